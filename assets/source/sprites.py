@@ -5,6 +5,7 @@ from pathlib import Path
 from PIL import Image, ImageColor, ImageFilter, ImageOps
 
 SOURCE = Path(__file__).parent
+TRANSFORMS = {"mirror": ImageOps.mirror, "flip": ImageOps.flip}
 
 
 def content_lines(path):
@@ -34,8 +35,10 @@ def stack(line, size, sprites):
     image = Image.new("RGBA", size)
     for layer in line.removeprefix("@").split(";"):
         name, *words = layer.split()
-        part = ImageOps.mirror(sprites[name]) if "mirror" in words else sprites[name]
-        offset = tuple(int(word) for word in words if word != "mirror")
+        part = sprites[name]
+        while words and words[-1] in TRANSFORMS:
+            part = TRANSFORMS[words.pop()](part)
+        offset = tuple(map(int, words))
         image.alpha_composite(part, offset or (0, 0))
     return image
 
