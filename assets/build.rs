@@ -1,0 +1,7 @@
+//! Rebuilds the crate when an embedded file changes, which `include_dir` cannot see by itself.
+
+fn main() {
+    for folder in ["textures", "sounds", "prefabs"] {
+        println!("cargo::rerun-if-changed={folder}");
+    }
+}

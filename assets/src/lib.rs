@@ -1,0 +1,40 @@
+//! The textures, sounds and prefabs that every Levelsmith scene can use without a project.
+
+use include_dir::{Dir, include_dir};
+
+/// PNG images.
+pub static TEXTURES: Shelf =
+    Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/textures"), extension: ".png" };
+
+/// WAV sounds.
+pub static SOUNDS: Shelf =
+    Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/sounds"), extension: ".wav" };
+
+/// Prefabs, as RON text.
+pub static PREFABS: Shelf =
+    Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/prefabs"), extension: ".prefab.ron" };
+
+/// The built-in files of one kind, by name without the extension.
+pub struct Shelf {
+    folder: Dir<'static>,
+    extension: &'static str,
+}
+
+impl Shelf {
+    /// The contents of the file called `name`.
+    pub fn get(&self, name: &str) -> Option<&'static [u8]> {
+        self.files().find_map(|(found, bytes)| (found == name).then_some(bytes))
+    }
+
+    /// Every name on the shelf.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> {
+        self.files().map(|(name, _)| name)
+    }
+
+    fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        self.folder.entries().iter().filter_map(|entry| {
+            let name = entry.path().to_str()?.strip_suffix(self.extension)?;
+            Some((name, entry.as_file()?.contents()))
+        })
+    }
+}

@@ -1,0 +1,105 @@
+//! Reads doc comments and `#[schema(…)]` options.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::meta::ParseNestedMeta;
+use syn::{Attribute, Expr, ExprLit, Ident, Lit, LitStr, Meta, Path};
+
+/// The first paragraph of the doc comment: the rest is for programmers, not for the inspector.
+pub fn help(attributes: &[Attribute]) -> String {
+    let lines = attributes.iter().filter_map(|attribute| match &attribute.meta {
+        Meta::NameValue(pair) if pair.path.is_ident("doc") => match &pair.value {
+            Expr::Lit(ExprLit { lit: Lit::Str(text), .. }) => Some(text.value().trim().to_owned()),
+            _ => None,
+        },
+        _ => None,
+    });
+    lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+fn each_option(
+    attributes: &[Attribute],
+    mut read: impl FnMut(ParseNestedMeta<'_>) -> syn::Result<()>,
+) -> syn::Result<()> {
+    attributes
+        .iter()
+        .filter(|attribute| attribute.path().is_ident("schema"))
+        .try_for_each(|attribute| attribute.parse_nested_meta(&mut read))
+}
+
+fn option_name(meta: &ParseNestedMeta<'_>) -> String {
+    meta.path.get_ident().map(Ident::to_string).unwrap_or_default()
+}
+
+/// The options on a struct.
+#[derive(Default)]
+pub struct TypeOptions {
+    pub old_names: Vec<LitStr>,
+    pub defaults: Option<Path>,
+    pub runtime: bool,
+}
+
+impl TypeOptions {
+    pub fn parse(attributes: &[Attribute]) -> syn::Result<Self> {
+        let mut options = Self::default();
+        each_option(attributes, |meta| {
+            match option_name(&meta).as_str() {
+                "old_name" => options.old_names.push(meta.value()?.parse()?),
+                "defaults" => options.defaults = Some(meta.value()?.parse()?),
+                "runtime" => options.runtime = true,
+                _ => return Err(meta.error("expected `old_name`, `defaults` or `runtime`")),
+            }
+            Ok(())
+        })?;
+        Ok(options)
+    }
+}
+
+/// The options on a field, as statements that set them on a `FieldInfo` called `field`.
+pub fn field_options(attributes: &[Attribute]) -> syn::Result<Vec<TokenStream>> {
+    let mut statements = Vec::new();
+    each_option(attributes, |meta| {
+        statements.push(field_option(&meta)?);
+        Ok(())
+    })?;
+    Ok(statements)
+}
+
+fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
+    let name = &meta.path;
+    Ok(match option_name(meta).as_str() {
+        "unit" => {
+            let unit: LitStr = meta.value()?.parse()?;
+            quote!(field.unit = #unit.into();)
+        }
+        "old_name" => {
+            let old_name: LitStr = meta.value()?.parse()?;
+            quote!(field.old_names.push(#old_name.into());)
+        }
+        "min" | "max" => {
+            let limit: Expr = meta.value()?.parse()?;
+            quote!(field.#name = Some((#limit) as f32);)
+        }
+        "slider" => {
+            let range: syn::ExprRange = meta.value()?.parse()?;
+            let (Some(start), Some(end)) = (&range.start, &range.end) else {
+                return Err(meta.error("a slider needs both ends, as in `slider = 0..=10`"));
+            };
+            quote!(field.slider = Some((#start) as f32..=(#end) as f32);)
+        }
+        "handle" => {
+            let handle: Ident = meta.value()?.parse()?;
+            quote!(field.handle = Some(::levelsmith_runtime::schema::Handle::#handle);)
+        }
+        "group" => {
+            let group: LitStr = meta.value()?.parse()?;
+            quote!(field.group = #group.into();)
+        }
+        "runtime" => quote!(field.runtime = true;),
+        _ => {
+            return Err(meta.error(
+                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `old_name` or `runtime`",
+            ));
+        }
+    })
+}

@@ -1,0 +1,58 @@
+//! `Field` for enums, with or without data.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::ext::IdentExt;
+use syn::{DataEnum, DeriveInput, Error};
+
+use crate::fields::FieldList;
+
+pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStream> {
+    let ident = &input.ident;
+    if data.variants.is_empty() {
+        return Err(Error::new_spanned(ident, "an enum with a schema needs a variant"));
+    }
+    let (mut infos, mut readers, mut starters, mut writers) = (vec![], vec![], vec![], vec![]);
+    for variant in &data.variants {
+        let variant_ident = &variant.ident;
+        let name = variant_ident.unraw().to_string();
+        let list = FieldList::new(&variant.fields);
+        let (pattern, defaults) = (list.pattern(), list.defaults());
+        let (to_fields, assign) = (list.to_fields(), list.assign());
+        // The variant that `Default` gives starts from that value, so its fields can have defaults.
+        let start = quote!(match <Self as Default>::default() {
+            default @ Self::#variant_ident { .. } => default,
+            _ => Self::#variant_ident #defaults,
+        });
+        infos.push(list.info(variant_ident, &variant.attrs, &start)?);
+        starters.push(quote!(#name => #start));
+        readers.push(quote!(Self::#variant_ident #pattern => {
+            schema::Value::Variant(schema::Name::new_static(#name), #to_fields)
+        }));
+        writers.push(quote!(Self::#variant_ident #pattern => { #assign }));
+    }
+    Ok(quote!(const _: () = {
+        use ::levelsmith_runtime::schema;
+
+        #[automatically_derived]
+        #[allow(unreachable_patterns)]
+        impl schema::Field for #ident {
+            fn kind() -> schema::Kind {
+                schema::Kind::Enum(::std::vec![#(#infos),*].into())
+            }
+
+            fn to_value(&self) -> schema::Value {
+                match self { #(#readers)* }
+            }
+
+            fn assign(&mut self, value: &schema::Value) {
+                let schema::Value::Variant(variant, fields) = value else { return };
+                *self = match variant.as_str() {
+                    #(#starters,)*
+                    _ => return,
+                };
+                match self { #(#writers)* }
+            }
+        }
+    };))
+}

@@ -1,0 +1,99 @@
+//! The code that structs and enum variants share: both are lists of named fields.
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Attribute, Ident, Member};
+
+use crate::attributes;
+
+pub struct FieldList<'a> {
+    fields: &'a syn::Fields,
+    members: Vec<Member>,
+    names: Vec<String>,
+    bindings: Vec<Ident>,
+}
+
+impl<'a> FieldList<'a> {
+    pub fn new(fields: &'a syn::Fields) -> Self {
+        let members: Vec<_> = fields.members().collect();
+        let name = |member: &Member| match member {
+            Member::Named(ident) => ident.unraw().to_string(),
+            Member::Unnamed(index) => index.index.to_string(),
+        };
+        Self {
+            fields,
+            names: members.iter().map(name).collect(),
+            bindings: (0..members.len()).map(|index| format_ident!("field_{index}")).collect(),
+            members,
+        }
+    }
+
+    /// A pattern that binds every field, for the other methods' code to use.
+    pub fn pattern(&self) -> TokenStream {
+        let Self { members, bindings, .. } = self;
+        quote!({ #(#members: #bindings),* })
+    }
+
+    /// A constructor body with each field at its type's default.
+    pub fn defaults(&self) -> TokenStream {
+        let members = &self.members;
+        quote!({ #(#members: ::core::default::Default::default()),* })
+    }
+
+    /// An expression of type `Fields`.
+    pub fn to_fields(&self) -> TokenStream {
+        let Self { names, bindings, .. } = self;
+        quote!(schema::Fields::from_distinct(::std::vec![
+            #((schema::Name::new_static(#names), schema::Field::to_value(#bindings))),*
+        ]))
+    }
+
+    /// Statements that assign from a `Fields` called `fields`.
+    pub fn assign(&self) -> TokenStream {
+        let Self { names, bindings, .. } = self;
+        quote!(for (name, _value) in fields.iter() {
+            match name.as_str() {
+                #(#names => schema::Field::assign(#bindings, _value),)*
+                _ => {}
+            }
+        })
+    }
+
+    /// An expression of type `StructInfo`, given one for the default value.
+    pub fn info(
+        &self,
+        name: &Ident,
+        attributes: &[Attribute],
+        default: &TokenStream,
+    ) -> syn::Result<TokenStream> {
+        let name = name.unraw().to_string();
+        let help = attributes::help(attributes);
+        let old_names = attributes::TypeOptions::parse(attributes)?.old_names;
+        let fields = self.fields.iter().zip(&self.names).map(|(field, name)| {
+            let help = attributes::help(&field.attrs);
+            let options = attributes::field_options(&field.attrs)?;
+            let ty = &field.ty;
+            let kind = quote_spanned!(ty.span()=> <#ty as schema::Field>::kind());
+            Ok(quote!({
+                #[allow(unused_mut)]
+                let mut field = schema::FieldInfo::new(#name, #help, #kind);
+                #(#options)*
+                field
+            }))
+        });
+        let fields = fields.collect::<syn::Result<Vec<_>>>()?;
+        Ok(quote!({
+            #[allow(unused_mut)]
+            let mut info = schema::StructInfo::new(
+                #name,
+                #help,
+                ::std::vec![#(#fields),*],
+                schema::Field::to_value(&#default).into_fields(),
+            );
+            #(info.old_names.push(#old_names.into());)*
+            info
+        }))
+    }
+}

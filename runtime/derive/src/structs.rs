@@ -1,0 +1,63 @@
+//! `Field` and `Component` for structs.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DataStruct, DeriveInput, Error, Fields};
+
+use crate::attributes::TypeOptions;
+use crate::fields::FieldList;
+
+pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenStream> {
+    if matches!(data.fields, Fields::Unnamed(_)) {
+        let message = "name these fields: scenes and the inspector know a field by its name";
+        return Err(Error::new_spanned(&data.fields, message));
+    }
+    let ident = &input.ident;
+    let list = FieldList::new(&data.fields);
+    let info = list.info(ident, &input.attrs, &quote!(<Self as Default>::default()))?;
+    let (pattern, to_fields, assign) = (list.pattern(), list.to_fields(), list.assign());
+    Ok(quote!(const _: () = {
+        use ::levelsmith_runtime::schema;
+
+        #[automatically_derived]
+        impl schema::Field for #ident {
+            fn kind() -> schema::Kind {
+                schema::Kind::Struct(::std::sync::Arc::new(#info))
+            }
+
+            fn to_value(&self) -> schema::Value {
+                let Self #pattern = self;
+                schema::Value::Struct(#to_fields)
+            }
+
+            fn assign(&mut self, value: &schema::Value) {
+                if let schema::Value::Struct(fields) = value {
+                    schema::Record::assign_fields(self, fields);
+                }
+            }
+        }
+
+        #[automatically_derived]
+        impl schema::Record for #ident {
+            const NAME: &'static str = stringify!(#ident);
+
+            fn assign_fields(&mut self, fields: &schema::Fields) {
+                let Self #pattern = self;
+                #assign
+            }
+        }
+    };))
+}
+
+pub fn component_impl(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let ident = &input.ident;
+    let TypeOptions { defaults, runtime, .. } = TypeOptions::parse(&input.attrs)?;
+    let defaults = defaults.map_or(quote!(None), |function| quote!(Some(#function)));
+    Ok(quote! {
+        #[automatically_derived]
+        impl ::levelsmith_runtime::schema::Component for #ident {
+            const RUNTIME: bool = #runtime;
+            const DEFAULTS: Option<fn(&Self) -> Self> = #defaults;
+        }
+    })
+}

@@ -1,0 +1,102 @@
+//! Where entities are.
+
+use glam::Vec2;
+
+use super::Owner;
+use crate::schema::{Component, EntityId, Registry};
+use crate::sim::{Entity, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.component::<Transform>();
+    registry.component::<Parent>();
+    registry.component::<Velocity>();
+}
+
+/// Where the entity is. With a Parent, this is relative to that.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Transform {
+    /// Its centre. y points up.
+    #[schema(unit = "px")]
+    pub position: Vec2,
+    /// How far it is turned, counter-clockwise.
+    #[schema(unit = "rad", handle = Angle, slider = -std::f32::consts::PI..=std::f32::consts::PI)]
+    pub rotation: f32,
+    /// How many times its own size it is.
+    #[schema(unit = "×", min = 0, slider = 0.25..=4)]
+    pub scale: f32,
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::at(Vec2::ZERO)
+    }
+}
+
+impl Transform {
+    /// Upright and at its own size, at `position`.
+    pub fn at(position: Vec2) -> Self {
+        Self { position, rotation: 0.0, scale: 1.0 }
+    }
+
+    /// Where the point `local` of the entity lies.
+    pub fn apply(self, local: Vec2) -> Vec2 {
+        self.position + turned(local * self.scale, self.rotation)
+    }
+
+    /// The point of the entity that lies at `point`.
+    pub fn localize(self, point: Vec2) -> Vec2 {
+        turned(point - self.position, -self.rotation) / self.scale.max(f32::EPSILON)
+    }
+
+    /// The transform of a child whose own is `local`.
+    #[must_use]
+    pub fn then(self, local: Self) -> Self {
+        Self {
+            position: self.apply(local.position),
+            rotation: self.rotation + local.rotation,
+            scale: self.scale * local.scale,
+        }
+    }
+}
+
+fn turned(vector: Vec2, angle: f32) -> Vec2 {
+    if angle == 0.0 { vector } else { Vec2::from_angle(angle).rotate(vector) }
+}
+
+/// Makes the entity move, turn and scale with another.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct Parent {
+    /// The entity that its Transform is relative to.
+    pub parent: EntityId,
+}
+
+/// Moves the entity.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Velocity {
+    /// Its speed along x and y.
+    #[schema(unit = "px/s")]
+    pub linear: Vec2,
+}
+
+impl World {
+    /// The transform of `entity` in world space, through its parents.
+    pub fn placement(&self, entity: Entity) -> Option<Transform> {
+        let own = *self.get::<Transform>(entity)?;
+        Some(self.parent_placement(entity).map_or(own, |parent| parent.then(own)))
+    }
+
+    /// What the `Transform` of `entity` is relative to, unless that is the world.
+    pub fn parent_placement(&self, entity: Entity) -> Option<Transform> {
+        // A cycle is an error, but the editor still shows such a scene.
+        const DEEPEST: usize = 256;
+        let above = |child: &Entity| {
+            // An owner places what it holds in world space.
+            let view = self.view(*child).filter(|view| !view.has::<Owner>())?;
+            self.entity(&view.get::<&Parent>()?.parent)
+        };
+        std::iter::successors(above(&entity), above)
+            .take(DEEPEST)
+            .filter_map(|parent| self.get::<Transform>(parent).map(|transform| *transform))
+            .reduce(|inner, outer| outer.then(inner))
+    }
+}

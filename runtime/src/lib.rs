@@ -1,0 +1,38 @@
+//! Loads, simulates, draws and hot-reloads Levelsmith scenes. It depends on no GUI crate.
+//!
+//! ```no_run
+//! use levelsmith_runtime::schema::Registry;
+//! use levelsmith_runtime::sim::{Game, HotReload};
+//!
+//! let mut game = Game::load("level.scene.ron", Registry::standard())?;
+//! let mut hot_reload = HotReload::new(|| {});
+//! loop {
+//!     hot_reload.update(&mut game);
+//!     game.step(None);
+//! }
+//! # Ok::<(), levelsmith_runtime::Problems>(())
+//! ```
+
+#![warn(missing_docs)]
+
+// The derives name this crate by its public path, here as in a game.
+extern crate self as levelsmith_runtime;
+
+#[doc(hidden)]
+pub mod files;
+pub mod gameplay;
+mod geometry;
+pub mod limits;
+mod problem;
+pub mod project;
+pub mod render;
+pub mod scene;
+pub mod schema;
+pub mod sim;
+#[doc(hidden)]
+pub mod syntax;
+
+pub use geometry::Rect;
+pub use glam::Vec2;
+pub use problem::{Finding, Problem, Problems, Severity};
+pub use {glam, hecs};

@@ -1,0 +1,19 @@
+//! Sizes past which input is refused. Each is far above real use.
+
+/// The largest scene, prefab, project or inputs file, in bytes.
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// How deep brackets may nest in a file.
+pub const MAX_NESTING: usize = 64;
+
+/// The most entities in a scene, with those inside prefab instances.
+pub const MAX_ENTITIES: usize = 2_000_000;
+
+/// The most entities that one prefab may expand to.
+pub const MAX_PREFAB_ENTITIES: usize = 10_000;
+
+/// How deep prefabs may nest.
+pub const MAX_PREFAB_NESTING: usize = 32;
+
+/// The longest side of a texture, in pixels.
+pub const MAX_TEXTURE_SIDE: u32 = 8192;

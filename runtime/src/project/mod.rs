@@ -1,0 +1,205 @@
+//! The folder that scenes take their prefabs, textures and sounds from.
+
+pub(crate) mod cache;
+mod layout;
+mod settings;
+mod watcher;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use cache::Cache;
+pub use settings::{PROJECT_FILE, ProjectSettings};
+pub use watcher::Watcher;
+
+use crate::files;
+use crate::problem::{Problem, Problems};
+use crate::render::Texture;
+use crate::scene::{Level, Prefab, Scene};
+use crate::schema::{AssetKind, Name, PrefabName, Registry, did_you_mean};
+
+/// A registry, and the assets of one folder backed by the built-in ones.
+///
+/// A file is read when it is first needed and never again, so a level keeps its meaning while
+/// files change. [`refreshed`](Self::refreshed) gives the project as it is now.
+pub struct Project {
+    root: Option<PathBuf>,
+    registry: Arc<Registry>,
+    sources: Cache<(AssetKind, Name), Option<Source>>,
+    textures: Cache<Name, Result<Texture, String>>,
+    prefabs: Cache<Name, Arc<Prefab>>,
+}
+
+/// The contents of an asset.
+#[derive(Clone, PartialEq)]
+struct Source {
+    /// The file, or what messages call a built-in asset.
+    path: PathBuf,
+    bytes: Arc<[u8]>,
+    /// Whether it stands in for the file, as an editor's unsaved version does.
+    pinned: bool,
+}
+
+impl Project {
+    /// The project in the folder `root`; with none, only the built-in assets.
+    pub fn new(root: Option<PathBuf>, registry: impl Into<Arc<Registry>>) -> Self {
+        Self {
+            root,
+            registry: registry.into(),
+            sources: Cache::default(),
+            textures: Cache::default(),
+            prefabs: Cache::default(),
+        }
+    }
+
+    /// The project of `file`: the nearest folder above it with a project file, else its own.
+    pub fn containing(file: &Path, registry: impl Into<Arc<Registry>>) -> Self {
+        Self::new(Some(layout::root_of(file)), registry)
+    }
+
+    /// Its folder.
+    pub fn root(&self) -> Option<&Path> {
+        self.root.as_deref()
+    }
+
+    /// Its components and systems.
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.registry
+    }
+
+    /// The names of its assets of one kind, the built-in ones included, sorted.
+    pub fn names(&self, kind: AssetKind) -> Vec<String> {
+        layout::names(self.root(), kind)
+    }
+
+    /// The contents of an asset.
+    pub fn bytes(&self, kind: AssetKind, name: &str) -> Option<Arc<[u8]>> {
+        self.source(kind, name).map(|source| source.bytes)
+    }
+
+    /// The file of an asset, unless it is built in or missing.
+    pub fn file(&self, kind: AssetKind, name: &str) -> Option<PathBuf> {
+        layout::candidates(self.root(), kind, name).into_iter().find(|path| path.is_file())
+    }
+
+    /// The texture called `name`.
+    ///
+    /// # Errors
+    /// Why there is none: it is missing, too large or not a PNG.
+    pub fn texture(&self, name: &str) -> Result<Texture, String> {
+        self.textures.get_or_insert(Name::new(name), || {
+            let bytes = self.bytes(AssetKind::Texture, name);
+            let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Texture, name))?;
+            Texture::decode(&bytes).map_err(|cause| format!("the texture `{name}` {cause}"))
+        })
+    }
+
+    /// The scene or the prefab called `name`, as a level in this project.
+    ///
+    /// # Errors
+    /// It is missing, or is not a scene.
+    pub fn level(self: &Arc<Self>, kind: AssetKind, name: &str) -> Result<Level, Problems> {
+        let missing = || Problem::in_file(name.as_ref(), self.missing(kind, name));
+        let Source { path, bytes, .. } = self.source(kind, name).ok_or_else(missing)?;
+        let scene = Scene::parse(files::decode_text(bytes.to_vec(), &path)?, &path)?;
+        Ok(Level::new(path, scene, self.clone()))
+    }
+
+    /// The files that it has looked for, whether or not it found them.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let sources = self.sources.entries().into_iter();
+        sources.flat_map(|((kind, name), _)| layout::candidates(self.root(), kind, &name)).collect()
+    }
+
+    /// The project with its files read again, if any has changed. A texture that no longer
+    /// decodes, as when it is half written, keeps its last good image.
+    pub fn refreshed(&self) -> Option<Self> {
+        let changed = self.sources.entries().into_iter().filter_map(|((kind, name), old)| {
+            let is_pinned = old.as_ref().is_some_and(|old| old.pinned);
+            let new = if is_pinned { return None } else { self.read(kind, &name) };
+            let is_broken =
+                |new: &Source| kind == AssetKind::Texture && Texture::decode(&new.bytes).is_err();
+            let keeps_old = new == old || (old.is_some() && new.as_ref().is_some_and(is_broken));
+            (!keeps_old).then_some((kind, name, new))
+        });
+        let changed: Vec<_> = changed.collect();
+        (!changed.is_empty()).then(|| self.replacing(changed))
+    }
+
+    /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
+    #[must_use]
+    pub fn pinning(&self, kind: AssetKind, name: &str, bytes: Option<Arc<[u8]>>) -> Self {
+        let path = layout::candidates(self.root(), kind, name).into_iter().next();
+        let path = self.file(kind, name).or(path).unwrap_or_else(|| name.into());
+        let source = bytes.map(|bytes| Source { path, bytes, pinned: true });
+        self.replacing(vec![(kind, name.into(), source.or_else(|| self.read(kind, name)))])
+    }
+
+    fn replacing(&self, changed: Vec<(AssetKind, Name, Option<Source>)>) -> Self {
+        let project = Self {
+            root: self.root.clone(),
+            registry: self.registry.clone(),
+            sources: self.sources.clone(),
+            textures: self.textures.clone(),
+            prefabs: self.prefabs.clone(),
+        };
+        for (kind, name, source) in changed {
+            match kind {
+                AssetKind::Texture => project.textures.retain(|cached, _| *cached != name),
+                // Any prefab may contain this one.
+                AssetKind::Prefab => project.prefabs.retain(|_, _| false),
+                _ => {}
+            }
+            project.sources.insert((kind, name), source);
+        }
+        project
+    }
+
+    /// Whether every prefab that this project has expanded is the same in `other`.
+    pub(crate) fn has_same_prefabs(&self, other: &Self) -> bool {
+        let same = |(name, prefab): &(Name, _)| {
+            other.prefabs.get(name).is_some_and(|p| Arc::ptr_eq(&p, prefab))
+        };
+        std::ptr::eq(self, other) || self.prefabs.entries().iter().all(same)
+    }
+
+    /// `within` lists the prefabs that are being expanded.
+    pub(crate) fn prefab(&self, name: &PrefabName, within: &[PrefabName]) -> Option<Arc<Prefab>> {
+        let Source { path, bytes, .. } = match self.prefabs.get(name.as_str()) {
+            Some(prefab) => return Some(prefab),
+            None => self.source(AssetKind::Prefab, name)?,
+        };
+        let within = [within, std::slice::from_ref(name)].concat();
+        let expand = || Arc::new(Prefab::expand(&bytes, &path, self, &within));
+        Some(self.prefabs.get_or_insert(name.as_str().into(), expand))
+    }
+
+    /// The message for an asset that is not there.
+    pub(crate) fn missing(&self, kind: AssetKind, name: &str) -> String {
+        let noun = layout::Layout::of(kind).noun;
+        if !layout::stays_inside(name) {
+            return format!(
+                "the {noun} `{name}` lies outside the project's folder: move it inside"
+            );
+        }
+        format!("there is no {noun} `{name}`{}", did_you_mean(name, self.names(kind)))
+    }
+
+    fn source(&self, kind: AssetKind, name: &str) -> Option<Source> {
+        self.sources.get_or_insert((kind, name.into()), || self.read(kind, name))
+    }
+
+    fn read(&self, kind: AssetKind, name: &str) -> Option<Source> {
+        let from_file = self
+            .file(kind, name)
+            .and_then(|path| Some((files::read_bytes(&path).ok()?.into(), path)));
+        let (bytes, path) = from_file.or_else(|| {
+            let layout = layout::Layout::of(kind);
+            Some((
+                layout.built_in?.get(name)?.into(),
+                format!("built-in/{name}{}", layout.extension).into(),
+            ))
+        })?;
+        Some(Source { path, bytes, pinned: false })
+    }
+}

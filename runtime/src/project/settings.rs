@@ -1,0 +1,38 @@
+//! The project file.
+
+use std::path::Path;
+
+use crate::files;
+use crate::problem::{Problem, Problems};
+use crate::scene::read_file_struct;
+use crate::schema::{Field, SceneName, Value, struct_info};
+
+/// The name of the file that makes a folder a project.
+pub const PROJECT_FILE: &str = "levelsmith.project.ron";
+
+/// What a project file says.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ProjectSettings {
+    /// The version of the file format.
+    pub version: u32,
+    /// The game's title.
+    pub name: String,
+    /// The scene that the game starts in.
+    pub start_scene: SceneName,
+}
+
+impl ProjectSettings {
+    /// Reads the project file in the folder `root`, and gives its warnings too.
+    ///
+    /// # Errors
+    /// The file is missing or has errors.
+    pub fn read(root: &Path) -> Result<(Self, Vec<Problem>), Problems> {
+        let path = root.join(PROJECT_FILE);
+        let mut info = struct_info::<Self>();
+        info.name = "Project".into();
+        let (fields, warnings) =
+            read_file_struct(&files::read_text(&path)?, &path, &info, |_, _| {})?;
+        Ok((Self::from_value(&Value::Struct(fields)), warnings))
+    }
+}

@@ -1,0 +1,193 @@
+//! What a backend is asked to draw.
+
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::Vec2;
+
+use super::{RenderingBackend, Texture};
+use crate::Rect;
+use crate::scene::Order;
+use crate::schema::Color;
+use crate::sim::Entity;
+
+/// A parallelogram in world space, filled with a part of a texture or with a colour.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Quad {
+    /// Where the top left, top right, bottom right and bottom left of `source` go.
+    pub corners: [Vec2; 4],
+    /// The image; with none, plain `color`.
+    pub texture: Option<Texture>,
+    /// The part of the texture, in pixels from its top left.
+    pub source: Rect,
+    /// How often `source` repeats along each side. [`Quad::pieces`] takes the repeats apart.
+    pub repeats: Vec2,
+    /// Multiplies the texture.
+    pub color: Color,
+}
+
+impl Quad {
+    /// A repeat smaller than a pixel on screen is noise, so a quad is never cut finer than this.
+    const MOST_PIECES_A_SIDE: f32 = 256.0;
+
+    /// All of `texture`, or plain `color`, once.
+    pub fn new(corners: [Vec2; 4], texture: Option<Texture>, color: Color) -> Self {
+        let source = Rect::between(Vec2::ZERO, texture.as_ref().map_or(Vec2::ONE, Texture::size));
+        Self { corners, texture, source, repeats: Vec2::ONE, color }
+    }
+
+    /// The smallest upright rectangle round it.
+    pub fn bounds(&self) -> Rect {
+        Rect::around(self.corners).unwrap_or_default()
+    }
+
+    /// Where `point` lies on it: from (0, 0) at the first corner to (1, 1) at the third.
+    pub fn fraction_at(&self, point: Vec2) -> Vec2 {
+        let [origin, right, _, below] = self.corners;
+        let (across, down, offset) = (right - origin, below - origin, point - origin);
+        Vec2::new(offset.perp_dot(down), across.perp_dot(offset)) / across.perp_dot(down)
+    }
+
+    /// Whether `point` lies on it.
+    pub fn contains(&self, point: Vec2) -> bool {
+        Rect::between(Vec2::ZERO, Vec2::ONE).contains(self.fraction_at(point))
+    }
+
+    /// Calls `draw` with the corners and the source of each repeat that may show in `visible`.
+    pub fn pieces(&self, visible: Rect, mut draw: impl FnMut([Vec2; 4], Rect)) {
+        if !self.bounds().intersects(visible) {
+            return;
+        }
+        if self.repeats == Vec2::ONE {
+            return draw(self.corners, self.source);
+        }
+        let seen = Rect::around(visible.corners().map(|corner| self.fraction_at(corner)))
+            .unwrap_or_default();
+        let first = (seen.min.max(Vec2::ZERO) * self.repeats).floor();
+        let end = seen.max.min(Vec2::ONE) * self.repeats;
+        let step = ((end - first) / Self::MOST_PIECES_A_SIDE).ceil().max(Vec2::ONE);
+        let counts =
+            ((end - first) / step).ceil().min(Vec2::splat(Self::MOST_PIECES_A_SIDE)).as_uvec2();
+        let [origin, right, _, below] = self.corners;
+        let (across, down) = ((right - origin) / self.repeats.x, (below - origin) / self.repeats.y);
+        for (column, row) in
+            (0..counts.y).flat_map(|row| (0..counts.x).map(move |column| (column, row)))
+        {
+            let from = first + Vec2::new(column as f32, row as f32) * step;
+            let to = (from + step).min(self.repeats);
+            let corners = [from, Vec2::new(to.x, from.y), to, Vec2::new(from.x, to.y)];
+            let source = Rect {
+                max: self.source.min + self.source.size() * (to - from) / step,
+                ..self.source
+            };
+            draw(corners.map(|corner| origin + across * corner.x + down * corner.y), source);
+        }
+    }
+}
+
+/// Names a node: an entity's sprite is its part 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[non_exhaustive]
+pub struct NodeId {
+    /// The entity that is drawn.
+    pub entity: Entity,
+    /// Which of its nodes this is.
+    pub part: u64,
+}
+
+/// Where a node comes when drawing from back to front.
+#[derive(Clone, Copy, Debug)]
+pub struct DrawOrder {
+    pub(crate) z: f32,
+    pub(crate) scene: Order,
+}
+
+impl Ord for DrawOrder {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.z + 0.0).total_cmp(&(other.z + 0.0)).then(self.scene.cmp(&other.scene))
+    }
+}
+
+impl PartialOrd for DrawOrder {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl PartialEq for DrawOrder {
+    fn eq(&self, other: &Self) -> bool {
+        self.cmp(other).is_eq()
+    }
+}
+
+impl Eq for DrawOrder {}
+
+/// Quads that are drawn together, in order.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Node {
+    /// Where it comes among all nodes.
+    pub order: DrawOrder,
+    /// The smallest upright rectangle round its quads.
+    pub bounds: Rect,
+    /// What is drawn.
+    pub quads: Arc<[Quad]>,
+}
+
+impl Node {
+    pub(crate) fn new(order: DrawOrder, quads: Arc<[Quad]>) -> Self {
+        let bounds = quads.iter().map(Quad::bounds).reduce(Rect::union).unwrap_or_default();
+        Self { order, bounds, quads }
+    }
+}
+
+impl PartialEq for Node {
+    fn eq(&self, other: &Self) -> bool {
+        self.order == other.order
+            && (Arc::ptr_eq(&self.quads, &other.quads) || self.quads == other.quads)
+    }
+}
+
+/// The world layer of a backend: its nodes, kept in drawing order.
+#[derive(Clone, Debug, Default)]
+pub struct NodeSet {
+    nodes: BTreeMap<(DrawOrder, NodeId), Node>,
+    orders: HashMap<NodeId, DrawOrder>,
+}
+
+impl NodeSet {
+    /// The nodes that may show in `visible`, from back to front.
+    pub fn within(&self, visible: Rect) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
+        let nodes = self.nodes.iter().map(|((_, id), node)| (*id, node));
+        nodes.filter(move |(_, node)| node.bounds.intersects(visible))
+    }
+
+    /// The node called `id`.
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.nodes.get(&(*self.orders.get(&id)?, id))
+    }
+
+    /// The smallest upright rectangle round all nodes, if there are any.
+    pub fn bounds(&self) -> Option<Rect> {
+        let finite = |bounds: &Rect| bounds.size().is_finite();
+        self.nodes.values().map(|node| node.bounds).filter(finite).reduce(Rect::union)
+    }
+}
+
+impl RenderingBackend for NodeSet {
+    fn sync_node(&mut self, id: NodeId, node: &Node) {
+        if let Some(old) = self.orders.insert(id, node.order).filter(|old| *old != node.order) {
+            self.nodes.remove(&(old, id));
+        }
+        self.nodes.insert((node.order, id), node.clone());
+    }
+
+    fn remove_node(&mut self, id: NodeId) {
+        if let Some(order) = self.orders.remove(&id) {
+            self.nodes.remove(&(order, id));
+        }
+    }
+}

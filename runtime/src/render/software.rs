@@ -1,0 +1,112 @@
+//! A backend that needs no display. It samples as a GPU does, at the middle of each pixel.
+
+use std::io::Cursor;
+
+use glam::{UVec2, Vec2, Vec4};
+use image::{ImageFormat, Rgba, RgbaImage};
+
+use super::{Node, NodeId, NodeSet, Quad, RenderingBackend, View};
+use crate::Rect;
+
+/// Draws into memory, one pixel for each world unit.
+#[derive(Default)]
+pub struct SoftwareBackend {
+    nodes: NodeSet,
+}
+
+impl RenderingBackend for SoftwareBackend {
+    fn sync_node(&mut self, id: NodeId, node: &Node) {
+        self.nodes.sync_node(id, node);
+    }
+
+    fn remove_node(&mut self, id: NodeId) {
+        self.nodes.remove_node(id);
+    }
+}
+
+impl SoftwareBackend {
+    /// The most pixels that a picture may have.
+    pub const MOST_PIXELS: u64 = 1 << 28;
+
+    /// Its nodes.
+    pub fn nodes(&self) -> &NodeSet {
+        &self.nodes
+    }
+
+    /// Draws `region` on a transparent ground. `None` if that is no pixels, or over
+    /// [`MOST_PIXELS`](Self::MOST_PIXELS).
+    pub fn draw(&self, region: Rect) -> Option<Picture> {
+        let size = region.size().round().as_uvec2();
+        if !(1..=Self::MOST_PIXELS).contains(&(u64::from(size.x) * u64::from(size.y))) {
+            return None;
+        }
+        let view =
+            View { center: region.min + size.as_vec2() / 2.0, zoom: 1.0, size: size.as_vec2() };
+        let mut image = RgbaImage::new(size.x, size.y);
+        for quad in self.nodes.within(region).flat_map(|(_, node)| node.quads.iter()) {
+            fill(
+                &mut image,
+                &Quad { corners: quad.corners.map(|c| view.to_screen(c)), ..quad.clone() },
+            );
+        }
+        Some(Picture(image))
+    }
+}
+
+/// `quad` is in the image's own coordinates.
+fn fill(image: &mut RgbaImage, quad: &Quad) {
+    // An edge through the middle of a pixel covers it only on the top and left, mirrored or not.
+    const SAMPLE: Vec2 = Vec2::splat(0.5 + 1.0 / 256.0);
+    let limit = UVec2::from(image.dimensions());
+    let bounds = quad.bounds();
+    let (from, to) =
+        (bounds.min.floor().as_uvec2().min(limit), bounds.max.ceil().as_uvec2().min(limit));
+    for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
+        let fraction = quad.fraction_at(UVec2::new(x, y).as_vec2() + SAMPLE);
+        if fraction.cmpge(Vec2::ZERO).all() && fraction.cmplt(Vec2::ONE).all() {
+            let at = quad.source.min + (fraction * quad.repeats).fract() * quad.source.size();
+            let texel = quad.texture.as_ref().map_or(Vec4::ONE, |texture| unit(texture.pixel(at)));
+            blend(image.get_pixel_mut(x, y), texel * Vec4::from(quad.color.0));
+        }
+    }
+}
+
+fn unit(bytes: [u8; 4]) -> Vec4 {
+    Vec4::from(bytes.map(f32::from)) / 255.0
+}
+
+fn blend(pixel: &mut Rgba<u8>, over: Vec4) {
+    if over.w > 0.0 {
+        let under = unit(pixel.0);
+        let through = under.w * (1.0 - over.w);
+        let alpha = over.w + through;
+        let color = (over.truncate() * over.w + under.truncate() * through) / alpha;
+        pixel.0 = color.extend(alpha).to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
+    }
+}
+
+/// What [`SoftwareBackend::draw`] drew.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Picture(RgbaImage);
+
+impl Picture {
+    /// Its width and height.
+    pub fn dimensions(&self) -> [u32; 2] {
+        self.0.dimensions().into()
+    }
+
+    /// Its pixels, row by row from the top: sRGB and alpha, not premultiplied.
+    pub fn rgba(&self) -> &[u8] {
+        self.0.as_raw()
+    }
+
+    /// The contents of a PNG file of it.
+    ///
+    /// # Errors
+    /// The encoder failed.
+    pub fn to_png(&self) -> std::io::Result<Vec<u8>> {
+        let mut png = Cursor::new(Vec::new());
+        self.0.write_to(&mut png, ImageFormat::Png).map_err(std::io::Error::other)?;
+        Ok(png.into_inner())
+    }
+}

@@ -1,0 +1,46 @@
+//! The node of an entity with a `Transform` and a `Sprite`.
+
+use glam::Vec2;
+
+use super::{DrawOrder, Node, NodeId, Quad, Texture};
+use crate::Rect;
+use crate::gameplay::{Fill, Region, Sprite, Transform};
+use crate::project::Project;
+use crate::sim::{Entity, Identity, World};
+
+pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
+    for (entity, identity, sprite) in &mut world.query::<(Entity, &Identity, &Sprite)>() {
+        let Some(placement) = world.placement(entity) else { continue };
+        let quad = sprite_quad(world.project(), sprite, placement);
+        let order = DrawOrder { z: sprite.z_position, scene: identity.order };
+        show(NodeId { entity, part: 0 }, Node::new(order, [quad].into()));
+    }
+}
+
+/// What `sprite` looks like at `placement`: mirrored first, then turned.
+pub fn sprite_quad(project: &Project, sprite: &Sprite, placement: Transform) -> Quad {
+    let found = (!sprite.texture_name.is_empty()).then(|| project.texture(&sprite.texture_name));
+    let region = sprite.region.filter(|_| matches!(found, Some(Ok(_))));
+    let texture = found.map(|found| found.unwrap_or_else(|_| Texture::placeholder()));
+    let own_size = texture.as_ref().map_or(Vec2::ZERO, Texture::size);
+    let source = region.map_or(Rect::between(Vec2::ZERO, own_size), pixels);
+    let size = sprite.render_size.unwrap_or(source.size());
+
+    let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
+    let flip = Vec2::new(sign(sprite.flip_x != sprite.mirrored), sign(sprite.flip_y));
+    let corners =
+        Rect::centered(Vec2::ZERO, size).corners().map(|corner| placement.apply(corner * flip));
+    let repeats = if sprite.fill == Fill::Repeat && texture.is_some() {
+        size / source.size()
+    } else {
+        Vec2::ONE
+    };
+    let mut color = sprite.tint;
+    color.0[3] *= sprite.opacity;
+    Quad { corners, texture, source, repeats, color }
+}
+
+fn pixels(Region { x, y, width, height }: Region) -> Rect {
+    let min = Vec2::new(x as f32, y as f32);
+    Rect { min, max: min + Vec2::new(width as f32, height as f32) }
+}

@@ -1,0 +1,81 @@
+//! Decoded images.
+
+use std::io::Cursor;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
+
+use glam::Vec2;
+use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
+
+use crate::limits::MAX_TEXTURE_SIDE;
+
+/// An image in memory. Cheap to clone, and equal only to its clones.
+#[derive(Clone, Debug)]
+pub struct Texture {
+    id: u64,
+    image: Arc<RgbaImage>,
+}
+
+impl Texture {
+    fn new(image: RgbaImage) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image: Arc::new(image) }
+    }
+
+    /// The error ends a sentence that starts with the texture's name.
+    pub(crate) fn decode(png: &[u8]) -> Result<Self, String> {
+        let mut limits = Limits::default();
+        limits.max_image_width = Some(MAX_TEXTURE_SIDE);
+        limits.max_image_height = Some(MAX_TEXTURE_SIDE);
+        let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
+        reader.limits(limits);
+        match reader.decode() {
+            Ok(image) => Ok(Self::new(image.into_rgba8())),
+            Err(ImageError::Limits(_)) => {
+                Err(format!("is over {MAX_TEXTURE_SIDE} pixels a side, the limit"))
+            }
+            Err(error) => Err(format!("is not a readable PNG: {error}")),
+        }
+    }
+
+    /// The magenta checks that stand in for a missing texture.
+    pub fn placeholder() -> Self {
+        static PLACEHOLDER: LazyLock<Texture> = LazyLock::new(|| {
+            let checks = [Rgba([255, 0, 255, 255]), Rgba([30, 0, 30, 255])];
+            Texture::new(RgbaImage::from_fn(16, 16, |x, y| checks[(x / 8 + y / 8) as usize % 2]))
+        });
+        PLACEHOLDER.clone()
+    }
+
+    /// A number that no other image has: a key for a backend's own copy.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// Its width and height in pixels.
+    pub fn dimensions(&self) -> [u32; 2] {
+        self.image.dimensions().into()
+    }
+
+    /// Its width and height.
+    pub fn size(&self) -> Vec2 {
+        Vec2::from(self.dimensions().map(|side| side as f32))
+    }
+
+    /// Its pixels, row by row from the top: sRGB and alpha, not premultiplied.
+    pub fn rgba(&self) -> &[u8] {
+        self.image.as_raw()
+    }
+
+    /// The pixel at `point`, or the nearest one inside.
+    pub fn pixel(&self, point: Vec2) -> [u8; 4] {
+        let [width, height] = self.dimensions();
+        self.image.get_pixel((point.x as u32).min(width - 1), (point.y as u32).min(height - 1)).0
+    }
+}
+
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}

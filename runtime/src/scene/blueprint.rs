@@ -1,0 +1,52 @@
+//! An entity as authored, with its prefab resolved.
+
+use crate::schema::{ComponentId, EntityId, Fields, PrefabName};
+
+/// An entity's position in scene order. Entities that the game spawns come after authored ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Order {
+    pub(crate) entry: u64,
+    /// The position within a prefab instance.
+    pub(crate) part: u32,
+}
+
+impl Order {
+    const FIRST_SPAWNED: u64 = 1 << 63;
+
+    pub(crate) fn spawned(serial: u64) -> Self {
+        Self { entry: Self::FIRST_SPAWNED + serial, part: 0 }
+    }
+
+    /// Whether the running game made the entity, as opposed to the scene.
+    pub fn is_spawned(self) -> bool {
+        self.entry >= Self::FIRST_SPAWNED
+    }
+}
+
+/// An entity as authored: the fields that its text and its prefab give, without defaults.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Blueprint {
+    /// Its id; `instance/part` inside a prefab instance.
+    pub id: EntityId,
+    /// Its position in scene order.
+    pub order: Order,
+    /// The prefab that it is an instance of.
+    pub prefab: Option<PrefabName>,
+    /// Its known components.
+    pub components: Vec<(ComponentId, Fields)>,
+}
+
+impl Blueprint {
+    /// The fields given for `component`, if it has that.
+    pub fn component(&self, component: ComponentId) -> Option<&Fields> {
+        self.components.iter().find_map(|(id, fields)| (*id == component).then_some(fields))
+    }
+
+    pub(super) fn overlay(&mut self, component: ComponentId, overrides: Fields) {
+        match self.components.iter_mut().find(|(id, _)| *id == component) {
+            Some((_, fields)) => fields.overlay(overrides),
+            None => self.components.push((component, overrides)),
+        }
+    }
+}

@@ -1,0 +1,77 @@
+//! Prefabs: scenes whose first entity is a root that other files can place.
+
+use std::path::Path;
+
+use foldhash::HashSet;
+
+use super::locate::Report;
+use super::{Blueprint, Order, Resolver, Scene};
+use crate::files::decode_text;
+use crate::limits::MAX_PREFAB_ENTITIES;
+use crate::problem::{Finding, Problem, Severity};
+use crate::project::Project;
+use crate::schema::{EntityId, PrefabName};
+
+/// A prefab file, with the prefabs inside it expanded.
+#[derive(Debug, Default)]
+pub(crate) struct Prefab {
+    /// The root comes first.
+    blueprints: Vec<Blueprint>,
+    ids: HashSet<EntityId>,
+    /// Its own problems, and those of the prefabs inside it.
+    pub problems: Vec<Problem>,
+}
+
+impl Prefab {
+    /// `within` lists the prefabs being expanded, this one last.
+    pub fn expand(bytes: &[u8], file: &Path, project: &Project, within: &[PrefabName]) -> Self {
+        let scene =
+            match decode_text(bytes.to_vec(), file).and_then(|text| Scene::parse(text, file)) {
+                Ok(scene) => scene,
+                Err(problems) => return Self { problems: problems.to_vec(), ..Self::default() },
+            };
+        let (mut resolver, mut report) = (Resolver::new(project, within), Report::default());
+        let mut blueprints = Vec::new();
+        for (place, entry) in scene.entries() {
+            blueprints.extend(resolver.resolve(place, entry));
+            report.take_flaws(&entry.id, &mut resolver);
+            if blueprints.len() > MAX_PREFAB_ENTITIES {
+                let message = format!(
+                    "this prefab expands to over {MAX_PREFAB_ENTITIES} entities, the limit"
+                );
+                report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
+                blueprints.clear();
+                break;
+            }
+        }
+        if scene.is_empty() {
+            report.add(Finding::new(Severity::Error, "a prefab needs at least one entity"));
+        }
+        let problems = report.finish(&scene, file, resolver);
+        let ids = blueprints.iter().map(|blueprint| blueprint.id.clone()).collect();
+        Self { blueprints, ids, problems }
+    }
+
+    /// The entities of an instance called `id`: the root as `id`, the others as `id/NAME`.
+    pub fn instantiate(&self, id: &EntityId, order: Order) -> Vec<Blueprint> {
+        let Some(root) = self.blueprints.first().map(|root| &root.id) else { return Vec::new() };
+        let mut rename = |local: &mut EntityId| {
+            if local == root {
+                *local = id.clone();
+            } else if self.ids.contains(local) {
+                let in_root =
+                    local.strip_prefix(root.as_str()).and_then(|rest| rest.strip_prefix('/'));
+                *local = EntityId::new(format!("{id}/{}", in_root.unwrap_or(local)));
+            }
+        };
+        let mut blueprints = self.blueprints.clone();
+        for (blueprint, part) in blueprints.iter_mut().zip(0..) {
+            blueprint.order = Order { part, ..order };
+            rename(&mut blueprint.id);
+            for (_, fields) in &mut blueprint.components {
+                fields.visit_references(&mut rename);
+            }
+        }
+        blueprints
+    }
+}

@@ -1,0 +1,182 @@
+//! Turns an entry into blueprints: reads its components, and lays them over its prefab's.
+
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::text::Place;
+use super::{Blueprint, Order, Prefab};
+use crate::limits::MAX_PREFAB_NESTING;
+use crate::problem::{Problem, Severity};
+use crate::project::Project;
+use crate::schema::{AssetKind, ComponentInfo, EntityId, PrefabName, Reader, did_you_mean};
+use crate::syntax::{Node, Shape};
+
+pub(super) const PREFAB: &str = "prefab";
+pub(super) const COMPONENTS: &str = "components";
+/// The prefab's components that an instance leaves out.
+pub(super) const WITHOUT: &str = "without";
+/// Overrides for the entities inside an instance.
+pub(super) const PARTS: &str = "parts";
+/// On a part: the instance leaves it out.
+pub(super) const REMOVED: &str = "removed";
+
+pub(crate) struct Resolver<'a> {
+    pub(super) project: &'a Project,
+    within: &'a [PrefabName],
+    /// Its flaws and references are at offsets into the entries that were resolved.
+    pub(super) reader: Reader,
+    faulty_prefabs: Vec<Arc<Prefab>>,
+}
+
+impl<'a> Resolver<'a> {
+    /// `within` lists the prefabs whose expansion this is part of.
+    pub fn new(project: &'a Project, within: &'a [PrefabName]) -> Self {
+        Self { project, within, reader: Reader::default(), faulty_prefabs: Vec::new() }
+    }
+
+    /// The entity of `entry`, then those inside it.
+    pub fn resolve(&mut self, place: Place, entry: &Entry) -> Vec<Blueprint> {
+        self.reader.references.clear();
+        let order = Order { entry: place, part: 0 };
+        let bare = Blueprint { id: entry.id.clone(), order, ..Blueprint::default() };
+        let Ok(tree) = entry.tree() else { return vec![bare] };
+        let body = tree.root();
+        if !self.expect_keys(body, "entity", &[PREFAB, COMPONENTS, WITHOUT, PARTS]) {
+            return vec![bare];
+        }
+        let prefab = body.get(PREFAB).filter(|node| node.text() != "None");
+        let instance = prefab.and_then(|node| self.instance(node.inside_some(), &bare));
+        let is_resolved = instance.is_some() || prefab.is_none();
+        let mut blueprints = instance.unwrap_or_else(|| vec![bare]);
+        self.override_entity(body, &mut blueprints[0]);
+        if let Some(parts) = body.get(PARTS).filter(|_| is_resolved) {
+            self.override_parts(parts, &mut blueprints);
+        }
+        blueprints
+    }
+
+    /// The problems of the prefabs that were used, each once.
+    pub(super) fn prefab_problems(&self) -> Vec<Problem> {
+        let mut problems = Vec::new();
+        for problem in self.faulty_prefabs.iter().flat_map(|prefab| &prefab.problems) {
+            if !problems.contains(problem) {
+                problems.push(problem.clone());
+            }
+        }
+        problems
+    }
+
+    /// Whether `node` is a struct. Keys that are repeated or not `known` are reported.
+    fn expect_keys(&mut self, node: Node<'_>, owner: &str, known: &[&str]) -> bool {
+        if !self.reader.expect_struct(node) {
+            return false;
+        }
+        let mut seen = 0_u32;
+        for item in node.items() {
+            let key = item.key().unwrap_or_default();
+            match known.iter().position(|name| *name == key) {
+                Some(index) if seen & (1 << index) != 0 => self.reader.repeated(item, &key),
+                Some(index) => seen |= 1 << index,
+                None => self.reader.unknown_field(item, owner, known),
+            }
+        }
+        true
+    }
+
+    fn instance(&mut self, node: Node<'_>, root: &Blueprint) -> Option<Vec<Blueprint>> {
+        let name = PrefabName::new(self.reader.text(node, "a prefab's name in double quotes")?);
+        let prefab = self.prefab(&name);
+        let prefab =
+            prefab.map_err(|why| self.reader.report(Severity::Error, node.start(), why)).ok()?;
+        let mut blueprints = prefab.instantiate(&root.id, root.order);
+        let is_noted = self.faulty_prefabs.iter().any(|noted| Arc::ptr_eq(noted, &prefab));
+        if !prefab.problems.is_empty() && !is_noted {
+            self.faulty_prefabs.push(prefab);
+        }
+        blueprints.first_mut()?.prefab = Some(name);
+        Some(blueprints)
+    }
+
+    fn prefab(&self, name: &PrefabName) -> Result<Arc<Prefab>, String> {
+        if let Some(start) = self.within.iter().position(|outer| outer == name) {
+            let cycle: Vec<_> = self.within[start..].iter().map(PrefabName::as_str).collect();
+            return Err(format!(
+                "the prefab `{name}` contains itself: {} > {name}",
+                cycle.join(" > ")
+            ));
+        }
+        if self.within.len() >= MAX_PREFAB_NESTING {
+            return Err(format!("prefabs nest more than {MAX_PREFAB_NESTING} deep, the limit"));
+        }
+        let missing = || self.project.missing(AssetKind::Prefab, name);
+        self.project.prefab(name, self.within).ok_or_else(missing)
+    }
+
+    fn override_parts(&mut self, parts: Node<'_>, blueprints: &mut Vec<Blueprint>) {
+        if parts.shape() != Shape::Map {
+            self.reader.mismatch::<()>(parts, "a map from a part's id to its overrides");
+            return;
+        }
+        let instance = blueprints[0].id.clone();
+        for part in parts.items() {
+            let name = part.key().unwrap_or_default();
+            let id = EntityId::new(format!("{instance}/{name}"));
+            let Some(index) = blueprints.iter().position(|blueprint| blueprint.id == id) else {
+                let known = blueprints[1..].iter().map(|other| &other.id[instance.len() + 1..]);
+                let message =
+                    format!("the prefab has no part `{name}`{}", did_you_mean(&name, known));
+                self.reader.report(Severity::Warning, part.item_start(), message);
+                continue;
+            };
+            if self.expect_keys(part, "part", &[COMPONENTS, WITHOUT, REMOVED]) {
+                self.override_entity(part, &mut blueprints[index]);
+                if part.get(REMOVED).is_some_and(|flag| flag.text() == "true") {
+                    blueprints.remove(index);
+                }
+            }
+        }
+    }
+
+    fn override_entity(&mut self, body: Node<'_>, blueprint: &mut Blueprint) {
+        for item in body.get(WITHOUT).into_iter().flat_map(Node::items) {
+            let name = self.reader.text(item, "a component's name in double quotes");
+            if let Some(info) = name.and_then(|name| self.component(&name, item)) {
+                blueprint.components.retain(|(id, _)| *id != info.id());
+            }
+        }
+        let Some(components) = body.get(COMPONENTS) else { return };
+        if components.shape() != Shape::Map {
+            self.reader.mismatch::<()>(components, "a map, as in `{ \"Transform\": () }`");
+            return;
+        }
+        let mut seen = Vec::new();
+        for item in components.items() {
+            let Some(info) = self.component(&item.key().unwrap_or_default(), item) else {
+                continue;
+            };
+            self.reader.trail.push(info.name().clone());
+            if seen.contains(&info.id()) {
+                self.reader.repeated(item, info.name());
+            } else {
+                seen.push(info.id());
+                let fields = self.reader.fields(item, info.schema());
+                blueprint.overlay(info.id(), fields.unwrap_or_default());
+            }
+            self.reader.trail.pop();
+        }
+    }
+
+    fn component(&mut self, name: &str, item: Node<'_>) -> Option<&'a ComponentInfo> {
+        let registry = self.project.registry();
+        let message = match registry.find(name) {
+            Some(info) if !info.is_runtime() => return Some(info),
+            Some(_) => format!("only the running game adds `{name}`; it is ignored here"),
+            None => {
+                let known = registry.components().map(ComponentInfo::name);
+                format!("unknown component `{name}`, kept as it is{}", did_you_mean(name, known))
+            }
+        };
+        self.reader.report(Severity::Warning, item.item_start(), message);
+        None
+    }
+}

@@ -1,0 +1,143 @@
+//! Changes the text of one entry, or of the frame round the entries.
+
+use std::sync::Arc;
+
+use super::entry::Entry;
+use super::locate::{Step, descend};
+use super::resolve::{COMPONENTS, PARTS};
+use super::text::Frame;
+use super::{EditError, EntityText, Scene};
+use crate::schema::{EntityId, quoted};
+use crate::syntax::{Node, Shape, Splice, Style, Tree, line_indent};
+
+impl Step<'_> {
+    /// The item that this step leads to, holding `value`.
+    fn item(&self, value: &str) -> String {
+        match self {
+            Self::Format(name) => format!("{name}: {value}"),
+            Self::Field(name, _) => format!("{name}: {value}"),
+            Self::Part(name) | Self::Component(name, _) => format!("{}: {value}", quoted(name)),
+        }
+    }
+
+    fn container_shape(&self) -> Shape {
+        if matches!(self, Self::Format(_) | Self::Field(..)) { Shape::Parens } else { Shape::Map }
+    }
+
+    /// A container with only `item`, laid out as the editor writes scenes.
+    fn container(&self, item: &str) -> String {
+        let block = || Style::default().fit(item, "    ");
+        match self {
+            Self::Field(..) => format!("({item})"),
+            Self::Format(COMPONENTS | PARTS) => format!("(\n    {},\n)", block()),
+            Self::Format(_) => format!("({item})"),
+            Self::Part(_) | Self::Component(..) => format!("{{\n    {},\n}}", block()),
+        }
+    }
+}
+
+/// Writes `value` at `steps` below `root`, adding what is missing on the way.
+pub(super) fn write_at(
+    root: Node<'_>,
+    steps: &[Step<'_>],
+    value: &str,
+    style: &Style,
+) -> Result<Vec<Splice>, EditError> {
+    let nodes = descend(root, steps);
+    let (reached, missing) = (nodes[nodes.len() - 1], &steps[nodes.len() - 1..]);
+    let wrap = |steps: &[Step<'_>]| {
+        steps.iter().rev().fold(value.to_owned(), |inner, step| step.container(&step.item(&inner)))
+    };
+    match missing.split_first() {
+        Some((next, rest))
+            if reached.shape() == next.container_shape()
+                && reached.items().all(|item| item.key().is_some()) =>
+        {
+            Ok(Splice::append(reached, &next.item(&wrap(rest)), style))
+        }
+        _ => Ok(Splice::overwrite(reached, Tree::parse(&wrap(missing))?.root(), style)),
+    }
+}
+
+/// Takes out the item at `steps` below `root`, if it is there.
+pub(super) fn erase_at(root: Node<'_>, steps: &[Step<'_>]) -> Vec<Splice> {
+    match descend(root, steps).get(steps.len().saturating_sub(1)..) {
+        Some([container, item]) => vec![Splice::remove(*container, *item)],
+        _ => Vec::new(),
+    }
+}
+
+impl Scene {
+    /// Makes the splices that `change` asks for in the entry of `listed`.
+    pub(super) fn rewrite_entry(
+        &mut self,
+        listed: &str,
+        change: impl FnOnce(Node<'_>, &Style) -> Result<Vec<Splice>, EditError>,
+    ) -> Result<(), EditError> {
+        let (place, entry) =
+            self.entry(listed).ok_or_else(|| EditError::no_entity(self, listed))?;
+        let splices = change(entry.tree()?.root(), &self.frame.style)?;
+        if !splices.is_empty() {
+            self.put(place, Entry::parse(Splice::apply(entry.text(), splices))?);
+        }
+        Ok(())
+    }
+
+    /// Sets a top-level field.
+    pub(super) fn rewrite_frame(
+        &mut self,
+        name: &'static str,
+        value: &str,
+    ) -> Result<(), EditError> {
+        let text = self.frame.text();
+        let tree = Tree::parse(&text)?;
+        let splices = write_at(tree.root(), &[Step::Format(name)], value, &self.frame.style)?;
+        self.reframe(Splice::apply(&text, splices))
+    }
+
+    fn reframe(&mut self, text: String) -> Result<(), EditError> {
+        let cut = Self::parse(text, "".as_ref()).map_err(|p| EditError::new(&p.first().message))?;
+        self.frame =
+            Arc::new(Frame { style: self.frame.style.clone(), ..Frame::clone(&cut.frame) });
+        Ok(())
+    }
+
+    /// Adds an entity before `next`, or last, on lines of its own.
+    pub(super) fn add_entry(
+        &mut self,
+        id: &EntityId,
+        body: &EntityText,
+        next: Option<&str>,
+    ) -> Result<(), EditError> {
+        let indent = self.open_entity_map()?;
+        let style = &self.frame.style;
+        let before = self.entry_before(next).map_or(self.frame.head.as_str(), Entry::text);
+        let lead = if before.ends_with('\n') { "" } else { style.newline };
+        let item = style.fit(&format!("{}: {}", quoted(id), body.as_str()), &indent);
+        self.insert(Entry::parse(format!("{lead}{indent}{item},{}", style.newline))?, next);
+        Ok(())
+    }
+
+    /// Makes sure that there is an `entities` map to add lines to, and gives their indentation.
+    fn open_entity_map(&mut self) -> Result<String, EditError> {
+        if let Some(last) = self.entry_before(None) {
+            return Ok(line_indent(last.text(), last.tree()?.root().item_start()).to_owned());
+        }
+        let (text, style) = (self.frame.text(), self.frame.style.clone());
+        let tree = Tree::parse(&text)?;
+        let Some(entities) = tree.root().get("entities") else {
+            self.rewrite_frame("entities", "{}")?;
+            return self.open_entity_map();
+        };
+        let outer = line_indent(&text, entities.item_start());
+        if !self.frame.head.ends_with('\n') {
+            let Frame { head, tail, .. } = &*self.frame;
+            self.reframe(format!(
+                "{head}{}{outer}{}",
+                style.newline,
+                tail.trim_start_matches(' ')
+            ))?;
+        }
+        Ok(format!("{outer}{}", style.indent))
+    }
+}

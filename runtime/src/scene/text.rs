@@ -1,0 +1,288 @@
+//! A scene file's text, cut into entries.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use imbl::ordmap::DiffItem;
+
+use super::entry::Entry;
+use super::{FORMAT_VERSION, read_header};
+use crate::files;
+use crate::limits::MAX_ENTITIES;
+use crate::problem::{Flaw, Locator, Problems};
+use crate::schema::{EntityId, quoted};
+use crate::syntax::{Node, Shape, Style, Tree, item_end};
+
+/// An entry's position in the file. Places are spread out, so that one can go between two others.
+pub(crate) type Place = u64;
+
+const PLACE_GAP: Place = 1 << 24;
+
+/// The text of a scene or a prefab. Unedited, it saves as the very bytes that were read.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(super) frame: Arc<Frame>,
+    entries: imbl::OrdMap<Place, Entry>,
+    places: imbl::HashMap<EntityId, Place>,
+}
+
+/// The text round the entries. Joined, `head` and `tail` are a scene without entities.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Frame {
+    pub head: String,
+    pub tail: String,
+    pub style: Style,
+}
+
+impl Frame {
+    pub fn text(&self) -> String {
+        format!("{}{}", self.head, self.tail)
+    }
+}
+
+impl Scene {
+    /// A scene with no entities.
+    pub fn new(name: &str) -> Self {
+        let head = format!(
+            "Scene(\n    version: {FORMAT_VERSION},\n    name: {},\n    entities: {{\n",
+            quoted(name)
+        );
+        Self::framed(Frame { style: Style::of(&head), head, tail: "    },\n)\n".to_owned() })
+    }
+
+    fn framed(frame: Frame) -> Self {
+        Self { frame: Arc::new(frame), entries: imbl::OrdMap::new(), places: imbl::HashMap::new() }
+    }
+
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    /// The file cannot be read, or [`parse`](Self::parse) refuses it.
+    pub fn read(path: &Path) -> Result<Self, Problems> {
+        Self::parse(files::read_text(path)?, path)
+    }
+
+    /// Parses `text`. `file` names it in messages.
+    ///
+    /// # Errors
+    /// It is not RON, not a scene, of a newer version, or has an id twice. Values are not checked.
+    pub fn parse(text: String, file: &Path) -> Result<Self, Problems> {
+        let source = Arc::new(text);
+        Self::cut(&source).map_err(|flaws| Locator::new(file, &source).problems(flaws))
+    }
+
+    fn cut(source: &Arc<String>) -> Result<Self, Vec<Flaw>> {
+        let tree = Tree::parse_outline(source, 2).map_err(|error| vec![error.into()])?;
+        read_header(tree.root(), &["Scene", "Prefab"]).map_err(|flaw| vec![flaw])?;
+        let style = Style::of(source);
+        let Some(entities) = tree.root().get("entities") else {
+            return Ok(Self::framed(Frame {
+                head: source.to_string(),
+                tail: String::new(),
+                style,
+            }));
+        };
+        check_entity_map(entities).map_err(|flaw| vec![flaw])?;
+        let mut at = item_end(source, entities.inside()).end;
+        let head = source[..at].to_owned();
+        let mut scene = Self::framed(Frame { head, tail: String::new(), style });
+        let mut flaws = Vec::new();
+        for (item, index) in entities.items().zip(1..) {
+            let id = EntityId::new(item.key().unwrap_or_default());
+            if !item.has_text_key() || id.is_empty() {
+                let message = "an entity's id is some text in double quotes";
+                flaws.push(Flaw::error(item.item_start(), message));
+            } else if scene.places.insert(id.clone(), index * PLACE_GAP).is_some() {
+                flaws.push(Flaw::error(item.item_start(), format!("the id `{id}` is used twice")));
+            }
+            let entry = Entry::cut(id, source, at, item.span().end);
+            at = entry.end();
+            scene.entries.insert(index * PLACE_GAP, entry);
+        }
+        Arc::make_mut(&mut scene.frame).tail = source[at..].to_owned();
+        if flaws.is_empty() { Ok(scene) } else { Err(flaws) }
+    }
+
+    /// The text of the file.
+    pub fn text(&self) -> String {
+        self.text_noting(|_, _| {})
+    }
+
+    /// The text of the file, telling `note` where each entry starts.
+    pub(super) fn text_noting(&self, mut note: impl FnMut(&Entry, usize)) -> String {
+        let length: usize = self.entries.values().map(|entry| entry.text().len() + 1).sum();
+        let mut text =
+            String::with_capacity(length + self.frame.head.len() + self.frame.tail.len());
+        text.push_str(&self.frame.head);
+        for (entry, count) in self.entries.values().zip(1..) {
+            note(entry, text.len());
+            entry.write(&mut text, count == self.len());
+        }
+        text + &self.frame.tail
+    }
+
+    /// Writes the file, entirely or not at all.
+    ///
+    /// # Errors
+    /// The file could not be written, and is as it was.
+    pub fn save(&self, path: &Path) -> std::io::Result<()> {
+        let text = self.text();
+        Tree::parse_outline(&text, 0).map_err(std::io::Error::other)?;
+        files::write_atomically(path, text.as_bytes())
+    }
+
+    /// The scene's `name`, or empty.
+    pub fn name(&self) -> String {
+        let text = self.frame.text();
+        let name = |tree: Tree<'_>| Some(tree.root().get("name")?.string()?.into_owned());
+        Tree::parse(&text).ok().and_then(name).unwrap_or_default()
+    }
+
+    /// How many entities the file lists. A prefab instance counts as one.
+    pub fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// Whether the file lists no entities.
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    /// The ids that the file lists, in scene order.
+    pub fn ids(&self) -> impl Iterator<Item = &EntityId> {
+        self.entries.values().map(|entry| &entry.id)
+    }
+
+    /// Whether the file lists `id`.
+    pub fn contains(&self, id: &str) -> bool {
+        self.places.contains_key(id)
+    }
+
+    /// The listed entity that `id` is, or is a part of: `knight` for `knight/gun`.
+    pub fn listed_for(&self, id: &str) -> Option<&EntityId> {
+        self.entry_for(id).map(|(_, entry)| &entry.id)
+    }
+
+    /// The listed ids whose text or place differs between the two scenes.
+    pub fn changed_ids(&self, other: &Self) -> Vec<EntityId> {
+        let entries = self.entries.diff(&other.entries).flat_map(|item| match item {
+            DiffItem::Add(_, entry) | DiffItem::Remove(_, entry) => [entry, entry],
+            DiffItem::Update { old, new } => [old.1, new.1],
+        });
+        let mut seen = foldhash::HashSet::default();
+        entries.map(|entry| &entry.id).filter(|id| seen.insert(*id)).cloned().collect()
+    }
+
+    /// The same text, sharing what it can with `earlier`, so that only real changes count as such.
+    #[must_use]
+    pub fn following(self, earlier: &Self) -> Self {
+        let mut scene = Self { frame: self.frame.clone(), ..earlier.clone() };
+        earlier.ids().filter(|id| !self.contains(id)).for_each(|id| scene.remove(id));
+        let (mut last, mut unplaced) = (0, Vec::new());
+        for entry in self.entries.values() {
+            match earlier.entry(&entry.id).filter(|(place, _)| *place > last) {
+                Some((place, old)) => {
+                    if !scene.place_between(last, place, std::mem::take(&mut unplaced)) {
+                        return self;
+                    }
+                    if old != entry {
+                        scene.put(place, entry.detached());
+                    }
+                    last = place;
+                }
+                None => unplaced.push(entry.detached()),
+            }
+        }
+        let end = last + (unplaced.len() as Place + 1) * PLACE_GAP;
+        if scene.place_between(last, end, unplaced) { scene } else { self }
+    }
+
+    /// Spreads `entries` between two places, if they fit.
+    fn place_between(&mut self, low: Place, high: Place, entries: Vec<Entry>) -> bool {
+        let gap = (high - low) / (entries.len() as Place + 1);
+        if gap > 0 {
+            entries.into_iter().zip(1..).for_each(|(entry, n)| self.put(low + n * gap, entry));
+        }
+        gap > 0
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (Place, &Entry)> {
+        self.entries.iter().map(|(place, entry)| (*place, entry))
+    }
+
+    pub(crate) fn entry(&self, id: &str) -> Option<(Place, &Entry)> {
+        let place = *self.places.get(id)?;
+        Some((place, self.entries.get(&place)?))
+    }
+
+    /// The entry of `id`, or of the prefab instance that it lies in.
+    pub(crate) fn entry_for(&self, id: &str) -> Option<(Place, &Entry)> {
+        let instances = id.rmatch_indices('/').map(|(at, _)| &id[..at]);
+        std::iter::once(id).chain(instances).find_map(|id| self.entry(id))
+    }
+
+    /// Puts `entry` at `place`, in place of what was there and of any other entry with its id.
+    pub(super) fn put(&mut self, place: Place, entry: Entry) {
+        let id = entry.id.clone();
+        if let Some(old) = self.entries.insert(place, entry).filter(|old| old.id != id) {
+            self.places.remove(&old.id);
+        }
+        if let Some(old) = self.places.insert(id, place).filter(|old| *old != place) {
+            self.entries.remove(&old);
+        }
+    }
+
+    /// Adds `entry` before the entry of `next`, or last.
+    pub(super) fn insert(&mut self, entry: Entry, next: Option<&str>) {
+        let last = self.entries.get_max().map_or(0, |(place, _)| *place);
+        let high = next.and_then(|id| self.places.get(id).copied()).unwrap_or(last + 2 * PLACE_GAP);
+        let low = self.entries.get_prev(&(high - 1)).map_or(0, |(place, _)| *place);
+        if !self.place_between(low, high, vec![entry.clone()]) {
+            self.places.clear();
+            for (old, index) in std::mem::take(&mut self.entries).values().zip(1..) {
+                self.put(index * PLACE_GAP, old.clone());
+            }
+            self.insert(entry, next);
+        }
+    }
+
+    pub(super) fn remove(&mut self, id: &str) {
+        if let Some(place) = self.places.remove(id) {
+            self.entries.remove(&place);
+        }
+    }
+
+    /// The entry before that of `next`, or the last one.
+    pub(super) fn entry_before(&self, next: Option<&str>) -> Option<&Entry> {
+        let high = next.and_then(|id| self.places.get(id).copied()).unwrap_or(Place::MAX);
+        self.entries.get_prev(&(high - 1)).map(|(_, entry)| entry)
+    }
+}
+
+fn check_entity_map(entities: Node<'_>) -> Result<(), Flaw> {
+    if entities.shape() != Shape::Map {
+        let message = "`entities` must be a map, as in `{ \"hero\": (components: {…}) }`";
+        return Err(Flaw::error(entities.start(), message));
+    }
+    match entities.items().nth(MAX_ENTITIES) {
+        Some(item) => Err(Flaw::error(item.item_start(), too_many_entities())),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn too_many_entities() -> String {
+    format!("the scene has more than {MAX_ENTITIES} entities, the limit")
+}
+
+/// Scenes are equal when their entries and the text round them are.
+impl PartialEq for Scene {
+    fn eq(&self, other: &Self) -> bool {
+        self.frame == other.frame
+            && self.len() == other.len()
+            && match self.entries.diff(&other.entries).next() {
+                None => true,
+                Some(DiffItem::Update { old, new }) if old.1.id == new.1.id => false,
+                Some(_) => self.entries.values().eq(other.entries.values()),
+            }
+    }
+}

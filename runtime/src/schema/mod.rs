@@ -1,0 +1,50 @@
+//! Describes components as data. One description drives the reader, validation, the inspector,
+//! viewport handles and `sim`'s output.
+//!
+//! ```
+//! use levelsmith_runtime::schema::{Component, Registry};
+//!
+//! /// Pushes whatever stands on it.
+//! #[derive(Component, Clone, Default)]
+//! struct Spring {
+//!     /// How hard it pushes.
+//!     #[schema(unit = "px/s", min = 0, slider = 0..=900, old_name = "power")]
+//!     strength: f32,
+//! }
+//!
+//! let mut registry = Registry::standard();
+//! registry.component::<Spring>();
+//! assert!(registry.find("Spring").is_some());
+//! ```
+//!
+//! The first paragraph of a doc comment is the help text, and `Default` gives the defaults.
+//!
+//! | `#[schema(…)]` | On | Meaning |
+//! |---|---|---|
+//! | `unit = "s"` | field | Shown after the number. |
+//! | `min = 0`, `max = 1` | field | Hard limits: a value outside them is an error. |
+//! | `slider = 0..=10` | field | The usual range, which sets how fast a drag moves. |
+//! | `handle = Radius` | field | Its [`Handle`] in the viewport. |
+//! | `group = "Ammunition"` | field | The heading that the inspector folds it under. |
+//! | `old_name = "…"` | field, type, variant | Another name that files may use. |
+//! | `runtime` | field, component | State of a running game: shown, never saved. |
+//! | `defaults = Self::f` | component | `fn(&Self) -> Self`: defaults that depend on a field. |
+
+mod field;
+mod info;
+mod names;
+mod read;
+mod registry;
+mod value;
+mod write;
+
+pub use field::{Color, Component, EntityId, Field, Record};
+pub use field::{PrefabName, SceneName, SoundName, TextureName};
+pub(crate) use info::struct_info;
+pub use info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
+pub use levelsmith_derive::{Component, Field};
+pub(crate) use names::did_you_mean;
+pub(crate) use read::Reader;
+pub use registry::{ComponentId, ComponentInfo, Registry};
+pub use value::{Fields, Name, Value};
+pub(crate) use write::quoted;

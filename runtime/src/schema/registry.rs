@@ -1,0 +1,211 @@
+//! The components, systems and checks that make up a game.
+
+use std::any::TypeId;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use hecs::{Entity, EntityBuilder, EntityRef};
+
+use super::{Component, Fields, Name, StructInfo, struct_info};
+use crate::problem::Finding;
+use crate::sim::{Guide, Remark, System, World};
+
+/// A component's place in its [`Registry`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComponentId(u32);
+
+/// Everything that is known about one component type.
+#[derive(Clone)]
+pub struct ComponentInfo {
+    id: ComponentId,
+    schema: Arc<StructInfo>,
+    runtime: bool,
+    explain: Option<fn(&World, Entity) -> Vec<Remark>>,
+    guides: Option<fn(&World, Entity) -> Vec<Guide>>,
+    pub(crate) storage: Storage,
+}
+
+/// The typed operations on a component, behind untyped signatures.
+#[derive(Clone)]
+pub(crate) struct Storage {
+    pub build: fn(&Fields, &mut EntityBuilder),
+    pub read: fn(EntityRef<'_>) -> Option<Fields>,
+    pub assign: fn(EntityRef<'_>, &Fields),
+    pub copy: fn(EntityRef<'_>, &mut EntityBuilder),
+    pub remove: fn(&mut hecs::World, Entity),
+    complete: fn(&Fields) -> Fields,
+}
+
+fn build<T: Component>(given: &Fields) -> T {
+    let mut component = T::default();
+    component.assign_fields(given);
+    if let Some(defaults) = T::DEFAULTS {
+        component = defaults(&component);
+        component.assign_fields(given);
+    }
+    component
+}
+
+impl Storage {
+    fn of<T: Component>() -> Self {
+        Self {
+            build: |given, builder| _ = builder.add(build::<T>(given)),
+            read: |entity| Some(entity.get::<&T>()?.to_value().into_fields()),
+            assign: |entity, fields| {
+                if let Some(mut component) = entity.get::<&mut T>() {
+                    component.assign_fields(fields);
+                }
+            },
+            copy: |entity, builder| {
+                if let Some(component) = entity.get::<&T>() {
+                    builder.add(T::clone(&component));
+                }
+            },
+            remove: |ecs, entity| _ = ecs.remove_one::<T>(entity),
+            complete: |given| build::<T>(given).to_value().into_fields(),
+        }
+    }
+}
+
+impl ComponentInfo {
+    /// Its place in the registry.
+    pub fn id(&self) -> ComponentId {
+        self.id
+    }
+
+    /// Its name in files.
+    pub fn name(&self) -> &Name {
+        &self.schema.name
+    }
+
+    /// Its fields.
+    pub fn schema(&self) -> &Arc<StructInfo> {
+        &self.schema
+    }
+
+    /// Whether only a running game adds it.
+    pub fn is_runtime(&self) -> bool {
+        self.runtime
+    }
+
+    /// Every field, with defaults for those that `given` leaves out.
+    pub fn complete(&self, given: &Fields) -> Fields {
+        (self.storage.complete)(given)
+    }
+
+    /// Gives the inspector something to say about the component, such as why it does nothing.
+    pub fn explained_by(&mut self, explain: fn(&World, Entity) -> Vec<Remark>) -> &mut Self {
+        self.explain = Some(explain);
+        self
+    }
+
+    /// Gives the viewport's overlay something to draw for the component.
+    pub fn outlined_by(&mut self, guides: fn(&World, Entity) -> Vec<Guide>) -> &mut Self {
+        self.guides = Some(guides);
+        self
+    }
+
+    /// What the component has to say about `entity` right now.
+    pub fn remarks(&self, world: &World, entity: Entity) -> Vec<Remark> {
+        self.explain.map(|explain| explain(world, entity)).unwrap_or_default()
+    }
+
+    /// What the overlay draws for the component on `entity` right now.
+    pub fn guides(&self, world: &World, entity: Entity) -> Vec<Guide> {
+        self.guides.map(|guides| guides(world, entity)).unwrap_or_default()
+    }
+}
+
+/// The components, systems and checks of a game.
+#[derive(Clone)]
+pub struct Registry {
+    components: Vec<ComponentInfo>,
+    by_name: HashMap<Name, ComponentId>,
+    by_type: HashMap<TypeId, ComponentId>,
+    systems: Vec<System>,
+    checks: Vec<fn(&World) -> Vec<Finding>>,
+}
+
+impl Registry {
+    /// The built-in gameplay.
+    pub fn standard() -> Self {
+        let mut registry = Self {
+            components: Vec::new(),
+            by_name: HashMap::default(),
+            by_type: HashMap::default(),
+            systems: Vec::new(),
+            checks: Vec::new(),
+        };
+        crate::sim::register_checks(&mut registry);
+        crate::gameplay::register(&mut registry);
+        registry
+    }
+
+    /// Adds a component type. In files, its name now means this type.
+    pub fn component<T: Component>(&mut self) -> &mut ComponentInfo {
+        let next = ComponentId(self.components.len() as u32);
+        let id = *self.by_type.entry(TypeId::of::<T>()).or_insert(next);
+        if id == next {
+            let schema = Arc::new(struct_info::<T>());
+            self.by_name.insert(schema.name.clone(), id);
+            self.components.push(ComponentInfo {
+                id,
+                schema,
+                runtime: T::RUNTIME,
+                explain: None,
+                guides: None,
+                storage: Storage::of::<T>(),
+            });
+        }
+        &mut self.components[id.0 as usize]
+    }
+
+    /// Adds a system. Equal priorities run in the order in which they were added.
+    pub fn system(&mut self, system: System) -> &mut Self {
+        let place = self.systems.partition_point(|other| other.priority() <= system.priority());
+        self.systems.insert(place, system);
+        self
+    }
+
+    /// Adds a check of a whole level, which sees the world before its first tick.
+    pub fn check(&mut self, check: fn(&World) -> Vec<Finding>) -> &mut Self {
+        self.checks.push(check);
+        self
+    }
+
+    /// Every component type, in the order in which they were added.
+    pub fn components(&self) -> impl Iterator<Item = &ComponentInfo> {
+        self.components.iter().filter(|info| self.by_name.get(info.name()) == Some(&info.id))
+    }
+
+    /// The systems, in the order in which they run.
+    pub fn systems(&self) -> &[System] {
+        &self.systems
+    }
+
+    /// The component that a file means by `spelling`: `WeaponComponent` finds `Weapon`.
+    pub fn find(&self, spelling: &str) -> Option<&ComponentInfo> {
+        if let Some(id) = self.by_name.get(spelling) {
+            return Some(&self[*id]);
+        }
+        let short = spelling.strip_suffix("Component").unwrap_or(spelling);
+        self.components()
+            .find(|info| info.schema.is_called(spelling) || info.schema.is_called(short))
+    }
+
+    pub(crate) fn of_type(&self, type_id: TypeId) -> Option<&ComponentInfo> {
+        self.by_type.get(&type_id).map(|id| &self[*id])
+    }
+
+    pub(crate) fn checks(&self) -> &[fn(&World) -> Vec<Finding>] {
+        &self.checks
+    }
+}
+
+impl std::ops::Index<ComponentId> for Registry {
+    type Output = ComponentInfo;
+
+    fn index(&self, id: ComponentId) -> &ComponentInfo {
+        &self.components[id.0 as usize]
+    }
+}

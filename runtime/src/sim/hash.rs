@@ -1,0 +1,81 @@
+//! A fingerprint of a world's whole state.
+
+use super::World;
+use super::world::Counters;
+use crate::schema::{Fields, Value};
+
+/// FNV-1a, written out because the standard hasher may change between Rust releases.
+struct Fingerprint(u64);
+
+impl Fingerprint {
+    fn bytes(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.0 = (self.0 ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+
+    fn number(&mut self, number: u64) {
+        self.bytes(&number.to_le_bytes());
+    }
+
+    fn text(&mut self, text: &str) {
+        self.bytes(text.as_bytes());
+        self.bytes(&[0xff]);
+    }
+
+    fn floats(&mut self, numbers: &[f32]) {
+        // Zero has two signs and NaN many patterns, which platforms choose differently.
+        let canonical = |number: f32| if number.is_nan() { f32::NAN } else { number + 0.0 };
+        numbers.iter().for_each(|number| self.bytes(&canonical(*number).to_le_bytes()));
+    }
+
+    fn fields(&mut self, fields: &Fields) {
+        fields.iter().for_each(|(_, value)| self.value(value));
+    }
+
+    fn values<'a>(&mut self, values: impl ExactSizeIterator<Item = &'a Value>) {
+        self.number(values.len() as u64);
+        values.for_each(|value| self.value(value));
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Bool(flag) => self.bytes(&[u8::from(*flag)]),
+            Value::Int(number) => self.number(*number as u64),
+            Value::Float(number) => self.floats(&[*number]),
+            Value::Text(text) => self.text(text),
+            Value::Entity(id) => self.text(id),
+            Value::Vec2(vector) => self.floats(&vector.to_array()),
+            Value::Color(color) => self.floats(&color.0),
+            Value::Option(inner) => self.values(inner.as_deref().into_iter()),
+            Value::List(items) => self.values(items.iter()),
+            Value::Struct(fields) => self.fields(fields),
+            Value::Variant(name, fields) => {
+                self.text(name);
+                self.fields(fields);
+            }
+        }
+    }
+}
+
+impl World {
+    /// A fingerprint of every entity, resource and counter. The same state gives the same number
+    /// on every platform, within one release.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = Fingerprint(0xcbf2_9ce4_8422_2325);
+        let Counters { tick, spawned, random } = self.counters;
+        [tick, spawned, random].into_iter().for_each(|number| hash.number(number));
+        for (name, resource) in &self.resources {
+            hash.text(name);
+            hash.value(&resource.value());
+        }
+        for entity in self.in_order::<()>() {
+            hash.text(&self.id(entity));
+            for (info, fields) in self.components(entity) {
+                hash.text(info.name());
+                hash.fields(&fields);
+            }
+        }
+        hash.0
+    }
+}

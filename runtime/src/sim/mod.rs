@@ -1,0 +1,26 @@
+//! The simulation: a world of entities that systems advance 60 ticks a second.
+
+mod checks;
+mod clock;
+mod event;
+mod game;
+mod hash;
+mod hot_reload;
+mod inputs;
+mod insight;
+mod patch;
+mod resources;
+mod system;
+mod world;
+
+pub(crate) use checks::register_checks;
+pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
+pub use event::Event;
+pub use game::Game;
+pub use hecs::Entity;
+pub use hot_reload::HotReload;
+pub use inputs::Inputs;
+pub use insight::{Figure, Guide, GuideKind, Remark};
+pub use resources::Derived;
+pub use system::System;
+pub use world::{Identity, World};

@@ -1,0 +1,86 @@
+//! Carries the difference between two versions of a level into a world.
+
+use hecs::{Entity, EntityBuilder};
+
+use super::{Identity, World};
+use crate::scene::{Blueprint, FieldPath, Level};
+use crate::schema::{EntityId, Fields, Value};
+
+impl World {
+    /// Takes what differs between `old`, which this world was spawned from, and `new`.
+    ///
+    /// Once the game runs, only the fields that differ are written, so it keeps its state, and an
+    /// entity that it has removed stays away.
+    pub(crate) fn patch(&mut self, old: &Level, new: &Level) {
+        self.project = new.project.clone();
+        let mut ids = old.scene.changed_ids(&new.scene);
+        if !old.project.has_same_prefabs(&new.project) {
+            let known: foldhash::HashSet<EntityId> = ids.iter().cloned().collect();
+            ids.extend(new.scene.ids().filter(|id| !known.contains(*id)).cloned());
+        }
+        let by_id = |blueprint: Blueprint| (blueprint.id.clone(), blueprint);
+        let mut before: foldhash::HashMap<_, _> =
+            ids.iter().flat_map(|id| old.blueprints(id)).map(by_id).collect();
+        for after in ids.iter().flat_map(|id| new.blueprints(id)) {
+            match (before.remove(&after.id), self.entity(&after.id)) {
+                (Some(before), _) if before == after => {}
+                (Some(before), Some(entity)) if self.tick() > 0 => {
+                    self.patch_entity(entity, &before, &after)
+                }
+                (Some(_), None) if self.tick() > 0 => {}
+                _ => _ = self.spawn_blueprint(&after),
+            }
+        }
+        for gone in before.keys().filter_map(|id| self.entity(id)).collect::<Vec<_>>() {
+            self.despawn(gone);
+        }
+        self.settle();
+    }
+
+    fn patch_entity(&mut self, entity: Entity, before: &Blueprint, after: &Blueprint) {
+        let project = self.project.clone();
+        let registry = project.registry();
+        for (component, _) in
+            before.components.iter().filter(|(id, _)| after.component(*id).is_none())
+        {
+            (registry[*component].storage.remove)(&mut self.ecs, entity);
+        }
+        let mut added = EntityBuilder::new();
+        for (component, fields) in &after.components {
+            let info = &registry[*component];
+            match (before.component(*component), self.view(entity)) {
+                (Some(old), Some(view)) if old != fields => {
+                    (info.storage.assign)(
+                        view,
+                        &info.complete(fields).changed_since(&info.complete(old)),
+                    );
+                }
+                (Some(_), _) => {}
+                (None, _) => (info.storage.build)(fields, &mut added),
+            }
+        }
+        added.add(Identity { id: after.id.clone(), order: after.order });
+        _ = self.ecs.insert(entity, added.build());
+    }
+
+    /// Writes one field, run-time ones too, as an edit from outside the systems. Says whether
+    /// there is such a field.
+    pub fn assign(&mut self, path: &FieldPath, value: Value) -> bool {
+        let project = self.project.clone();
+        let assigned = (|| {
+            let info = project.registry().find(&path.component)?;
+            let view = self.view(self.entity(&path.entity)?)?;
+            let current: Fields = (info.storage.read)(view)?;
+            let changed = Value::Struct(current).with_part(&path.fields, value)?;
+            (info.storage.assign)(view, &changed.into_fields());
+            Some(())
+        })();
+        self.settle();
+        assigned.is_some()
+    }
+
+    fn settle(&mut self) {
+        self.derived.retain(|_, _| false);
+        self.pose();
+    }
+}

@@ -1,0 +1,270 @@
+//! The entities of a running or posed level.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use hecs::{DynamicBundle, Entity, EntityBuilder, EntityRef, Query, QueryBorrow, QueryMut};
+
+use super::Event;
+use super::resources::{DerivedCache, Resource};
+use crate::project::Project;
+use crate::scene::{Blueprint, FieldPath, Order};
+use crate::schema::{Component, ComponentInfo, EntityId, Fields, PrefabName, Record, Value};
+
+/// Every entity has one. Unlike an [`Entity`], it is the same in every run and snapshot.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Identity {
+    /// Its id in the scene, or `stem#N` if the game spawned it.
+    pub id: EntityId,
+    /// Its position in scene order.
+    pub order: Order,
+}
+
+/// Entities with typed components, and all other state of a game. A clone is a full snapshot.
+///
+/// Queries visit entities in no fixed order. Where the order matters, use [`World::in_order`].
+pub struct World {
+    pub(super) ecs: hecs::World,
+    pub(super) project: Arc<Project>,
+    ids: HashMap<EntityId, Entity>,
+    pub(super) counters: Counters,
+    pub(super) resources: BTreeMap<&'static str, Box<dyn Resource>>,
+    pub(super) derived: DerivedCache,
+    events: Vec<Event>,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Counters {
+    pub tick: u64,
+    pub spawned: u64,
+    pub random: u64,
+}
+
+impl World {
+    /// An empty world before its first tick.
+    pub fn new(project: Arc<Project>) -> Self {
+        Self {
+            ecs: hecs::World::new(),
+            project,
+            ids: HashMap::default(),
+            counters: Counters::default(),
+            resources: BTreeMap::new(),
+            derived: DerivedCache::default(),
+            events: Vec::new(),
+        }
+    }
+
+    /// Where its components, prefabs and textures come from.
+    pub fn project(&self) -> &Arc<Project> {
+        &self.project
+    }
+
+    /// The tick that is running, or that ran last. Ticks count from 1.
+    pub fn tick(&self) -> u64 {
+        self.counters.tick
+    }
+
+    /// Runs the next tick.
+    pub fn step(&mut self) {
+        self.counters.tick += 1;
+        self.events.clear();
+        let project = self.project.clone();
+        project.registry().systems().iter().for_each(|system| system.run(self));
+    }
+
+    /// Puts things where they belong, without letting time pass.
+    pub fn pose(&mut self) {
+        let project = self.project.clone();
+        project.registry().systems().iter().for_each(|system| system.pose(self));
+    }
+
+    /// How many entities there are.
+    pub fn len(&self) -> usize {
+        self.ids.len()
+    }
+
+    /// Whether there are no entities.
+    pub fn is_empty(&self) -> bool {
+        self.ids.is_empty()
+    }
+
+    /// The entity with the id `id`.
+    pub fn entity(&self, id: &str) -> Option<Entity> {
+        self.ids.get(id).copied()
+    }
+
+    /// The id of `entity`; empty if it is gone.
+    pub fn id(&self, entity: Entity) -> EntityId {
+        self.get::<Identity>(entity).map(|identity| identity.id.clone()).unwrap_or_default()
+    }
+
+    /// All of `entity`'s components, for reading several with one look-up.
+    pub fn view(&self, entity: Entity) -> Option<EntityRef<'_>> {
+        self.ecs.entity(entity).ok()
+    }
+
+    /// A component of `entity`.
+    pub fn get<T: hecs::Component>(&self, entity: Entity) -> Option<hecs::Ref<'_, T>> {
+        self.view(entity)?.get::<&T>()
+    }
+
+    /// A component of `entity`, to change.
+    pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.ecs.query_one_mut::<&mut T>(entity).ok()
+    }
+
+    /// Whether `entity` has a `T`.
+    pub fn has<T: Component>(&self, entity: Entity) -> bool {
+        self.ecs.satisfies::<&T>(entity)
+    }
+
+    /// The entities that match `Q`. Borrows are checked as it runs, as in `hecs`.
+    pub fn query<Q: Query>(&self) -> QueryBorrow<'_, Q> {
+        self.ecs.query()
+    }
+
+    /// The entities that match `Q`, without checks as it runs.
+    pub fn query_mut<Q: Query>(&mut self) -> QueryMut<'_, Q> {
+        self.ecs.query_mut()
+    }
+
+    /// The entities that match `Q`, in scene order.
+    pub fn in_order<Q: Query>(&self) -> Vec<Entity> {
+        let mut query = self.ecs.query::<(Entity, &Identity)>().with::<Q>();
+        let mut found: Vec<_> = query.iter().map(|(entity, who)| (who.order, entity)).collect();
+        found.sort_by_key(|(order, _)| *order);
+        found.into_iter().map(|(_, entity)| entity).collect()
+    }
+
+    /// The components of `entity` as data, in the registry's order.
+    pub fn components(&self, entity: Entity) -> Vec<(&ComponentInfo, Fields)> {
+        let Some(view) = self.view(entity) else { return Vec::new() };
+        let known = view.component_types().filter_map(|id| self.project.registry().of_type(id));
+        let mut found: Vec<_> =
+            known.filter_map(|info| Some((info, (info.storage.read)(view)?))).collect();
+        found.sort_by_key(|(info, _)| info.id());
+        found
+    }
+
+    /// The value that is at `path` now.
+    pub fn value(&self, path: &FieldPath) -> Option<Value> {
+        let info = self.project.registry().find(&path.component)?;
+        let component = (info.storage.read)(self.view(self.entity(&path.entity)?)?)?;
+        path.fields.iter().try_fold(Value::Struct(component), |value, step| value.part(step))
+    }
+
+    /// Adds an entity with the id `stem#N`. Components that the registry lacks are not in snapshots.
+    pub fn spawn(&mut self, stem: &str, components: impl DynamicBundle) -> Entity {
+        let identity = self.next_identity(stem);
+        self.add(identity, EntityBuilder::new().add_bundle(components))
+    }
+
+    /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
+    pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
+        let prefab = self.project.prefab(name, &[])?;
+        let Identity { id, order } = self.next_identity(name);
+        prefab.instantiate(&id, order).iter().for_each(|part| _ = self.spawn_blueprint(part));
+        self.entity(&id)
+    }
+
+    /// Adds the entity of `blueprint`, in place of any with its id.
+    pub fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
+        let mut builder = EntityBuilder::new();
+        for (component, fields) in &blueprint.components {
+            (self.project.registry()[*component].storage.build)(fields, &mut builder);
+        }
+        self.add(Identity { id: blueprint.id.clone(), order: blueprint.order }, &mut builder)
+    }
+
+    fn next_identity(&mut self, stem: &str) -> Identity {
+        loop {
+            self.counters.spawned += 1;
+            let id = EntityId::new(smol_str::format_smolstr!("{stem}#{}", self.counters.spawned));
+            if !self.ids.contains_key(&id) {
+                return Identity { id, order: Order::spawned(self.counters.spawned) };
+            }
+        }
+    }
+
+    fn add(&mut self, identity: Identity, builder: &mut EntityBuilder) -> Entity {
+        if let Some(old) = self.entity(&identity.id) {
+            self.despawn(old);
+        }
+        let id = identity.id.clone();
+        let entity = self.ecs.spawn(builder.add(identity).build());
+        self.ids.insert(id, entity);
+        self.touch(entity);
+        entity
+    }
+
+    /// Removes `entity`, and nothing else.
+    pub fn despawn(&mut self, entity: Entity) {
+        self.touch(entity);
+        self.ids.remove(&self.id(entity));
+        _ = self.ecs.despawn(entity);
+    }
+
+    /// Gives `entity` a component, in place of any of that type.
+    pub fn insert<T: Component>(&mut self, entity: Entity, component: T) {
+        self.touch(entity);
+        _ = self.ecs.insert_one(entity, component);
+        self.touch(entity);
+    }
+
+    /// Takes a component from `entity`.
+    pub fn remove<T: Component>(&mut self, entity: Entity) -> Option<T> {
+        self.touch(entity);
+        let component = self.ecs.remove_one(entity).ok();
+        self.touch(entity);
+        component
+    }
+
+    /// Records that something happened on this tick.
+    pub fn emit<T: Record>(&mut self, event: T) {
+        self.events.push(Event::new(self.tick(), &event));
+    }
+
+    /// What has happened on the current tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// The next number from 0 up to 1 of the world's own sequence, which is the same in every run.
+    pub fn random(&mut self) -> f32 {
+        // SplitMix64, written out because recordings depend on this very sequence.
+        self.counters.random = self.counters.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let mut bits = self.counters.random;
+        bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        ((bits ^ (bits >> 31)) >> 40) as f32 / (1 << 24) as f32
+    }
+}
+
+impl Clone for World {
+    fn clone(&self) -> Self {
+        let (mut ecs, mut builder) = (hecs::World::new(), EntityBuilder::new());
+        // Handles stay the same, so that the derived caches, which hold them, can be shared.
+        let mut views: Vec<_> = self.ecs.iter().collect();
+        views.sort_unstable_by_key(|view| view.entity().id());
+        for view in views {
+            let known = view.component_types().filter_map(|id| self.project.registry().of_type(id));
+            known.for_each(|info| (info.storage.copy)(view, &mut builder));
+            if let Some(identity) = view.get::<&Identity>() {
+                builder.add(Identity::clone(&identity));
+            }
+            ecs.spawn_at(view.entity(), builder.build());
+        }
+        ecs.set_freelist(&self.ecs.freelist().collect::<Vec<_>>());
+        Self {
+            ecs,
+            project: self.project.clone(),
+            ids: self.ids.clone(),
+            counters: self.counters,
+            resources: self.resources.clone(),
+            derived: self.derived.clone(),
+            events: self.events.clone(),
+        }
+    }
+}

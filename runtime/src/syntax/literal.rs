@@ -1,0 +1,130 @@
+//! Decodes RON's numbers and strings.
+
+use std::borrow::Cow;
+
+/// A number as written.
+#[derive(Clone, Copy, Debug)]
+pub enum Number {
+    Whole(i128),
+    /// Parsed at both widths, because rounding twice can miss the nearest `f32`.
+    Decimal {
+        single: f32,
+        double: f64,
+    },
+}
+
+impl Number {
+    pub fn float(self) -> f32 {
+        match self {
+            Self::Whole(number) => number as f32,
+            Self::Decimal { single, .. } => single,
+        }
+    }
+
+    /// The number, if it has no fraction: `20.0` is as whole as `20`.
+    pub fn whole(self) -> Option<i64> {
+        match self {
+            Self::Whole(number) => number.try_into().ok(),
+            Self::Decimal { double, .. } => {
+                (double.fract() == 0.0 && double.abs() < 9e15).then_some(double as i64)
+            }
+        }
+    }
+
+    pub(super) fn same_value(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Whole(a), Self::Whole(b)) => a == b,
+            (Self::Decimal { double: a, .. }, Self::Decimal { double: b, .. }) => a == b,
+            _ => self.whole().is_some() && self.whole() == other.whole(),
+        }
+    }
+}
+
+/// Whether `text` is digits with at most a leading minus and one point, as nearly all numbers are.
+pub(super) fn is_plain_number(text: &[u8]) -> bool {
+    let digits = text.strip_prefix(b"-").unwrap_or(text);
+    let points = digits.iter().filter(|byte| **byte == b'.').count();
+    points <= 1
+        && digits.len() > points
+        && digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.')
+}
+
+pub(super) fn number(text: &str) -> Option<Number> {
+    let decimal = |text: &str| {
+        Some(Number::Decimal { single: text.parse().ok()?, double: text.parse().ok()? })
+    };
+    if is_plain_number(text.as_bytes()) {
+        return text.parse().ok().map(Number::Whole).or_else(|| decimal(text));
+    }
+    let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let radix = match unsigned.get(..2) {
+        Some("0x") => 16,
+        Some("0o") => 8,
+        Some("0b") => 2,
+        _ => 10,
+    };
+    let digits = if radix == 10 { unsigned } else { &unsigned[2..] };
+    if digits.starts_with(['_', '+', '-']) || digits.contains("._") {
+        return None;
+    }
+    let suffix = |suffixes: &[&str], text: &str| {
+        let bare = suffixes.iter().find_map(|suffix| text.strip_suffix(suffix));
+        bare.unwrap_or(text).replace('_', "")
+    };
+    let integer_types = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
+    if let Ok(number) = i128::from_str_radix(&suffix(&integer_types, digits), radix) {
+        return Some(Number::Whole(if text.starts_with('-') { -number } else { number }));
+    }
+    let is_word = !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.');
+    let float = suffix(&["f32", "f64"], text);
+    let special = matches!(float.trim_start_matches(['-', '+']), "inf" | "NaN");
+    (radix == 10 && (!is_word || special)).then(|| decimal(&float))?
+}
+
+/// The text that a string literal stands for. `None` if `literal` is not a valid one.
+pub(super) fn string(literal: &str) -> Option<Cow<'_, str>> {
+    if let Some(raw) = literal.strip_prefix('r') {
+        return Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.into());
+    }
+    unescape(literal.strip_prefix('"')?.strip_suffix('"')?).ok()
+}
+
+/// Replaces escapes. The error is the offset of the backslash that starts a bad one.
+pub(super) fn unescape(body: &str) -> Result<Cow<'_, str>, usize> {
+    if !body.as_bytes().contains(&b'\\') {
+        return Ok(body.into());
+    }
+    let mut text = String::with_capacity(body.len());
+    let mut rest = body;
+    while let Some((plain, escaped)) = rest.split_once('\\') {
+        let (character, after) = escape(escaped).ok_or(body.len() - escaped.len() - 1)?;
+        text.push_str(plain);
+        text.push(character);
+        rest = after;
+    }
+    Ok((text + rest).into())
+}
+
+fn escape(text: &str) -> Option<(char, &str)> {
+    let code = |digits: &str| {
+        let is_hex = digits.len() <= 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        char::from_u32(u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?)
+    };
+    let (letter, rest) = text.split_at_checked(1)?;
+    Some(match letter {
+        "n" => ('\n', rest),
+        "r" => ('\r', rest),
+        "t" => ('\t', rest),
+        "0" => ('\0', rest),
+        "\\" | "\"" | "'" => (letter.chars().next()?, rest),
+        "x" => {
+            let (digits, rest) = rest.split_at_checked(2)?;
+            (code(digits).filter(char::is_ascii)?, rest)
+        }
+        "u" => {
+            let (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
+            (code(digits)?, rest)
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,15 @@
+//! A RON reader that keeps spans, and edits that change only the bytes they must.
+//!
+//! The `ron` crate's untyped value drops enum names, comments and positions, all of which a
+//! faithful save and a precise error need.
+
+mod literal;
+mod parser;
+mod splice;
+mod tree;
+
+pub use literal::Number;
+pub use parser::SyntaxError;
+pub use splice::{Splice, Style};
+pub(crate) use splice::{item_end, line_indent};
+pub use tree::{Node, Shape, Tree};

@@ -1,0 +1,199 @@
+//! Parsed RON: a flat list of spans into the text.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::literal::{self, Number};
+use super::parser::{Parser, SyntaxError};
+
+/// The syntactic form of a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    Number,
+    /// A string, raw or not.
+    Text,
+    /// A character, a byte or a byte string.
+    Other,
+    /// An identifier alone: `true`, `None`, `Left`.
+    Word,
+    /// `(…)` or `Name(…)`, with named or positional items.
+    Parens,
+    List,
+    Map,
+}
+
+/// One value. Its items follow it in the list, up to `after`.
+#[derive(Clone, Debug)]
+pub(super) struct Slot {
+    pub shape: Shape,
+    /// Empty when the value has no key.
+    pub key: Range<u32>,
+    pub span: Range<u32>,
+    /// The opening bracket's offset; the end, for a value with none.
+    pub open: u32,
+    pub after: u32,
+}
+
+/// A parsed value, with the text that it came from.
+pub struct Tree<'a> {
+    source: &'a str,
+    slots: Vec<Slot>,
+}
+
+impl<'a> Tree<'a> {
+    /// Parses a whole file or a single value.
+    pub fn parse(source: &'a str) -> Result<Self, SyntaxError> {
+        Self::parse_outline(source, usize::MAX)
+    }
+
+    /// Checks all of `source`, but keeps only values nested at most `depth` deep.
+    pub fn parse_outline(source: &'a str, depth: usize) -> Result<Self, SyntaxError> {
+        Ok(Self { source, slots: Parser::new(source, depth).document()? })
+    }
+
+    /// Parses one `key: value` of a map, with the comments and the comma round it.
+    pub fn parse_entry(source: &'a str) -> Result<Self, SyntaxError> {
+        Ok(Self { source, slots: Parser::new(source, usize::MAX).lone_entry()? })
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node { tree: self, index: 0 }
+    }
+}
+
+/// A value in a [`Tree`].
+#[derive(Clone, Copy)]
+pub struct Node<'a> {
+    tree: &'a Tree<'a>,
+    index: u32,
+}
+
+impl<'a> Node<'a> {
+    fn slot(self) -> &'a Slot {
+        &self.tree.slots[self.index as usize]
+    }
+
+    pub fn shape(self) -> Shape {
+        self.slot().shape
+    }
+
+    /// All the text of the tree.
+    pub fn source(self) -> &'a str {
+        self.tree.source
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.slot().span.start as usize..self.slot().span.end as usize
+    }
+
+    pub fn start(self) -> usize {
+        self.span().start
+    }
+
+    /// The offset just after the opening bracket.
+    pub fn inside(self) -> usize {
+        self.slot().open as usize + 1
+    }
+
+    pub fn key_span(self) -> Range<usize> {
+        self.slot().key.start as usize..self.slot().key.end as usize
+    }
+
+    /// Where the key starts, or the value if it has no key.
+    pub fn item_start(self) -> usize {
+        if self.slot().key.is_empty() { self.start() } else { self.key_span().start }
+    }
+
+    /// The value as written.
+    pub fn text(self) -> &'a str {
+        &self.source()[self.span()]
+    }
+
+    /// The start of the value, short enough for a message.
+    pub fn excerpt(self) -> String {
+        const LONGEST: usize = 40;
+        let line = self.text().lines().next().unwrap_or_default();
+        let mut excerpt: String = line.chars().take(LONGEST).collect();
+        if excerpt.len() < self.text().len() {
+            excerpt.push('…');
+        }
+        excerpt
+    }
+
+    /// The field name or the map key that the value stands under, without quotes.
+    pub fn key(self) -> Option<Cow<'a, str>> {
+        let key = &self.source()[self.key_span()];
+        let bare = || key.strip_prefix("r#").unwrap_or(key).into();
+        (!key.is_empty()).then(|| literal::string(key).unwrap_or_else(bare))
+    }
+
+    /// Whether the key is a string, as opposed to a name or another value.
+    pub fn has_text_key(self) -> bool {
+        literal::string(&self.source()[self.key_span()]).is_some()
+    }
+
+    /// A word, or the name before the brackets; otherwise empty.
+    pub fn name(self) -> &'a str {
+        let name = match self.shape() {
+            Shape::Word => self.text(),
+            Shape::Parens => &self.source()[self.start()..self.slot().open as usize],
+            _ => "",
+        };
+        let name = name.strip_prefix("r#").unwrap_or(name);
+        name.split(|c: char| c.is_whitespace() || c == '/').next().unwrap_or_default()
+    }
+
+    pub fn string(self) -> Option<Cow<'a, str>> {
+        (self.shape() == Shape::Text).then(|| literal::string(self.text()))?
+    }
+
+    pub fn number(self) -> Option<Number> {
+        matches!(self.shape(), Shape::Number | Shape::Word).then(|| literal::number(self.text()))?
+    }
+
+    /// The values directly inside the brackets.
+    pub fn items(self) -> impl Iterator<Item = Node<'a>> + Clone {
+        let within =
+            move |index: u32| (index < self.slot().after).then_some(Node { index, ..self });
+        std::iter::successors(within(self.index + 1), move |item| within(item.slot().after))
+    }
+
+    /// The item under `key`.
+    pub fn get(self, key: &str) -> Option<Self> {
+        self.items().find(|item| item.key().as_deref() == Some(key))
+    }
+
+    /// The `x` of `Some(x)`, or this value.
+    pub fn inside_some(self) -> Self {
+        let mut items = self.items();
+        match (items.next(), items.next()) {
+            (Some(only), None) if self.name() == "Some" && only.key().is_none() => only,
+            _ => self,
+        }
+    }
+
+    /// Whether both mean the same, whatever their comments, spacing, order of named items and way
+    /// of writing a number, a string or an optional value.
+    pub fn same_meaning(self, other: Node<'_>) -> bool {
+        let (a, b) = (self.inside_some(), other.inside_some());
+        match (a.shape(), b.shape()) {
+            (Shape::Number, Shape::Number) => {
+                a.number().zip(b.number()).is_some_and(|(a, b)| a.same_value(b))
+            }
+            (Shape::Text, Shape::Text) => a.string() == b.string(),
+            (Shape::Parens, Shape::Parens)
+            | (Shape::List, Shape::List)
+            | (Shape::Map, Shape::Map) => {
+                a.name() == b.name()
+                    && a.items().count() == b.items().count()
+                    && a.items().zip(b.items()).all(|(item, beside)| match item.key() {
+                        key if key == beside.key() => item.same_meaning(beside),
+                        key => {
+                            key.and_then(|key| b.get(&key)).is_some_and(|n| item.same_meaning(n))
+                        }
+                    })
+            }
+            _ => a.text() == b.text(),
+        }
+    }
+}

@@ -1,0 +1,34 @@
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::Value;
+
+use crate::support::{game, live, path, set};
+
+const HERO: &str =
+    r#""hero": (components: {"Transform": (), "Health": (), "Collider": ()}), "rock": ()"#;
+
+#[test]
+fn a_running_game_takes_only_the_fields_that_changed() {
+    let mut game = game(HERO);
+    game.step(None);
+    game.world_mut().assign(&path("hero.Health.current"), Value::Float(40.0));
+    let edits = [
+        set("hero.Health.max", "150"),
+        set("hero.Mana.current", "5"),
+        Edit::RemoveComponent(path("hero.Collider")),
+        Edit::Remove("rock".into()),
+    ];
+    game.update(game.level().edited(&edits).unwrap());
+    let fields = ["hero.Health.current", "hero.Health.max", "hero.Mana.current", "hero.Collider"];
+    assert_eq!(fields.map(|field| live(&game, field)), ["40.0", "150.0", "5.0", "absent"]);
+    assert_eq!(game.world().entity("rock"), None);
+}
+
+#[test]
+fn a_snapshot_is_independent_of_the_game() {
+    let mut game = game(HERO);
+    let snapshot = game.clone();
+    assert_eq!(snapshot.world().state_hash(), game.world().state_hash());
+    game.world_mut().assign(&path("hero.Health.current"), Value::Float(40.0));
+    assert_ne!(snapshot.world().state_hash(), game.world().state_hash());
+    assert_eq!(live(&snapshot, "hero.Health.current"), "100.0");
+}

@@ -1,0 +1,7 @@
+//! The runtime through its public API. One test binary, so that it links once.
+
+#![allow(clippy::unwrap_used)]
+
+mod edits;
+mod live_updates;
+mod support;
