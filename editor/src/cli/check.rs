@@ -1,0 +1,73 @@
+//! `levelsmith check`.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::sim::Inputs;
+use levelsmith_runtime::{Problem, Problems};
+
+use super::output::{Failure, Outcome, counted, print_problems, say};
+use super::targets::{self, INPUTS_EXTENSION, has_extension};
+
+#[derive(clap::Args)]
+pub struct Check {
+    /// Scene, prefab and inputs files, projects, or folders
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+
+    /// Exit with 1 on warnings too
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Check {
+    pub fn run(self, registry: &Arc<Registry>) -> Outcome {
+        let kinds = [
+            AssetKind::Scene.extension(),
+            AssetKind::Prefab.extension(),
+            INPUTS_EXTENSION,
+            PROJECT_FILE,
+        ];
+        let (mut problems, mut file_count) = (Vec::new(), 0);
+        for path in &self.paths {
+            match targets::files_at(path, &kinds) {
+                Ok(files) => {
+                    file_count += files.len();
+                    let checked = files.iter().map(|file| check_file(file, registry));
+                    problems.extend(
+                        checked.flat_map(|found| found.unwrap_or_else(|errors| errors.to_vec())),
+                    );
+                }
+                Err(errors) => problems.extend(errors.to_vec()),
+            }
+        }
+        // A broken prefab is found once for itself, and once by each scene that uses it.
+        let mut seen = std::collections::HashSet::new();
+        problems.retain(|problem| seen.insert(problem.to_string()));
+        problems.sort_by_key(|problem| !problem.is_error());
+        print_problems(&problems);
+        let errors = problems.iter().filter(|problem| problem.is_error()).count();
+        let warnings = problems.len() - errors;
+        say(format_args!(
+            "{} in {}",
+            [counted(errors, "error"), counted(warnings, "warning")].join(" and "),
+            counted(file_count, "file")
+        ));
+        if errors > 0 || self.strict && warnings > 0 { Err(Failure::Reported) } else { Ok(()) }
+    }
+}
+
+fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Problems> {
+    if let Some(root) = targets::folder_of(file) {
+        let (_, warnings) = ProjectSettings::read(root)?;
+        targets::start_scene(root, registry)?;
+        Ok(warnings)
+    } else if has_extension(file, INPUTS_EXTENSION) {
+        Ok(Inputs::read(file)?.1)
+    } else {
+        Ok(Level::open(file, registry.clone())?.check())
+    }
+}

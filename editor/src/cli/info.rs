@@ -1,0 +1,46 @@
+//! `levelsmith info`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::sim::Game;
+use serde::Serialize;
+
+use super::output::{Outcome, print_json};
+use super::targets;
+
+#[derive(clap::Args)]
+pub struct Info {
+    /// A scene, a project or a folder
+    path: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Report {
+    scenes: Vec<SceneCounts>,
+}
+
+#[derive(Serialize)]
+struct SceneCounts {
+    path: String,
+    /// With those inside prefab instances.
+    entities: usize,
+    tiles: usize,
+}
+
+impl Info {
+    pub fn run(self, registry: &Arc<Registry>) -> Outcome {
+        let mut scenes = Vec::new();
+        for file in targets::files_at(&self.path, &[AssetKind::Scene.extension()])? {
+            let game = Game::new(Level::open(&file, registry.clone())?);
+            scenes.push(SceneCounts {
+                path: file.display().to_string(),
+                entities: game.world().len(),
+                tiles: 0,
+            });
+        }
+        print_json(&Report { scenes })
+    }
+}

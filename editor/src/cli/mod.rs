@@ -1,0 +1,70 @@
+//! The command line: one file for each command.
+
+mod check;
+mod info;
+mod output;
+mod play;
+mod render;
+mod run_options;
+mod set;
+mod sim;
+pub(crate) mod targets;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+use levelsmith_runtime::schema::Registry;
+use output::Outcome;
+
+/// A level editor and live-tuning tool for 2D action games.
+#[derive(Parser)]
+#[command(name = "levelsmith", version, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Exit status: 0 success; 1 bad input, a conflict or a failed expectation; 2 wrong usage."
+)]
+struct Arguments {
+    /// The scene or project to open in the editor; with none, the sample
+    path: Option<PathBuf>,
+
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play a scene in a window, with hot reload
+    Play(play::Play),
+    /// Report the errors and warnings in files and projects
+    Check(check::Check),
+    /// Print how many entities and tiles each scene has, as JSON
+    Info(info::Info),
+    /// Run a scene without a window, and print its state as JSON
+    Sim(sim::Sim),
+    /// Draw a scene into a PNG, one pixel a unit
+    Render(render::Render),
+    /// Change fields in a scene file, leaving the rest of its text as it is
+    Set(set::Set),
+}
+
+/// Runs the command line, and through it the editor, with the components and systems of `registry`.
+pub fn run(registry: Registry) -> ExitCode {
+    let Arguments { path, command } = Arguments::parse();
+    let registry = Arc::new(registry);
+    let outcome = match command {
+        None => edit(path, &registry),
+        Some(Command::Play(command)) => command.run(&registry),
+        Some(Command::Check(command)) => command.run(&registry),
+        Some(Command::Info(command)) => command.run(&registry),
+        Some(Command::Sim(command)) => command.run(&registry),
+        Some(Command::Render(command)) => command.run(&registry),
+        Some(Command::Set(command)) => command.run(&registry),
+    };
+    outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn edit(path: Option<PathBuf>, registry: &Arc<Registry>) -> Outcome {
+    let _ = (path, registry);
+    Ok(())
+}

@@ -1,0 +1,83 @@
+//! Results go to standard output, messages to standard error.
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+use std::process::ExitCode;
+
+use levelsmith_player::WindowError;
+use levelsmith_runtime::{Problem, Problems};
+use serde::Serialize;
+
+pub type Outcome<T = ()> = Result<T, Failure>;
+
+/// Why a command exits with 1.
+pub enum Failure {
+    /// What is wrong with a file.
+    Problems(Problems),
+    /// A cause that lies in no file.
+    Message(String),
+    /// The command has said why already.
+    Reported,
+}
+
+impl Failure {
+    pub fn message(cause: impl Display) -> Self {
+        Self::Message(cause.to_string())
+    }
+
+    pub fn report(self) -> ExitCode {
+        match self {
+            Self::Problems(problems) => print_problems(&problems),
+            Self::Message(cause) => say(format_args!("levelsmith: {cause}")),
+            Self::Reported => {}
+        }
+        ExitCode::FAILURE
+    }
+}
+
+impl From<Problems> for Failure {
+    fn from(problems: Problems) -> Self {
+        Self::Problems(problems)
+    }
+}
+
+impl From<Problem> for Failure {
+    fn from(problem: Problem) -> Self {
+        Self::Problems(problem.into())
+    }
+}
+
+impl From<WindowError> for Failure {
+    fn from(error: WindowError) -> Self {
+        Self::message(error)
+    }
+}
+
+/// Unlike `eprintln!`, this survives a closed pipe.
+pub fn say(message: impl Display) {
+    _ = writeln!(io::stderr(), "{message}");
+}
+
+pub fn print_problems(problems: &[Problem]) {
+    const MOST_SHOWN: usize = 200;
+    problems.iter().take(MOST_SHOWN).for_each(|problem| say(format_args!("{problem:#}")));
+    if problems.len() > MOST_SHOWN {
+        say(format_args!("and {} more", problems.len() - MOST_SHOWN));
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Outcome {
+    let mut out = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    match written.and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::message(format_args!("cannot write the result: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// `1 error`, `2 errors`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,62 @@
+//! `levelsmith render`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
+use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::{Problem, Rect, Vec2, files};
+
+use super::output::{Failure, Outcome};
+use super::run_options::RunOptions;
+
+#[derive(clap::Args)]
+pub struct Render {
+    /// The PNG to write
+    #[arg(short, long, value_name = "PNG")]
+    output: PathBuf,
+
+    /// The part of the world to draw, by its lower left corner and its size; with none, all of it
+    #[arg(long, value_name = "X,Y,W,H", value_parser = parse_region, allow_hyphen_values = true)]
+    region: Option<Rect>,
+
+    /// How many ticks to run first
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    ticks: u64,
+
+    #[command(flatten)]
+    run: RunOptions,
+}
+
+fn parse_region(text: &str) -> Result<Rect, &'static str> {
+    let number = |part: &str| part.trim().parse::<f32>().ok().filter(|number| number.is_finite());
+    match text.split(',').map(number).collect::<Option<Vec<_>>>().as_deref() {
+        Some(&[x, y, width, height]) if width >= 1.0 && height >= 1.0 => {
+            Ok(Rect { min: Vec2::new(x, y), max: Vec2::new(x + width, y + height) })
+        }
+        Some([_, _, _, _]) => Err("the width and the height must be at least 1"),
+        _ => Err("expected four numbers, as in `--region=-160,-90,320,180`"),
+    }
+}
+
+impl Render {
+    pub fn run(self, registry: &Arc<Registry>) -> Outcome {
+        let game = self.run.run(registry, self.ticks, |_| {})?;
+        let mut backend = SoftwareBackend::default();
+        RenderSystem::default().update(game.world(), &mut backend);
+        let region = self.region.unwrap_or_else(|| {
+            let Rect { min, max } = backend.nodes().bounds().unwrap_or_default();
+            Rect { min: min.floor(), max: max.ceil().max(min.floor() + 1.0) }
+        });
+        let picture = backend.draw(region).ok_or_else(|| {
+            let ([width, height], most) = (region.size().to_array(), SoftwareBackend::MOST_PIXELS);
+            Failure::message(format_args!(
+                "a picture of {width} by {height} is over {most} pixels, the limit: give a smaller --region"
+            ))
+        })?;
+        let written = picture.to_png().and_then(|png| files::write_atomically(&self.output, &png));
+        Ok(written.map_err(|error| {
+            Problem::in_file(&self.output, format!("cannot write this file: {error}"))
+        })?)
+    }
+}

@@ -1,0 +1,66 @@
+//! What a PATH on the command line means: a file, a project, or a folder of files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::{Problem, Problems};
+
+pub const INPUTS_EXTENSION: &str = ".inputs.ron";
+
+pub fn has_extension(path: &Path, extension: &str) -> bool {
+    path.to_string_lossy().to_lowercase().ends_with(extension)
+}
+
+/// The folder that `path` stands for, if it is a folder or a project file.
+pub fn folder_of(path: &Path) -> Option<&Path> {
+    match path.parent() {
+        _ if path.is_dir() => Some(path),
+        Some(parent) if path.ends_with(PROJECT_FILE) => {
+            Some(if parent.as_os_str().is_empty() { Path::new(".") } else { parent })
+        }
+        _ => None,
+    }
+}
+
+/// The file `path`, or the files in its folder that have one of `extensions`.
+pub fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problems> {
+    let Some(folder) = folder_of(path) else { return Ok(vec![path.to_owned()]) };
+    let is_searched = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_name().to_string_lossy().starts_with('.')
+                && entry.file_name() != "target"
+    };
+    let entries =
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched);
+    let files: Vec<_> = entries
+        .flatten()
+        .map(walkdir::DirEntry::into_path)
+        .filter(|file| extensions.iter().any(|extension| has_extension(file, extension)))
+        .collect();
+    if files.is_empty() {
+        return Err(
+            Problem::in_file(path, format!("this folder has no `{}` file", extensions[0])).into()
+        );
+    }
+    Ok(files)
+}
+
+/// The file `path`, or the scene that the project there starts in.
+pub fn start_scene(path: &Path, registry: &Arc<Registry>) -> Result<PathBuf, Problems> {
+    if let Some(root) = folder_of(path).filter(|root| root.join(PROJECT_FILE).is_file()) {
+        let name = ProjectSettings::read(root)?.0.start_scene;
+        if !name.is_empty() {
+            let missing = || {
+                Problem::in_file(
+                    &root.join(PROJECT_FILE),
+                    format!("there is no scene `{name}` to start in"),
+                )
+            };
+            let project = Project::new(Some(root.to_owned()), registry.clone());
+            return Ok(project.file(AssetKind::Scene, &name).ok_or_else(missing)?);
+        }
+    }
+    Ok(files_at(path, &[AssetKind::Scene.extension()])?.swap_remove(0))
+}

@@ -1,0 +1,8 @@
+//! The Levelsmith editor and command line, as a library: [`run`] is the whole program.
+
+#![warn(missing_docs)]
+
+mod cli;
+
+pub use cli::run;
+pub use levelsmith_runtime as runtime;

@@ -1,0 +1,36 @@
+//! What the editor's viewport and the game's own window both show of a running game.
+
+use egui::{Color32, FontId, Painter, vec2};
+use levelsmith_runtime::Problem;
+use levelsmith_runtime::gameplay::CameraView;
+use levelsmith_runtime::sim::World;
+
+use crate::Screen;
+
+/// The game's own camera on `area`, if it has something to follow.
+pub fn follow(world: &World, area: egui::Rect, pixels_per_point: f32) -> Option<Screen> {
+    let camera = world.resource::<CameraView>();
+    let fitting = area.height() * pixels_per_point / camera.height.max(1.0);
+    // Whole pixels for each texel, and a centre on a whole pixel, keep pixel art from shimmering.
+    let pixels = if fitting >= 1.0 { fitting.round() } else { fitting.max(1e-3) };
+    let center = ((camera.center? + camera.shake) * pixels).round() / pixels;
+    Some(Screen::new(area, center, pixels / pixels_per_point))
+}
+
+/// Draws why a reload was refused across the top of `painter`'s area, and gives the text.
+pub fn problem_banner(painter: &Painter, problem: &Problem) -> String {
+    const MARGIN: egui::Vec2 = vec2(12.0, 8.0);
+    let area = painter.clip_rect();
+    let text = format!("{problem}\nThe last good version stays until the file is mended.");
+    let galley = painter.layout(
+        text.clone(),
+        FontId::monospace(12.0),
+        Color32::WHITE,
+        area.width() - 2.0 * MARGIN.x,
+    );
+    let banner =
+        egui::Rect::from_min_size(area.min, vec2(area.width(), galley.size().y + 2.0 * MARGIN.y));
+    painter.rect_filled(banner, 0.0, Color32::from_rgb(140, 32, 44));
+    painter.galley(banner.min + MARGIN, galley, Color32::WHITE);
+    text
+}

@@ -1,0 +1,161 @@
+//! The game alone in a window.
+
+use egui::{Color32, Context, IconData, Sense, Ui, ViewportBuilder, WidgetInfo};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::render::RenderSystem;
+use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::sim::{Clock, Game, HotReload};
+use levelsmith_runtime::{Problems, Rect};
+
+use crate::{Controls, EguiBackend, Screen, follow, problem_banner};
+
+const BACKGROUND: Color32 = Color32::from_rgb(14, 13, 22);
+
+/// Why a window could not be opened.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot open a window: {0}")]
+pub struct WindowError(String);
+
+/// Opens a window, and runs the app that `create` makes until it closes.
+///
+/// # Errors
+/// There is no display, or no OpenGL on it.
+pub fn open_window<A: eframe::App + 'static>(
+    title: &str,
+    create: impl FnOnce(&Context) -> A,
+) -> Result<(), WindowError> {
+    let is_set = |name| std::env::var_os(name).is_some_and(|value| !value.is_empty());
+    if cfg!(all(unix, not(target_os = "macos")))
+        && !["DISPLAY", "WAYLAND_DISPLAY"].into_iter().any(is_set)
+    {
+        return Err(WindowError(
+            "there is no display (neither DISPLAY nor WAYLAND_DISPLAY is set)".into(),
+        ));
+    }
+    let mut viewport = ViewportBuilder::default()
+        .with_title(title)
+        .with_app_id("levelsmith")
+        .with_inner_size([1280.0, 720.0])
+        .with_min_inner_size([640.0, 400.0]);
+    if let Ok(icon) = Project::new(None, Registry::standard()).texture("icon") {
+        let [width, height] = icon.dimensions();
+        viewport = viewport.with_icon(IconData { rgba: icon.rgba().to_vec(), width, height });
+    }
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let create = Box::new(|creation: &eframe::CreationContext<'_>| {
+        Ok(Box::new(create(&creation.egui_ctx)) as Box<dyn eframe::App>)
+    });
+    eframe::run_native(title, options, create).map_err(|error| {
+        let cause = error.to_string().replace('\n', " ");
+        // winit puts its own source file before the cause.
+        let cause = cause
+            .split_once(".rs:")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map_or(&*cause, |(_, cause)| cause);
+        WindowError(format!("the display cannot be used ({cause})"))
+    })
+}
+
+/// Plays `game` in a window, with hot reload, until the window closes.
+///
+/// # Errors
+/// The window could not be opened.
+pub fn play(game: Game) -> Result<(), WindowError> {
+    let name = Some(game.level().scene.name()).filter(|name| !name.is_empty());
+    let name = name.unwrap_or_else(|| game.level().path.display().to_string());
+    open_window(&format!("{name} - Levelsmith Play"), |ctx| PlayerApp::new(ctx, game))
+}
+
+/// A game with its devices, its backend and hot reload.
+pub struct PlayerApp {
+    game: Game,
+    hot_reload: HotReload,
+    reported: Option<Problems>,
+    clock: Clock,
+    controls: Controls,
+    render_system: RenderSystem,
+    backend: EguiBackend,
+    /// What to show when there is nothing to follow. Shots that fly off do not widen it.
+    scene_bounds: Rect,
+}
+
+impl PlayerApp {
+    /// Starts `game`.
+    pub fn new(ctx: &Context, game: Game) -> Self {
+        let ctx = ctx.clone();
+        let mut app = Self {
+            game,
+            hot_reload: HotReload::new(move || ctx.request_repaint()),
+            reported: None,
+            clock: Clock::default(),
+            controls: Controls::default(),
+            render_system: RenderSystem::default(),
+            backend: EguiBackend::default(),
+            scene_bounds: Rect::default(),
+        };
+        app.frame_scene();
+        app
+    }
+
+    /// The game as it is now.
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    fn frame_scene(&mut self) {
+        self.render_system.update(Game::new(self.game.level().clone()).world(), &mut self.backend);
+        self.scene_bounds = self.backend.nodes().bounds().unwrap_or_default();
+    }
+
+    fn reload(&mut self) {
+        if self.hot_reload.update(&mut self.game) {
+            eprintln!("reloaded {}", self.game.level().path.display());
+            if self
+                .game
+                .world()
+                .resource::<levelsmith_runtime::gameplay::CameraView>()
+                .center
+                .is_none()
+            {
+                self.frame_scene();
+            }
+        }
+        if self.reported.as_ref() != self.hot_reload.problems() {
+            self.reported = self.hot_reload.problems().cloned();
+            self.reported.iter().for_each(|problems| eprintln!("{problems:#}"));
+        }
+    }
+
+    fn screen(&self, area: egui::Rect, ctx: &Context) -> Screen {
+        const CLOSEST_ZOOM: f32 = 3.0;
+        let framed = || Screen::framing(area, self.scene_bounds, CLOSEST_ZOOM);
+        follow(self.game.world(), area, ctx.pixels_per_point()).unwrap_or_else(framed)
+    }
+
+    /// Runs one frame, filling `ui`.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
+        let response = response.on_hover_cursor(egui::CursorIcon::Crosshair);
+        if ui.ctx().current_pass_index() == 0 {
+            self.reload();
+            self.controls.read(&response, &self.screen(response.rect, ui.ctx()), self.game.world());
+            for _ in 0..self.clock.advance(ui.input(|input| input.unstable_dt).into()) {
+                self.game.step(Some(&self.controls.take_input()));
+            }
+        }
+        self.render_system.update(self.game.world(), &mut self.backend);
+        painter.rect_filled(response.rect, 0.0, BACKGROUND);
+        self.backend.paint(&painter, &self.screen(response.rect, ui.ctx()));
+        let problem =
+            self.reported.as_ref().map(|problems| problem_banner(&painter, problems.first()));
+        let label = problem.as_deref().unwrap_or("Game");
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, label));
+        ui.ctx().request_repaint();
+    }
+}
+
+impl eframe::App for PlayerApp {
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.show(ui);
+    }
+}

@@ -1,0 +1,4 @@
+mod check;
+mod render;
+mod set;
+mod usage;

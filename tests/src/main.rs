@@ -1,0 +1,6 @@
+//! The binary and the window, end to end.
+
+#![allow(clippy::unwrap_used)]
+
+mod cli;
+mod support;

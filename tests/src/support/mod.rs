@@ -1,0 +1,5 @@
+//! What the tests share.
+
+mod program;
+
+pub use program::{Sandbox, corpus, scene};

@@ -1,0 +1,88 @@
+//! Runs the real program in a folder of its own.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use tempfile::TempDir;
+
+/// The text of a scene with `entities`, which start on line 4.
+pub fn scene(entities: &str) -> String {
+    format!("Scene(\n    version: 1,\n    entities: {{\n{entities}\n    }},\n)\n")
+}
+
+/// `path` in the folder of outside test input, if `LEVELSMITH_CORPUS` names one.
+pub fn corpus(path: &str) -> Option<PathBuf> {
+    let file = Path::new(&std::env::var_os("LEVELSMITH_CORPUS")?).join(path);
+    assert!(file.exists(), "LEVELSMITH_CORPUS is set, but {} is missing", file.display());
+    Some(file)
+}
+
+/// A temporary folder that is the program's working directory and its home.
+pub struct Sandbox(TempDir);
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// The program with `arguments`, and with no display.
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_levelsmith-under-test"));
+        command.args(arguments).current_dir(self.0.path());
+        command.env("LEVELSMITH_HOME", self.path(".levelsmith"));
+        for variable in ["DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"] {
+            command.env_remove(variable);
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Finished {
+        let output = self.command(arguments).output().unwrap();
+        Finished {
+            status: output.status.code(),
+            stdout: String::from_utf8(output.stdout).unwrap(),
+            stderr: String::from_utf8(output.stderr).unwrap(),
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Finished {
+    #[track_caller]
+    pub fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:#?}");
+        self
+    }
+
+    #[track_caller]
+    pub fn says(self, message: &str) -> Self {
+        assert!(self.stderr.contains(message), "expected {message:?} in:\n{}", self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn json(self) -> serde_json::Value {
+        serde_json::from_str(&self.exits(0).stdout).unwrap()
+    }
+}
