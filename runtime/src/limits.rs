@@ -17,3 +17,9 @@ pub const MAX_PREFAB_NESTING: usize = 32;
 
 /// The longest side of a texture, in pixels.
 pub const MAX_TEXTURE_SIDE: u32 = 8192;
+
+/// The most components in a schema file, fields in one of its structs, or variants in an enum.
+pub const MAX_SCHEMA_ITEMS: usize = 4096;
+
+/// The most values that the defaults in a schema file may expand to.
+pub const MAX_DEFAULT_VALUES: usize = 1_000_000;

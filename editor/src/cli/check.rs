@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
 use levelsmith_runtime::sim::Inputs;
 use levelsmith_runtime::{Problem, Problems};
 
@@ -30,6 +30,7 @@ impl Check {
             AssetKind::Prefab.extension(),
             INPUTS_EXTENSION,
             PROJECT_FILE,
+            SchemaFile::EXTENSION,
         ];
         let (mut problems, mut file_count) = (Vec::new(), 0);
         for path in &self.paths {
@@ -65,6 +66,8 @@ fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Pro
         let (_, warnings) = ProjectSettings::read(root)?;
         targets::start_scene(root, registry)?;
         Ok(warnings)
+    } else if has_extension(file, SchemaFile::EXTENSION) {
+        Ok(SchemaFile::read(file)?.1)
     } else if has_extension(file, INPUTS_EXTENSION) {
         Ok(Inputs::read(file)?.1)
     } else {

@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 mod layout;
+mod schemas;
 mod settings;
 mod watcher;
 
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cache::Cache;
+use schemas::Schemas;
 pub use settings::{PROJECT_FILE, ProjectSettings};
 pub use watcher::Watcher;
 
@@ -16,7 +18,7 @@ use crate::files;
 use crate::problem::{Problem, Problems};
 use crate::render::Texture;
 use crate::scene::{Level, Prefab, Scene};
-use crate::schema::{AssetKind, Name, PrefabName, Registry, did_you_mean};
+use crate::schema::{AssetKind, Name, PrefabName, Registry, SchemaFile, did_you_mean};
 
 /// A registry, and the assets of one folder backed by the built-in ones.
 ///
@@ -25,6 +27,7 @@ use crate::schema::{AssetKind, Name, PrefabName, Registry, did_you_mean};
 pub struct Project {
     root: Option<PathBuf>,
     registry: Arc<Registry>,
+    schemas: Arc<Schemas>,
     sources: Cache<(AssetKind, Name), Option<Source>>,
     textures: Cache<Name, Result<Texture, String>>,
     prefabs: Cache<Name, Arc<Prefab>>,
@@ -41,11 +44,14 @@ struct Source {
 }
 
 impl Project {
-    /// The project in the folder `root`; with none, only the built-in assets.
+    /// The project in the folder `root`; with none, only the built-in assets. Its schema files
+    /// add to `registry`.
     pub fn new(root: Option<PathBuf>, registry: impl Into<Arc<Registry>>) -> Self {
+        let mut schemas = Schemas::read(root.as_deref());
         Self {
             root,
-            registry: registry.into(),
+            registry: schemas.extend(registry.into()),
+            schemas: Arc::new(schemas),
             sources: Cache::default(),
             textures: Cache::default(),
             prefabs: Cache::default(),
@@ -65,6 +71,11 @@ impl Project {
     /// Its components and systems.
     pub fn registry(&self) -> &Arc<Registry> {
         &self.registry
+    }
+
+    /// What is wrong with its schema files. Checking a level reports this too.
+    pub fn schema_problems(&self) -> &[Problem] {
+        &self.schemas.problems
     }
 
     /// The names of its assets of one kind, the built-in ones included, sorted.
@@ -108,7 +119,10 @@ impl Project {
     /// The files that it has looked for, whether or not it found them.
     pub fn files(&self) -> Vec<PathBuf> {
         let sources = self.sources.entries().into_iter();
-        sources.flat_map(|((kind, name), _)| layout::candidates(self.root(), kind, &name)).collect()
+        let assets =
+            sources.flat_map(|((kind, name), _)| layout::candidates(self.root(), kind, &name));
+        let usual_schema = self.root().map(|root| root.join(SchemaFile::GAME));
+        assets.chain(self.schemas.paths()).chain(usual_schema).collect()
     }
 
     /// The project with its files read again, if any has changed. A texture that no longer
@@ -123,7 +137,16 @@ impl Project {
             (!keeps_old).then_some((kind, name, new))
         });
         let changed: Vec<_> = changed.collect();
-        (!changed.is_empty()).then(|| self.replacing(changed))
+        let mut schemas = Schemas::read(self.root());
+        if schemas.is_same(&self.schemas) {
+            return (!changed.is_empty()).then(|| self.replacing(changed));
+        }
+        Some(Self {
+            registry: schemas.extend(self.registry.clone()),
+            schemas: Arc::new(schemas),
+            prefabs: Cache::default(),
+            ..self.replacing(changed)
+        })
     }
 
     /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
@@ -139,6 +162,7 @@ impl Project {
         let project = Self {
             root: self.root.clone(),
             registry: self.registry.clone(),
+            schemas: self.schemas.clone(),
             sources: self.sources.clone(),
             textures: self.textures.clone(),
             prefabs: self.prefabs.clone(),
@@ -153,6 +177,11 @@ impl Project {
             project.sources.insert((kind, name), source);
         }
         project
+    }
+
+    /// Whether both have the same schema files.
+    pub(crate) fn has_same_schemas(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.schemas, &other.schemas) || self.schemas.is_same(&other.schemas)
     }
 
     /// Whether every prefab that this project has expanded is the same in `other`.

@@ -151,7 +151,9 @@ impl Level {
         findings
             .filter(|found| !is_prefab || found.entity.is_some())
             .for_each(|found| report.add(found));
-        (world, report.finish(&self.scene, &self.path, resolver))
+        let mut problems = self.project.schema_problems().to_vec();
+        problems.extend(report.finish(&self.scene, &self.path, resolver));
+        (world, problems)
     }
 
     fn spawn_reporting(&self, resolver: &mut Resolver<'_>, report: &mut Report) -> World {

@@ -41,7 +41,7 @@ impl<'a> Resolver<'a> {
         let bare = Blueprint { id: entry.id.clone(), order, ..Blueprint::default() };
         let Ok(tree) = entry.tree() else { return vec![bare] };
         let body = tree.root();
-        if !self.expect_keys(body, "entity", &[PREFAB, COMPONENTS, WITHOUT, PARTS]) {
+        if !self.reader.expect_keys(body, "entity", &[PREFAB, COMPONENTS, WITHOUT, PARTS]) {
             return vec![bare];
         }
         let prefab = body.get(PREFAB).filter(|node| node.text() != "None");
@@ -64,23 +64,6 @@ impl<'a> Resolver<'a> {
             }
         }
         problems
-    }
-
-    /// Whether `node` is a struct. Keys that are repeated or not `known` are reported.
-    fn expect_keys(&mut self, node: Node<'_>, owner: &str, known: &[&str]) -> bool {
-        if !self.reader.expect_struct(node) {
-            return false;
-        }
-        let mut seen = 0_u32;
-        for item in node.items() {
-            let key = item.key().unwrap_or_default();
-            match known.iter().position(|name| *name == key) {
-                Some(index) if seen & (1 << index) != 0 => self.reader.repeated(item, &key),
-                Some(index) => seen |= 1 << index,
-                None => self.reader.unknown_field(item, owner, known),
-            }
-        }
-        true
     }
 
     fn instance(&mut self, node: Node<'_>, root: &Blueprint) -> Option<Vec<Blueprint>> {
@@ -128,7 +111,7 @@ impl<'a> Resolver<'a> {
                 self.reader.report(Severity::Warning, part.item_start(), message);
                 continue;
             };
-            if self.expect_keys(part, "part", &[COMPONENTS, WITHOUT, REMOVED]) {
+            if self.reader.expect_keys(part, "part", &[COMPONENTS, WITHOUT, REMOVED]) {
                 self.override_entity(part, &mut blueprints[index]);
                 if part.get(REMOVED).is_some_and(|flag| flag.text() == "true") {
                     blueprints.remove(index);

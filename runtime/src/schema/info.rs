@@ -60,7 +60,7 @@ impl Kind {
     pub fn blank(&self) -> Value {
         match self {
             Self::Bool => Value::Bool(false),
-            Self::Int(_) => Value::Int(0),
+            Self::Int(range) => Value::Int(0.max(*range.start()).min(*range.end())),
             Self::Float => Value::Float(0.0),
             Self::Text | Self::Asset(_) => Value::Text(Name::default()),
             Self::Vec2 => Value::Vec2(Vec2::ZERO),

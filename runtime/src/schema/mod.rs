@@ -31,20 +31,25 @@
 //! | `defaults = Self::f` | component | `fn(&Self) -> Self`: defaults that depend on a field. |
 
 mod field;
+mod file;
 mod info;
 mod names;
 mod read;
 mod registry;
+mod storage;
 mod value;
 mod write;
 
 pub use field::{Color, Component, EntityId, Field, Record};
 pub use field::{PrefabName, SceneName, SoundName, TextureName};
+pub use file::SchemaFile;
 pub(crate) use info::struct_info;
 pub use info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
 pub use levelsmith_derive::{Component, Field};
+pub use names::Identifiers;
 pub(crate) use names::did_you_mean;
 pub(crate) use read::Reader;
 pub use registry::{ComponentId, ComponentInfo, Registry};
+pub(crate) use storage::Described;
 pub use value::{Fields, Name, Value};
 pub(crate) use write::quoted;

@@ -1,10 +1,58 @@
 //! Matches names as people spell them.
 
+use foldhash::HashSet;
+
+use super::{Name, Registry};
+
+/// Turns names from other tools, such as `max. speed`, into distinct names that scenes can hold.
+/// Take one for the components, and one for each struct's fields or enum's variants.
+#[derive(Clone, Debug, Default)]
+pub struct Identifiers {
+    taken: HashSet<Vec<u8>>,
+}
+
+impl Identifiers {
+    /// For components: it avoids every name that means a component of `registry`.
+    pub fn beside(registry: &Registry) -> Self {
+        let schemas = registry.components().map(|info| info.schema());
+        let names = schemas.flat_map(|schema| schema.old_names.iter().chain([&schema.name]));
+        let spellings = names.flat_map(|name| [name.to_string(), format!("{name}Component")]);
+        Self { taken: spellings.map(|name| letters(&name).collect()).collect() }
+    }
+
+    /// A free name as near to `wish` as can be: `max_speed`, then `max_speed_2`.
+    pub fn claim(&mut self, wish: &str) -> Name {
+        let words = wish.split(|c| !is_name_character(c)).filter(|word| !word.is_empty());
+        let mut stem = words.collect::<Vec<_>>().join("_");
+        if stem.is_empty() {
+            stem.push_str("unnamed");
+        } else if !is_identifier(&stem) {
+            stem.insert(0, '_');
+        }
+        let (mut name, mut number) = (stem.clone(), 1);
+        while !self.taken.insert(letters(&name).collect()) {
+            number += 1;
+            name = format!("{stem}_{number}");
+        }
+        name.into()
+    }
+}
+
+fn is_name_character(character: char) -> bool {
+    character.is_alphabetic() || character.is_ascii_digit() || character == '_'
+}
+
+/// Whether RON can have `name` without quotes.
+pub(super) fn is_identifier(name: &str) -> bool {
+    name.starts_with(|first: char| !first.is_numeric()) && name.chars().all(is_name_character)
+}
+
+fn letters(name: &str) -> impl Iterator<Item = u8> {
+    name.bytes().filter(|byte| *byte != b'_').map(|byte| byte.to_ascii_lowercase())
+}
+
 /// Whether two names differ only in letter case and underscores.
 pub(crate) fn same_spelling(a: &str, b: &str) -> bool {
-    fn letters(name: &str) -> impl Iterator<Item = u8> {
-        name.bytes().filter(|byte| *byte != b'_').map(|byte| byte.to_ascii_lowercase())
-    }
     letters(a).eq(letters(b))
 }
 

@@ -54,6 +54,23 @@ impl Reader {
         named || self.mismatch::<()>(node, "named fields, as in `(name: value)`").is_some()
     }
 
+    /// Whether `node` is a struct. Keys that are repeated or not `known` are reported.
+    pub fn expect_keys(&mut self, node: Node<'_>, owner: &str, known: &[&str]) -> bool {
+        if !self.expect_struct(node) {
+            return false;
+        }
+        let mut seen = 0_u32;
+        for item in node.items() {
+            let key = item.key().unwrap_or_default();
+            match known.iter().position(|name| *name == key) {
+                Some(index) if seen & (1 << index) != 0 => self.repeated(item, &key),
+                Some(index) => seen |= 1 << index,
+                None => self.unknown_field(item, owner, known),
+            }
+        }
+        true
+    }
+
     pub fn repeated(&mut self, item: Node<'_>, name: &str) {
         self.report(Severity::Error, item.item_start(), format!("`{name}` is given twice"));
     }

@@ -4,8 +4,9 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use hecs::{Entity, EntityBuilder, EntityRef};
+use hecs::Entity;
 
+use super::storage::Storage;
 use super::{Component, Fields, Name, StructInfo, struct_info};
 use crate::problem::Finding;
 use crate::sim::{Guide, Remark, System, World};
@@ -23,48 +24,6 @@ pub struct ComponentInfo {
     explain: Option<fn(&World, Entity) -> Vec<Remark>>,
     guides: Option<fn(&World, Entity) -> Vec<Guide>>,
     pub(crate) storage: Storage,
-}
-
-/// The typed operations on a component, behind untyped signatures.
-#[derive(Clone)]
-pub(crate) struct Storage {
-    pub build: fn(&Fields, &mut EntityBuilder),
-    pub read: fn(EntityRef<'_>) -> Option<Fields>,
-    pub assign: fn(EntityRef<'_>, &Fields),
-    pub copy: fn(EntityRef<'_>, &mut EntityBuilder),
-    pub remove: fn(&mut hecs::World, Entity),
-    complete: fn(&Fields) -> Fields,
-}
-
-fn build<T: Component>(given: &Fields) -> T {
-    let mut component = T::default();
-    component.assign_fields(given);
-    if let Some(defaults) = T::DEFAULTS {
-        component = defaults(&component);
-        component.assign_fields(given);
-    }
-    component
-}
-
-impl Storage {
-    fn of<T: Component>() -> Self {
-        Self {
-            build: |given, builder| _ = builder.add(build::<T>(given)),
-            read: |entity| Some(entity.get::<&T>()?.to_value().into_fields()),
-            assign: |entity, fields| {
-                if let Some(mut component) = entity.get::<&mut T>() {
-                    component.assign_fields(fields);
-                }
-            },
-            copy: |entity, builder| {
-                if let Some(component) = entity.get::<&T>() {
-                    builder.add(T::clone(&component));
-                }
-            },
-            remove: |ecs, entity| _ = ecs.remove_one::<T>(entity),
-            complete: |given| build::<T>(given).to_value().into_fields(),
-        }
-    }
 }
 
 impl ComponentInfo {
@@ -88,9 +47,14 @@ impl ComponentInfo {
         self.runtime
     }
 
+    /// Whether a schema file describes it, with no Rust type behind it.
+    pub fn is_described(&self) -> bool {
+        matches!(self.storage, Storage::Described(_))
+    }
+
     /// Every field, with defaults for those that `given` leaves out.
     pub fn complete(&self, given: &Fields) -> Fields {
-        (self.storage.complete)(given)
+        self.storage.complete(given)
     }
 
     /// Gives the inspector something to say about the component, such as why it does nothing.
@@ -143,21 +107,37 @@ impl Registry {
 
     /// Adds a component type. In files, its name now means this type.
     pub fn component<T: Component>(&mut self) -> &mut ComponentInfo {
+        self.forget_described();
         let next = ComponentId(self.components.len() as u32);
         let id = *self.by_type.entry(TypeId::of::<T>()).or_insert(next);
         if id == next {
-            let schema = Arc::new(struct_info::<T>());
-            self.by_name.insert(schema.name.clone(), id);
-            self.components.push(ComponentInfo {
-                id,
-                schema,
-                runtime: T::RUNTIME,
-                explain: None,
-                guides: None,
-                storage: Storage::of::<T>(),
-            });
+            self.push(Arc::new(struct_info::<T>()), T::RUNTIME, Storage::of::<T>());
         }
         &mut self.components[id.0 as usize]
+    }
+
+    /// Adds a component that has no Rust type, unless its name is taken.
+    pub(crate) fn describe(&mut self, schema: StructInfo) -> bool {
+        let is_new = !self.by_name.contains_key(&schema.name);
+        if is_new {
+            let schema = Arc::new(schema);
+            self.push(schema.clone(), false, Storage::Described(schema));
+        }
+        is_new
+    }
+
+    /// Described components come last, so the compiled ones keep their ids.
+    pub(crate) fn forget_described(&mut self) {
+        while let Some(info) = self.components.pop_if(|info| info.is_described()) {
+            self.by_name.remove(info.name());
+        }
+    }
+
+    fn push(&mut self, schema: Arc<StructInfo>, runtime: bool, storage: Storage) {
+        let id = ComponentId(self.components.len() as u32);
+        self.by_name.insert(schema.name.clone(), id);
+        let (explain, guides) = (None, None);
+        self.components.push(ComponentInfo { id, schema, runtime, explain, guides, storage });
     }
 
     /// Adds a system. Equal priorities run in the order in which they were added.

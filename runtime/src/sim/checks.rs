@@ -24,7 +24,7 @@ fn names_lead_somewhere(world: &World) -> Vec<Finding> {
     let mut findings = Vec::new();
     for view in world.ecs.iter() {
         for info in &components {
-            let Some(fields) = (info.storage.read)(view) else { continue };
+            let Some(fields) = info.storage.read(view) else { continue };
             visit_fields(
                 info.schema(),
                 &fields,

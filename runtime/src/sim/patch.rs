@@ -4,7 +4,7 @@ use hecs::{Entity, EntityBuilder};
 
 use super::{Identity, World};
 use crate::scene::{Blueprint, FieldPath, Level};
-use crate::schema::{EntityId, Fields, Value};
+use crate::schema::{Described, EntityId, Fields, Value};
 
 impl World {
     /// Takes what differs between `old`, which this world was spawned from, and `new`.
@@ -14,13 +14,21 @@ impl World {
     pub(crate) fn patch(&mut self, old: &Level, new: &Level) {
         self.project = new.project.clone();
         let mut ids = old.scene.changed_ids(&new.scene);
-        if !old.project.has_same_prefabs(&new.project) {
+        let same_schemas = old.project.has_same_schemas(&new.project);
+        if !same_schemas || !old.project.has_same_prefabs(&new.project) {
             let known: foldhash::HashSet<EntityId> = ids.iter().cloned().collect();
             ids.extend(new.scene.ids().filter(|id| !known.contains(*id)).cloned());
         }
         let by_id = |blueprint: Blueprint| (blueprint.id.clone(), blueprint);
         let mut before: foldhash::HashMap<_, _> =
             ids.iter().flat_map(|id| old.blueprints(id)).map(by_id).collect();
+        if !same_schemas {
+            // Described components have no systems, so building them again loses no state.
+            for (id, blueprint) in &mut before {
+                blueprint.components.retain(|(id, _)| !old.registry()[*id].is_described());
+                self.entity(id).into_iter().for_each(|e| _ = self.ecs.remove_one::<Described>(e));
+            }
+        }
         for after in ids.iter().flat_map(|id| new.blueprints(id)) {
             match (before.remove(&after.id), self.entity(&after.id)) {
                 (Some(before), _) if before == after => {}
@@ -43,21 +51,22 @@ impl World {
         for (component, _) in
             before.components.iter().filter(|(id, _)| after.component(*id).is_none())
         {
-            (registry[*component].storage.remove)(&mut self.ecs, entity);
+            registry[*component].storage.remove(&mut self.ecs, entity);
         }
-        let mut added = EntityBuilder::new();
         for (component, fields) in &after.components {
             let info = &registry[*component];
-            match (before.component(*component), self.view(entity)) {
-                (Some(old), Some(view)) if old != fields => {
-                    (info.storage.assign)(
-                        view,
-                        &info.complete(fields).changed_since(&info.complete(old)),
-                    );
-                }
-                (Some(_), _) => {}
-                (None, _) => (info.storage.build)(fields, &mut added),
+            let old = before.component(*component).filter(|old| *old != fields);
+            if let Some((old, view)) = old.zip(self.view(entity)) {
+                info.storage
+                    .assign(view, &info.complete(fields).changed_since(&info.complete(old)));
             }
+        }
+        let mut added = EntityBuilder::new();
+        self.view(entity).into_iter().for_each(|view| Described::copy(view, &mut added));
+        for (component, fields) in
+            after.components.iter().filter(|(id, _)| before.component(*id).is_none())
+        {
+            registry[*component].storage.build(fields, &mut added);
         }
         added.add(Identity { id: after.id.clone(), order: after.order });
         _ = self.ecs.insert(entity, added.build());
@@ -70,9 +79,9 @@ impl World {
         let assigned = (|| {
             let info = project.registry().find(&path.component)?;
             let view = self.view(self.entity(&path.entity)?)?;
-            let current: Fields = (info.storage.read)(view)?;
+            let current: Fields = info.storage.read(view)?;
             let changed = Value::Struct(current).with_part(&path.fields, value)?;
-            (info.storage.assign)(view, &changed.into_fields());
+            info.storage.assign(view, &changed.into_fields());
             Some(())
         })();
         self.settle();

@@ -10,7 +10,9 @@ use super::Event;
 use super::resources::{DerivedCache, Resource};
 use crate::project::Project;
 use crate::scene::{Blueprint, FieldPath, Order};
-use crate::schema::{Component, ComponentInfo, EntityId, Fields, PrefabName, Record, Value};
+use crate::schema::{
+    Component, ComponentInfo, Described, EntityId, Fields, PrefabName, Record, Value,
+};
 
 /// Every entity has one. Unlike an [`Entity`], it is the same in every run and snapshot.
 #[derive(Clone, Debug)]
@@ -142,8 +144,11 @@ impl World {
     pub fn components(&self, entity: Entity) -> Vec<(&ComponentInfo, Fields)> {
         let Some(view) = self.view(entity) else { return Vec::new() };
         let known = view.component_types().filter_map(|id| self.project.registry().of_type(id));
+        let described = view.get::<&Described>();
+        let names = described.iter().flat_map(|described| described.names());
+        let known = known.chain(names.filter_map(|name| self.project.registry().find(name)));
         let mut found: Vec<_> =
-            known.filter_map(|info| Some((info, (info.storage.read)(view)?))).collect();
+            known.filter_map(|info| Some((info, info.storage.read(view)?))).collect();
         found.sort_by_key(|(info, _)| info.id());
         found
     }
@@ -151,7 +156,7 @@ impl World {
     /// The value that is at `path` now.
     pub fn value(&self, path: &FieldPath) -> Option<Value> {
         let info = self.project.registry().find(&path.component)?;
-        let component = (info.storage.read)(self.view(self.entity(&path.entity)?)?)?;
+        let component = info.storage.read(self.view(self.entity(&path.entity)?)?)?;
         path.fields.iter().try_fold(Value::Struct(component), |value, step| value.part(step))
     }
 
@@ -173,7 +178,7 @@ impl World {
     pub fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
         let mut builder = EntityBuilder::new();
         for (component, fields) in &blueprint.components {
-            (self.project.registry()[*component].storage.build)(fields, &mut builder);
+            self.project.registry()[*component].storage.build(fields, &mut builder);
         }
         self.add(Identity { id: blueprint.id.clone(), order: blueprint.order }, &mut builder)
     }
@@ -250,7 +255,8 @@ impl Clone for World {
         views.sort_unstable_by_key(|view| view.entity().id());
         for view in views {
             let known = view.component_types().filter_map(|id| self.project.registry().of_type(id));
-            known.for_each(|info| (info.storage.copy)(view, &mut builder));
+            known.for_each(|info| info.storage.copy(view, &mut builder));
+            Described::copy(view, &mut builder);
             if let Some(identity) = view.get::<&Identity>() {
                 builder.add(Identity::clone(&identity));
             }

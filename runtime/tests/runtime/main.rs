@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used)]
 
+mod described;
 mod edits;
 mod live_updates;
 mod support;
