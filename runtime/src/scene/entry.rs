@@ -25,7 +25,7 @@ impl Entry {
             id,
             source: source.clone(),
             span: start as u32..after.end as u32,
-            missing_comma: (!after.has_comma).then_some((value_end - start) as u32),
+            missing_comma: after.comma.is_none().then_some((value_end - start) as u32),
         }
     }
 

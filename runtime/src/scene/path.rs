@@ -73,6 +73,11 @@ impl FieldPath {
     }
 }
 
+/// `id` as a path writes it.
+pub(super) fn written_id(id: &str) -> String {
+    if id.contains(['.', '=', '"']) { quoted(id).to_string() } else { id.to_owned() }
+}
+
 fn id_segment(text: &str) -> Option<(String, &str)> {
     if !text.starts_with('"') {
         let (segment, rest) = text.split_at(text.find(['.', '/', '=']).unwrap_or(text.len()));
@@ -97,11 +102,7 @@ impl FromStr for FieldPath {
 
 impl fmt::Display for FieldPath {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.entity.contains(['.', '=', '"']) {
-            quoted(&self.entity).fmt(f)?;
-        } else {
-            self.entity.fmt(f)?;
-        }
+        f.write_str(&written_id(&self.entity))?;
         std::iter::once(&self.component)
             .chain(&self.fields)
             .try_for_each(|name| write!(f, ".{name}"))

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use imbl::ordmap::DiffItem;
 
 use super::entry::Entry;
+use super::order::unmoved;
 use super::{FORMAT_VERSION, read_header};
 use crate::files;
 use crate::limits::MAX_ENTITIES;
@@ -50,7 +51,7 @@ impl Scene {
         Self::framed(Frame { style: Style::of(&head), head, tail: "    },\n)\n".to_owned() })
     }
 
-    fn framed(frame: Frame) -> Self {
+    pub(super) fn framed(frame: Frame) -> Self {
         Self { frame: Arc::new(frame), entries: imbl::OrdMap::new(), places: imbl::HashMap::new() }
     }
 
@@ -179,8 +180,13 @@ impl Scene {
         let mut scene = Self { frame: self.frame.clone(), ..earlier.clone() };
         earlier.ids().filter(|id| !self.contains(id)).for_each(|id| scene.remove(id));
         let (mut last, mut unplaced) = (0, Vec::new());
-        for entry in self.entries.values() {
-            match earlier.entry(&entry.id).filter(|(place, _)| *place > last) {
+        let before: Vec<_> = self.ids().map(|id| earlier.entry(id)).collect();
+        let stays = unmoved(&before.iter().map(|old| Some((*old)?.0)).collect::<Vec<_>>());
+        // Moved entries leave first, so that their old places are free.
+        let moved = before.iter().zip(&stays).filter_map(|(old, stays)| old.filter(|_| !stays));
+        moved.for_each(|(_, old)| scene.remove(&old.id));
+        for ((entry, old), stays) in self.entries.values().zip(before).zip(stays) {
+            match old.filter(|_| stays) {
                 Some((place, old)) => {
                     if !scene.place_between(last, place, std::mem::take(&mut unplaced)) {
                         return self;

@@ -10,6 +10,7 @@ mod tree;
 
 pub use literal::Number;
 pub use parser::SyntaxError;
+pub(crate) use parser::block_comment_length;
 pub use splice::{Splice, Style};
 pub(crate) use splice::{item_end, line_indent};
 pub use tree::{Node, Shape, Tree};

@@ -294,7 +294,7 @@ impl<'a> Parser<'a> {
 }
 
 /// The length of the block comment that `text` starts with. They nest.
-pub(super) fn block_comment_length(text: &str) -> Option<usize> {
+pub(crate) fn block_comment_length(text: &str) -> Option<usize> {
     let (mut at, mut depth) = (0, 0_usize);
     loop {
         match text.as_bytes().get(at..at + 2)? {

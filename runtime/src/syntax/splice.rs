@@ -98,7 +98,7 @@ fn starts_its_line(source: &str, offset: usize) -> bool {
 
 /// What follows an item, or an opening bracket.
 pub(crate) struct ItemEnd {
-    pub has_comma: bool,
+    pub comma: Option<usize>,
     /// Past the comma, and past the line break if only comments stand before it.
     pub end: usize,
     pub ends_line: bool,
@@ -115,11 +115,11 @@ pub(crate) fn item_end(source: &str, value_end: usize) -> ItemEnd {
         rest = &rest[comment..];
     };
     let next = skip(&source[value_end..], true);
-    let has_comma = source[next..].starts_with(',');
-    let after = if has_comma { next + 1 } else { value_end };
+    let comma = source[next..].starts_with(',').then_some(next);
+    let after = comma.map_or(value_end, |comma| comma + 1);
     let line_end = skip(&source[after..], false);
     let ends_line = source[line_end..].starts_with('\n');
-    ItemEnd { has_comma, end: if ends_line { line_end + 1 } else { after }, ends_line }
+    ItemEnd { comma, end: if ends_line { line_end + 1 } else { after }, ends_line }
 }
 
 /// Replaces a range of the source with new text.
@@ -154,7 +154,7 @@ impl Splice {
         let both_present = old.text() != "None" && new.text() != "None";
         let (old, new) =
             if both_present { (old.inside_some(), new.inside_some()) } else { (old, new) };
-        let same_outline = matches!(old.shape(), Shape::Parens | Shape::List | Shape::Map)
+        let same_outline = old.has_brackets()
             && (old.shape(), old.name()) == (new.shape(), new.name())
             && old.items().map(Node::key).eq(new.items().map(Node::key));
         if same_outline {
@@ -186,7 +186,7 @@ impl Splice {
         if !(after.ends_line && starts_its_line(source, last.item_start())) {
             return vec![Self::new(value_end..value_end, format!(", {line}"))];
         }
-        let comma = Self::new(value_end..value_end, if after.has_comma { "" } else { "," });
+        let comma = Self::new(value_end..value_end, if after.comma.is_some() { "" } else { "," });
         vec![comma, Self::new(after.end..after.end, format!("{indent}{line},{newline}"))]
     }
 
@@ -198,7 +198,7 @@ impl Splice {
             return Self::new(start - line_indent(source, start).len()..after.end, "");
         }
         let before = source[..start].trim_end_matches([' ', '\t']);
-        if !after.has_comma {
+        if after.comma.is_none() {
             return Self::new(
                 before.strip_suffix(',').map_or(start, str::len)..item.span().end,
                 "",

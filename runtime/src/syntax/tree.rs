@@ -77,6 +77,11 @@ impl<'a> Node<'a> {
         self.slot().shape
     }
 
+    /// Whether it is a struct, a tuple, a list or a map.
+    pub fn has_brackets(self) -> bool {
+        matches!(self.shape(), Shape::Parens | Shape::List | Shape::Map)
+    }
+
     /// All the text of the tree.
     pub fn source(self) -> &'a str {
         self.tree.source

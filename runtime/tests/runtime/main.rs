@@ -5,4 +5,5 @@
 mod described;
 mod edits;
 mod live_updates;
+mod merging;
 mod support;

@@ -1,0 +1,152 @@
+//! The three-way merge.
+
+use levelsmith_runtime::scene::{Merge, Scene, Side, merge_files};
+use levelsmith_runtime::schema::Registry;
+
+use crate::support::level_of;
+
+const BASE: &str = r#"// The range.
+Scene(
+    version: 1,
+    name: "Range",
+    entities: {
+        // Stands still.
+        "hero": (components: {"Transform": (position: (0.0, 0.0))}),
+        "gun": (
+            components: {
+                "Weapon": (kind: Handgun, mana_cost: 10, cool_down_interval: 0.2), // snappy
+            },
+        ),
+        "wall": (components: {"Collider": ()}),
+    },
+)
+"#;
+
+const WALL: &str = "        \"wall\": (components: {\"Collider\": ()}),\n";
+
+type Changes<'a> = &'a [(&'a str, &'a str)];
+
+fn changed(changes: Changes<'_>) -> String {
+    changes.iter().fold(BASE.to_owned(), |text, (old, new)| {
+        assert!(text.contains(old), "{old}");
+        text.replacen(old, new, 1)
+    })
+}
+
+fn merge(ours: Changes<'_>, theirs: Changes<'_>) -> Merge {
+    let [base, ours, theirs] = [&[], ours, theirs].map(|changes| level_of(&changed(changes)).scene);
+    Scene::merge(&base, &ours, &theirs, &Registry::standard())
+}
+
+#[track_caller]
+fn merges_to(ours: Changes<'_>, theirs: Changes<'_>, expected: Changes<'_>) {
+    let merge = merge(ours, theirs);
+    assert_eq!(merge.conflicts(), []);
+    assert_eq!(merge.scene().text(), changed(expected));
+    assert_eq!(merge.text_with_markers(), changed(expected));
+}
+
+#[test]
+fn separate_changes_all_arrive() {
+    let changes = [
+        ("mana_cost: 10", "mana_cost: 5"),
+        ("0.2", "0.4"),
+        ("kind: Handgun, ", ""),
+        ("snappy", "slow"),
+        ("Stands still", "Waits"),
+        ("The range", "A range"),
+        ("\"Range\"", "\"Yard\""),
+        ("(0.0, 0.0)", "(1.0, 2.0)"),
+        ("\"Transform\"", "\"Player\": (), \"Transform\""),
+        (WALL, ""),
+    ];
+    for ours in changes {
+        for theirs in changes.into_iter().filter(|theirs| *theirs != ours) {
+            merges_to(&[ours], &[theirs], &[ours, theirs]);
+        }
+        merges_to(&[ours], &[ours], &[ours]);
+    }
+}
+
+#[test]
+fn both_sides_add_at_one_place() {
+    let end = "    },\n)";
+    let added = |ids: &[&str]| {
+        ids.iter().map(|id| format!("        \"{id}\": (),\n")).collect::<String>() + end
+    };
+    merges_to(&[(end, &added(&["a"]))], &[(end, &added(&["b"]))], &[(end, &added(&["a", "b"]))]);
+    let collider = ": ()}";
+    merges_to(
+        &[(collider, ": (a: 1)}")],
+        &[(collider, ": (b: 2)}")],
+        &[(collider, ": (a: 1, b: 2)}")],
+    );
+}
+
+#[test]
+fn their_new_order_meets_our_edit() {
+    let first = format!("{WALL}        // Stands");
+    let moved = [(WALL, ""), ("        // Stands", first.as_str())];
+    let edit = ("\"Collider\": ()", "\"Collider\": (size: (1, 1))");
+    merges_to(&[edit], &moved, &[moved[0], moved[1], edit]);
+}
+
+#[test]
+fn another_spelling_is_no_change() {
+    let respelt = [("\"Weapon\"", "\"WeaponComponent\""), ("mana_cost", "manaCost")];
+    let ours = [respelt[0], respelt[1], ("Handgun", "handgun"), (": 10", ": 10.0")];
+    let theirs = [("Handgun", "Bow"), (": 10", ": 3")];
+    merges_to(&ours, &theirs, &[respelt[0], respelt[1], theirs[0], theirs[1]]);
+}
+
+#[test]
+fn a_comment_that_both_changed_keeps_both() {
+    merges_to(&[("snappy", "quick")], &[("snappy", "fast")], &[("snappy", "quick // fast")]);
+    let both = ("Stands still.", "Waits.\n        // Rests.");
+    merges_to(&[("Stands still", "Waits")], &[("Stands still", "Rests")], &[both]);
+}
+
+#[test]
+fn a_conflict_shows_both_values_and_takes_a_choice() {
+    let (ours, theirs, clean) = (("0.2", "0.1"), ("0.2", "0.3"), (": 10", ": 5"));
+    let merge = merge(&[ours], &[theirs, clean]);
+    let conflicts: Vec<_> = merge.conflicts().iter().map(ToString::to_string).collect();
+    assert_eq!(conflicts, ["gun.Weapon.cool_down_interval: ours is 0.1, theirs is 0.3"]);
+    assert_eq!(merge.scene().text(), changed(&[ours, clean]));
+    assert_eq!(merge.resolved(&[Side::Theirs]).text(), changed(&[theirs, clean]));
+
+    let old = BASE.split_inclusive('\n').find(|line| line.contains("Weapon")).unwrap();
+    let line = |value| old.replace(": 10", ": 5").replace("0.2", value);
+    let marked = format!("<<<<<<< ours\n{}=======\n{}>>>>>>> theirs\n", line("0.1"), line("0.3"));
+    assert_eq!(merge.text_with_markers(), changed(&[(old, &marked)]));
+}
+
+#[test]
+fn removing_what_the_other_side_changed_is_a_conflict() {
+    let edit = ("\"Collider\": ()", "\"Collider\": (size: (1, 1))");
+    let merge = merge(&[(WALL, "")], &[edit]);
+    assert_eq!((&*merge.conflicts()[0].place, &*merge.conflicts()[0].ours), ("wall", "(removed)"));
+    assert_eq!(merge.resolved(&[Side::Theirs]).text(), changed(&[edit]));
+    let marked = format!("<<<<<<< ours\n=======\n{}>>>>>>> theirs\n", WALL.replace(edit.0, edit.1));
+    assert_eq!(merge.text_with_markers(), changed(&[(WALL, &marked)]));
+}
+
+#[test]
+fn two_new_entities_with_one_id_are_not_blended() {
+    let added = |component| format!("{WALL}\"new\": (components: {{\"{component}\": ()}}),\n");
+    let merge = merge(&[(WALL, &added("Player"))], &[(WALL, &added("Health"))]);
+    assert_eq!(merge.conflicts()[0].place, "new");
+}
+
+#[test]
+fn other_files_merge_by_their_keys() {
+    let texts = [
+        r#"Project(name: "A", levels: ["a"], kinds: [(name: "x", n: 1)])"#,
+        r#"Project(name: "B", levels: ["a", "b"], kinds: [(name: "x", n: 2)])"#,
+        r#"Project(name: "A", levels: ["a", "c"], kinds: [(name: "w"), (name: "x", n: 1)])"#,
+    ];
+    let merged = merge_files(texts.map(|text| ("file".as_ref(), text)), &Registry::standard());
+    let expected =
+        r#"Project(name: "B", levels: ["a", "b", "c"], kinds: [(name: "w"), (name: "x", n: 2)])"#;
+    assert_eq!(merged.unwrap(), (expected.to_owned(), Vec::new()));
+}
