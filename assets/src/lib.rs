@@ -14,6 +14,10 @@ pub static SOUNDS: Shelf =
 pub static PREFABS: Shelf =
     Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/prefabs"), extension: ".prefab.ron" };
 
+/// Tilesets, as RON text.
+pub static TILESETS: Shelf =
+    Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/tilesets"), extension: ".tileset.ron" };
+
 /// The built-in files of one kind, by name without the extension.
 pub struct Shelf {
     folder: Dir<'static>,

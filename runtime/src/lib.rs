@@ -31,6 +31,7 @@ pub mod schema;
 pub mod sim;
 #[doc(hidden)]
 pub mod syntax;
+pub mod tiles;
 
 pub use geometry::Rect;
 pub use glam::Vec2;

@@ -23,3 +23,9 @@ pub const MAX_SCHEMA_ITEMS: usize = 4096;
 
 /// The most values that the defaults in a schema file may expand to.
 pub const MAX_DEFAULT_VALUES: usize = 1_000_000;
+
+/// The most tiles in a scene, counting each of a stack.
+pub const MAX_TILES: usize = 1 << 24;
+
+/// How many cells from its origin a tile layer reaches, in each direction.
+pub const MAX_CELL_DISTANCE: i32 = 1 << 20;

@@ -7,14 +7,15 @@ use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
 use levelsmith_runtime::sim::Inputs;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::tiles::Tileset;
+use levelsmith_runtime::{Problem, Problems, files};
 
 use super::output::{Failure, Outcome, counted, print_problems, say};
 use super::targets::{self, INPUTS_EXTENSION, has_extension};
 
 #[derive(clap::Args)]
 pub struct Check {
-    /// Scene, prefab and inputs files, projects, or folders
+    /// Scene, prefab, tileset and inputs files, projects, or folders
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
 
@@ -28,6 +29,7 @@ impl Check {
         let kinds = [
             AssetKind::Scene.extension(),
             AssetKind::Prefab.extension(),
+            AssetKind::Tileset.extension(),
             INPUTS_EXTENSION,
             PROJECT_FILE,
             SchemaFile::EXTENSION,
@@ -70,6 +72,8 @@ fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Pro
         Ok(SchemaFile::read(file)?.1)
     } else if has_extension(file, INPUTS_EXTENSION) {
         Ok(Inputs::read(file)?.1)
+    } else if has_extension(file, AssetKind::Tileset.extension()) {
+        Ok(Tileset::parse(&files::read_text(file)?, file)?.1)
     } else {
         Ok(Level::open(file, registry.clone())?.check())
     }

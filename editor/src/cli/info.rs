@@ -38,7 +38,7 @@ impl Info {
             scenes.push(SceneCounts {
                 path: file.display().to_string(),
                 entities: game.world().len(),
-                tiles: 0,
+                tiles: levelsmith_runtime::tiles::count(game.world()),
             });
         }
         print_json(&Report { scenes })

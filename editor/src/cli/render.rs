@@ -24,8 +24,18 @@ pub struct Render {
     #[arg(long, value_name = "N", default_value_t = 0)]
     ticks: u64,
 
+    /// Draw nothing else
+    #[arg(long, value_name = "WHAT")]
+    only: Option<Only>,
+
     #[command(flatten)]
     run: RunOptions,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Only {
+    /// The tile layers
+    Tiles,
 }
 
 fn parse_region(text: &str) -> Result<Rect, &'static str> {
@@ -43,7 +53,10 @@ impl Render {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
         let game = self.run.run(registry, self.ticks, |_| {})?;
         let mut backend = SoftwareBackend::default();
-        RenderSystem::default().update(game.world(), &mut backend);
+        match self.only {
+            Some(Only::Tiles) => RenderSystem::default().update_tiles(game.world(), &mut backend),
+            None => RenderSystem::default().update(game.world(), &mut backend),
+        }
         let region = self.region.unwrap_or_else(|| {
             let Rect { min, max } = backend.nodes().bounds().unwrap_or_default();
             Rect { min: min.floor(), max: max.ceil().max(min.floor() + 1.0) }

@@ -73,6 +73,13 @@ pub struct Region {
     pub height: u32,
 }
 
+impl Region {
+    pub(crate) fn rect(self) -> crate::Rect {
+        let min = Vec2::new(self.x as f32, self.y as f32);
+        crate::Rect { min, max: min + Vec2::new(self.width as f32, self.height as f32) }
+    }
+}
+
 impl Default for Region {
     fn default() -> Self {
         Self { x: 0, y: 0, width: 16, height: 16 }

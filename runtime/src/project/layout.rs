@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use levelsmith_assets::{PREFABS, SOUNDS, Shelf, TEXTURES};
+use levelsmith_assets::{PREFABS, SOUNDS, Shelf, TEXTURES, TILESETS};
 
 use super::PROJECT_FILE;
 use crate::schema::AssetKind;
@@ -20,6 +20,7 @@ impl Layout {
             AssetKind::Texture => ("texture", "textures", ".png", Some(&TEXTURES)),
             AssetKind::Sound => ("sound", "sounds", ".wav", Some(&SOUNDS)),
             AssetKind::Prefab => ("prefab", "prefabs", ".prefab.ron", Some(&PREFABS)),
+            AssetKind::Tileset => ("tileset", "tilesets", ".tileset.ron", Some(&TILESETS)),
             AssetKind::Scene => ("scene", "scenes", ".scene.ron", None),
         };
         Self { noun, folder, extension, built_in }

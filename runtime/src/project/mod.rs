@@ -19,6 +19,7 @@ use crate::problem::{Problem, Problems};
 use crate::render::Texture;
 use crate::scene::{Level, Prefab, Scene};
 use crate::schema::{AssetKind, Name, PrefabName, Registry, SchemaFile, did_you_mean};
+use crate::tiles::{Atlas, Tileset};
 
 /// A registry, and the assets of one folder backed by the built-in ones.
 ///
@@ -31,6 +32,7 @@ pub struct Project {
     sources: Cache<(AssetKind, Name), Option<Source>>,
     textures: Cache<Name, Result<Texture, String>>,
     prefabs: Cache<Name, Arc<Prefab>>,
+    tilesets: Cache<Name, Result<Arc<Atlas>, Problems>>,
 }
 
 /// The contents of an asset.
@@ -55,6 +57,7 @@ impl Project {
             sources: Cache::default(),
             textures: Cache::default(),
             prefabs: Cache::default(),
+            tilesets: Cache::default(),
         }
     }
 
@@ -102,6 +105,21 @@ impl Project {
             let bytes = self.bytes(AssetKind::Texture, name);
             let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Texture, name))?;
             Texture::decode(&bytes).map_err(|cause| format!("the texture `{name}` {cause}"))
+        })
+    }
+
+    /// The tileset called `name`.
+    ///
+    /// # Errors
+    /// It is missing, or its file has errors.
+    pub fn tileset(&self, name: &str) -> Result<Arc<Atlas>, Problems> {
+        self.tilesets.get_or_insert(Name::new(name), || {
+            let missing =
+                || Problem::in_file(name.as_ref(), self.missing(AssetKind::Tileset, name));
+            let Source { path, bytes, .. } =
+                self.source(AssetKind::Tileset, name).ok_or_else(missing)?;
+            let (tileset, _) = Tileset::parse(&files::decode_text(bytes.to_vec(), &path)?, &path)?;
+            Ok(Arc::new(Atlas::new(tileset, self)))
         })
     }
 
@@ -166,6 +184,7 @@ impl Project {
             sources: self.sources.clone(),
             textures: self.textures.clone(),
             prefabs: self.prefabs.clone(),
+            tilesets: self.tilesets.clone(),
         };
         for (kind, name, source) in changed {
             match kind {
@@ -173,6 +192,9 @@ impl Project {
                 // Any prefab may contain this one.
                 AssetKind::Prefab => project.prefabs.retain(|_, _| false),
                 _ => {}
+            }
+            if matches!(kind, AssetKind::Texture | AssetKind::Tileset) {
+                project.tilesets.retain(|_, _| false);
             }
             project.sources.insert((kind, name), source);
         }

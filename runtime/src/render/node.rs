@@ -7,7 +7,7 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::Vec2;
 
-use super::{RenderingBackend, Texture};
+use super::{Quads, RenderingBackend, Texture};
 use crate::Rect;
 use crate::scene::Order;
 use crate::schema::Color;
@@ -101,13 +101,20 @@ pub struct NodeId {
 /// Where a node comes when drawing from back to front.
 #[derive(Clone, Copy, Debug)]
 pub struct DrawOrder {
+    pub(crate) layer: i32,
     pub(crate) z: f32,
+    /// How far down it is, in a layer that sorts by y.
+    pub(crate) depth: f32,
     pub(crate) scene: Order,
 }
 
 impl Ord for DrawOrder {
     fn cmp(&self, other: &Self) -> Ordering {
-        (self.z + 0.0).total_cmp(&(other.z + 0.0)).then(self.scene.cmp(&other.scene))
+        let compare = |a: f32, b: f32| (a + 0.0).total_cmp(&(b + 0.0));
+        (self.layer.cmp(&other.layer))
+            .then(compare(self.z, other.z))
+            .then(compare(self.depth, other.depth))
+            .then(self.scene.cmp(&other.scene))
     }
 }
 
@@ -126,7 +133,7 @@ impl PartialEq for DrawOrder {
 impl Eq for DrawOrder {}
 
 /// Quads that are drawn together, in order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
     /// Where it comes among all nodes.
@@ -134,20 +141,20 @@ pub struct Node {
     /// The smallest upright rectangle round its quads.
     pub bounds: Rect,
     /// What is drawn.
-    pub quads: Arc<[Quad]>,
+    pub quads: Quads,
+    /// How fast it scrolls: see [`Node::shift`].
+    pub parallax: Vec2,
 }
 
 impl Node {
     pub(crate) fn new(order: DrawOrder, quads: Arc<[Quad]>) -> Self {
         let bounds = quads.iter().map(Quad::bounds).reduce(Rect::union).unwrap_or_default();
-        Self { order, bounds, quads }
+        Self { order, bounds, quads: quads.into(), parallax: Vec2::ONE }
     }
-}
 
-impl PartialEq for Node {
-    fn eq(&self, other: &Self) -> bool {
-        self.order == other.order
-            && (Arc::ptr_eq(&self.quads, &other.quads) || self.quads == other.quads)
+    /// How far from its place it seems to be, for a game's camera at `center`.
+    pub fn shift(&self, center: Vec2) -> Vec2 {
+        center * (Vec2::ONE - self.parallax)
     }
 }
 
@@ -163,6 +170,14 @@ impl NodeSet {
     pub fn within(&self, visible: Rect) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
         let nodes = self.nodes.iter().map(|((_, id), node)| (*id, node));
         nodes.filter(move |(_, node)| node.bounds.intersects(visible))
+    }
+
+    /// The same through a game's camera, each with its [shift](Node::shift) by parallax.
+    pub fn scrolled(&self, visible: Rect) -> impl Iterator<Item = (Vec2, &Node)> {
+        let shifted = self.nodes.values().map(move |node| (node.shift(visible.center()), node));
+        shifted.filter(move |(shift, node)| {
+            node.bounds.intersects(Rect { min: visible.min - *shift, max: visible.max - *shift })
+        })
     }
 
     /// The node called `id`.

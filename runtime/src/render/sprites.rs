@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{DrawOrder, Node, NodeId, Quad, Texture};
+use super::{Node, NodeId, Quad, Texture};
 use crate::Rect;
 use crate::gameplay::{Fill, Region, Sprite, Transform};
 use crate::project::Project;
@@ -11,9 +11,15 @@ use crate::sim::{Entity, Identity, World};
 pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
     for (entity, identity, sprite) in &mut world.query::<(Entity, &Identity, &Sprite)>() {
         let Some(placement) = world.placement(entity) else { continue };
-        let quad = sprite_quad(world.project(), sprite, placement);
-        let order = DrawOrder { z: sprite.z_position, scene: identity.order };
-        show(NodeId { entity, part: 0 }, Node::new(order, [quad].into()));
+        let layer = world.layer(entity);
+        if !layer.visible {
+            continue;
+        }
+        let mut quad = sprite_quad(world.project(), sprite, placement);
+        quad.color.0[3] *= layer.opacity;
+        let order = layer.draw_order(sprite.z_position, placement.position.y, identity.order);
+        let node = Node { parallax: layer.parallax, ..Node::new(order, [quad].into()) };
+        show(NodeId { entity, part: 0 }, node);
     }
 }
 
@@ -23,7 +29,7 @@ pub fn sprite_quad(project: &Project, sprite: &Sprite, placement: Transform) -> 
     let region = sprite.region.filter(|_| matches!(found, Some(Ok(_))));
     let texture = found.map(|found| found.unwrap_or_else(|_| Texture::placeholder()));
     let own_size = texture.as_ref().map_or(Vec2::ZERO, Texture::size);
-    let source = region.map_or(Rect::between(Vec2::ZERO, own_size), pixels);
+    let source = region.map_or(Rect::between(Vec2::ZERO, own_size), Region::rect);
     let size = sprite.render_size.unwrap_or(source.size());
 
     let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
@@ -38,9 +44,4 @@ pub fn sprite_quad(project: &Project, sprite: &Sprite, placement: Transform) -> 
     let mut color = sprite.tint;
     color.0[3] *= sprite.opacity;
     Quad { corners, texture, source, repeats, color }
-}
-
-fn pixels(Region { x, y, width, height }: Region) -> Rect {
-    let min = Vec2::new(x as f32, y as f32);
-    Rect { min, max: min + Vec2::new(width as f32, height as f32) }
 }

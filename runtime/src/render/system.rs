@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::tiles::TileNodes;
 use super::{Node, NodeId, sprites};
 use crate::sim::World;
 
@@ -20,6 +21,7 @@ pub trait RenderingBackend {
 pub struct RenderSystem {
     synced: HashMap<NodeId, Synced>,
     pass: u64,
+    tiles: TileNodes,
 }
 
 struct Synced {
@@ -42,5 +44,11 @@ impl RenderSystem {
         sprites::draw(world, &mut show);
         let gone = self.synced.extract_if(|_, synced| synced.last_seen != pass);
         gone.for_each(|(id, _)| backend.remove_node(id));
+        self.update_tiles(world, backend);
+    }
+
+    /// The same for tile layers alone.
+    pub fn update_tiles(&mut self, world: &World, backend: &mut impl RenderingBackend) {
+        self.tiles.update(world, backend);
     }
 }

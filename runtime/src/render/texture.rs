@@ -17,7 +17,7 @@ pub struct Texture {
 }
 
 impl Texture {
-    fn new(image: RgbaImage) -> Self {
+    pub(super) fn new(image: RgbaImage) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image: Arc::new(image) }
     }
@@ -65,6 +65,21 @@ impl Texture {
     /// Its pixels, row by row from the top: sRGB and alpha, not premultiplied.
     pub fn rgba(&self) -> &[u8] {
         self.image.as_raw()
+    }
+
+    /// Roughly the mean colour of `part`.
+    pub(super) fn average(&self, part: crate::Rect) -> [u8; 4] {
+        const SIDE: u32 = 4;
+        let place = |index: u32| Vec2::new((index % SIDE) as f32, (index / SIDE) as f32) + 0.5;
+        let mut sums = [0; 4];
+        for index in 0..SIDE * SIDE {
+            let [red, green, blue, alpha] =
+                self.pixel(part.min + part.size() * place(index) / SIDE as f32).map(u32::from);
+            let weighted = [red * alpha, green * alpha, blue * alpha, alpha];
+            sums.iter_mut().zip(weighted).for_each(|(sum, part)| *sum += part);
+        }
+        let [red, green, blue, _] = sums.map(|sum| (sum / sums[3].max(1)) as u8);
+        [red, green, blue, (sums[3] / (SIDE * SIDE)) as u8]
     }
 
     /// The pixel at `point`, or the nearest one inside.

@@ -41,6 +41,13 @@ pub enum Edit {
     },
     /// Changes the scene's `name`.
     SetName(String),
+    /// Gives a tile layer other cells. Only the rows that differ are written.
+    Paint {
+        /// The entity with the `TileLayer`.
+        layer: EntityId,
+        /// All that it is to hold: usually a changed clone of what it holds.
+        cells: crate::tiles::TileGrid,
+    },
 }
 
 impl Edit {
@@ -84,8 +91,10 @@ impl EntityText {
     ) -> Self {
         let prefab =
             prefab.map(|name| format!("    prefab: {},\n", quoted(name))).unwrap_or_default();
-        let line =
-            |(name, fields): (N, Fields)| format!("        {}: {fields},\n", quoted(name.as_ref()));
+        let line = |(name, fields): (N, Fields)| {
+            let fields = Style::default().fit(&fields.to_string(), "        ");
+            format!("        {}: {fields},\n", quoted(name.as_ref()))
+        };
         let lines: String = components.into_iter().map(line).collect();
         Self(format!("(\n{prefab}    components: {{\n{lines}    }},\n)"))
     }
@@ -134,6 +143,7 @@ impl Level {
             }
             Edit::Remove(part) => self.write(part, vec![Step::Format(REMOVED)], "true"),
             Edit::Rename { from, to } => self.rename(from, to),
+            Edit::Paint { layer, cells } => self.paint(layer, cells),
             Edit::SetName(name) => self.scene.rewrite_frame("name", &quoted(name).to_string()),
         }
     }
@@ -149,7 +159,7 @@ impl Level {
     }
 
     /// Rewrites the entry that holds `entity`. `change` gets the steps from there to `below`.
-    fn rewrite<'s>(
+    pub(super) fn rewrite<'s>(
         &mut self,
         entity: &'s EntityId,
         below: Vec<Step<'s>>,

@@ -12,6 +12,7 @@ mod level;
 mod locate;
 mod merge;
 mod order;
+mod paint;
 mod path;
 mod prefab;
 mod resolve;

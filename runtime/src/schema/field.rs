@@ -221,3 +221,7 @@ name_type! {
     /// The name of a scene in the same project. Empty means none.
     SceneName: Scene
 }
+name_type! {
+    /// The name of a tileset.
+    TilesetName: Tileset
+}

@@ -29,6 +29,8 @@ pub enum Kind {
     Entity,
     /// The name of a file in the project, or of a built-in one.
     Asset(AssetKind),
+    /// The cells of a tile layer.
+    Tiles,
     /// A value that may be absent.
     Option(Box<Kind>),
     /// Any number of values.
@@ -66,6 +68,7 @@ impl Kind {
             Self::Vec2 => Value::Vec2(Vec2::ZERO),
             Self::Color => Value::Color(Color::WHITE),
             Self::Entity => Value::Entity(EntityId::default()),
+            Self::Tiles => Value::Tiles(Default::default()),
             Self::Option(_) => Value::Option(None),
             Self::List(_) => Value::List(Vec::new()),
             Self::Struct(info) => Value::Struct(info.defaults.clone()),
@@ -101,6 +104,8 @@ pub enum AssetKind {
     Prefab,
     /// A scene file.
     Scene,
+    /// A tileset file.
+    Tileset,
 }
 
 /// How the viewport lets a field be dragged.
@@ -226,6 +231,11 @@ impl StructInfo {
 pub(crate) fn struct_info<T: super::Record>() -> StructInfo {
     let empty = || StructInfo::new(T::NAME, "", Vec::new(), Fields::default());
     T::kind().as_struct().cloned().unwrap_or_else(empty)
+}
+
+/// The fields of `record` that are not at their default: all that a file has to say.
+pub(crate) fn given_fields<T: super::Record>(record: &T) -> Fields {
+    record.to_value().into_fields().changed_since(&T::default().to_value().into_fields())
 }
 
 fn is_called(name: &Name, old_names: &[Name], spelling: &str) -> bool {

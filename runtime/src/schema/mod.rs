@@ -41,10 +41,10 @@ mod value;
 mod write;
 
 pub use field::{Color, Component, EntityId, Field, Record};
-pub use field::{PrefabName, SceneName, SoundName, TextureName};
+pub use field::{PrefabName, SceneName, SoundName, TextureName, TilesetName};
 pub use file::SchemaFile;
-pub(crate) use info::struct_info;
 pub use info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
+pub(crate) use info::{given_fields, struct_info};
 pub use levelsmith_derive::{Component, Field};
 pub use names::Identifiers;
 pub(crate) use names::did_you_mean;

@@ -156,6 +156,7 @@ impl Reader {
                 self.floats(node, &mut color.0, 3, [Some(0.0), Some(1.0)], expected)?;
                 Some(Value::Color(color))
             }
+            Kind::Tiles => crate::tiles::text::read(self, node).map(Value::Tiles),
             Kind::Option(_) if node.text() == "None" => Some(Value::Option(None)),
             Kind::Option(inner) => {
                 let value = self.value(node.inside_some(), inner, field)?;

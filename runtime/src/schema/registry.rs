@@ -102,6 +102,8 @@ impl Registry {
         };
         crate::sim::register_checks(&mut registry);
         crate::gameplay::register(&mut registry);
+        crate::render::register(&mut registry);
+        crate::tiles::register(&mut registry);
         registry
     }
 

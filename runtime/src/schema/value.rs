@@ -25,6 +25,8 @@ pub enum Value {
     Color(Color),
     /// A reference to an entity.
     Entity(EntityId),
+    /// The cells of a tile layer.
+    Tiles(crate::tiles::TileGrid),
     /// A value that may be absent.
     Option(Option<Box<Value>>),
     /// Values of one kind.

@@ -5,6 +5,7 @@ use std::fmt::{self, Display, Formatter, Write};
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use super::{Fields, Value};
+use crate::tiles;
 
 /// `text` as a RON string.
 pub(crate) fn quoted(text: &str) -> impl Display {
@@ -48,6 +49,7 @@ impl Display for Value {
             Self::Entity(id) => quoted(id).fmt(f),
             Self::Vec2(vector) => sequence(f, ['(', ')'], vector.to_array().map(Self::Float)),
             Self::Color(color) => sequence(f, ['(', ')'], color.0.map(Self::Float)),
+            Self::Tiles(grid) => grid.fmt(f),
             Self::Option(None) => f.write_str("None"),
             Self::Option(Some(inner)) => write!(f, "Some({inner})"),
             Self::List(items) => sequence(f, ['[', ']'], items),
@@ -80,6 +82,9 @@ impl Serialize for Value {
             Self::Entity(id) => serializer.serialize_str(id),
             Self::Vec2(vector) => vector.to_array().map(unsigned_zero).serialize(serializer),
             Self::Color(color) => color.0.serialize(serializer),
+            Self::Tiles(grid) => serializer.collect_map(grid.chunks().map(|(first, chunk)| {
+                (tiles::text::key(first), tiles::text::rows(chunk).collect::<Vec<_>>())
+            })),
             Self::Option(inner) => inner.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
             Self::Struct(fields) => fields.serialize(serializer),

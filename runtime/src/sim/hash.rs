@@ -8,6 +8,8 @@ use crate::schema::{Fields, Value};
 struct Fingerprint(u64);
 
 impl Fingerprint {
+    const START: Self = Self(0xcbf2_9ce4_8422_2325);
+
     fn bytes(&mut self, bytes: &[u8]) {
         for byte in bytes {
             self.0 = (self.0 ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
@@ -47,6 +49,17 @@ impl Fingerprint {
             Value::Entity(id) => self.text(id),
             Value::Vec2(vector) => self.floats(&vector.to_array()),
             Value::Color(color) => self.floats(&color.0),
+            Value::Tiles(grid) => {
+                self.number(grid.len() as u64);
+                grid.chunks().for_each(|(first, chunk)| {
+                    self.number((first.row as u64) << 32 | u64::from(first.column as u32));
+                    self.number(*chunk.fingerprint.get_or_init(|| {
+                        let mut hash = Self::START;
+                        crate::tiles::text::rows(chunk).for_each(|row| hash.text(&row));
+                        hash.0
+                    }));
+                });
+            }
             Value::Option(inner) => self.values(inner.as_deref().into_iter()),
             Value::List(items) => self.values(items.iter()),
             Value::Struct(fields) => self.fields(fields),
@@ -62,7 +75,7 @@ impl World {
     /// A fingerprint of every entity, resource and counter. The same state gives the same number
     /// on every platform, within one release.
     pub fn state_hash(&self) -> u64 {
-        let mut hash = Fingerprint(0xcbf2_9ce4_8422_2325);
+        let mut hash = Fingerprint::START;
         let Counters { tick, spawned, random } = self.counters;
         [tick, spawned, random].into_iter().for_each(|number| hash.number(number));
         for (name, resource) in &self.resources {

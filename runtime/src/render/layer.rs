@@ -1,0 +1,89 @@
+//! Layers, which sprites and tiles are drawn in.
+
+use glam::Vec2;
+
+use super::DrawOrder;
+use crate::gameplay::{Owner, Parent};
+use crate::scene::Order;
+use crate::schema::{Component, EntityId, Fields, Registry, given_fields};
+use crate::sim::{Entity, World};
+
+pub(crate) fn register(registry: &mut Registry) {
+    registry.component::<Layer>();
+    registry.component::<OnLayer>();
+}
+
+/// Makes the entity a layer: of its own tiles, and of the entities that are on it.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    /// Higher is drawn on top. What is on no layer is at 0. Equal layers mix by z_position.
+    pub order: i32,
+    /// Whether it is drawn. Hidden things still act and collide.
+    pub visible: bool,
+    /// Keeps the editor from picking or painting what is on it.
+    pub locked: bool,
+    /// From invisible at 0 to solid at 1.
+    #[schema(min = 0, max = 1, slider = 0..=1)]
+    pub opacity: f32,
+    /// How fast it scrolls in the game: 1 with the world, less when far away, 0 not at all.
+    #[schema(unit = "×", slider = 0..=2)]
+    pub parallax: Vec2,
+    /// Among things of one z_position, draws the lower one on top.
+    pub y_sort: bool,
+}
+
+impl Default for Layer {
+    fn default() -> Self {
+        Self {
+            order: 0,
+            visible: true,
+            locked: false,
+            opacity: 1.0,
+            parallax: Vec2::ONE,
+            y_sort: false,
+        }
+    }
+}
+
+impl Layer {
+    /// The fields that are not at their default, for [`EntityText`](crate::scene::EntityText).
+    pub fn fields(&self) -> Fields {
+        given_fields(self)
+    }
+
+    pub(super) fn draw_order(&self, z: f32, y: f32, scene: Order) -> DrawOrder {
+        let depth = if self.y_sort { -y } else { f32::NEG_INFINITY };
+        DrawOrder { layer: self.order, z, depth, scene }
+    }
+}
+
+/// Puts the entity on a layer, with its children and what it holds.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct OnLayer {
+    /// An entity with a Layer.
+    pub layer: EntityId,
+}
+
+impl World {
+    /// The layer that `entity` is, or is on: by itself, else through its owner or its parent.
+    pub fn layer_entity(&self, entity: Entity) -> Option<Entity> {
+        // A cycle is an error, but the editor still shows such a scene.
+        const DEEPEST: usize = 64;
+        let above = |below: &Entity| {
+            let view = self.view(*below)?;
+            let layer = view.get::<&OnLayer>().and_then(|on| self.entity(&on.layer));
+            layer
+                .or_else(|| self.entity(&view.get::<&Owner>()?.owner))
+                .or_else(|| self.entity(&view.get::<&Parent>()?.parent))
+        };
+        std::iter::successors(Some(entity), above).take(DEEPEST).find(|e| self.has::<Layer>(*e))
+    }
+
+    /// The settings of [that layer](Self::layer_entity); with none, the defaults.
+    pub fn layer(&self, entity: Entity) -> Layer {
+        self.layer_entity(entity)
+            .and_then(|layer| Some(*self.get::<Layer>(layer)?))
+            .unwrap_or_default()
+    }
+}

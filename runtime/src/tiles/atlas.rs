@@ -1,0 +1,154 @@
+//! Tilesets together with their textures.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::{UVec2, Vec2};
+
+use super::{Cell, Frame, Tile, TileInfo, TileLayer, Tileset};
+use crate::Rect;
+use crate::project::Project;
+use crate::render::{Quad, Texture};
+use crate::schema::TextureName;
+use crate::sim::TICKS_PER_SECOND;
+
+/// A tileset that is ready to draw.
+#[derive(Debug)]
+pub struct Atlas {
+    tileset: Tileset,
+    /// Each tile's place in the tileset's `tiles`.
+    infos: HashMap<u32, usize>,
+    textures: HashMap<TextureName, Texture>,
+    sheet: Option<Texture>,
+    /// The sheet's columns and rows.
+    layout: UVec2,
+}
+
+impl Atlas {
+    /// `tileset` with the textures of `project`.
+    pub fn new(tileset: Tileset, project: &Project) -> Self {
+        let load = |name: &TextureName| project.texture(name).ok();
+        let named = tileset.tiles.iter().map(|info| &info.texture).filter(|name| !name.is_empty());
+        let textures = named.filter_map(|name| Some((name.clone(), load(name)?))).collect();
+        let sheet = Some(&tileset.texture).filter(|name| !name.is_empty()).and_then(load);
+        let (margin, spacing) = (tileset.margin as f32, tileset.spacing as f32);
+        let room = sheet.as_ref().map_or(Vec2::ZERO, |sheet| sheet.size() - margin + spacing);
+        let mut layout = (room / (tileset.tile_size.max(Vec2::ONE) + spacing)).as_uvec2();
+        if tileset.columns > 0 {
+            layout.x = tileset.columns;
+        }
+        let infos = tileset.tiles.iter().enumerate().map(|(at, info)| (info.id, at)).collect();
+        Self { tileset, infos, textures, sheet, layout }
+    }
+
+    /// What its file says.
+    pub fn tileset(&self) -> &Tileset {
+        &self.tileset
+    }
+
+    /// How many columns and rows of tiles its sheet has.
+    pub fn layout(&self) -> [u32; 2] {
+        self.layout.to_array()
+    }
+
+    /// What is special about the tile `id`, if anything.
+    pub fn info(&self, id: u32) -> Option<&TileInfo> {
+        self.infos.get(&id).map(|at| &self.tileset.tiles[*at])
+    }
+
+    /// The texture of the tile `id` and the part of it, unless either is missing.
+    pub fn picture(&self, id: u32) -> Option<(&Texture, Rect)> {
+        let info = self.info(id);
+        let own = info.map(|info| &info.texture).filter(|name| !name.is_empty());
+        let texture = own.map_or(self.sheet.as_ref(), |name| self.textures.get(name))?;
+        let source = match info.and_then(|info| info.region) {
+            Some(region) => region.rect(),
+            None if own.is_some() => Rect { min: Vec2::ZERO, max: texture.size() },
+            None if id >= self.layout.x.saturating_mul(self.layout.y) => return None,
+            None => {
+                let Tileset { tile_size, margin, spacing, .. } = self.tileset;
+                let place = UVec2::new(id % self.layout.x, id / self.layout.x).as_vec2();
+                let min = place * (tile_size + spacing as f32) + margin as f32;
+                Rect { min, max: min + tile_size }
+            }
+        };
+        Some((texture, source))
+    }
+
+    /// The tile that `id` shows once `tick` has run.
+    pub fn frame(&self, id: u32, tick: u64) -> u32 {
+        let frames = self.info(id).map_or(&[][..], |info| &info.frames);
+        let millis = |frame: &Frame| (frame.duration * 1000.0).round() as u64;
+        let now = tick.saturating_mul(1000) / TICKS_PER_SECOND as u64;
+        let mut left = now % frames.iter().map(millis).sum::<u64>().max(1);
+        let is_showing =
+            |frame: &&Frame| left.checked_sub(millis(frame)).map(|l| left = l).is_none();
+        frames.iter().find(is_showing).or(frames.first()).map_or(id, |frame| frame.tile)
+    }
+}
+
+/// The tilesets of one layer. Equal to another while none of their files has changed.
+#[derive(Clone, Debug, Default)]
+pub struct Palette(Vec<Option<Arc<Atlas>>>);
+
+impl PartialEq for Palette {
+    fn eq(&self, other: &Self) -> bool {
+        let address = |atlas: &Option<Arc<Atlas>>| atlas.as_ref().map(Arc::as_ptr);
+        self.0.iter().map(address).eq(other.0.iter().map(address))
+    }
+}
+
+impl Palette {
+    /// The tilesets that `layer` names, as `project` has them.
+    pub fn new(layer: &TileLayer, project: &Project) -> Self {
+        Self(layer.tilesets.iter().map(|name| project.tileset(name).ok()).collect())
+    }
+
+    /// The layer's tileset number `tileset`, unless it is missing or broken.
+    pub fn atlas(&self, tileset: u16) -> Option<&Atlas> {
+        self.0.get(usize::from(tileset))?.as_deref()
+    }
+
+    /// What is special about `tile`, if anything.
+    pub fn info(&self, tile: Tile) -> Option<&TileInfo> {
+        self.atlas(tile.tileset)?.info(tile.id)
+    }
+
+    /// What `tile` looks like in `cell` once `tick` has run, relative to `layer`. A tile with no
+    /// picture is a placeholder.
+    pub fn quad(&self, layer: &TileLayer, cell: Cell, tile: Tile, tick: u64) -> Quad {
+        let atlas = self.atlas(tile.tileset);
+        let picture = atlas.and_then(|atlas| atlas.picture(atlas.frame(tile.id, tick)));
+        let place = self.placing(layer, cell, tile, picture.map(|(_, source)| source.size()));
+        let mut color = layer.tint;
+        color.0[3] *= f32::from(tile.opacity) / 100.0;
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(place);
+        match picture {
+            Some((texture, source)) => {
+                Quad { corners, texture: Some(texture.clone()), source, repeats: Vec2::ONE, color }
+            }
+            None => Quad::new(corners, Some(Texture::placeholder()), color),
+        }
+    }
+
+    /// Takes a point of a picture of `size`, from (0, 0) at its top left to (1, 1), to the layer.
+    pub(super) fn placing(
+        &self,
+        layer: &TileLayer,
+        cell: Cell,
+        tile: Tile,
+        size: Option<Vec2>,
+    ) -> impl Fn(Vec2) -> Vec2 {
+        let tileset = self.atlas(tile.tileset).map(Atlas::tileset);
+        let own = size.filter(|_| tileset.is_some_and(|tileset| !tileset.fit_cell));
+        let turned = |size: Vec2| if tile.flip.diagonal { Vec2::new(size.y, size.x) } else { size };
+        let size = own.map_or(layer.cell_size, turned);
+        let corner = layer.cell_rect(cell).min
+            + Vec2::from(tile.offset.map(f32::from))
+            + tileset.map_or(Vec2::ZERO, |tileset| tileset.offset);
+        move |point| {
+            let flipped = tile.flip.apply(point);
+            corner + Vec2::new(flipped.x, 1.0 - flipped.y) * size
+        }
+    }
+}
