@@ -45,6 +45,11 @@ impl Problem {
         Locator::new(file, "").problem(Flaw::error(0, message))
     }
 
+    /// An error at the byte `offset` of `text`, which is the contents of `file`.
+    pub fn at(file: &Path, text: &str, offset: usize, message: impl Into<String>) -> Self {
+        Locator::new(file, text).problem(Flaw::error(offset, message))
+    }
+
     /// Whether it makes the data wrong.
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
