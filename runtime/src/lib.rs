@@ -22,6 +22,7 @@ extern crate self as levelsmith_runtime;
 pub mod files;
 pub mod gameplay;
 mod geometry;
+pub mod imported;
 pub mod limits;
 mod problem;
 pub mod project;

@@ -44,11 +44,11 @@ impl RenderSystem {
         sprites::draw(world, &mut show);
         let gone = self.synced.extract_if(|_, synced| synced.last_seen != pass);
         gone.for_each(|(id, _)| backend.remove_node(id));
-        self.update_tiles(world, backend);
+        self.tiles.update(world, true, backend);
     }
 
-    /// The same for tile layers alone.
+    /// The same for tile layers alone, without those that hold values.
     pub fn update_tiles(&mut self, world: &World, backend: &mut impl RenderingBackend) {
-        self.tiles.update(world, backend);
+        self.tiles.update(world, false, backend);
     }
 }

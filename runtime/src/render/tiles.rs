@@ -33,11 +33,16 @@ struct Animation {
 }
 
 impl TileNodes {
-    pub fn update(&mut self, world: &World, backend: &mut impl RenderingBackend) {
+    pub fn update(
+        &mut self,
+        world: &World,
+        with_values: bool,
+        backend: &mut impl RenderingBackend,
+    ) {
         let mut before = std::mem::take(&mut self.layers);
         for (entity, identity, tiles) in &mut world.query::<(Entity, &Identity, &TileLayer)>() {
             let layer = world.layer(entity);
-            if !layer.visible {
+            if !layer.visible || tiles.holds_values && !with_values {
                 continue;
             }
             let mut look = Look {

@@ -104,6 +104,7 @@ impl Registry {
         crate::gameplay::register(&mut registry);
         crate::render::register(&mut registry);
         crate::tiles::register(&mut registry);
+        crate::imported::register(&mut registry);
         registry
     }
 

@@ -26,6 +26,8 @@ pub struct TileLayer {
     pub solid: Solidity,
     /// The order in which tiles that overlap are drawn.
     pub render_order: RenderOrder,
+    /// Whether its cells mark values, such as what is solid, and are not art.
+    pub holds_values: bool,
     /// The tiles.
     pub cells: TileGrid,
 }
@@ -77,6 +79,7 @@ impl Default for TileLayer {
             tint: Color::WHITE,
             solid: Solidity::ByTile,
             render_order: RenderOrder::RightDown,
+            holds_values: false,
             cells: TileGrid::default(),
         }
     }

@@ -38,7 +38,13 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.check(checks::tiles_exist);
 }
 
-/// How many tiles the layers of `world` hold, hidden ones and each of a stack too.
+/// How many tiles the layers of `world` hold, hidden ones and each of a stack too. Cells that
+/// [hold values](TileLayer::holds_values) are not tiles.
 pub fn count(world: &World) -> usize {
-    world.query::<&TileLayer>().iter().map(|layer| layer.cells.len()).sum()
+    world
+        .query::<&TileLayer>()
+        .iter()
+        .filter(|layer| !layer.holds_values)
+        .map(|layer| layer.cells.len())
+        .sum()
 }
