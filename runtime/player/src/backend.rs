@@ -44,13 +44,32 @@ impl EguiBackend {
         &self.nodes
     }
 
-    /// Draws the nodes that `screen` shows.
+    /// Draws the nodes that `screen` shows, each in its own place.
     pub fn paint(&mut self, painter: &Painter, screen: &Screen) {
         let Self { nodes, uploads } = self;
-        let quads = nodes.within(screen.view.visible()).flat_map(|(_, node)| node.quads.iter());
+        let quads = nodes
+            .within(screen.view.visible())
+            .flat_map(|(_, node)| node.quads.at_zoom(screen.view.zoom));
         paint_quads(uploads, painter, screen, quads);
-        let now = painter.ctx().cumulative_frame_nr();
-        uploads.retain(|_, upload| now.saturating_sub(upload.last_used) < IDLE_FRAMES);
+        self.free_idle_textures(painter.ctx());
+    }
+
+    /// Draws the nodes as a game's camera sees them: with their layers' parallax.
+    pub fn paint_with_parallax(&mut self, painter: &Painter, screen: &Screen) {
+        let Self { nodes, uploads } = self;
+        let nodes: Vec<_> = nodes.scrolled(screen.view.visible()).collect();
+        for run in nodes.chunk_by(|a, b| a.0 == b.0) {
+            let mut shifted = *screen;
+            shifted.view.center -= run[0].0;
+            let quads = run.iter().flat_map(|(_, node)| node.quads.at_zoom(screen.view.zoom));
+            paint_quads(uploads, painter, &shifted, quads);
+        }
+        self.free_idle_textures(painter.ctx());
+    }
+
+    fn free_idle_textures(&mut self, ctx: &Context) {
+        let now = ctx.cumulative_frame_nr();
+        self.uploads.retain(|_, upload| now.saturating_sub(upload.last_used) < IDLE_FRAMES);
     }
 
     /// Draws quads that belong to no node, such as a preview.

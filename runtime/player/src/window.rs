@@ -145,7 +145,7 @@ impl PlayerApp {
         }
         self.render_system.update(self.game.world(), &mut self.backend);
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
-        self.backend.paint(&painter, &self.screen(response.rect, ui.ctx()));
+        self.backend.paint_with_parallax(&painter, &self.screen(response.rect, ui.ctx()));
         let problem =
             self.reported.as_ref().map(|problems| problem_banner(&painter, problems.first()));
         let label = problem.as_deref().unwrap_or("Game");

@@ -163,18 +163,14 @@ impl Level {
         &mut self,
         entity: &'s EntityId,
         below: Vec<Step<'s>>,
-        change: impl FnOnce(
-            crate::syntax::Node<'_>,
-            &[Step<'s>],
-            &Style,
-        ) -> Result<Vec<Splice>, EditError>,
+        change: impl Fn(crate::syntax::Node<'_>, &[Step<'s>], &Style) -> Result<Vec<Splice>, EditError>,
     ) -> Result<(), EditError> {
         let exists = self.scene.contains(entity) || self.blueprint(entity).is_some();
         let listed = self.scene.listed_for(entity).filter(|_| exists).cloned();
         let listed = listed.ok_or_else(|| EditError::no_entity(&self.scene, entity))?;
         let mut steps = steps_to_entity(&listed, entity);
         steps.extend(below);
-        self.scene.rewrite_entry(&listed, |root, style| change(root, &steps, style))
+        self.scene.rewrite_outline(&listed, |root, style| change(root, &steps, style))
     }
 
     fn write<'s>(
@@ -268,7 +264,7 @@ impl Level {
         };
         let may_refer = |text: &str| text.contains(from.as_str()) || text.contains('\\');
         let scene = self.scene.clone();
-        for (_, entry) in scene.entries().filter(|(_, entry)| may_refer(entry.text())) {
+        for (_, entry) in scene.entries().filter(|(_, entry)| may_refer(entry.outline())) {
             let splices = self.remapped_references(&entry.id, &remap);
             self.scene.rewrite_entry(&entry.id, |_, _| Ok(splices))?;
         }

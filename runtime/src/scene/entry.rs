@@ -1,10 +1,14 @@
 //! The text of one entity.
 
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
-use crate::schema::EntityId;
-use crate::syntax::{SyntaxError, Tree, item_end};
+use super::cells::CellsText;
+use super::resolve::COMPONENTS;
+use crate::schema::{EntityId, Record};
+use crate::syntax::{Splice, SyntaxError, Tree, item_end};
+use crate::tiles::TileLayer;
+use crate::tiles::text::CELLS_APART;
 
 /// `"id": (…),` with the comments above and beside it.
 #[derive(Clone, Debug)]
@@ -15,6 +19,27 @@ pub(crate) struct Entry {
     span: Range<u32>,
     /// Where a comma has to go if another entry follows.
     missing_comma: Option<u32>,
+    apart: Option<Arc<Apart>>,
+}
+
+/// A tile layer's cells, for which the entry's outline has the word [`CELLS_APART`].
+#[derive(Debug)]
+struct Apart {
+    /// Where that word is.
+    at: usize,
+    cells: Arc<CellsText>,
+    /// The entry's whole text, once something has asked for it.
+    joined: OnceLock<String>,
+}
+
+impl Apart {
+    fn new(at: usize, cells: Arc<CellsText>) -> Option<Arc<Self>> {
+        Some(Arc::new(Self { at, cells, joined: OnceLock::new() }))
+    }
+
+    fn span(&self) -> Range<usize> {
+        self.at..self.at + CELLS_APART.len()
+    }
 }
 
 impl Entry {
@@ -26,6 +51,7 @@ impl Entry {
             source: source.clone(),
             span: start as u32..after.end as u32,
             missing_comma: after.comma.is_none().then_some((value_end - start) as u32),
+            apart: None,
         }
     }
 
@@ -33,20 +59,86 @@ impl Entry {
         let source = Arc::new(text);
         let tree = Tree::parse_entry(&source)?;
         let id = EntityId::new(tree.root().key().unwrap_or_default());
-        Ok(Self {
-            span: 0..source.len() as u32,
-            ..Self::cut(id, &source, 0, tree.root().span().end)
-        })
+        let cut = Self::cut(id, &source, 0, tree.root().span().end);
+        Ok(Self { span: 0..source.len() as u32, ..cut }.lightened())
     }
 
     /// A copy that does not keep the rest of the file alive.
     pub fn detached(&self) -> Self {
-        let text = self.text().to_owned();
+        let text = self.outline().to_owned();
         Self { span: 0..text.len() as u32, source: Arc::new(text), ..self.clone() }
     }
 
-    pub fn text(&self) -> &str {
+    /// The same entry, with its cells apart if it is large enough to gain by that.
+    pub fn lightened(self) -> Self {
+        const SMALL: usize = 2048;
+        if self.span.len() > SMALL { self.with_cells_apart() } else { self }
+    }
+
+    /// The same entry, with its cells apart if it has any that can be cut into chunks.
+    pub(super) fn with_cells_apart(self) -> Self {
+        let cut = || {
+            let tree = Tree::parse_entry(self.outline()).ok().filter(|_| self.apart.is_none())?;
+            let map = tree.root().get(COMPONENTS)?.get(TileLayer::NAME)?.get("cells")?;
+            let apart = Apart::new(map.start(), Arc::new(CellsText::cut(map)?));
+            let outline = Splice::apply(self.outline(), vec![Splice::new(map.span(), CELLS_APART)]);
+            Some(Self { apart, ..Self::parse(outline).ok()? })
+        };
+        cut().unwrap_or(self)
+    }
+
+    pub(super) fn cells(&self) -> Option<&CellsText> {
+        self.apart.as_ref().map(|apart| &*apart.cells)
+    }
+
+    pub(super) fn with_cells(&self, cells: CellsText) -> Self {
+        let apart = self.apart.as_ref().and_then(|apart| Apart::new(apart.at, Arc::new(cells)));
+        Self { apart, ..self.clone() }
+    }
+
+    /// This entry with `splices` made in its outline. `None` unless its cells are apart, and untouched.
+    pub(super) fn spliced(&self, splices: Vec<Splice>) -> Result<Option<Self>, SyntaxError> {
+        let Some(apart) = &self.apart else { return Ok(None) };
+        let mut at = apart.at;
+        for Splice { range, text } in &splices {
+            if range.end <= apart.at {
+                at = at + text.len() - range.len();
+            } else if range.start < apart.span().end {
+                return Ok(None);
+            }
+        }
+        let entry = Self::parse(Splice::apply(self.outline(), splices))?;
+        Ok(Some(Self { apart: Apart::new(at, apart.cells.clone()), ..entry }))
+    }
+
+    /// Its text, but for cells that are apart.
+    pub fn outline(&self) -> &str {
         &self.source[self.span.start as usize..self.end()]
+    }
+
+    /// Quick for a tile layer too, whose cells it leaves out.
+    pub fn outline_tree(&self) -> Result<Tree<'_>, SyntaxError> {
+        Tree::parse_entry(self.outline())
+    }
+
+    /// Where the place `offset` of the outline is in the whole text.
+    pub fn offset_in_text(&self, offset: usize) -> usize {
+        let passed = self.apart.as_ref().filter(|apart| offset >= apart.span().end);
+        passed.map_or(offset, |apart| offset - CELLS_APART.len() + apart.cells.len())
+    }
+
+    pub fn text(&self) -> &str {
+        let Some(apart) = &self.apart else { return self.outline() };
+        apart.joined.get_or_init(|| {
+            let mut text = String::with_capacity(self.len());
+            self.write(&mut text, true);
+            text
+        })
+    }
+
+    /// The length of its text.
+    pub fn len(&self) -> usize {
+        self.offset_in_text(self.span.len())
     }
 
     pub fn end(&self) -> usize {
@@ -58,18 +150,25 @@ impl Entry {
     }
 
     pub fn write(&self, text: &mut String, is_last: bool) {
+        let (outline, mut from) = (self.outline(), 0);
+        if let Some(apart) = &self.apart {
+            text.push_str(&outline[..apart.at]);
+            text.extend(apart.cells.parts());
+            from = apart.span().end;
+        }
         match self.missing_comma.filter(|_| !is_last) {
-            Some(at) => {
-                let (value, rest) = self.text().split_at(at as usize);
-                text.extend([value, ",", rest]);
-            }
-            None => text.push_str(self.text()),
+            Some(at) => text.extend([&outline[from..at as usize], ",", &outline[at as usize..]]),
+            None => text.push_str(&outline[from..]),
         }
     }
 }
 
 impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {
-        std::ptr::eq(self.text(), other.text()) || self.text() == other.text()
+        match (self.cells(), other.cells()) {
+            (Some(ours), Some(theirs)) => self.outline() == other.outline() && ours == theirs,
+            _ if self.len() != other.len() => false,
+            _ => std::ptr::eq(self.text(), other.text()) || self.text() == other.text(),
+        }
     }
 }

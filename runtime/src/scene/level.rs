@@ -13,6 +13,8 @@ use crate::schema::{
     AssetKind, ComponentInfo, EntityId, FieldInfo, Kind, Registry, Value, did_you_mean,
 };
 use crate::sim::World;
+use crate::syntax::Tree;
+use crate::tiles::text::CELLS_APART;
 
 /// A scene with its project: all that is needed to spawn it. Cheap to clone.
 #[derive(Clone)]
@@ -91,14 +93,20 @@ impl Level {
         let (_, entry) = self.scene.entry_for(&path.entity)?;
         let mut steps = steps_to_entity(&entry.id, &path.entity);
         steps.extend(steps_to_field(self.registry(), &path.component, &path.fields));
-        let tree = entry.tree().ok()?;
-        descend(tree.root(), &steps).get(steps.len()).map(|node| self.scene.frame.style.lift(*node))
+        let lift = |tree: Tree<'_>| {
+            let nodes = descend(tree.root(), &steps);
+            nodes.get(steps.len()).map(|node| self.scene.frame.style.lift(*node))
+        };
+        match lift(entry.outline_tree().ok()?)? {
+            text if text.contains(CELLS_APART) => lift(entry.tree().ok()?),
+            text => Some(text),
+        }
     }
 
     /// The components that this file gives `id` and the registry does not know, with their text.
     pub fn unknown_components(&self, id: &EntityId) -> Vec<(String, String)> {
         let Some((_, entry)) = self.scene.entry_for(id) else { return Vec::new() };
-        let Ok(tree) = entry.tree() else { return Vec::new() };
+        let Ok(tree) = entry.outline_tree() else { return Vec::new() };
         let mut steps = steps_to_entity(&entry.id, id);
         steps.extend(steps_to_field(self.registry(), "", &[]).into_iter().take(1));
         let components = descend(tree.root(), &steps).get(steps.len()).copied();

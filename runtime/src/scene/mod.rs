@@ -5,6 +5,7 @@
 //! a new one that shares all that it did not change.
 
 mod blueprint;
+mod cells;
 mod edit;
 mod entry;
 mod header;

@@ -9,7 +9,7 @@ use crate::limits::MAX_PREFAB_NESTING;
 use crate::problem::{Problem, Severity};
 use crate::project::Project;
 use crate::schema::{AssetKind, ComponentInfo, EntityId, PrefabName, Reader, did_you_mean};
-use crate::syntax::{Node, Shape};
+use crate::syntax::{Node, Shape, Tree};
 
 pub(super) const PREFAB: &str = "prefab";
 pub(super) const COMPONENTS: &str = "components";
@@ -37,9 +37,30 @@ impl<'a> Resolver<'a> {
     /// The entity of `entry`, then those inside it.
     pub fn resolve(&mut self, place: Place, entry: &Entry) -> Vec<Blueprint> {
         self.reader.references.clear();
+        self.reader.cells = entry.cells().and_then(|cells| cells.grid().cloned());
+        if self.reader.cells.is_none() {
+            return self.resolve_tree(place, entry, entry.tree().ok());
+        }
+        let known = self.reader.flaws.len();
+        let blueprints = self.resolve_tree(place, entry, entry.outline_tree().ok());
+        for flaw in &mut self.reader.flaws[known..] {
+            flaw.offset = entry.offset_in_text(flaw.offset);
+        }
+        for (span, _) in &mut self.reader.references {
+            *span = entry.offset_in_text(span.start)..entry.offset_in_text(span.end);
+        }
+        blueprints
+    }
+
+    fn resolve_tree(
+        &mut self,
+        place: Place,
+        entry: &Entry,
+        tree: Option<Tree<'_>>,
+    ) -> Vec<Blueprint> {
         let order = Order { entry: place, part: 0 };
         let bare = Blueprint { id: entry.id.clone(), order, ..Blueprint::default() };
-        let Ok(tree) = entry.tree() else { return vec![bare] };
+        let Some(tree) = tree else { return vec![bare] };
         let body = tree.root();
         if !self.reader.expect_keys(body, "entity", &[PREFAB, COMPONENTS, WITHOUT, PARTS]) {
             return vec![bare];

@@ -83,6 +83,22 @@ impl Scene {
         Ok(())
     }
 
+    /// The same, but a tile layer's cells are neither read nor copied unless `change` touches them.
+    pub(super) fn rewrite_outline(
+        &mut self,
+        listed: &str,
+        change: impl Fn(Node<'_>, &Style) -> Result<Vec<Splice>, EditError>,
+    ) -> Result<(), EditError> {
+        if let Some((place, entry)) = self.entry(listed).filter(|(_, e)| e.cells().is_some())
+            && let Some(changed) =
+                entry.spliced(change(entry.outline_tree()?.root(), &self.frame.style)?)?
+        {
+            self.put(place, changed);
+            return Ok(());
+        }
+        self.rewrite_entry(listed, change)
+    }
+
     /// Sets a top-level field.
     pub(super) fn rewrite_frame(
         &mut self,
@@ -111,7 +127,7 @@ impl Scene {
     ) -> Result<(), EditError> {
         let indent = self.open_entity_map()?;
         let style = &self.frame.style;
-        let before = self.entry_before(next).map_or(self.frame.head.as_str(), Entry::text);
+        let before = self.entry_before(next).map_or(self.frame.head.as_str(), Entry::outline);
         let lead = if before.ends_with('\n') { "" } else { style.newline };
         let item = style.fit(&format!("{}: {}", quoted(id), body.as_str()), &indent);
         self.insert(Entry::parse(format!("{lead}{indent}{item},{}", style.newline))?, next);
@@ -121,7 +137,8 @@ impl Scene {
     /// Makes sure that there is an `entities` map to add lines to, and gives their indentation.
     fn open_entity_map(&mut self) -> Result<String, EditError> {
         if let Some(last) = self.entry_before(None) {
-            return Ok(line_indent(last.text(), last.tree()?.root().item_start()).to_owned());
+            let tree = last.outline_tree()?;
+            return Ok(line_indent(tree.root().source(), tree.root().item_start()).to_owned());
         }
         let (text, style) = (self.frame.text(), self.frame.style.clone());
         let tree = Tree::parse(&text)?;

@@ -98,7 +98,7 @@ impl Scene {
             }
             let entry = Entry::cut(id, source, at, item.span().end);
             at = entry.end();
-            scene.entries.insert(index * PLACE_GAP, entry);
+            scene.entries.insert(index * PLACE_GAP, entry.lightened());
         }
         Arc::make_mut(&mut scene.frame).tail = source[at..].to_owned();
         if flaws.is_empty() { Ok(scene) } else { Err(flaws) }
@@ -111,7 +111,7 @@ impl Scene {
 
     /// The text of the file, telling `note` where each entry starts.
     pub(super) fn text_noting(&self, mut note: impl FnMut(&Entry, usize)) -> String {
-        let length: usize = self.entries.values().map(|entry| entry.text().len() + 1).sum();
+        let length: usize = self.entries.values().map(|entry| entry.len() + 1).sum();
         let mut text =
             String::with_capacity(length + self.frame.head.len() + self.frame.tail.len());
         text.push_str(&self.frame.head);

@@ -14,6 +14,8 @@ pub(crate) struct Reader {
     pub trail: Vec<Name>,
     /// Each entity reference that was read, with its span.
     pub references: Vec<(std::ops::Range<usize>, EntityId)>,
+    /// The cells that the text being read leaves out, since they were read before.
+    pub cells: Option<crate::tiles::TileGrid>,
 }
 
 impl FieldInfo {

@@ -10,6 +10,9 @@ use crate::problem::Severity;
 use crate::schema::{Field, Kind, Reader, Value};
 use crate::syntax::{Node, Shape};
 
+/// Stands in an entry for cells that were read already: see [`Reader::cells`].
+pub(crate) const CELLS_APART: &str = "CellsApart";
+
 const EMPTY_CELL: &str = ".";
 
 impl Field for TileGrid {
@@ -80,6 +83,9 @@ pub(super) fn too_many_tiles() -> String {
 
 /// Bad cells are reported and left empty.
 pub(crate) fn read(reader: &mut Reader, node: Node<'_>) -> Option<TileGrid> {
+    if let Some(grid) = reader.cells.as_ref().filter(|_| node.text() == CELLS_APART) {
+        return Some(grid.clone());
+    }
     if node.shape() != Shape::Map {
         return reader.mismatch(node, "a map of chunks, as in `{ \"0,0\": [\"1 1 .\"] }`");
     }

@@ -7,3 +7,5 @@ mod edits;
 mod live_updates;
 mod merging;
 mod support;
+mod tile_drawing;
+mod tile_text;

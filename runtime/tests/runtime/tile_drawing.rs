@@ -1,0 +1,164 @@
+//! What tiles and layers look like, and what they stop.
+
+use std::sync::Arc;
+
+use levelsmith_runtime::render::{
+    Node, NodeId, NodeSet, RenderSystem, RenderingBackend, SoftwareBackend,
+};
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::sim::Game;
+use levelsmith_runtime::tiles::{self, Cell, Flip, Tile, TileLayer};
+use levelsmith_runtime::{Rect, Vec2};
+
+use crate::support::{game, set};
+
+fn layer(extra: &str, cells: &str) -> String {
+    format!(
+        r#""ground": (components: {{ {extra} "TileLayer": (tilesets: ["dungeon"], cells: {{ {cells} }}) }}),"#
+    )
+}
+
+fn with_tileset(game: &Game, fields: &str) -> Game {
+    let text = format!("Tileset(version: 1, texture: \"dungeon_tiles\", {fields})");
+    let mut level = game.level().clone();
+    let bytes = Some(text.as_bytes().into());
+    level.project = Arc::new(level.project.pinning(AssetKind::Tileset, "dungeon", bytes));
+    Game::new(level)
+}
+
+fn pixel(game: &Game, x: f32, y: f32) -> [u8; 4] {
+    let mut backend = SoftwareBackend::default();
+    RenderSystem::default().update(game.world(), &mut backend);
+    let region = Rect::between(Vec2::new(x, y), Vec2::new(x + 1.0, y + 1.0));
+    backend.draw(region).unwrap().rgba().try_into().unwrap()
+}
+
+/// The corners and the source of every quad, from back to front.
+fn drawn(game: &Game) -> Vec<([Vec2; 4], Rect)> {
+    let mut nodes = NodeSet::default();
+    RenderSystem::default().update(game.world(), &mut nodes);
+    let all = nodes.within(Rect::centered(Vec2::ZERO, Vec2::splat(1e5)));
+    all.flat_map(|(_, node)| node.quads.iter().map(|quad| (quad.corners, quad.source))).collect()
+}
+
+fn rect(x: f32, y: f32, width: f32, height: f32) -> Rect {
+    Rect::between(Vec2::new(x, y), Vec2::new(x + width, y + height))
+}
+
+#[test]
+fn a_sprite_lies_between_floor_and_wall_until_a_layer_says_otherwise() {
+    const RED: [u8; 4] = [255, 0, 0, 255];
+    let sprite = r#""red": (components: { "Transform": (),
+        "Sprite": (render_size: (99, 99), tint: (1, 0, 0, 1), z_position: 0.5) }),"#;
+    let mut game = game(&(layer(r#""Layer": (),"#, r#""0,0": ["16 0"]"#) + sprite));
+    assert_eq!(pixel(&game, 8.0, -8.0), RED);
+    assert_ne!(pixel(&game, 24.0, -8.0), RED);
+    game.update(game.level().edited(&[set("ground.Layer.order", "-1")]).unwrap());
+    assert_eq!(pixel(&game, 24.0, -8.0), RED);
+    let edits = [set("red.OnLayer.layer", "\"ground\""), set("ground.Layer.opacity", "0.5")];
+    game.update(game.level().edited(&edits).unwrap());
+    assert_eq!(pixel(&game, -8.0, 8.0), [255, 0, 0, 128]);
+    game.update(game.level().edited(&[set("ground.Layer.visible", "false")]).unwrap());
+    assert_eq!(pixel(&game, 8.0, -8.0), [0; 4]);
+}
+
+#[test]
+fn a_layer_that_sorts_by_y_draws_the_lower_sprite_on_top() {
+    let sprite = |id: &str, y: i32, tint: &str| {
+        format!(
+            r#""{id}": (components: {{ "Transform": (position: (0, {y})), "OnLayer": (layer: "l"),
+            "Sprite": (render_size: (20, 20), tint: {tint}) }}),"#
+        )
+    };
+    let sprites = sprite("low", -2, "(1, 0, 0)") + &sprite("high", 2, "(0, 0, 1)");
+    let sorted =
+        |flag| game(&format!(r#"{sprites} "l": (components: {{ "Layer": (y_sort: {flag}) }})"#));
+    assert_eq!(pixel(&sorted(false), 0.0, 0.0), [0, 0, 255, 255]);
+    assert_eq!(pixel(&sorted(true), 0.0, 0.0), [255, 0, 0, 255]);
+}
+
+#[test]
+fn a_large_turned_tile_stands_on_its_cell() {
+    let game = game(&layer("", r#""0,0": [". 4dh"]"#));
+    let game = with_tileset(
+        &game,
+        "tile_size: (20, 30), margin: 1, spacing: 2, columns: 3, offset: (1, 2)",
+    );
+    let [top_left, top_right, bottom_right, bottom_left] = rect(17.0, -14.0, 30.0, 20.0).corners();
+    let turned = [top_right, bottom_right, bottom_left, top_left];
+    assert_eq!(drawn(&game), [(turned, rect(23.0, 33.0, 20.0, 30.0))]);
+}
+
+#[test]
+fn four_turns_go_round() {
+    let turns: Vec<_> =
+        std::iter::successors(Some(Flip::default()), |f| Some(f.turned())).take(5).collect();
+    let top_lefts: Vec<_> = turns.iter().map(|flip| flip.apply(Vec2::ZERO)).collect();
+    assert_eq!(top_lefts, [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y, Vec2::ZERO]);
+}
+
+#[test]
+fn overlapping_tiles_are_drawn_in_render_order_across_chunks() {
+    let game = game(&layer("", r#""-32,0": ["0", "2"], "0,0": ["1", "3"]"#));
+    let mut game = with_tileset(&game, "tile_size: (32, 32)");
+    let ids =
+        |game: &Game| drawn(game).iter().map(|(_, source)| source.min.x / 32.0).collect::<Vec<_>>();
+    assert_eq!(ids(&game), [0.0, 1.0, 2.0, 3.0]);
+    game.update(game.level().edited(&[set("ground.TileLayer.render_order", "LeftUp")]).unwrap());
+    assert_eq!(ids(&game), [3.0, 2.0, 1.0, 0.0]);
+}
+
+#[derive(Default)]
+struct Calls {
+    synced: usize,
+    removed: usize,
+}
+
+impl RenderingBackend for Calls {
+    fn sync_node(&mut self, _: NodeId, _: &Node) {
+        self.synced += 1;
+    }
+
+    fn remove_node(&mut self, _: NodeId) {
+        self.removed += 1;
+    }
+}
+
+#[test]
+fn only_chunks_that_are_painted_or_animated_are_synced_again() {
+    let mut game = game(&layer("", r#""0,0": ["16"], "32,0": ["16"], "64,0": ["24"]"#));
+    let mut system = RenderSystem::default();
+    let mut calls = |game: &Game| {
+        let mut calls = Calls::default();
+        system.update(game.world(), &mut calls);
+        (calls.synced, calls.removed)
+    };
+    assert_eq!([calls(&game), calls(&game)], [(3, 0), (0, 0)]);
+    let ground = game.world().entity("ground").unwrap();
+    let mut cells = game.world().get::<TileLayer>(ground).unwrap().cells.clone();
+    cells.set(Cell::new(1, 0), &[Tile::new(0, 17)]);
+    cells.set(Cell::new(32, 0), &[]);
+    game.update(game.level().edited(&[Edit::Paint { layer: "ground".into(), cells }]).unwrap());
+    assert_eq!(calls(&game), (1, 1));
+    // A frame of water lasts a quarter of a second.
+    (0..14).for_each(|_| game.step(None));
+    assert_eq!(calls(&game), (0, 0));
+    game.step(None);
+    assert_eq!(calls(&game), (1, 0));
+    assert_eq!(drawn(&game)[1].1, rect(16.0, 48.0, 16.0, 16.0));
+}
+
+#[test]
+fn solid_cells_join_and_shapes_flip_with_their_tile() {
+    let moved = r#""Transform": (position: (100, 0)),"#;
+    let game = game(&layer(moved, r#""0,0": ["0 0 16 1h", "0 0"]"#));
+    let game = with_tileset(
+        &game,
+        "tiles: [(id: 0, solid: true), (id: 1, shapes: [(points: [(0, 0), (4, 0), (0, 8)])])]",
+    );
+    let solids: Vec<_> =
+        tiles::solids(game.world()).into_iter().map(|solid| solid.points).collect();
+    let wedge = [(164.0, 0.0), (160.0, 0.0), (164.0, -8.0)].map(Vec2::from).to_vec();
+    assert_eq!(solids, [rect(100.0, -32.0, 32.0, 32.0).corners().to_vec(), wedge]);
+}
