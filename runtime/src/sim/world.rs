@@ -194,11 +194,17 @@ impl World {
     }
 
     fn add(&mut self, identity: Identity, builder: &mut EntityBuilder) -> Entity {
-        if let Some(old) = self.entity(&identity.id) {
-            self.despawn(old);
-        }
         let id = identity.id.clone();
-        let entity = self.ecs.spawn(builder.add(identity).build());
+        let components = builder.add(identity).build();
+        // An edited entity keeps its handle, so what was drawn for it can be kept too.
+        let entity = match self.entity(&id) {
+            Some(old) => {
+                self.touch(old);
+                self.ecs.spawn_at(old, components);
+                old
+            }
+            None => self.ecs.spawn(components),
+        };
         self.ids.insert(id, entity);
         self.touch(entity);
         entity

@@ -110,7 +110,7 @@ fn two_people_paint_one_row_and_one_new_chunk() {
     let merge = Scene::merge(&base.scene, &ours.scene, &theirs.scene, base.project.registry());
     assert_eq!(merge.conflicts(), []);
     let both = painted(&ours, &[(2, 0, "2"), (34, 0, "4"), (1, 64, "5")]);
-    assert_eq!(cells(&base.with_scene(merge.scene().clone())), cells(&both));
+    assert_eq!(cells(&base.with_scene(merge.scene())), cells(&both));
 }
 
 #[test]

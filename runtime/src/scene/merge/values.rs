@@ -7,7 +7,8 @@ use super::items::{Container, Item, Written, join};
 use super::{Conflict, Side, comments};
 use crate::scene::order::merged_order;
 use crate::schema::{Name, Registry, quoted};
-use crate::syntax::{Node, Shape, Style};
+use crate::syntax::{Node, Shape, Style, Tree, line_indent};
+use crate::tiles;
 
 /// Something that both sides have. With no `base`, both added it.
 #[derive(Clone, Copy)]
@@ -83,6 +84,10 @@ impl<'r> Merger<'r> {
                 && kept.comments().iter().all(|comment| old_comments.contains(comment))
             {
                 return None;
+            }
+            if let Some(rows) = self.emptied_chunk(base.value, [ours, theirs], context) {
+                let before_comma = [kept.lead, kept.key, &rows, kept.gap].concat();
+                return Some(Written { before_comma, ..kept.written() });
             }
             let shown = [ours, theirs]
                 .map(|side| side.map_or("(removed)".to_owned(), |item| shown(item.value)));
@@ -189,6 +194,22 @@ impl<'r> Merger<'r> {
             None => item.string().filter(|_| !context.holds_tiles).map(Name::from),
         };
         by(&|_, item| name(item)).or_else(by_position)
+    }
+
+    /// Merges a chunk that one side erased all of, and the other painted. `None` if it is not one.
+    fn emptied_chunk(
+        &mut self,
+        base: Node<'_>,
+        sides: [Option<Item<'_>>; 2],
+        context: &Context<'r>,
+    ) -> Option<String> {
+        base.key().and_then(|key| tiles::text::parse_key(&key)).filter(|_| context.holds_tiles)?;
+        let indent = line_indent(base.source(), base.item_start());
+        let newline = Style::of(base.source()).newline;
+        let empty = tiles::text::list(&tiles::Chunk::default(), indent).replace('\n', newline);
+        let empty = Tree::parse(&empty).ok()?;
+        let [ours, theirs] = sides.map(|side| side.map_or(empty.root(), |item| item.value));
+        self.container(Versions { base: Some(base), ours, theirs }, context)
     }
 
     /// Merges a row of tiles cell by cell. `None` if this is no such row.

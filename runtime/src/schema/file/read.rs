@@ -16,8 +16,13 @@ use crate::syntax::{Node, Number, Shape, Tree};
 
 const HANDLES: [Handle; 6] =
     [Handle::Offset, Handle::HeldOffset, Handle::Radius, Handle::Angle, Handle::Size, Handle::Path];
-const ASSETS: &[AssetKind] =
-    &[AssetKind::Texture, AssetKind::Sound, AssetKind::Prefab, AssetKind::Scene];
+const ASSETS: &[AssetKind] = &[
+    AssetKind::Texture,
+    AssetKind::Sound,
+    AssetKind::Prefab,
+    AssetKind::Scene,
+    AssetKind::Tileset,
+];
 const FIELD_KEYS: [&str; 11] = [
     "kind",
     "default",
@@ -234,7 +239,15 @@ impl Parser {
     }
 
     fn plain_kind(&mut self, node: Node<'_>) -> Option<Kind> {
-        let plain = [Kind::Bool, Kind::Float, Kind::Text, Kind::Vec2, Kind::Color, Kind::Entity];
+        let plain = [
+            Kind::Bool,
+            Kind::Float,
+            Kind::Text,
+            Kind::Vec2,
+            Kind::Color,
+            Kind::Entity,
+            Kind::Tiles,
+        ];
         let plain = plain.map(|kind| (format!("{kind:?}"), kind));
         let assets = ASSETS.iter().map(|asset| (format!("{asset:?}"), Kind::Asset(*asset)));
         let (names, mut kinds): (Vec<_>, Vec<_>) = plain.into_iter().chain(assets).unzip();
