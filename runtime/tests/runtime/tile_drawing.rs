@@ -146,7 +146,7 @@ fn only_chunks_that_are_painted_or_animated_are_synced_again() {
     assert_eq!(calls(&game), (0, 0));
     game.step(None);
     assert_eq!(calls(&game), (1, 0));
-    assert_eq!(drawn(&game)[1].1, rect(16.0, 48.0, 16.0, 16.0));
+    assert_eq!(drawn(&game)[2].1, rect(16.0, 48.0, 16.0, 16.0));
 }
 
 #[test]
