@@ -55,14 +55,56 @@ impl TypeOptions {
     }
 }
 
+/// On any other type, or on a variant, they would do nothing.
+pub fn refuse_component_options(attributes: &[Attribute]) -> syn::Result<()> {
+    each_option(attributes, |meta| match option_name(&meta).as_str() {
+        "old_name" => meta.value()?.parse::<LitStr>().map(drop),
+        name @ ("defaults" | "runtime") => Err(meta.error(format!(
+            "`{name}` on a type is only for a component: derive `Component`, or take it away"
+        ))),
+        _ => Err(meta.error("expected `old_name`")),
+    })
+}
+
 /// The options on a field, as statements that set them on a `FieldInfo` called `field`.
-pub fn field_options(attributes: &[Attribute]) -> syn::Result<Vec<TokenStream>> {
-    let mut statements = Vec::new();
-    each_option(attributes, |meta| {
+pub fn field_options(field: &syn::Field) -> syn::Result<Vec<TokenStream>> {
+    let (mut statements, mut seen) = (Vec::new(), Vec::new());
+    let (mut min, mut max) = (f64::NEG_INFINITY, f64::INFINITY);
+    each_option(&field.attrs, |meta| {
+        let name = option_name(&meta);
+        if seen.contains(&name) && name != "old_name" {
+            return Err(meta.error(format!("`{name}` is given twice")));
+        }
+        if ["min", "max", "slider"].contains(&name.as_str()) && has_no_numbers(&field.ty) {
+            return Err(meta.error(format!("`{name}` is for numbers, and this field has none")));
+        }
+        match name.as_str() {
+            "min" => min = written_number(&meta).unwrap_or(min),
+            "max" => max = written_number(&meta).unwrap_or(max),
+            _ => {}
+        }
+        if min > max {
+            return Err(meta.error("`min` is above `max`, so no value would do"));
+        }
         statements.push(field_option(&meta)?);
+        seen.push(name);
         Ok(())
     })?;
     Ok(statements)
+}
+
+/// A macro sees only a type's name, so this knows the common ones.
+fn has_no_numbers(ty: &syn::Type) -> bool {
+    let syn::Type::Path(ty) = ty else { return false };
+    ["bool", "String", "EntityId"].iter().any(|name| ty.path.is_ident(name))
+}
+
+/// The option's value, if it is a literal.
+fn written_number(meta: &ParseNestedMeta<'_>) -> Option<f64> {
+    let ahead = meta.input.fork();
+    ahead.parse::<syn::Token![=]>().ok()?;
+    let value = ahead.parse::<Expr>().ok()?;
+    quote!(#value).to_string().replace(' ', "").parse().ok()
 }
 
 fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
@@ -88,8 +130,12 @@ fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
             quote!(field.slider = Some((#start) as f32..=(#end) as f32);)
         }
         "handle" => {
+            const HANDLES: [&str; 6] = ["Offset", "HeldOffset", "Radius", "Angle", "Size", "Path"];
             let handle: Ident = meta.value()?.parse()?;
-            quote!(field.handle = Some(::levelsmith_runtime::schema::Handle::#handle);)
+            if !HANDLES.iter().any(|known| handle == known) {
+                return Err(meta.error(format!("a handle is one of {}", HANDLES.join(", "))));
+            }
+            quote!(field.handle = Some(__schema::Handle::#handle);)
         }
         "group" => {
             let group: LitStr = meta.value()?.parse()?;

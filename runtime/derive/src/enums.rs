@@ -6,14 +6,16 @@ use syn::ext::IdentExt;
 use syn::{DataEnum, DeriveInput, Error};
 
 use crate::fields::FieldList;
+use crate::{attributes, runtime_path};
 
 pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStream> {
-    let ident = &input.ident;
+    let (ident, schema) = (&input.ident, runtime_path::schema());
     if data.variants.is_empty() {
         return Err(Error::new_spanned(ident, "an enum with a schema needs a variant"));
     }
     let (mut infos, mut readers, mut starters, mut writers) = (vec![], vec![], vec![], vec![]);
     for variant in &data.variants {
+        attributes::refuse_component_options(&variant.attrs)?;
         let variant_ident = &variant.ident;
         let name = variant_ident.unraw().to_string();
         let list = FieldList::new(&variant.fields);
@@ -27,26 +29,26 @@ pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStre
         infos.push(list.info(variant_ident, &variant.attrs, &start)?);
         starters.push(quote!(#name => #start));
         readers.push(quote!(Self::#variant_ident #pattern => {
-            schema::Value::Variant(schema::Name::new_static(#name), #to_fields)
+            __schema::Value::Variant(__schema::Name::new_static(#name), #to_fields)
         }));
         writers.push(quote!(Self::#variant_ident #pattern => { #assign }));
     }
     Ok(quote!(const _: () = {
-        use ::levelsmith_runtime::schema;
+        use #schema as __schema;
 
         #[automatically_derived]
         #[allow(unreachable_patterns)]
-        impl schema::Field for #ident {
-            fn kind() -> schema::Kind {
-                schema::Kind::Enum(::std::vec![#(#infos),*].into())
+        impl __schema::Field for #ident {
+            fn kind() -> __schema::Kind {
+                __schema::Kind::Enum(::std::vec![#(#infos),*].into())
             }
 
-            fn to_value(&self) -> schema::Value {
+            fn to_value(&self) -> __schema::Value {
                 match self { #(#readers)* }
             }
 
-            fn assign(&mut self, value: &schema::Value) {
-                let schema::Value::Variant(variant, fields) = value else { return };
+            fn assign(&mut self, value: &__schema::Value) {
+                let __schema::Value::Variant(variant, fields) = value else { return };
                 *self = match variant.as_str() {
                     #(#starters,)*
                     _ => return,

@@ -45,8 +45,8 @@ impl<'a> FieldList<'a> {
     /// An expression of type `Fields`.
     pub fn to_fields(&self) -> TokenStream {
         let Self { names, bindings, .. } = self;
-        quote!(schema::Fields::from_distinct(::std::vec![
-            #((schema::Name::new_static(#names), schema::Field::to_value(#bindings))),*
+        quote!(__schema::Fields::from_distinct(::std::vec![
+            #((__schema::Name::new_static(#names), __schema::Field::to_value(#bindings))),*
         ]))
     }
 
@@ -55,7 +55,7 @@ impl<'a> FieldList<'a> {
         let Self { names, bindings, .. } = self;
         quote!(for (name, _value) in fields.iter() {
             match name.as_str() {
-                #(#names => schema::Field::assign(#bindings, _value),)*
+                #(#names => __schema::Field::assign(#bindings, _value),)*
                 _ => {}
             }
         })
@@ -73,12 +73,12 @@ impl<'a> FieldList<'a> {
         let old_names = attributes::TypeOptions::parse(attributes)?.old_names;
         let fields = self.fields.iter().zip(&self.names).map(|(field, name)| {
             let help = attributes::help(&field.attrs);
-            let options = attributes::field_options(&field.attrs)?;
+            let options = attributes::field_options(field)?;
             let ty = &field.ty;
-            let kind = quote_spanned!(ty.span()=> <#ty as schema::Field>::kind());
+            let kind = quote_spanned!(ty.span()=> <#ty as __schema::Field>::kind());
             Ok(quote!({
                 #[allow(unused_mut)]
-                let mut field = schema::FieldInfo::new(#name, #help, #kind);
+                let mut field = __schema::FieldInfo::new(#name, #help, #kind);
                 #(#options)*
                 field
             }))
@@ -86,11 +86,11 @@ impl<'a> FieldList<'a> {
         let fields = fields.collect::<syn::Result<Vec<_>>>()?;
         Ok(quote!({
             #[allow(unused_mut)]
-            let mut info = schema::StructInfo::new(
+            let mut info = __schema::StructInfo::new(
                 #name,
                 #help,
                 ::std::vec![#(#fields),*],
-                schema::Field::to_value(&#default).into_fields(),
+                __schema::Field::to_value(&#default).into_fields(),
             );
             #(info.old_names.push(#old_names.into());)*
             info

@@ -3,6 +3,9 @@
 mod attributes;
 mod enums;
 mod fields;
+#[cfg(test)]
+mod misuse;
+mod runtime_path;
 mod structs;
 
 use proc_macro::TokenStream;
@@ -27,12 +30,17 @@ fn component(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
         let message = "a component is a struct; derive `Field` here and use it as a field of one";
         return Err(Error::new_spanned(&input.ident, message));
     }
-    let mut tokens = field(input)?;
+    let mut tokens = field_impl(input)?;
     tokens.extend(structs::component_impl(input)?);
     Ok(tokens)
 }
 
 fn field(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
+    attributes::refuse_component_options(&input.attrs)?;
+    field_impl(input)
+}
+
+fn field_impl(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
     if !input.generics.params.is_empty() {
         return Err(Error::new_spanned(&input.generics, "a type with a schema cannot be generic"));
     }

@@ -2,46 +2,49 @@
 
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::ext::IdentExt;
 use syn::{DataStruct, DeriveInput, Error, Fields};
 
 use crate::attributes::TypeOptions;
 use crate::fields::FieldList;
+use crate::runtime_path;
 
 pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenStream> {
     if matches!(data.fields, Fields::Unnamed(_)) {
         let message = "name these fields: scenes and the inspector know a field by its name";
         return Err(Error::new_spanned(&data.fields, message));
     }
-    let ident = &input.ident;
+    let (ident, schema) = (&input.ident, runtime_path::schema());
+    let name = ident.unraw().to_string();
     let list = FieldList::new(&data.fields);
     let info = list.info(ident, &input.attrs, &quote!(<Self as Default>::default()))?;
     let (pattern, to_fields, assign) = (list.pattern(), list.to_fields(), list.assign());
     Ok(quote!(const _: () = {
-        use ::levelsmith_runtime::schema;
+        use #schema as __schema;
 
         #[automatically_derived]
-        impl schema::Field for #ident {
-            fn kind() -> schema::Kind {
-                schema::Kind::Struct(::std::sync::Arc::new(#info))
+        impl __schema::Field for #ident {
+            fn kind() -> __schema::Kind {
+                __schema::Kind::Struct(::std::sync::Arc::new(#info))
             }
 
-            fn to_value(&self) -> schema::Value {
+            fn to_value(&self) -> __schema::Value {
                 let Self #pattern = self;
-                schema::Value::Struct(#to_fields)
+                __schema::Value::Struct(#to_fields)
             }
 
-            fn assign(&mut self, value: &schema::Value) {
-                if let schema::Value::Struct(fields) = value {
-                    schema::Record::assign_fields(self, fields);
+            fn assign(&mut self, value: &__schema::Value) {
+                if let __schema::Value::Struct(fields) = value {
+                    __schema::Record::assign_fields(self, fields);
                 }
             }
         }
 
         #[automatically_derived]
-        impl schema::Record for #ident {
-            const NAME: &'static str = stringify!(#ident);
+        impl __schema::Record for #ident {
+            const NAME: &'static str = #name;
 
-            fn assign_fields(&mut self, fields: &schema::Fields) {
+            fn assign_fields(&mut self, fields: &__schema::Fields) {
                 let Self #pattern = self;
                 #assign
             }
@@ -50,12 +53,12 @@ pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenSt
 }
 
 pub fn component_impl(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let ident = &input.ident;
+    let (ident, schema) = (&input.ident, runtime_path::schema());
     let TypeOptions { defaults, runtime, .. } = TypeOptions::parse(&input.attrs)?;
     let defaults = defaults.map_or(quote!(None), |function| quote!(Some(#function)));
     Ok(quote! {
         #[automatically_derived]
-        impl ::levelsmith_runtime::schema::Component for #ident {
+        impl #schema::Component for #ident {
             const RUNTIME: bool = #runtime;
             const DEFAULTS: Option<fn(&Self) -> Self> = #defaults;
         }
