@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod cli;
+mod export;
 
 pub use cli::run;
 pub use levelsmith_runtime as runtime;

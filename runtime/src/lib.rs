@@ -18,6 +18,8 @@
 // The derives name this crate by its public path, here as in a game.
 extern crate self as levelsmith_runtime;
 
+#[cfg(feature = "attach")]
+pub mod attach;
 #[doc(hidden)]
 pub mod files;
 pub mod gameplay;

@@ -1,11 +1,15 @@
 //! The command line: one file for each command.
 
+mod attach;
 mod check;
+mod export;
 mod info;
+mod new;
 mod output;
 mod play;
 mod render;
 mod run_options;
+mod schema;
 mod set;
 mod sim;
 pub(crate) mod targets;
@@ -46,11 +50,24 @@ enum Command {
     Render(render::Render),
     /// Change fields in a scene file, leaving the rest of its text as it is
     Set(set::Set),
+    /// Write a folder that plays on its own, or a scene as JSON or PNG
+    Export(export::Export),
+    /// Start a game with components and systems of its own
+    New(new::New),
+    /// Describe the game's own components, so that the stock editor can edit them
+    Schema(schema::Schema),
+    /// Look into a running game, and change it
+    Attach(attach::Attach),
 }
 
 /// Runs the command line, and through it the editor, with the components and systems of `registry`.
 pub fn run(registry: Registry) -> ExitCode {
-    let Arguments { path, command } = Arguments::parse();
+    let Arguments { path, command } = match crate::export::exported_folder() {
+        Some(folder) => {
+            Arguments { path: None, command: Some(Command::Play(play::exported(folder))) }
+        }
+        None => Arguments::parse(),
+    };
     let registry = Arc::new(registry);
     let outcome = match command {
         None => edit(path, &registry),
@@ -60,6 +77,10 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Sim(command)) => command.run(&registry),
         Some(Command::Render(command)) => command.run(&registry),
         Some(Command::Set(command)) => command.run(&registry),
+        Some(Command::Export(command)) => command.run(&registry),
+        Some(Command::New(command)) => command.run(),
+        Some(Command::Schema(command)) => command.run(&registry),
+        Some(Command::Attach(command)) => command.run(&registry),
     };
     outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -67,9 +67,16 @@ pub fn print_problems(problems: &[Problem]) {
 }
 
 pub fn print_json(value: &impl Serialize) -> Outcome {
+    print(|out| serde_json::to_writer_pretty(&mut *out, value).map(|()| writeln!(out))?)
+}
+
+pub fn print_text(text: &str) -> Outcome {
+    print(|out| out.write_all(text.as_bytes()))
+}
+
+fn print(write: impl FnOnce(&mut BufWriter<io::StdoutLock<'_>>) -> io::Result<()>) -> Outcome {
     let mut out = BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
-    match written.and_then(|()| writeln!(out)).and_then(|()| out.flush()) {
+    match write(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Failure::message(format_args!("cannot write the result: {error}")))
         }

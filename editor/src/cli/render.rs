@@ -57,10 +57,7 @@ impl Render {
             Some(Only::Tiles) => RenderSystem::default().update_tiles(game.world(), &mut backend),
             None => RenderSystem::default().update(game.world(), &mut backend),
         }
-        let region = self.region.unwrap_or_else(|| {
-            let Rect { min, max } = backend.nodes().bounds().unwrap_or_default();
-            Rect { min: min.floor(), max: max.ceil().max(min.floor() + 1.0) }
-        });
+        let region = self.region.unwrap_or_else(|| backend.whole_region());
         let picture = backend.draw(region).ok_or_else(|| {
             let ([width, height], most) = (region.size().to_array(), SoftwareBackend::MOST_PIXELS);
             Failure::message(format_args!(

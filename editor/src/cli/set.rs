@@ -13,11 +13,11 @@ use super::output::{Failure, Outcome};
 #[derive(clap::Args)]
 pub struct Set {
     /// A scene or prefab file
-    scene: PathBuf,
+    pub scene: PathBuf,
 
     /// `ID.Component.field=VALUE`, with VALUE in RON
     #[arg(required = true, value_name = "FIELD=VALUE")]
-    assignments: Vec<Assignment>,
+    pub assignments: Vec<Assignment>,
 }
 
 impl Set {

@@ -176,6 +176,15 @@ impl Project {
         self.replacing(vec![(kind, name.into(), source.or_else(|| self.read(kind, name)))])
     }
 
+    /// The project with the components of `schema` that it lacks.
+    #[cfg(feature = "attach")]
+    pub(crate) fn describing(&self, schema: SchemaFile) -> Self {
+        let mut registry = Registry::clone(&self.registry);
+        registry.forget_described();
+        schema.components.into_iter().for_each(|info| _ = registry.describe(info));
+        Self { registry: registry.into(), prefabs: Cache::default(), ..self.replacing(Vec::new()) }
+    }
+
     fn replacing(&self, changed: Vec<(AssetKind, Name, Option<Source>)>) -> Self {
         let project = Self {
             root: self.root.clone(),

@@ -33,6 +33,12 @@ impl SoftwareBackend {
         &self.nodes
     }
 
+    /// The smallest region of whole pixels that holds all nodes.
+    pub fn whole_region(&self) -> Rect {
+        let Rect { min, max } = self.nodes().bounds().unwrap_or_default();
+        Rect { min: min.floor(), max: max.ceil().max(min.floor() + 1.0) }
+    }
+
     /// Draws `region` on a transparent ground. `None` if that is no pixels, or over
     /// [`MOST_PIXELS`](Self::MOST_PIXELS).
     pub fn draw(&self, region: Rect) -> Option<Picture> {

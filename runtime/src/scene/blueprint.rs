@@ -1,6 +1,6 @@
 //! An entity as authored, with its prefab resolved.
 
-use crate::schema::{ComponentId, EntityId, Fields, PrefabName};
+use crate::schema::{ComponentId, EntityId, Fields, Name, PrefabName};
 
 /// An entity's position in scene order. Entities that the game spawns come after authored ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -35,6 +35,8 @@ pub struct Blueprint {
     pub prefab: Option<PrefabName>,
     /// Its known components.
     pub components: Vec<(ComponentId, Fields)>,
+    /// The text of each component that the registry does not know in whole, the prefab's first.
+    pub(crate) unread: Vec<(Name, Name)>,
 }
 
 impl Blueprint {

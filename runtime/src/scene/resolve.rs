@@ -144,7 +144,9 @@ impl<'a> Resolver<'a> {
     fn override_entity(&mut self, body: Node<'_>, blueprint: &mut Blueprint) {
         for item in body.get(WITHOUT).into_iter().flat_map(Node::items) {
             let name = self.reader.text(item, "a component's name in double quotes");
+            blueprint.unread.retain(|(unread, _)| Some(unread) != name.as_ref());
             if let Some(info) = name.and_then(|name| self.component(&name, item)) {
+                blueprint.unread.retain(|(unread, _)| unread != info.name());
                 blueprint.components.retain(|(id, _)| *id != info.id());
             }
         }
@@ -155,7 +157,9 @@ impl<'a> Resolver<'a> {
         }
         let mut seen = Vec::new();
         for item in components.items() {
-            let Some(info) = self.component(&item.key().unwrap_or_default(), item) else {
+            let (name, flaws) = (item.key().unwrap_or_default(), self.reader.flaws.len());
+            let Some(info) = self.component(&name, item) else {
+                blueprint.unread.push((name.into(), item.text().into()));
                 continue;
             };
             self.reader.trail.push(info.name().clone());
@@ -165,6 +169,9 @@ impl<'a> Resolver<'a> {
                 seen.push(info.id());
                 let fields = self.reader.fields(item, info.schema());
                 blueprint.overlay(info.id(), fields.unwrap_or_default());
+                if self.reader.flaws.len() > flaws {
+                    blueprint.unread.push((info.name().clone(), item.text().into()));
+                }
             }
             self.reader.trail.pop();
         }

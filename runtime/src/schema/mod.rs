@@ -29,6 +29,17 @@
 //! | `old_name = "…"` | field, type, variant | Another name that files may use. |
 //! | `runtime` | field, component | State of a running game: shown, never saved. |
 //! | `defaults = Self::f` | component | `fn(&Self) -> Self`: defaults that depend on a field. |
+//!
+//! A field can be a `bool`, an `f32`, an integer, a `String`, a `Vec2`, a [`Color`], an [`EntityId`],
+//! an asset's name, a struct or an enum that derives [`Field`], or an `Option` or a `Vec` of any of
+//! these. Any other type is a compile error that lists them:
+//!
+//! ```compile_fail,E0277
+//! #[derive(levelsmith_runtime::schema::Component, Clone, Default)]
+//! struct Spring {
+//!     strength: f64,
+//! }
+//! ```
 
 mod field;
 mod file;
@@ -43,6 +54,8 @@ mod write;
 pub use field::{Color, Component, EntityId, Field, Record};
 pub use field::{PrefabName, SceneName, SoundName, TextureName, TilesetName};
 pub use file::SchemaFile;
+#[cfg(feature = "attach")]
+pub(crate) use file::unlimited;
 pub use info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
 pub(crate) use info::{given_fields, struct_info};
 pub use levelsmith_derive::{Component, Field};

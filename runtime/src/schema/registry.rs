@@ -93,6 +93,13 @@ pub struct Registry {
 impl Registry {
     /// The built-in gameplay.
     pub fn standard() -> Self {
+        let mut registry = Self::empty();
+        crate::gameplay::register(&mut registry);
+        registry
+    }
+
+    /// No components and no systems, for a game that gives the built-in names meanings of its own.
+    pub fn empty() -> Self {
         let mut registry = Self {
             components: Vec::new(),
             by_name: HashMap::default(),
@@ -101,7 +108,6 @@ impl Registry {
             checks: Vec::new(),
         };
         crate::sim::register_checks(&mut registry);
-        crate::gameplay::register(&mut registry);
         crate::render::register(&mut registry);
         crate::tiles::register(&mut registry);
         crate::imported::register(&mut registry);

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::World;
+use super::{Link, World};
 use crate::gameplay::{Input, control_players};
 use crate::problem::{Problem, Problems};
 use crate::scene::Level;
@@ -14,6 +14,7 @@ use crate::schema::Registry;
 pub struct Game {
     level: Level,
     world: World,
+    pub(crate) link: Link,
 }
 
 impl Game {
@@ -31,13 +32,13 @@ impl Game {
 
     /// Spawns `level`. Bad values give way to defaults.
     pub fn new(level: Level) -> Self {
-        Self { world: level.spawn(), level }
+        Self { world: level.spawn(), level, link: Link::default() }
     }
 
     /// Spawns `level`, and gives all that [`Level::check`] would.
     pub fn checked(level: Level) -> (Self, Vec<Problem>) {
         let (world, problems) = level.spawn_checked();
-        (Self { level, world }, problems)
+        (Self { level, world, link: Link::default() }, problems)
     }
 
     /// The level as authored.
@@ -57,6 +58,10 @@ impl Game {
 
     /// Runs one tick, with `input` driving the players. With none they keep the input they have.
     pub fn step(&mut self, input: Option<&Input>) {
+        Link::around(self, |game| game.run_tick(input));
+    }
+
+    fn run_tick(&mut self, input: Option<&Input>) {
         control_players(&mut self.world, input);
         self.world.step();
     }

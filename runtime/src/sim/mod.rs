@@ -24,3 +24,19 @@ pub use insight::{Figure, Guide, GuideKind, Remark};
 pub use resources::Derived;
 pub use system::System;
 pub use world::{Identity, World};
+
+#[cfg(feature = "attach")]
+use crate::attach::Link;
+
+/// Without the feature `attach`, nothing comes between a game and its ticks.
+#[cfg(not(feature = "attach"))]
+#[derive(Clone, Default)]
+pub(crate) struct Link {}
+
+#[cfg(not(feature = "attach"))]
+impl Link {
+    fn around(game: &mut Game, tick: impl FnOnce(&mut Game)) {
+        let Self {} = game.link;
+        tick(game);
+    }
+}

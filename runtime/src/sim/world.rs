@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
 use hecs::{DynamicBundle, Entity, EntityBuilder, EntityRef, Query, QueryBorrow, QueryMut};
@@ -34,7 +35,9 @@ pub struct World {
     pub(super) counters: Counters,
     pub(super) resources: BTreeMap<&'static str, Box<dyn Resource>>,
     pub(super) derived: DerivedCache,
-    events: Vec<Event>,
+    pub(crate) events: Vec<Event>,
+    /// Kept only on request, and no part of the state.
+    system_times: Option<Vec<Duration>>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -55,6 +58,7 @@ impl World {
             resources: BTreeMap::new(),
             derived: DerivedCache::default(),
             events: Vec::new(),
+            system_times: None,
         }
     }
 
@@ -73,7 +77,22 @@ impl World {
         self.counters.tick += 1;
         self.events.clear();
         let project = self.project.clone();
-        project.registry().systems().iter().for_each(|system| system.run(self));
+        self.system_times.iter_mut().for_each(Vec::clear);
+        for system in project.registry().systems() {
+            let start = self.system_times.is_some().then(Instant::now);
+            system.run(self);
+            self.system_times.iter_mut().for_each(|times| times.extend(start.map(|t| t.elapsed())));
+        }
+    }
+
+    /// Measures [`system_times`](Self::system_times) from now on.
+    pub fn time_systems(&mut self) {
+        self.system_times.get_or_insert_default();
+    }
+
+    /// How long each of the registry's systems took on the last tick, if that was measured.
+    pub fn system_times(&self) -> &[Duration] {
+        self.system_times.as_deref().unwrap_or_default()
     }
 
     /// Puts things where they belong, without letting time pass.
@@ -277,6 +296,7 @@ impl Clone for World {
             resources: self.resources.clone(),
             derived: self.derived.clone(),
             events: self.events.clone(),
+            system_times: None,
         }
     }
 }

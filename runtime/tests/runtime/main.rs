@@ -2,10 +2,13 @@
 
 #![allow(clippy::unwrap_used)]
 
+#[cfg(feature = "attach")]
+mod attach;
 mod described;
 mod edits;
 mod live_updates;
 mod merging;
+mod plain;
 mod support;
 mod tile_drawing;
 mod tile_text;

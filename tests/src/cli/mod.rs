@@ -1,4 +1,6 @@
+mod attach;
 mod check;
+mod export;
 mod render;
 mod set;
 mod usage;

@@ -5,6 +5,9 @@ mod write;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "attach")]
+pub(crate) use read::unlimited;
+
 use super::{Registry, StructInfo};
 use crate::files;
 use crate::problem::{Problem, Problems};

@@ -59,7 +59,7 @@ pub(super) fn parse_default(kind: &Kind, ron: &str) -> Result<Value, String> {
 }
 
 /// A default is whatever the Rust type starts with: limits and `runtime` do not bind it.
-fn unlimited(kind: &Kind) -> Kind {
+pub(crate) fn unlimited(kind: &Kind) -> Kind {
     let field = |field: &FieldInfo| FieldInfo::new(&field.name, "", unlimited(&field.kind));
     let fields = |info: &StructInfo| {
         StructInfo::new(&info.name, "", info.fields.iter().map(field).collect(), Fields::default())

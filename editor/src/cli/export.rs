@@ -1,0 +1,58 @@
+//! `levelsmith export`.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::Registry;
+
+use super::output::{Outcome, print_problems, say};
+use super::targets::{self, has_extension};
+use crate::export::{self, Contents};
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// A project, or a scene with those that it leads to
+    path: PathBuf,
+
+    /// The folder to write, which `DIR/play` then starts; or a `.json` or `.png` file
+    #[arg(short, long, value_name = "DIR")]
+    output: PathBuf,
+
+    /// What to write, where the output's name does not say
+    #[arg(long)]
+    format: Option<Format>,
+
+    /// Take the assets that no scene names too, for those that only the game's code asks for
+    #[arg(long)]
+    all_assets: bool,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// A folder that plays on its own
+    Game,
+    /// One scene, with prefabs resolved and defaults filled in
+    Json,
+    /// A picture of one scene
+    Png,
+}
+
+impl Export {
+    pub fn run(self, registry: &Arc<Registry>) -> Outcome {
+        let by_name = [(".json", Format::Json), (".png", Format::Png)].into_iter();
+        let mut by_name = by_name.filter(|(extension, _)| has_extension(&self.output, extension));
+        let level = || Level::open(targets::start_scene(&self.path, registry)?, registry.clone());
+        match self.format.or(by_name.next().map(|(_, format)| format)).unwrap_or(Format::Game) {
+            Format::Json => export::json(&level()?, &self.output)?,
+            Format::Png => export::png(&level()?, &self.output)?,
+            Format::Game => {
+                let contents = Contents::gather(&self.path, registry, self.all_assets)?;
+                print_problems(&contents.warnings);
+                contents.write(&self.output)?;
+                say(format_args!("exported; start it with {}", self.output.join("play").display()));
+            }
+        }
+        Ok(())
+    }
+}

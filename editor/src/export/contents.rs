@@ -1,0 +1,135 @@
+//! Which files an exported game needs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
+
+use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::scene::{FORMAT_VERSION, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::{Problem, Problems};
+
+use super::folder::MANIFEST;
+use crate::cli::targets::{self, has_extension};
+
+/// The kinds that a game's code may ask for by name.
+const ASSETS: [AssetKind; 4] =
+    [AssetKind::Texture, AssetKind::Sound, AssetKind::Prefab, AssetKind::Tileset];
+
+/// A game with no errors, ready to be written.
+pub struct Contents {
+    pub(super) settings: ProjectSettings,
+    /// The file that goes to each path in the folder.
+    pub(super) files: BTreeMap<PathBuf, PathBuf>,
+    pub warnings: Vec<Problem>,
+}
+
+impl Contents {
+    /// Of a project, all its scenes; of a scene, those that it leads to; and all that they use.
+    pub fn gather(
+        path: &Path,
+        registry: &Arc<Registry>,
+        all_assets: bool,
+    ) -> Result<Self, Problems> {
+        let start = targets::start_scene(path, registry)?;
+        let folder = targets::folder_of(path);
+        let inside = folder.map_or_else(|| start.clone(), |folder| folder.join(PROJECT_FILE));
+        let project = Arc::new(Project::containing(&inside, registry.clone()));
+        let root = project.root().unwrap_or(Path::new(""));
+        let mut settings = ProjectSettings::default();
+        if root.join(PROJECT_FILE).is_file() {
+            settings = ProjectSettings::read(root)?.0;
+        }
+
+        let mut levels = vec![start.clone()];
+        if let Some(folder) = folder {
+            let kinds = [AssetKind::Scene.extension(), AssetKind::Prefab.extension()];
+            let found = targets::files_at(folder, &kinds)?;
+            levels.extend(found.into_iter().filter(|file| !is_exported(file, root)));
+        }
+        request_unnamed_assets(&project, all_assets);
+        let (used, warnings) = follow(&project, levels)?;
+        let mut files = BTreeMap::new();
+        for file in used {
+            files.insert(place_of(&file, root)?, file);
+        }
+
+        let mut first = place_of(&start, root)?;
+        if !has_extension(&first, AssetKind::Scene.extension()) {
+            files.remove(&first);
+            first.as_mut_os_string().push(AssetKind::Scene.extension());
+            files.insert(first.clone(), start);
+        }
+        settings.version = FORMAT_VERSION;
+        settings.start_scene = first.to_string_lossy().replace('\\', "/").as_str().into();
+        Ok(Self { settings, files, warnings })
+    }
+}
+
+/// The built-in systems use built-in assets by name, so a project's own version of one counts.
+fn request_unnamed_assets(project: &Project, all_assets: bool) {
+    let built_in = Project::new(None, project.registry().clone());
+    let root = project.root().unwrap_or(Path::new(""));
+    for kind in ASSETS {
+        for name in if all_assets { project } else { &built_in }.names(kind) {
+            if project.file(kind, &name).is_some_and(|file| !is_exported(&file, root)) {
+                project.bytes(kind, &name);
+                (kind == AssetKind::Tileset).then(|| project.tileset(&name));
+            }
+        }
+    }
+}
+
+/// Checks `levels`, then the scenes and prefabs that those turn out to use, and so on. Gives every
+/// file that was read, and the warnings.
+fn follow(
+    project: &Arc<Project>,
+    mut levels: Vec<PathBuf>,
+) -> Result<(BTreeSet<PathBuf>, Vec<Problem>), Problems> {
+    let (mut used, mut problems) = (BTreeSet::new(), Vec::new());
+    let is_level = |file: &PathBuf| {
+        [AssetKind::Scene, AssetKind::Prefab]
+            .iter()
+            .any(|kind| has_extension(file, kind.extension()))
+    };
+    while !levels.is_empty() {
+        for file in levels.into_iter().filter(|file| used.insert(file.clone())) {
+            problems.extend(match Scene::read(&file) {
+                Ok(scene) => Level::new(file, scene, project.clone()).check(),
+                Err(errors) => errors.to_vec(),
+            });
+        }
+        let found =
+            project.files().into_iter().filter(|file| !used.contains(file) && file.is_file());
+        let assets: Vec<_>;
+        (levels, assets) = found.partition(is_level);
+        used.extend(assets);
+    }
+    let mut seen = BTreeSet::new();
+    problems.retain(|problem| seen.insert(problem.to_string()));
+    Ok((used, Problems::refuse_errors(problems)?))
+}
+
+/// Whether `file` belongs to an earlier export that lies inside the project.
+fn is_exported(file: &Path, root: &Path) -> bool {
+    let place = place_of(file, root).unwrap_or_default();
+    let mut folders = place.ancestors().filter(|folder| !folder.as_os_str().is_empty());
+    folders.any(|folder| root.join(folder).join(MANIFEST).is_file())
+}
+
+/// Where `file` goes in the folder: a path of plain names, which cannot lead out of it.
+fn place_of(file: &Path, root: &Path) -> Result<PathBuf, Problems> {
+    let plain = |place: &Path| {
+        let parts = place.components().filter(|part| *part != Component::CurDir);
+        parts.map(|part| matches!(part, Component::Normal(_)).then_some(part)).collect()
+    };
+    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+    let by_real_path = || {
+        let file = real(file.parent()?)?.join(file.file_name()?);
+        plain(file.strip_prefix(real(root)?).ok()?)
+    };
+    let place: Option<PathBuf> = file.strip_prefix(root).ok().and_then(plain).or_else(by_real_path);
+    place.ok_or_else(|| {
+        Problem::in_file(file, "this lies outside the project: move it inside").into()
+    })
+}

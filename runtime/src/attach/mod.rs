@@ -1,0 +1,48 @@
+//! Lets the editor and scripts look into a running game. Needs the cargo feature `attach`.
+//!
+//! A game opts in with [`Game::allow_attach`]. Tools find it with [`Announcement::all_in`], and talk
+//! to it through a [`Client`]. The manual's page "Attach" has the protocol.
+
+mod announcement;
+mod answers;
+mod client;
+mod connection;
+mod host;
+mod json;
+mod mirror;
+mod protocol;
+mod server;
+
+use std::io;
+use std::path::Path;
+
+pub use announcement::{Announcement, default_folder};
+pub use client::{AttachError, Client};
+pub use mirror::{Changes, Mirror};
+pub use protocol::{EventLog, Request, Status, SystemTime, Tweak, WatchHit};
+pub use protocol::{MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION};
+pub(crate) use server::Link;
+
+use crate::sim::Game;
+
+impl Game {
+    /// Lets this user's editor and scripts attach, on loopback, until the game is dropped.
+    ///
+    /// [`step`](Self::step) answers them, and runs no tick while they have the game paused. Clones
+    /// of the game are not attached to.
+    ///
+    /// # Errors
+    /// There is no free port, or the file that announces the game cannot be written.
+    pub fn allow_attach(&mut self) -> io::Result<()> {
+        self.allow_attach_in(&default_folder()?)
+    }
+
+    /// As [`allow_attach`](Self::allow_attach), with the announcement in `folder`.
+    ///
+    /// # Errors
+    /// There is no free port, or `folder` cannot be written.
+    pub fn allow_attach_in(&mut self, folder: &Path) -> io::Result<()> {
+        self.link = Link::open(self.level(), folder)?;
+        Ok(())
+    }
+}
