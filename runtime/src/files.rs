@@ -1,8 +1,9 @@
 //! Reads and writes whole files, safely.
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -59,13 +60,48 @@ pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Problems> {
 /// The file is read-only or could not be written. It is then as it was.
 pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
     let target = follow_links(path);
-    // A rename would replace a read-only file without complaint.
-    if target.metadata().is_ok_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    match path.metadata() {
+        // A rename would put a file in the place of a device or a pipe, such as `/dev/stdout`.
+        Ok(metadata) if !metadata.is_file() => return std::fs::write(path, contents),
+        // It would also replace a read-only file without complaint.
+        Ok(metadata) if metadata.permissions().readonly() => {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
+        _ => {}
     }
     let mut file = AtomicWriteFile::open(target)?;
     file.write_all(contents)?;
     file.commit()
+}
+
+/// [`write_atomically`], for a command that reports the failure.
+///
+/// # Errors
+/// The file could not be written. It is then as it was.
+pub fn write_text(path: &Path, text: &str) -> Result<(), Problems> {
+    write_atomically(path, text.as_bytes()).map_err(|error| not_saved(path, &error))
+}
+
+/// The report of a failed write.
+pub fn not_saved(path: &Path, error: &io::Error) -> Problems {
+    Problem::in_file(path, format!("cannot save, so the file is as it was: {error}")).into()
+}
+
+/// Makes other Levelsmith processes wait with their own lock of `path` until the result is dropped,
+/// so that none writes between this one's read and write. It locks the folder, because a save
+/// replaces the file. Where that cannot be done, or takes seconds, it goes without.
+#[must_use]
+pub fn lock(path: &Path) -> Option<File> {
+    const TRIES: u32 = 500;
+    let folder = File::open(std::path::absolute(follow_links(path)).ok()?.parent()?).ok()?;
+    for _ in 0..TRIES {
+        match folder.try_lock() {
+            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
+            locked => return locked.ok().map(|()| folder),
+        }
+    }
+    None
 }
 
 /// Where a chain of symlinks ends, whether or not a file is there.

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::limits::MAX_PROBLEMS;
 use crate::schema::{EntityId, Name};
 
 /// Whether a problem makes the data wrong.
@@ -159,6 +160,24 @@ impl From<crate::syntax::SyntaxError> for Flaw {
     }
 }
 
+/// Counts problems, so that a file with millions does not fill the memory. Warnings cannot crowd
+/// out errors.
+#[derive(Default)]
+pub(crate) struct Tally([usize; 2]);
+
+impl Tally {
+    pub fn is_full(&self, severity: Severity) -> bool {
+        self.0[severity as usize] >= MAX_PROBLEMS
+    }
+
+    /// Counts one more, and says whether there was room for it.
+    pub fn admits(&mut self, severity: Severity) -> bool {
+        let has_room = !self.is_full(severity);
+        self.0[severity as usize] += 1;
+        has_room
+    }
+}
+
 /// Turns offsets into lines and columns. Ascending offsets take one pass over the text.
 pub(crate) struct Locator<'a> {
     file: &'a Path,
@@ -175,12 +194,13 @@ impl<'a> Locator<'a> {
     }
 
     /// `errors` must not be empty.
-    pub fn problems(mut self, errors: Vec<Flaw>) -> Problems {
-        Problems(errors.into_iter().map(|flaw| self.problem(flaw)).collect())
+    pub fn problems(mut self, errors: Vec<impl Into<Flaw>>) -> Problems {
+        Problems(errors.into_iter().map(|flaw| self.problem(flaw.into())).collect())
     }
 
     pub fn problem(&mut self, flaw: Flaw) -> Problem {
         const CONTEXT: usize = 80;
+        const LONGEST_MESSAGE: usize = 1000;
         if flaw.offset < self.offset {
             *self = Self::new(self.file, self.text);
         }
@@ -200,7 +220,8 @@ impl<'a> Locator<'a> {
         let before = before.trim_start();
         Problem {
             severity: flaw.severity,
-            message: flaw.message,
+            // Names in a message come from the file, and must not steer a terminal.
+            message: flaw.message.chars().take(LONGEST_MESSAGE).map(printable).collect(),
             file: self.file.to_owned(),
             line: self.line,
             column: self.column,

@@ -147,7 +147,7 @@ fn keep(client: &mut Client, registry: &Arc<Registry>) -> Outcome {
         |list: &[Assignment]| list.iter().map(|it| it.path.to_string()).collect::<Vec<_>>();
     let report =
         json!({ "scene": scene, "kept": fields(&assignments), "skipped": fields(&spawned) });
-    Set { scene: scene.into(), assignments }.run(registry)?;
+    Set::in_scene(scene.as_ref(), &assignments, registry)?;
     print_json(&report)
 }
 

@@ -75,6 +75,6 @@ fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Pro
     } else if has_extension(file, AssetKind::Tileset.extension()) {
         Ok(Tileset::parse(&files::read_text(file)?, file)?.1)
     } else {
-        Ok(Level::open(file, registry.clone())?.check())
+        Ok(Level::open_tolerantly(file, registry.clone())?.check())
     }
 }

@@ -5,6 +5,7 @@ mod check;
 mod export;
 mod info;
 mod new;
+mod merge;
 mod output;
 mod play;
 mod render;
@@ -58,6 +59,8 @@ enum Command {
     Schema(schema::Schema),
     /// Look into a running game, and change it
     Attach(attach::Attach),
+    /// Merge three versions of a file field by field, as a git merge driver
+    Merge(merge::Merge),
 }
 
 /// Runs the command line, and through it the editor, with the components and systems of `registry`.
@@ -68,6 +71,9 @@ pub fn run(registry: Registry) -> ExitCode {
         }
         None => Arguments::parse(),
     };
+    // Past a file-size limit a write should fail, and be reported, rather than end the process.
+    #[cfg(unix)]
+    let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
     let registry = Arc::new(registry);
     let outcome = match command {
         None => edit(path, &registry),
@@ -81,6 +87,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::New(command)) => command.run(),
         Some(Command::Schema(command)) => command.run(&registry),
         Some(Command::Attach(command)) => command.run(&registry),
+        Some(Command::Merge(command)) => command.run(&registry),
     };
     outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
 }

@@ -10,12 +10,14 @@ use serde::Serialize;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// Why a command exits with 1.
+/// Why a command did not succeed.
 pub enum Failure {
     /// What is wrong with a file.
     Problems(Problems),
     /// A cause that lies in no file.
     Message(String),
+    /// The arguments make no sense, which exits with 2.
+    Usage(String),
     /// The command has said why already.
     Reported,
 }
@@ -25,10 +27,18 @@ impl Failure {
         Self::Message(cause.to_string())
     }
 
+    pub fn usage(cause: impl Display) -> Self {
+        Self::Usage(cause.to_string())
+    }
+
     pub fn report(self) -> ExitCode {
         match self {
             Self::Problems(problems) => print_problems(&problems),
             Self::Message(cause) => say(format_args!("levelsmith: {cause}")),
+            Self::Usage(cause) => {
+                say(format_args!("levelsmith: {cause}"));
+                return ExitCode::from(2);
+            }
             Self::Reported => {}
         }
         ExitCode::FAILURE

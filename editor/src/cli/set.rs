@@ -1,43 +1,70 @@
 //! `levelsmith set`, and the `FIELD=VALUE` that other commands take too.
 
-use std::path::PathBuf;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
 use levelsmith_runtime::scene::{Edit, FieldPath, Level, PathError};
 use levelsmith_runtime::schema::{Kind, Registry};
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::{Problem, Problems, files};
 
 use super::output::{Failure, Outcome};
 
 #[derive(clap::Args)]
 pub struct Set {
-    /// A scene or prefab file
-    pub scene: PathBuf,
+    /// A scene, prefab or project file
+    scene: PathBuf,
 
-    /// `ID.Component.field=VALUE`, with VALUE in RON
+    /// `ID.Component.field=VALUE`, with VALUE in RON; in a project file, `field=VALUE`
     #[arg(required = true, value_name = "FIELD=VALUE")]
-    pub assignments: Vec<Assignment>,
+    assignments: Vec<String>,
 }
 
 impl Set {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let before = Level::open(&self.scene, registry.clone())?;
-        let after = Assignment::apply_all(&self.assignments, &before)?;
+        match super::targets::folder_of(&self.scene) {
+            Some(root) => self.set_in_project(root),
+            None => self.set_in_scene(registry),
+        }
+    }
+
+    fn set_in_scene(&self, registry: &Arc<Registry>) -> Outcome {
+        let assignments = self.assignments.iter().map(|text| text.parse::<Assignment>());
+        let assignments = assignments.collect::<Result<Vec<_>, _>>().map_err(Failure::usage)?;
+        Self::in_scene(&self.scene, &assignments, registry)
+    }
+
+    pub fn in_scene(file: &Path, assignments: &[Assignment], registry: &Arc<Registry>) -> Outcome {
+        let _lock = files::lock(file);
+        let before = Level::open(file, registry.clone())?;
+        let after = Assignment::apply_all(assignments, &before)?;
         // Values were checked one by one. Only a name can make the level as a whole wrong.
-        if self.assignments.iter().any(|assignment| assignment.holds_names(&before)) {
-            let known: Vec<_> = before.check().into_iter().map(|problem| problem.message).collect();
+        if assignments.iter().any(|assignment| assignment.holds_names(&before)) {
+            let known: HashSet<_> = before.check().into_iter().map(|old| old.message).collect();
             let new = after.check().into_iter().filter(|problem| !known.contains(&problem.message));
             Problems::refuse_errors(new.collect())?;
         }
         if after.scene != before.scene {
-            let failed = |error| {
-                Problem::in_file(
-                    &self.scene,
-                    format!("cannot save, so the file is as it was: {error}"),
-                )
-            };
-            after.scene.save(&self.scene).map_err(failed)?;
+            after.scene.save(file).map_err(|error| files::not_saved(file, &error))?;
+        }
+        Ok(())
+    }
+
+    fn set_in_project(&self, root: &Path) -> Outcome {
+        let file = root.join(PROJECT_FILE);
+        let _lock = files::lock(&file);
+        let before = files::read_text(&file)?;
+        let after = self.assignments.iter().try_fold(before.clone(), |text, assignment| {
+            let missing = || Failure::usage(format_args!("`{assignment}` is not `field=VALUE`"));
+            let (field, ron) = assignment.split_once('=').ok_or_else(missing)?;
+            ProjectSettings::edited(&text, field.trim(), ron).map_err(|error| {
+                Failure::from(Problem::in_file(&file, format!("cannot set {field}: {error}")))
+            })
+        })?;
+        if after != before {
+            files::write_text(&file, &after)?;
         }
         Ok(())
     }

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use crate::files;
 use crate::problem::{Problem, Problems};
-use crate::scene::read_file_struct;
-use crate::schema::{Field, SceneName, Value, struct_info};
+use crate::scene::{EditError, read_file_struct, set_in_file_struct};
+use crate::schema::{Field, SceneName, StructInfo, Value, struct_info};
 
 /// The name of the file that makes a folder a project.
 pub const PROJECT_FILE: &str = "levelsmith.project.ron";
@@ -29,10 +29,22 @@ impl ProjectSettings {
     /// The file is missing or has errors.
     pub fn read(root: &Path) -> Result<(Self, Vec<Problem>), Problems> {
         let path = root.join(PROJECT_FILE);
+        let text = files::read_text(&path)?;
+        let (fields, warnings) = read_file_struct(&text, &path, &Self::schema(), |_, _| {})?;
+        Ok((Self::from_value(&Value::Struct(fields)), warnings))
+    }
+
+    /// The `text` of a project file with one field set to `ron`, and all else as it was.
+    ///
+    /// # Errors
+    /// The text is not a project file's, or the field or the value is wrong.
+    pub fn edited(text: &str, field: &str, ron: &str) -> Result<String, EditError> {
+        set_in_file_struct(text, &Self::schema(), field, ron)
+    }
+
+    fn schema() -> StructInfo {
         let mut info = struct_info::<Self>();
         info.name = "Project".into();
-        let (fields, warnings) =
-            read_file_struct(&files::read_text(&path)?, &path, &info, |_, _| {})?;
-        Ok((Self::from_value(&Value::Struct(fields)), warnings))
+        info
     }
 }

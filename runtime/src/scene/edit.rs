@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::entry::Entry;
 use super::locate::{Step, descend, steps_to_entity, steps_to_field};
 use super::resolve::{REMOVED, WITHOUT};
 use super::rewrite::{erase_at, write_at};
@@ -137,10 +138,7 @@ impl Level {
                 self.require_free(id)?;
                 self.scene.add_entry(id, body, before.as_deref())
             }
-            Edit::Remove(id) if self.scene.contains(id) => {
-                self.scene.remove(id);
-                Ok(())
-            }
+            Edit::Remove(id) if self.scene.contains(id) => self.scene.remove_entry(id),
             Edit::Remove(part) => self.write(part, vec![Step::Format(REMOVED)], "true"),
             Edit::Rename { from, to } => self.rename(from, to),
             Edit::Paint { layer, cells } => self.paint(layer, cells),
@@ -269,7 +267,11 @@ impl Level {
             self.scene.rewrite_entry(&entry.id, |_, _| Ok(splices))?;
         }
         let key = quoted(to).to_string();
-        self.scene.rewrite_entry(from, |root, _| Ok(vec![Splice::new(root.key_span(), key)]))
+        let (place, entry) =
+            self.scene.entry(from).ok_or_else(|| EditError::no_entity(&self.scene, from))?;
+        let splice = Splice::new(entry.tree()?.root().key_span(), key);
+        self.scene.put(place, Entry::parse(Splice::apply(entry.text(), vec![splice]))?);
+        Ok(())
     }
 
     fn remapped_references(

@@ -63,6 +63,17 @@ impl Entry {
         Ok(Self { span: 0..source.len() as u32, ..cut }.lightened())
     }
 
+    /// This entry with another text. Unless the key changes it keeps its id, which differs from
+    /// the key if that is a repeated one.
+    pub fn rewritten(&self, text: String) -> Result<Self, SyntaxError> {
+        let entry = Self::parse(text)?;
+        let has_same_key = || {
+            self.outline_tree().is_ok_and(|tree| tree.root().key().as_deref() == Some(entry.id.as_str()))
+        };
+        let keeps_id = entry.id != self.id && has_same_key();
+        Ok(if keeps_id { Self { id: self.id.clone(), ..entry } } else { entry })
+    }
+
     /// A copy that does not keep the rest of the file alive.
     pub fn detached(&self) -> Self {
         let text = self.outline().to_owned();
@@ -82,7 +93,7 @@ impl Entry {
             let map = tree.root().get(COMPONENTS)?.get(TileLayer::NAME)?.get("cells")?;
             let apart = Apart::new(map.start(), Arc::new(CellsText::cut(map)?));
             let outline = Splice::apply(self.outline(), vec![Splice::new(map.span(), CELLS_APART)]);
-            Some(Self { apart, ..Self::parse(outline).ok()? })
+            Some(Self { id: self.id.clone(), apart, ..Self::parse(outline).ok()? })
         };
         cut().unwrap_or(self)
     }
@@ -107,7 +118,7 @@ impl Entry {
                 return Ok(None);
             }
         }
-        let entry = Self::parse(Splice::apply(self.outline(), splices))?;
+        let entry = self.rewritten(Splice::apply(self.outline(), splices))?;
         Ok(Some(Self { apart: Apart::new(at, apart.cells.clone()), ..entry }))
     }
 
@@ -166,6 +177,7 @@ impl Entry {
 impl PartialEq for Entry {
     fn eq(&self, other: &Self) -> bool {
         match (self.cells(), other.cells()) {
+            _ if self.id != other.id => false,
             (Some(ours), Some(theirs)) => self.outline() == other.outline() && ours == theirs,
             _ if self.len() != other.len() => false,
             _ => std::ptr::eq(self.text(), other.text()) || self.text() == other.text(),

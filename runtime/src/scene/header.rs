@@ -2,9 +2,12 @@
 
 use std::path::Path;
 
+use super::EditError;
+use super::locate::Step;
+use super::rewrite::write_at;
 use crate::problem::{Flaw, Locator, Problem, Problems};
-use crate::schema::{Fields, Reader, StructInfo};
-use crate::syntax::{Node, Number, Shape, Tree};
+use crate::schema::{Fields, Reader, StructInfo, did_you_mean};
+use crate::syntax::{Node, Number, Shape, Splice, Style, Tree};
 
 /// The version of the file formats that this release writes.
 pub const FORMAT_VERSION: u32 = 1;
@@ -22,6 +25,11 @@ pub(crate) fn read_header(root: Node<'_>, kinds: &[&str]) -> Result<(), Flaw> {
         let message = format!("`{}` is given twice", item.key().unwrap_or_default());
         return Err(Flaw::error(item.item_start(), message));
     }
+    read_version(root)
+}
+
+/// Checks that this release reads the version of the file at `root`.
+pub(super) fn read_version(root: Node<'_>) -> Result<(), Flaw> {
     let Some(version) = root.get("version") else { return Ok(()) };
     let message = match version.number().and_then(Number::whole) {
         Some(number) if number > FORMAT_VERSION.into() => format!(
@@ -41,11 +49,40 @@ pub(crate) fn read_file_struct(
     check: impl FnOnce(Node<'_>, &mut Reader),
 ) -> Result<(Fields, Vec<Problem>), Problems> {
     let mut locator = Locator::new(file, text);
-    let tree = Tree::parse(text).map_err(|error| locator.problem(error.into()))?;
+    let tree = Tree::parse_outline(text, usize::MAX);
+    let tree = tree.map_err(|errors| Locator::new(file, text).problems(errors))?;
     read_header(tree.root(), &[&info.name]).map_err(|flaw| locator.problem(flaw))?;
+    if let Some(text) = super::migrate::upgraded(tree.root()) {
+        return read_file_struct(&text, file, info, check);
+    }
     let mut reader = Reader::default();
     let fields = reader.fields(tree.root(), info).unwrap_or_default();
     check(tree.root(), &mut reader);
+    reader.typos(&tree, 0);
+    reader.flaws.sort_by_key(|flaw| flaw.offset);
     let problems = reader.flaws.into_iter().map(|flaw| locator.problem(flaw)).collect();
     Ok((fields, Problems::refuse_errors(problems)?))
+}
+
+/// The `text` of a file that is one struct, with the field `name` set to `ron`.
+pub(crate) fn set_in_file_struct(
+    text: &str,
+    info: &StructInfo,
+    name: &str,
+    ron: &str,
+) -> Result<String, EditError> {
+    let field = info.field(name).ok_or_else(|| {
+        let hint = did_you_mean(name, info.fields.iter().map(|field| &field.name));
+        EditError::new(format!("`{}` has no field `{name}`{hint}", info.name))
+    })?;
+    field.parse(ron).map_err(EditError::new)?;
+    let (tree, value) = (Tree::parse(text)?, Tree::parse(ron)?);
+    let steps = [Step::Field(&field.name, Some(info))];
+    let splices = write_at(tree.root(), &steps, value.root().text(), &Style::of(text))?;
+    let edited = Splice::apply(text, splices);
+    for text in [text, &edited] {
+        let header = read_header(Tree::parse(text)?.root(), &[&info.name]);
+        header.map_err(|flaw| EditError::new(flaw.message))?;
+    }
+    Ok(edited)
 }

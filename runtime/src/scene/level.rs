@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::cut::used_twice;
 use super::locate::{Report, descend, steps_to_entity, steps_to_field};
-use super::text::too_many_entities;
+use super::size::Size;
 use super::{Blueprint, EditError, FieldPath, Resolver, Scene};
-use crate::limits::MAX_ENTITIES;
 use crate::problem::{Finding, Problem, Problems, Severity};
 use crate::project::Project;
 use crate::schema::{
@@ -44,6 +44,19 @@ impl Level {
     ) -> Result<Self, Problems> {
         let path = path.as_ref();
         Ok(Self::new(path, Scene::read(path)?, Arc::new(Project::containing(path, registry))))
+    }
+
+    /// Like [`open`](Self::open), with [`Scene::parse_tolerantly`].
+    ///
+    /// # Errors
+    /// The file is not a scene.
+    pub fn open_tolerantly(
+        path: impl AsRef<Path>,
+        registry: impl Into<Arc<Registry>>,
+    ) -> Result<Self, Problems> {
+        let path = path.as_ref();
+        let scene = Scene::parse_tolerantly(crate::files::read_text(path)?, path)?;
+        Ok(Self::new(path, scene, Arc::new(Project::containing(path, registry))))
     }
 
     /// This level with another text.
@@ -164,21 +177,40 @@ impl Level {
         (world, problems)
     }
 
+    fn limit(&self) -> Size {
+        if self.is_prefab() { Size::LARGEST_PREFAB } else { Size::LARGEST_SCENE }
+    }
+
+    /// Finds out, before any memory is spent on it, whether the level is too large to spawn.
+    fn excess(&self) -> Option<Finding> {
+        let (mut resolver, mut size) = (Resolver::new(&self.project, &[]), Size::default());
+        let limit = self.limit();
+        self.scene.entries().find_map(|(_, entry)| {
+            size += resolver.size(entry);
+            Some(Finding::new(Severity::Error, size.excess(limit)?).at(&entry.id, &[]))
+        })
+    }
+
     fn spawn_reporting(&self, resolver: &mut Resolver<'_>, report: &mut Report) -> World {
         let mut world = World::new(self.project.clone());
+        let mut is_measured = false;
         for (place, entry) in self.scene.entries() {
+            // Measuring costs a pass over the text, so it waits for a prefab that could matter.
+            if !is_measured && resolver.largest_prefab.may_exceed(self.scene.len(), self.limit()) {
+                is_measured = true;
+                if let Some(refusal) = self.excess() {
+                    report.add(refusal);
+                    break;
+                }
+            }
             for blueprint in resolver.resolve(place, entry) {
                 if world.entity(&blueprint.id).is_some() {
-                    let message = format!("the id `{}` is used twice", blueprint.id);
+                    let message = used_twice(&blueprint.id);
                     report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
                 }
                 world.spawn_blueprint(&blueprint);
             }
             report.take_flaws(&entry.id, resolver);
-            if world.len() > MAX_ENTITIES {
-                report.add(Finding::new(Severity::Error, too_many_entities()).at(&entry.id, &[]));
-                break;
-            }
         }
         world.pose();
         world

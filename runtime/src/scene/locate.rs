@@ -6,7 +6,7 @@ use foldhash::HashMap;
 
 use super::resolve::{COMPONENTS, PARTS};
 use super::{Resolver, Scene};
-use crate::problem::{Finding, Flaw, Locator, Problem};
+use crate::problem::{Finding, Flaw, Locator, Problem, Tally};
 use crate::schema::{EntityId, Name, Reader, Registry, StructInfo};
 use crate::syntax::{Node, Tree};
 
@@ -73,6 +73,7 @@ pub(crate) struct Report {
     /// At offsets into the entry of the id.
     flaws: Vec<(EntityId, Flaw)>,
     findings: Vec<Finding>,
+    tally: Tally,
 }
 
 impl Report {
@@ -81,7 +82,9 @@ impl Report {
     }
 
     pub fn add(&mut self, finding: Finding) {
-        self.findings.push(finding);
+        if self.tally.admits(finding.severity) {
+            self.findings.push(finding);
+        }
     }
 
     pub fn finish(self, scene: &Scene, file: &Path, resolver: Resolver<'_>) -> Vec<Problem> {

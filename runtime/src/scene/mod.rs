@@ -6,12 +6,14 @@
 
 mod blueprint;
 mod cells;
+mod cut;
 mod edit;
 mod entry;
 mod header;
 mod level;
 mod locate;
 mod merge;
+mod migrate;
 mod order;
 mod paint;
 mod path;
@@ -19,12 +21,13 @@ mod plain;
 mod prefab;
 mod resolve;
 mod rewrite;
+mod size;
 mod text;
 
 pub use blueprint::{Blueprint, Order};
 pub use edit::{Edit, EditError, EntityText};
 pub use header::FORMAT_VERSION;
-pub(crate) use header::{read_file_struct, read_header};
+pub(crate) use header::{read_file_struct, read_header, set_in_file_struct};
 pub use level::Level;
 pub use merge::{Conflict, Merge, Side, merge_files};
 pub use path::{FieldPath, PathError};

@@ -5,9 +5,9 @@ use std::path::Path;
 use foldhash::HashSet;
 
 use super::locate::Report;
+use super::size::Size;
 use super::{Blueprint, Order, Resolver, Scene};
 use crate::files::decode_text;
-use crate::limits::MAX_PREFAB_ENTITIES;
 use crate::problem::{Finding, Problem, Severity};
 use crate::project::Project;
 use crate::schema::{EntityId, PrefabName};
@@ -18,6 +18,7 @@ pub(crate) struct Prefab {
     /// The root comes first.
     blueprints: Vec<Blueprint>,
     ids: HashSet<EntityId>,
+    pub size: Size,
     /// Its own problems, and those of the prefabs inside it.
     pub problems: Vec<Problem>,
 }
@@ -31,25 +32,23 @@ impl Prefab {
                 Err(problems) => return Self { problems: problems.to_vec(), ..Self::default() },
             };
         let (mut resolver, mut report) = (Resolver::new(project, within), Report::default());
-        let mut blueprints = Vec::new();
+        let (mut blueprints, mut size) = (Vec::new(), Size::default());
         for (place, entry) in scene.entries() {
-            blueprints.extend(resolver.resolve(place, entry));
-            report.take_flaws(&entry.id, &mut resolver);
-            if blueprints.len() > MAX_PREFAB_ENTITIES {
-                let message = format!(
-                    "this prefab expands to over {MAX_PREFAB_ENTITIES} entities, the limit"
-                );
+            size += resolver.size(entry);
+            if let Some(message) = size.excess(Size::LARGEST_PREFAB) {
                 report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
-                blueprints.clear();
+                (blueprints, size) = Default::default();
                 break;
             }
+            blueprints.extend(resolver.resolve(place, entry));
+            report.take_flaws(&entry.id, &mut resolver);
         }
         if scene.is_empty() {
             report.add(Finding::new(Severity::Error, "a prefab needs at least one entity"));
         }
         let problems = report.finish(&scene, file, resolver);
         let ids = blueprints.iter().map(|blueprint| blueprint.id.clone()).collect();
-        Self { blueprints, ids, problems }
+        Self { blueprints, ids, size, problems }
     }
 
     /// The entities of an instance called `id`: the root as `id`, the others as `id/NAME`.

@@ -2,14 +2,18 @@
 
 use std::sync::Arc;
 
+use foldhash::{HashMap, HashSet};
+
+use super::cut::used_twice;
 use super::entry::Entry;
+use super::size::Size;
 use super::text::Place;
 use super::{Blueprint, Order, Prefab};
-use crate::limits::MAX_PREFAB_NESTING;
+use crate::limits::{MAX_PREFAB_NESTING, MAX_PROBLEMS};
 use crate::problem::{Problem, Severity};
 use crate::project::Project;
 use crate::schema::{AssetKind, ComponentInfo, EntityId, PrefabName, Reader, did_you_mean};
-use crate::syntax::{Node, Shape, Tree};
+use crate::syntax::{Node, Shape, SyntaxError, Tree};
 
 pub(super) const PREFAB: &str = "prefab";
 pub(super) const COMPONENTS: &str = "components";
@@ -26,12 +30,34 @@ pub(crate) struct Resolver<'a> {
     /// Its flaws and references are at offsets into the entries that were resolved.
     pub(super) reader: Reader,
     faulty_prefabs: Vec<Arc<Prefab>>,
+    /// The most entities, and the most bytes, of any prefab that was used.
+    pub(super) largest_prefab: Size,
+    /// Why each missing prefab is missing, which takes a search of the project to say.
+    missing_prefabs: HashMap<PrefabName, String>,
 }
 
 impl<'a> Resolver<'a> {
     /// `within` lists the prefabs whose expansion this is part of.
     pub fn new(project: &'a Project, within: &'a [PrefabName]) -> Self {
-        Self { project, within, reader: Reader::default(), faulty_prefabs: Vec::new() }
+        Self {
+            project,
+            within,
+            reader: Reader::default(),
+            faulty_prefabs: Vec::new(),
+            largest_prefab: Size::default(),
+            missing_prefabs: HashMap::default(),
+        }
+    }
+
+    /// What `entry` would expand to, without expanding it.
+    pub(super) fn size(&mut self, entry: &Entry) -> Size {
+        let named = |tree: Tree<'_>| {
+            Some(PrefabName::new(tree.root().get(PREFAB)?.inside_some().string()?))
+        };
+        let tree = entry.outline().contains(PREFAB).then(|| entry.outline_tree().ok()).flatten();
+        let prefab = tree.and_then(named).and_then(|name| self.prefab(&name).ok());
+        let inside = prefab.map(|prefab| prefab.size).unwrap_or_default();
+        Size { entities: inside.entities.max(1), bytes: inside.bytes + entry.len() }
     }
 
     /// The entity of `entry`, then those inside it.
@@ -39,10 +65,10 @@ impl<'a> Resolver<'a> {
         self.reader.references.clear();
         self.reader.cells = entry.cells().and_then(|cells| cells.grid().cloned());
         if self.reader.cells.is_none() {
-            return self.resolve_tree(place, entry, entry.tree().ok());
+            return self.resolve_tree(place, entry, entry.tree());
         }
         let known = self.reader.flaws.len();
-        let blueprints = self.resolve_tree(place, entry, entry.outline_tree().ok());
+        let blueprints = self.resolve_tree(place, entry, entry.outline_tree());
         for flaw in &mut self.reader.flaws[known..] {
             flaw.offset = entry.offset_in_text(flaw.offset);
         }
@@ -56,16 +82,31 @@ impl<'a> Resolver<'a> {
         &mut self,
         place: Place,
         entry: &Entry,
-        tree: Option<Tree<'_>>,
+        tree: Result<Tree<'_>, SyntaxError>,
     ) -> Vec<Blueprint> {
         let order = Order { entry: place, part: 0 };
         let bare = Blueprint { id: entry.id.clone(), order, ..Blueprint::default() };
-        let Some(tree) = tree else { return vec![bare] };
-        let body = tree.root();
+        let tree = match tree {
+            Ok(tree) => tree,
+            Err(error) => {
+                self.reader.report(Severity::Error, error.offset, error.message);
+                return vec![bare];
+            }
+        };
+        if let Some(id) = tree.root().key().filter(|id| *id != *entry.id) {
+            self.reader.report(Severity::Error, tree.root().item_start(), used_twice(&id));
+        }
+        let first_flaw = self.reader.flaws.len();
+        let blueprints = self.entity(tree.root(), bare);
+        self.reader.typos(&tree, first_flaw);
+        blueprints
+    }
+
+    fn entity(&mut self, body: Node<'_>, bare: Blueprint) -> Vec<Blueprint> {
         if !self.reader.expect_keys(body, "entity", &[PREFAB, COMPONENTS, WITHOUT, PARTS]) {
             return vec![bare];
         }
-        let prefab = body.get(PREFAB).filter(|node| node.text() != "None");
+        let prefab = body.get(PREFAB).filter(|node| !node.is_none());
         let instance = prefab.and_then(|node| self.instance(node.inside_some(), &bare));
         let is_resolved = instance.is_some() || prefab.is_none();
         let mut blueprints = instance.unwrap_or_else(|| vec![bare]);
@@ -78,13 +119,11 @@ impl<'a> Resolver<'a> {
 
     /// The problems of the prefabs that were used, each once.
     pub(super) fn prefab_problems(&self) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        for problem in self.faulty_prefabs.iter().flat_map(|prefab| &prefab.problems) {
-            if !problems.contains(problem) {
-                problems.push(problem.clone());
-            }
-        }
-        problems
+        let mut seen = HashSet::default();
+        let mut problems: Vec<_> = self.faulty_prefabs.iter().flat_map(|p| &p.problems).collect();
+        problems.retain(|p| seen.insert((&p.file, p.line, p.column, &p.message)));
+        problems.sort_by_key(|problem| !problem.is_error());
+        problems.into_iter().take(MAX_PROBLEMS).cloned().collect()
     }
 
     fn instance(&mut self, node: Node<'_>, root: &Blueprint) -> Option<Vec<Blueprint>> {
@@ -93,6 +132,7 @@ impl<'a> Resolver<'a> {
         let prefab =
             prefab.map_err(|why| self.reader.report(Severity::Error, node.start(), why)).ok()?;
         let mut blueprints = prefab.instantiate(&root.id, root.order);
+        self.largest_prefab = self.largest_prefab.max(prefab.size);
         let is_noted = self.faulty_prefabs.iter().any(|noted| Arc::ptr_eq(noted, &prefab));
         if !prefab.problems.is_empty() && !is_noted {
             self.faulty_prefabs.push(prefab);
@@ -101,7 +141,7 @@ impl<'a> Resolver<'a> {
         Some(blueprints)
     }
 
-    fn prefab(&self, name: &PrefabName) -> Result<Arc<Prefab>, String> {
+    fn prefab(&mut self, name: &PrefabName) -> Result<Arc<Prefab>, String> {
         if let Some(start) = self.within.iter().position(|outer| outer == name) {
             let cycle: Vec<_> = self.within[start..].iter().map(PrefabName::as_str).collect();
             return Err(format!(
@@ -112,8 +152,14 @@ impl<'a> Resolver<'a> {
         if self.within.len() >= MAX_PREFAB_NESTING {
             return Err(format!("prefabs nest more than {MAX_PREFAB_NESTING} deep, the limit"));
         }
-        let missing = || self.project.missing(AssetKind::Prefab, name);
-        self.project.prefab(name, self.within).ok_or_else(missing)
+        self.project.prefab(name, self.within).ok_or_else(|| {
+            const MOST_SEARCHES: usize = 20;
+            if self.missing_prefabs.len() >= MOST_SEARCHES {
+                return format!("there is no prefab `{name}`");
+            }
+            let why = || self.project.missing(AssetKind::Prefab, name);
+            self.missing_prefabs.entry(name.clone()).or_insert_with(why).clone()
+        })
     }
 
     fn override_parts(&mut self, parts: Node<'_>, blueprints: &mut Vec<Blueprint>) {
@@ -134,7 +180,7 @@ impl<'a> Resolver<'a> {
             };
             if self.reader.expect_keys(part, "part", &[COMPONENTS, WITHOUT, REMOVED]) {
                 self.override_entity(part, &mut blueprints[index]);
-                if part.get(REMOVED).is_some_and(|flag| flag.text() == "true") {
+                if part.get(REMOVED).and_then(|flag| self.reader.flag(flag)) == Some(true) {
                     blueprints.remove(index);
                 }
             }
@@ -142,7 +188,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn override_entity(&mut self, body: Node<'_>, blueprint: &mut Blueprint) {
-        for item in body.get(WITHOUT).into_iter().flat_map(Node::items) {
+        let without = body.get(WITHOUT);
+        if let Some(other) = without.filter(|node| node.shape() != Shape::List) {
+            self.reader.mismatch::<()>(other, "a list, as in `[\"Health\"]`");
+        }
+        for item in without.into_iter().flat_map(Node::items) {
             let name = self.reader.text(item, "a component's name in double quotes");
             blueprint.unread.retain(|(unread, _)| Some(unread) != name.as_ref());
             if let Some(info) = name.and_then(|name| self.component(&name, item)) {

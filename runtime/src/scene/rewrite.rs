@@ -67,6 +67,20 @@ pub(super) fn erase_at(root: Node<'_>, steps: &[Step<'_>]) -> Vec<Splice> {
     }
 }
 
+/// The comments at the start of `lead`, up to its last blank line.
+fn set_apart(lead: &str) -> &str {
+    let (mut at, mut end) = (0, 0);
+    for line in lead.split_inclusive('\n') {
+        at += line.len();
+        if line.trim().is_empty() && line.ends_with('\n') {
+            end = at;
+        }
+    }
+    // A blank line may lie inside a block comment, which must not be cut.
+    let is_whole = Tree::parse(&format!("{}0", &lead[..end])).is_ok();
+    if is_whole && lead[..end].contains('/') { &lead[..end] } else { "" }
+}
+
 impl Scene {
     /// Makes the splices that `change` asks for in the entry of `listed`.
     pub(super) fn rewrite_entry(
@@ -78,7 +92,23 @@ impl Scene {
             self.entry(listed).ok_or_else(|| EditError::no_entity(self, listed))?;
         let splices = change(entry.tree()?.root(), &self.frame.style)?;
         if !splices.is_empty() {
-            self.put(place, Entry::parse(Splice::apply(entry.text(), splices))?);
+            self.put(place, entry.rewritten(Splice::apply(entry.text(), splices))?);
+        }
+        Ok(())
+    }
+
+    /// Removes an entity with its own comments. Those that a blank line sets apart from it, such
+    /// as a heading, stay.
+    pub(super) fn remove_entry(&mut self, listed: &str) -> Result<(), EditError> {
+        let Some((place, entry)) = self.entry(listed) else { return Ok(()) };
+        let has_comment = entry.outline().trim_start().starts_with('/');
+        let start = if has_comment { entry.outline_tree()?.root().item_start() } else { 0 };
+        let kept = set_apart(&entry.outline()[..start]).to_owned();
+        self.remove(listed);
+        match self.entry_after(place) {
+            _ if kept.is_empty() => {}
+            Some((place, next)) => self.put(place, next.rewritten(kept + next.text())?),
+            None => Arc::make_mut(&mut self.frame).tail.insert_str(0, &kept),
         }
         Ok(())
     }

@@ -5,19 +5,18 @@ use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
 
+use super::FORMAT_VERSION;
 use super::entry::Entry;
 use super::order::unmoved;
-use super::{FORMAT_VERSION, read_header};
 use crate::files;
-use crate::limits::MAX_ENTITIES;
-use crate::problem::{Flaw, Locator, Problems};
+use crate::limits::{MAX_ENTITIES, MAX_FILE_BYTES};
 use crate::schema::{EntityId, quoted};
-use crate::syntax::{Node, Shape, Style, Tree, item_end};
+use crate::syntax::{Style, Tree};
 
 /// An entry's position in the file. Places are spread out, so that one can go between two others.
 pub(crate) type Place = u64;
 
-const PLACE_GAP: Place = 1 << 24;
+pub(super) const PLACE_GAP: Place = 1 << 24;
 
 /// The text of a scene or a prefab. Unedited, it saves as the very bytes that were read.
 #[derive(Clone, Debug)]
@@ -55,55 +54,6 @@ impl Scene {
         Self { frame: Arc::new(frame), entries: imbl::OrdMap::new(), places: imbl::HashMap::new() }
     }
 
-    /// Reads the file at `path`.
-    ///
-    /// # Errors
-    /// The file cannot be read, or [`parse`](Self::parse) refuses it.
-    pub fn read(path: &Path) -> Result<Self, Problems> {
-        Self::parse(files::read_text(path)?, path)
-    }
-
-    /// Parses `text`. `file` names it in messages.
-    ///
-    /// # Errors
-    /// It is not RON, not a scene, of a newer version, or has an id twice. Values are not checked.
-    pub fn parse(text: String, file: &Path) -> Result<Self, Problems> {
-        let source = Arc::new(text);
-        Self::cut(&source).map_err(|flaws| Locator::new(file, &source).problems(flaws))
-    }
-
-    fn cut(source: &Arc<String>) -> Result<Self, Vec<Flaw>> {
-        let tree = Tree::parse_outline(source, 2).map_err(|error| vec![error.into()])?;
-        read_header(tree.root(), &["Scene", "Prefab"]).map_err(|flaw| vec![flaw])?;
-        let style = Style::of(source);
-        let Some(entities) = tree.root().get("entities") else {
-            return Ok(Self::framed(Frame {
-                head: source.to_string(),
-                tail: String::new(),
-                style,
-            }));
-        };
-        check_entity_map(entities).map_err(|flaw| vec![flaw])?;
-        let mut at = item_end(source, entities.inside()).end;
-        let head = source[..at].to_owned();
-        let mut scene = Self::framed(Frame { head, tail: String::new(), style });
-        let mut flaws = Vec::new();
-        for (item, index) in entities.items().zip(1..) {
-            let id = EntityId::new(item.key().unwrap_or_default());
-            if !item.has_text_key() || id.is_empty() {
-                let message = "an entity's id is some text in double quotes";
-                flaws.push(Flaw::error(item.item_start(), message));
-            } else if scene.places.insert(id.clone(), index * PLACE_GAP).is_some() {
-                flaws.push(Flaw::error(item.item_start(), format!("the id `{id}` is used twice")));
-            }
-            let entry = Entry::cut(id, source, at, item.span().end);
-            at = entry.end();
-            scene.entries.insert(index * PLACE_GAP, entry.lightened());
-        }
-        Arc::make_mut(&mut scene.frame).tail = source[at..].to_owned();
-        if flaws.is_empty() { Ok(scene) } else { Err(flaws) }
-    }
-
     /// The text of the file.
     pub fn text(&self) -> String {
         self.text_noting(|_, _| {})
@@ -128,7 +78,10 @@ impl Scene {
     /// The file could not be written, and is as it was.
     pub fn save(&self, path: &Path) -> std::io::Result<()> {
         let text = self.text();
-        Tree::parse_outline(&text, 0).map_err(std::io::Error::other)?;
+        Tree::parse_outline(&text, 0).map_err(|all| std::io::Error::other(all[0].clone()))?;
+        if text.len() as u64 > MAX_FILE_BYTES || self.len() > MAX_ENTITIES {
+            return Err(std::io::Error::other("the scene is too large to be opened again"));
+        }
         files::write_atomically(path, text.as_bytes())
     }
 
@@ -258,26 +211,15 @@ impl Scene {
         }
     }
 
+    pub(super) fn entry_after(&self, place: Place) -> Option<(Place, &Entry)> {
+        self.entries.get_next(&(place + 1)).map(|(place, entry)| (*place, entry))
+    }
+
     /// The entry before that of `next`, or the last one.
     pub(super) fn entry_before(&self, next: Option<&str>) -> Option<&Entry> {
         let high = next.and_then(|id| self.places.get(id).copied()).unwrap_or(Place::MAX);
         self.entries.get_prev(&(high - 1)).map(|(_, entry)| entry)
     }
-}
-
-fn check_entity_map(entities: Node<'_>) -> Result<(), Flaw> {
-    if entities.shape() != Shape::Map {
-        let message = "`entities` must be a map, as in `{ \"hero\": (components: {…}) }`";
-        return Err(Flaw::error(entities.start(), message));
-    }
-    match entities.items().nth(MAX_ENTITIES) {
-        Some(item) => Err(Flaw::error(item.item_start(), too_many_entities())),
-        None => Ok(()),
-    }
-}
-
-pub(super) fn too_many_entities() -> String {
-    format!("the scene has more than {MAX_ENTITIES} entities, the limit")
 }
 
 /// Scenes are equal when their entries and the text round them are.

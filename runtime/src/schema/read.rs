@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{Color, EntityId, FieldInfo, Fields, Kind, Name, StructInfo, Value, did_you_mean};
-use crate::problem::{Flaw, Severity};
-use crate::syntax::{Node, Number, Shape, Tree};
+use crate::problem::{Flaw, Severity, Tally};
+use crate::syntax::{DECIMAL_COMMA, Node, Number, Shape, Tree, decimal_comma};
 
 /// Reads values and collects their flaws. A bad value is left out, so its default applies.
 #[derive(Default)]
@@ -16,6 +16,7 @@ pub(crate) struct Reader {
     pub references: Vec<(std::ops::Range<usize>, EntityId)>,
     /// The cells that the text being read leaves out, since they were read before.
     pub cells: Option<crate::tiles::TileGrid>,
+    pub tally: Tally,
 }
 
 impl FieldInfo {
@@ -36,16 +37,25 @@ impl FieldInfo {
 
 impl Reader {
     pub fn report(&mut self, severity: Severity, offset: usize, message: String) {
-        self.flaws.push(Flaw { severity, offset, message, trail: self.trail.clone() });
+        if self.tally.admits(severity) {
+            self.flaws.push(Flaw { severity, offset, message, trail: self.trail.clone() });
+        }
     }
 
     /// Reports that the value at `node` is not what `expected` describes.
     pub fn mismatch<T>(&mut self, node: Node<'_>, expected: &str) -> Option<T> {
+        self.hinted_mismatch(node, expected, "")
+    }
+
+    fn hinted_mismatch<T>(&mut self, node: Node<'_>, expected: &str, hint: &str) -> Option<T> {
         let subject = match self.trail.as_slice() {
             [] => "this".to_owned(),
             trail => format!("`{}`", trail.join(".")),
         };
-        let message = format!("{subject} must be {expected}, not `{}`", node.excerpt());
+        let is_numbers = node.items().all(|item| item.shape() == Shape::Number);
+        let has_comma = node.has_brackets() && is_numbers && decimal_comma(node.text()).is_some();
+        let hint = if has_comma { format!("; {DECIMAL_COMMA}") } else { hint.to_owned() };
+        let message = format!("{subject} must be {expected}, not `{}`{hint}", node.excerpt());
         self.report(Severity::Error, node.start(), message);
         None
     }
@@ -73,6 +83,20 @@ impl Reader {
         true
     }
 
+    /// Reports the typos of `tree`, once its values have been read from the flaw `first` on. A
+    /// mistyped value has been reported as of the wrong kind; that now gets the real cause.
+    pub fn typos(&mut self, tree: &Tree<'_>, first: usize) {
+        for typo in tree.typos() {
+            let start = tree.root().innermost(typo.offset).start();
+            match self.flaws[first..].iter_mut().find(|flaw| flaw.offset == start) {
+                Some(flaw) if flaw.severity == Severity::Error => {
+                    (flaw.offset, flaw.message) = (typo.offset, typo.message.clone());
+                }
+                _ => self.report(Severity::Error, typo.offset, typo.message.clone()),
+            }
+        }
+    }
+
     pub fn repeated(&mut self, item: Node<'_>, name: &str) {
         self.report(Severity::Error, item.item_start(), format!("`{name}` is given twice"));
     }
@@ -84,6 +108,9 @@ impl Reader {
         owner: &str,
         known: impl IntoIterator<Item = S>,
     ) {
+        if self.tally.is_full(Severity::Warning) {
+            return;
+        }
         let key = item.key().unwrap_or_default();
         let message = format!("`{owner}` has no field `{key}`{}", did_you_mean(&key, known));
         self.report(Severity::Warning, item.item_start(), message);
@@ -125,11 +152,7 @@ impl Reader {
     /// Reads a `kind`, which is `field`'s own or one inside it, within `field`'s limits.
     pub fn value(&mut self, node: Node<'_>, kind: &Kind, field: &FieldInfo) -> Option<Value> {
         match kind {
-            Kind::Bool => match node.text() {
-                word if word.eq_ignore_ascii_case("true") => Some(Value::Bool(true)),
-                word if word.eq_ignore_ascii_case("false") => Some(Value::Bool(false)),
-                _ => self.mismatch(node, "`true` or `false`"),
-            },
+            Kind::Bool => self.flag(node).map(Value::Bool),
             Kind::Int(range) => {
                 let Some(number) = node.number().and_then(Number::whole) else {
                     return self.mismatch(node, "a whole number");
@@ -159,7 +182,7 @@ impl Reader {
                 Some(Value::Color(color))
             }
             Kind::Tiles => crate::tiles::text::read(self, node).map(Value::Tiles),
-            Kind::Option(_) if node.text() == "None" => Some(Value::Option(None)),
+            Kind::Option(_) if node.is_none() => Some(Value::Option(None)),
             Kind::Option(inner) => {
                 let value = self.value(node.inside_some(), inner, field)?;
                 Some(Value::Option(Some(Box::new(value))))
@@ -173,6 +196,14 @@ impl Reader {
         }
     }
 
+    pub fn flag(&mut self, node: Node<'_>) -> Option<bool> {
+        match node.text() {
+            word if word.eq_ignore_ascii_case("true") => Some(true),
+            word if word.eq_ignore_ascii_case("false") => Some(false),
+            _ => self.mismatch(node, "`true` or `false`"),
+        }
+    }
+
     pub fn text(&mut self, node: Node<'_>, expected: &str) -> Option<Name> {
         node.string().map(Name::new).or_else(|| self.mismatch(node, expected))
     }
@@ -183,9 +214,8 @@ impl Reader {
         let Some(variant) = exact.or_else(|| variants.iter().find(|v| v.is_called(&spelling)))
         else {
             let names: Vec<_> = variants.iter().map(|variant| variant.name.as_str()).collect();
-            self.mismatch::<()>(node, &format!("one of {}", names.join(", ")));
-            self.flaws.last_mut()?.message += &did_you_mean(&spelling, names);
-            return None;
+            let expected = format!("one of {}", names.join(", "));
+            return self.hinted_mismatch(node, &expected, &did_you_mean(&spelling, names));
         };
         let has_data = node.shape() == Shape::Parens;
         let fields = if has_data { self.fields(node, variant)? } else { Fields::default() };

@@ -3,11 +3,13 @@
 //! The `ron` crate's untyped value drops enum names, comments and positions, all of which a
 //! faithful save and a precise error need.
 
+mod diagnose;
 mod literal;
 mod parser;
 mod splice;
 mod tree;
 
+pub(crate) use diagnose::{DECIMAL_COMMA, decimal_comma};
 pub use literal::Number;
 pub use parser::SyntaxError;
 pub(crate) use parser::block_comment_length;

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::diagnose::{self, CURLY_QUOTES, DASHES, DECIMAL_COMMA};
 use super::literal;
 use super::tree::{Shape, Slot};
-use crate::limits::MAX_NESTING;
+use crate::limits::{MAX_NESTING, MAX_VALUES};
 
 /// Text that is not RON.
 #[derive(Clone, Debug, thiserror::Error)]
@@ -22,18 +23,55 @@ pub(super) struct Parser<'a> {
     depth: usize,
     kept_depth: usize,
     slots: Vec<Slot>,
+    /// The errors that reading went on past.
+    errors: Vec<SyntaxError>,
+    /// Whether one of them is more than a mistyped value.
+    is_broken: bool,
+    /// The last string, which a misplaced quote may have stretched.
+    last_text: Range<usize>,
 }
+
+/// The values and the typos of a text; or, if its structure is broken, all its errors.
+pub(super) type Outcome = Result<(Vec<Slot>, Vec<SyntaxError>), Vec<SyntaxError>>;
+
+const MOST_ERRORS: usize = 1000;
 
 fn fail<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
     Err(SyntaxError { offset, message: message.into() })
 }
 
 impl<'a> Parser<'a> {
-    pub fn new(source: &'a str, kept_depth: usize) -> Self {
-        Self { source, at: 0, depth: 0, kept_depth, slots: Vec::with_capacity(32) }
+    /// Reads `source` by `rule`, keeping the values that are nested at most `kept_depth` deep.
+    pub fn run(source: &'a str, kept_depth: usize, rule: fn(&mut Self) -> Parsed) -> Outcome {
+        let mut parser = Self {
+            source,
+            at: 0,
+            depth: 0,
+            kept_depth,
+            slots: Vec::with_capacity(32),
+            errors: Vec::new(),
+            is_broken: false,
+            last_text: 0..0,
+        };
+        if let Err(error) = rule(&mut parser) {
+            parser.errors.push(error);
+            parser.is_broken = true;
+        }
+        if parser.is_broken { Err(parser.errors) } else { Ok((parser.slots, parser.errors)) }
     }
 
-    pub fn document(mut self) -> Parsed<Vec<Slot>> {
+    /// Notes an error, to go on reading.
+    fn note(&mut self, offset: usize, message: impl Into<String>) -> Parsed<Shape> {
+        if self.errors.len() >= MOST_ERRORS {
+            return fail(offset, message);
+        }
+        if self.errors.last().is_none_or(|last| last.offset < offset) {
+            self.errors.push(SyntaxError { offset, message: message.into() });
+        }
+        Ok(Shape::Typo)
+    }
+
+    pub fn document(&mut self) -> Parsed {
         if self.source.starts_with('\u{feff}') {
             self.at = '\u{feff}'.len_utf8();
         }
@@ -45,14 +83,14 @@ impl<'a> Parser<'a> {
             self.at += length + 1;
             self.skip_trivia()?;
         }
-        if self.rest().is_empty() {
+        if self.rest().is_empty() && (self.source.contains('\n') || !self.source.contains('\r')) {
             return fail(self.at, "there is nothing here: it is empty");
         }
-        self.value(0..0)?;
+        self.value(0..0, false)?;
         self.finish()
     }
 
-    pub fn lone_entry(mut self) -> Parsed<Vec<Slot>> {
+    pub fn lone_entry(&mut self) -> Parsed {
         self.skip_trivia()?;
         self.item(Shape::Map)?;
         self.skip_trivia()?;
@@ -60,9 +98,9 @@ impl<'a> Parser<'a> {
         self.finish()
     }
 
-    fn finish(mut self) -> Parsed<Vec<Slot>> {
+    fn finish(&mut self) -> Parsed {
         self.skip_trivia()?;
-        if self.rest().is_empty() { Ok(self.slots) } else { self.unexpected("nothing more") }
+        if self.rest().is_empty() { Ok(()) } else { self.unexpected("nothing more") }
     }
 
     fn rest(&self) -> &'a str {
@@ -93,6 +131,13 @@ impl<'a> Parser<'a> {
                         None => return fail(self.at, "this comment has no closing `*/`"),
                     }
                 }
+                Some(b'<' | b'=' | b'>' | b'|') if diagnose::is_conflict_marker(self.rest()) => {
+                    self.is_broken = true;
+                    if self.peek() == Some(b'<') || self.errors.is_empty() {
+                        self.note(self.at, diagnose::unexpected(self.source, self.at, ""))?;
+                    }
+                    self.at += self.conflict_part_length();
+                }
                 Some(0x80..) => {
                     let spaces = ['\u{85}', '\u{200e}', '\u{200f}', '\u{2028}', '\u{2029}'];
                     match self.rest().strip_prefix(spaces) {
@@ -105,26 +150,44 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn unexpected<T>(&self, expected: &str) -> Parsed<T> {
+    /// How much to skip at a conflict marker, so as to read our side alone.
+    fn conflict_part_length(&self) -> usize {
         let rest = self.rest();
-        let is_marker =
-            ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|m| rest.starts_with(m));
-        let message = match rest.chars().next() {
-            None => format!("the text ends early, as if cut off: expected {expected}"),
-            _ if is_marker => "this is a git conflict marker: finish the merge first".to_owned(),
-            Some(quote @ ('“' | '”' | '„' | '‘' | '’')) => {
-                format!("`{quote}` is a curly quote: use a straight `\"`")
-            }
-            Some('\u{a0}') => "this is a no-break space: use a plain space".to_owned(),
-            Some('−' | '–') => "this dash is not a minus sign: use `-`".to_owned(),
-            Some(found) => format!("expected {expected}, found `{}`", found.escape_debug()),
-        };
-        fail(self.at, message)
+        let last_line = if rest.starts_with('<') { None } else { rest.find("\n>>>>>>>") };
+        let start = last_line.filter(|_| !rest.starts_with('>')).map_or(0, |at| at + 1);
+        rest[start..].find('\n').map_or(rest.len(), |length| start + length)
     }
 
-    fn value(&mut self, key: Range<u32>) -> Parsed {
+    fn unexpected<T>(&self, expected: &str) -> Parsed<T> {
+        let text = &self.source[self.last_text.clone()];
+        let runs_on = self.last_text.end == self.at && !text.is_empty() && !self.rest().is_empty();
+        if runs_on && text.contains([':', ',', '\n']) {
+            return self.unclosed(self.last_text.start);
+        }
+        fail(self.at, diagnose::unexpected(self.source, self.at, expected))
+    }
+
+    fn unclosed<T>(&self, start: usize) -> Parsed<T> {
+        let line = self.source[start + 1..].split(['\n', '"']).next().unwrap_or_default();
+        match line.find(CURLY_QUOTES).map(|at| start + 1 + at) {
+            Some(at) => fail(at, diagnose::unexpected(self.source, at, "")),
+            None => fail(start, "this text has no closing quote"),
+        }
+    }
+
+    /// Reads the value of `key`. In a struct, `is_field`, no digit can follow its comma.
+    fn value(&mut self, key: Range<u32>, is_field: bool) -> Parsed {
         let (index, start) = (self.slots.len(), self.at);
+        if index >= MAX_VALUES {
+            return fail(start, format!("there are more than {MAX_VALUES} values here, the limit"));
+        }
         let mut shape = self.leaf()?;
+        let has_fraction = matches!(self.rest().as_bytes(), [b',', b'0'..=b'9', ..]);
+        if shape == Some(Shape::Number) && is_field && has_fraction {
+            shape = Some(self.note(self.at, DECIMAL_COMMA)?);
+            self.at += 1;
+            self.at += self.number_length();
+        }
         let mut open = self.at;
         if shape == Some(Shape::Word) {
             self.skip_trivia()?;
@@ -153,19 +216,36 @@ impl<'a> Parser<'a> {
     fn leaf(&mut self) -> Parsed<Option<Shape>> {
         let shape = match self.rest().as_bytes() {
             [b'(' | b'[' | b'{', ..] => return Ok(None),
-            [b'"', ..] => self.quoted(b'"', true).map(|()| Shape::Text)?,
-            [b'\'', ..] => self.quoted(b'\'', true).map(|()| Shape::Other)?,
+            [b'"', ..] => self.quoted(b'"', Shape::Text, true)?,
+            [b'\'', ..] => self.quoted(b'\'', Shape::Other, true)?,
             [b'b', quote @ (b'"' | b'\''), ..] => {
                 self.at += 1;
-                self.quoted(*quote, false).map(|()| Shape::Other)?
+                self.quoted(*quote, Shape::Other, false)?
             }
             [b'r', b'"' | b'#', ..] if self.raw_string("r")? => Shape::Text,
             [b'b', b'r', b'"' | b'#', ..] if self.raw_string("br")? => Shape::Other,
-            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => self.number().map(|()| Shape::Number)?,
+            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => self.number()?,
             _ if self.word() => Shape::Word,
-            _ => return self.unexpected("a value"),
+            _ => self.typeset_value()?,
         };
         Ok(Some(shape))
+    }
+
+    /// Reads text in curly quotes, or a number after a dash, as a word processor leaves them.
+    fn typeset_value(&mut self) -> Parsed<Shape> {
+        let (start, rest) = (self.at, self.rest());
+        if let Some(body) = rest.strip_prefix(CURLY_QUOTES)
+            && let Some((text, after)) = body.split_once(|c| c == '"' || CURLY_QUOTES.contains(&c))
+            && !text.contains('\n')
+        {
+            self.at = self.source.len() - after.len();
+        } else if let Some(digits) = rest.strip_prefix(DASHES) {
+            self.at = self.source.len() - digits.len();
+            self.at += self.number_length();
+        } else {
+            return self.unexpected("a value");
+        }
+        self.note(start, diagnose::unexpected(self.source, start, "a value"))
     }
 
     fn word(&mut self) -> bool {
@@ -179,26 +259,29 @@ impl<'a> Parser<'a> {
         is_word
     }
 
-    fn number(&mut self) -> Parsed {
-        let rest = self.rest().as_bytes();
+    fn number_length(&self) -> usize {
         let continues = |byte: &u8| byte.is_ascii_alphanumeric() || b"._+-".contains(byte);
-        let length = rest.iter().position(|byte| !continues(byte)).unwrap_or(rest.len());
-        let text = &self.rest()[..length];
-        if !literal::is_plain_number(text.as_bytes()) && literal::number(text).is_none() {
-            return fail(self.at, format!("`{text:.40}` is not a number"));
-        }
-        self.at += length;
-        Ok(())
+        self.rest().bytes().take_while(continues).count()
     }
 
-    fn quoted(&mut self, quote: u8, is_text: bool) -> Parsed {
+    fn number(&mut self) -> Parsed<Shape> {
+        let (start, text) = (self.at, &self.rest()[..self.number_length()]);
+        self.at += text.len();
+        if literal::is_plain_number(text.as_bytes()) || literal::number(text).is_some() {
+            Ok(Shape::Number)
+        } else {
+            self.note(start, format!("`{text:.40}` is not a number"))
+        }
+    }
+
+    fn quoted(&mut self, quote: u8, shape: Shape, is_text: bool) -> Parsed<Shape> {
         let (bytes, start) = (self.source.as_bytes(), self.at);
         let (mut end, mut has_escapes) = (start + 1, false);
         loop {
             let Some(length) =
                 bytes.get(end..).and_then(|rest| memchr::memchr2(quote, b'\\', rest))
             else {
-                return fail(start, "this text has no closing quote");
+                return self.unclosed(start);
             };
             end += length;
             if bytes[end] == quote {
@@ -207,15 +290,18 @@ impl<'a> Parser<'a> {
             (end, has_escapes) = (end + 2, true);
         }
         self.at = end + 1;
+        self.last_text = start..self.at;
         if !is_text || (!has_escapes && quote == b'"') {
-            return Ok(());
+            return Ok(shape);
         }
         match literal::unescape(&self.source[start + 1..end]) {
             Ok(text) if quote == b'\'' && text.chars().count() != 1 => {
-                fail(start, "text goes in double quotes, not single ones")
+                self.note(start, "text goes in double quotes, not single ones")
             }
-            Ok(_) => Ok(()),
-            Err(offset) => fail(start + 1 + offset, "unknown escape: write a backslash as `\\\\`"),
+            Ok(_) => Ok(shape),
+            Err(offset) => {
+                self.note(start + 1 + offset, "unknown escape: write a backslash as `\\\\`")
+            }
         }
     }
 
@@ -249,11 +335,13 @@ impl<'a> Parser<'a> {
             let start = self.at;
             let named = self.item(shape)?;
             if *first_is_named.get_or_insert(named) != named {
-                return self.mixed_items(start);
+                let cause = "named and unnamed values are mixed here: expected `name: value`";
+                return fail(start, cause);
             }
+            let end = self.at;
             self.skip_trivia()?;
             if !self.eat(b',') && self.peek() != Some(close) {
-                return self.unexpected(&format!("`,` or `{}`", close as char));
+                self.missing_comma(end, close)?;
             }
             self.skip_trivia()?;
         }
@@ -261,20 +349,24 @@ impl<'a> Parser<'a> {
         Ok(shape)
     }
 
-    fn mixed_items<T>(&self, start: usize) -> Parsed<T> {
-        match self.source.as_bytes()[start.saturating_sub(2)..] {
-            [b'0'..=b'9', b',', b'0'..=b'9', ..] => {
-                fail(start - 1, "this looks like a decimal comma: write a point, as in `0.5`")
-            }
-            _ => fail(start, "named and unnamed values are mixed here: expected `name: value`"),
+    /// Goes on if another item clearly follows the one that ends at `end`.
+    fn missing_comma(&mut self, end: usize, close: u8) -> Parsed {
+        let expected = format!("`,` or `{}`", close as char);
+        let starts_item = self.rest().starts_with(|c: char| c == '"' || c.is_alphabetic());
+        let key = self.rest().split([':', '\n', ',']).next().unwrap_or_default();
+        let has_key = self.rest()[key.len()..].starts_with(':') && !key.contains(' ');
+        if !(starts_item && has_key && self.at > end) {
+            return self.unexpected(&expected);
         }
+        self.is_broken = true;
+        self.note(end, format!("expected {expected} after this value")).map(|_| ())
     }
 
     /// Reads one item of a `container`, and says whether it has a key.
     fn item(&mut self, container: Shape) -> Parsed<bool> {
         let (start, kept) = (self.at, self.slots.len());
         let has_key = match container {
-            Shape::Map => self.value(0..0).map(|()| true)?,
+            Shape::Map => self.value(0..0, false).map(|()| true)?,
             Shape::Parens => self.word(),
             _ => false,
         };
@@ -283,13 +375,13 @@ impl<'a> Parser<'a> {
         self.skip_trivia()?;
         if has_key && self.eat(b':') {
             self.skip_trivia()?;
-            return self.value(key).map(|()| true);
+            return self.value(key, container == Shape::Parens).map(|()| true);
         }
         if container == Shape::Map {
             return self.unexpected("`:`");
         }
         self.at = start;
-        self.value(0..0).map(|()| false)
+        self.value(0..0, false).map(|()| false)
     }
 }
 

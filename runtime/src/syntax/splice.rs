@@ -151,7 +151,7 @@ impl Splice {
         if old.same_meaning(new) {
             return Vec::new();
         }
-        let both_present = old.text() != "None" && new.text() != "None";
+        let both_present = !old.is_none() && !new.is_none();
         let (old, new) =
             if both_present { (old.inside_some(), new.inside_some()) } else { (old, new) };
         let same_outline = old.has_brackets()

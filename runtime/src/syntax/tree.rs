@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::literal::{self, Number};
-use super::parser::{Parser, SyntaxError};
+use super::parser::{Outcome, Parser, SyntaxError};
 
 /// The syntactic form of a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -20,6 +20,8 @@ pub enum Shape {
     Parens,
     List,
     Map,
+    /// A mistyped value, such as `0,5`, which only a tolerant reading keeps.
+    Typo,
 }
 
 /// One value. Its items follow it in the list, up to `after`.
@@ -38,22 +40,41 @@ pub(super) struct Slot {
 pub struct Tree<'a> {
     source: &'a str,
     slots: Vec<Slot>,
+    typos: Vec<SyntaxError>,
 }
 
 impl<'a> Tree<'a> {
-    /// Parses a whole file or a single value.
+    /// Parses a whole file or a single value, up to its first error.
     pub fn parse(source: &'a str) -> Result<Self, SyntaxError> {
-        Self::parse_outline(source, usize::MAX)
+        Self::parse_fully(source).map_err(|mut errors| errors.swap_remove(0))
     }
 
-    /// Checks all of `source`, but keeps only values nested at most `depth` deep.
-    pub fn parse_outline(source: &'a str, depth: usize) -> Result<Self, SyntaxError> {
-        Ok(Self { source, slots: Parser::new(source, depth).document()? })
+    /// Parses a whole file or a single value, and finds as many errors as it can.
+    pub fn parse_fully(source: &'a str) -> Result<Self, Vec<SyntaxError>> {
+        let tree = Self::parse_outline(source, usize::MAX)?;
+        if tree.typos.is_empty() { Ok(tree) } else { Err(tree.typos) }
     }
 
-    /// Parses one `key: value` of a map, with the comments and the comma round it.
+    /// Checks all of `source`, but keeps only values nested at most `depth` deep. It tolerates
+    /// [`typos`](Self::typos).
+    pub fn parse_outline(source: &'a str, depth: usize) -> Result<Self, Vec<SyntaxError>> {
+        Self::of(source, Parser::run(source, depth, Parser::document))
+    }
+
+    /// Parses one `key: value` of a map, with the comments and the comma round it. It tolerates
+    /// [`typos`](Self::typos).
     pub fn parse_entry(source: &'a str) -> Result<Self, SyntaxError> {
-        Ok(Self { source, slots: Parser::new(source, usize::MAX).lone_entry()? })
+        let outcome = Parser::run(source, usize::MAX, Parser::lone_entry);
+        Self::of(source, outcome).map_err(|mut errors| errors.swap_remove(errors.len() - 1))
+    }
+
+    fn of(source: &'a str, outcome: Outcome) -> Result<Self, Vec<SyntaxError>> {
+        outcome.map(|(slots, typos)| Self { source, slots, typos })
+    }
+
+    /// The errors that lie within one value, and leave the structure clear.
+    pub fn typos(&self) -> &[SyntaxError] {
+        &self.typos
     }
 
     pub fn root(&self) -> Node<'_> {
@@ -163,16 +184,31 @@ impl<'a> Node<'a> {
         std::iter::successors(within(self.index + 1), move |item| within(item.slot().after))
     }
 
+    /// The smallest value, this one or one inside it, whose text holds `offset`.
+    pub fn innermost(self, offset: usize) -> Self {
+        let item = self.items().find(|item| item.span().contains(&offset));
+        item.map_or(self, |item| item.innermost(offset))
+    }
+
     /// The item under `key`.
     pub fn get(self, key: &str) -> Option<Self> {
         self.items().find(|item| item.key().as_deref() == Some(key))
+    }
+
+    /// Whether it is `None`, in any letter case.
+    pub fn is_none(self) -> bool {
+        self.text().eq_ignore_ascii_case("None")
     }
 
     /// The `x` of `Some(x)`, or this value.
     pub fn inside_some(self) -> Self {
         let mut items = self.items();
         match (items.next(), items.next()) {
-            (Some(only), None) if self.name() == "Some" && only.key().is_none() => only,
+            (Some(only), None)
+                if self.name().eq_ignore_ascii_case("Some") && only.key().is_none() =>
+            {
+                only
+            }
             _ => self,
         }
     }

@@ -13,7 +13,7 @@ use crate::syntax::{Node, Shape};
 /// Stands in an entry for cells that were read already: see [`Reader::cells`].
 pub(crate) const CELLS_APART: &str = "CellsApart";
 
-const EMPTY_CELL: &str = ".";
+pub(crate) const EMPTY_CELL: &str = ".";
 
 impl Field for TileGrid {
     fn kind() -> Kind {

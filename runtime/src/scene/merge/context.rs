@@ -2,7 +2,7 @@
 
 use crate::scene::path::written_id;
 use crate::scene::resolve::{COMPONENTS, PARTS};
-use crate::schema::{FieldInfo, Kind, Name, Reader, Registry, StructInfo};
+use crate::schema::{AssetKind, FieldInfo, Kind, Name, Reader, Registry, StructInfo};
 use crate::syntax::Node;
 
 #[derive(Clone)]
@@ -10,8 +10,6 @@ pub(super) struct Context<'r> {
     /// As a conflict names it.
     pub place: String,
     role: Role<'r>,
-    /// Whether strings in a list are rows of tiles here.
-    pub holds_tiles: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -25,12 +23,14 @@ enum Role<'r> {
     Component(&'r StructInfo),
     /// The kind is the field's own, or one inside it.
     Field(&'r FieldInfo, &'r Kind),
+    Chunk,
+    Row,
     Unknown,
 }
 
 impl<'r> Context<'r> {
     pub fn file() -> Self {
-        Self { place: String::new(), role: Role::File, holds_tiles: false }
+        Self { place: String::new(), role: Role::File }
     }
 
     pub fn entities() -> Self {
@@ -39,6 +39,20 @@ impl<'r> Context<'r> {
 
     pub fn is_entity(&self) -> bool {
         matches!(self.role, Role::Entity)
+    }
+
+    pub fn is_chunk(&self) -> bool {
+        matches!(self.role, Role::Chunk)
+    }
+
+    pub fn is_row(&self) -> bool {
+        matches!(self.role, Role::Row)
+    }
+
+    /// Whether it is a layer's tilesets. Cells name them by position, so two cannot be joined.
+    pub fn is_tileset_list(&self) -> bool {
+        let is_tileset = |kind: &Kind| matches!(kind, Kind::Asset(AssetKind::Tileset));
+        matches!(self.role, Role::Field(_, Kind::List(item)) if is_tileset(item))
     }
 
     /// The schema's spelling of `key`, and the context of the value under it.
@@ -58,8 +72,10 @@ impl<'r> Context<'r> {
                 Kind::Struct(info) => info.field(key).map(field),
                 Kind::Enum(variants) => variants.iter().find_map(|v| v.field(key)).map(field),
                 Kind::List(item) => Some((key, Role::Field(owner, item))),
+                Kind::Tiles => Some((key, Role::Chunk)),
                 _ => None,
             },
+            (Role::Chunk, _) => Some((key, Role::Row)),
             _ => None,
         };
         let (name, role) = known.unwrap_or((key, Role::Unknown));
@@ -67,11 +83,12 @@ impl<'r> Context<'r> {
             Role::Entities | Role::Components | Role::Parts => self.place.clone(),
             Role::Entity => written_id(name),
             Role::Part => format!("{}/{name}", self.place),
+            Role::Row => format!("{}, row {name}", self.place),
+            Role::Chunk => format!("{}, chunk {name}", self.place),
             _ if self.place.is_empty() => name.to_owned(),
             _ => format!("{}.{name}", self.place),
         };
-        let is_layer = matches!(self.role, Role::Components) && name == "TileLayer";
-        (name.into(), Self { place, role, holds_tiles: self.holds_tiles || is_layer })
+        (name.into(), Self { place, role })
     }
 
     /// Whether two values mean the same here, as `handgun` and `Handgun` do for a weapon's kind.

@@ -46,8 +46,12 @@ impl<'a> Item<'a> {
     }
 
     pub fn written(&self) -> Written {
+        self.written_with(self.value.text())
+    }
+
+    pub fn written_with(&self, value: &str) -> Written {
         Written {
-            before_comma: [self.lead, self.key, self.value.text(), self.gap].concat(),
+            before_comma: [self.lead, self.key, value, self.gap].concat(),
             has_comma: self.has_comma,
             trail: self.trail.to_owned(),
         }

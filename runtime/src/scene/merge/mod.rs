@@ -4,6 +4,7 @@ mod comments;
 mod context;
 mod items;
 mod markers;
+mod tiles;
 mod values;
 
 use std::fmt;
@@ -16,6 +17,7 @@ use values::{Merger, Versions};
 
 use super::Scene;
 use super::entry::Entry;
+use super::header::read_version;
 use super::order::merged_order;
 use super::text::Frame;
 use crate::problem::{Locator, Problems};
@@ -115,7 +117,9 @@ pub fn merge_files(
     registry: &Registry,
 ) -> Result<(String, Vec<Conflict>), Problems> {
     fn parse<'a>((file, text): (&Path, &'a str)) -> Result<Tree<'a>, Problems> {
-        Tree::parse(text).map_err(|error| Locator::new(file, text).problem(error.into()).into())
+        let tree = Tree::parse_fully(text).map_err(|all| Locator::new(file, text).problems(all))?;
+        read_version(tree.root()).map_err(|flaw| Locator::new(file, text).problem(flaw))?;
+        Ok(tree)
     }
     let scene = |(file, text): (&Path, &str)| Scene::parse(text.to_owned(), file).ok();
     if let (Some(base), Some(ours), Some(theirs)) = (scene(base), scene(ours), scene(theirs)) {
@@ -187,6 +191,6 @@ impl Merger<'_> {
         let items = trees.each_ref().map(|tree| Some(Item::alone(tree.as_ref()?.root())));
         let (_, context) = Context::entities().child(id, self.registry);
         let text = self.item(items, &context)?.text(false);
-        Entry::parse(text).ok().or_else(|| ours.cloned())
+        ours.or(theirs)?.rewritten(text).ok().or_else(|| ours.cloned())
     }
 }

@@ -6,9 +6,8 @@ use super::context::Context;
 use super::items::{Container, Item, Written, join};
 use super::{Conflict, Side, comments};
 use crate::scene::order::merged_order;
-use crate::schema::{Name, Registry, quoted};
-use crate::syntax::{Node, Shape, Style, Tree, line_indent};
-use crate::tiles;
+use crate::schema::{Name, Registry};
+use crate::syntax::{Node, Shape, Style};
 
 /// Something that both sides have. With no `base`, both added it.
 #[derive(Clone, Copy)]
@@ -57,7 +56,7 @@ impl<'r> Merger<'r> {
     }
 
     /// Notes a conflict, and gives the one of `[ours, theirs]` that was chosen for it.
-    fn choose<T>(&mut self, context: &Context<'_>, shown: [String; 2], sides: [T; 2]) -> T {
+    pub fn choose<T>(&mut self, context: &Context<'_>, shown: [String; 2], sides: [T; 2]) -> T {
         let choice = self.choices.get(self.conflicts.len()).copied().unwrap_or_default();
         let [ours, theirs] = shown;
         let place = if context.place.is_empty() { "the file" } else { &context.place };
@@ -85,9 +84,8 @@ impl<'r> Merger<'r> {
             {
                 return None;
             }
-            if let Some(rows) = self.emptied_chunk(base.value, [ours, theirs], context) {
-                let before_comma = [kept.lead, kept.key, &rows, kept.gap].concat();
-                return Some(Written { before_comma, ..kept.written() });
+            if let Some(rows) = self.chunk(items.map(|item| Some(item?.value)), context) {
+                return Some(kept.written_with(&rows));
             }
             let shown = [ours, theirs]
                 .map(|side| side.map_or("(removed)".to_owned(), |item| shown(item.value)));
@@ -115,7 +113,11 @@ impl<'r> Merger<'r> {
             context.is_entity() && nodes.base.is_none() && !context.same(nodes.ours, nodes.theirs);
         let by_parts = match are_strangers {
             true => None,
-            false => self.container(inner, context).or_else(|| self.tile_row(inner, context)),
+            false => {
+                let all = [inner.base, Some(inner.ours), Some(inner.theirs)];
+                let by_items = self.container(inner, context);
+                by_items.or_else(|| self.chunk(all, context)).or_else(|| self.row(all, context))
+            }
         };
         if let Some(text) = by_parts {
             let (source, outer, inner) =
@@ -139,7 +141,7 @@ impl<'r> Merger<'r> {
         if !nodes.ours.has_brackets() || !is_like_ours(&nodes.theirs) {
             return None;
         }
-        if !nodes.base.as_ref().is_none_or(is_like_ours) {
+        if !nodes.base.as_ref().is_none_or(is_like_ours) || context.is_tileset_list() {
             return None;
         }
         let keys = self.keys(nodes, context)?;
@@ -184,54 +186,16 @@ impl<'r> Merger<'r> {
         let by_position = || {
             let lengths = nodes.map(|node| node.items().count());
             let is_aligned = lengths.ours == lengths.theirs
-                && lengths.base.map_or(context.holds_tiles, |base| base == lengths.ours);
+                && lengths.base.map_or(context.is_chunk(), |base| base == lengths.ours);
             by(&|index, item| {
                 (is_aligned && item.shape() != Shape::Number).then(|| index.to_string().into())
             })
         };
         let name = |item: Node<'_>| match item.get("name").or_else(|| item.get("id")) {
             Some(name) => Some(name.string().unwrap_or(name.text().into()).into()),
-            None => item.string().filter(|_| !context.holds_tiles).map(Name::from),
+            None => item.string().filter(|_| !context.is_chunk()).map(Name::from),
         };
         by(&|_, item| name(item)).or_else(by_position)
-    }
-
-    /// Merges a chunk that one side erased all of, and the other painted. `None` if it is not one.
-    fn emptied_chunk(
-        &mut self,
-        base: Node<'_>,
-        sides: [Option<Item<'_>>; 2],
-        context: &Context<'r>,
-    ) -> Option<String> {
-        base.key().and_then(|key| tiles::text::parse_key(&key)).filter(|_| context.holds_tiles)?;
-        let indent = line_indent(base.source(), base.item_start());
-        let newline = Style::of(base.source()).newline;
-        let empty = tiles::text::list(&tiles::Chunk::default(), indent).replace('\n', newline);
-        let empty = Tree::parse(&empty).ok()?;
-        let [ours, theirs] = sides.map(|side| side.map_or(empty.root(), |item| item.value));
-        self.container(Versions { base: Some(base), ours, theirs }, context)
-    }
-
-    /// Merges a row of tiles cell by cell. `None` if this is no such row.
-    fn tile_row(&mut self, nodes: Versions<Node<'_>>, context: &Context<'r>) -> Option<String> {
-        const EMPTY: &str = ".";
-        if !context.holds_tiles || nodes.ours.key().is_some() {
-            return None;
-        }
-        let base = nodes.base.map_or(Some("".into()), Node::string)?;
-        let rows = [base, nodes.ours.string()?, nodes.theirs.string()?];
-        let rows = rows.each_ref().map(|row| row.split_whitespace().collect::<Vec<_>>());
-        let (mut with_ours, mut with_theirs) = (Vec::new(), Vec::new());
-        for column in 0..rows[1].len().max(rows[2].len()) {
-            let [base, ours, theirs] =
-                rows.each_ref().map(|row| *row.get(column).unwrap_or(&EMPTY));
-            let cell = Versions { base: Some(base), ours, theirs }.agreed(|a, b| a == b);
-            with_ours.push(cell.unwrap_or(ours));
-            with_theirs.push(cell.unwrap_or(theirs));
-        }
-        let [ours, theirs] = [with_ours, with_theirs].map(|row| quoted(&row.join(" ")).to_string());
-        let sides = [ours.clone(), theirs.clone()];
-        Some(if ours == theirs { ours } else { self.choose(context, sides, [ours, theirs]) })
     }
 }
 
