@@ -68,7 +68,8 @@ impl Entry {
     pub fn rewritten(&self, text: String) -> Result<Self, SyntaxError> {
         let entry = Self::parse(text)?;
         let has_same_key = || {
-            self.outline_tree().is_ok_and(|tree| tree.root().key().as_deref() == Some(entry.id.as_str()))
+            self.outline_tree()
+                .is_ok_and(|tree| tree.root().key().as_deref() == Some(entry.id.as_str()))
         };
         let keeps_id = entry.id != self.id && has_same_key();
         Ok(if keeps_id { Self { id: self.id.clone(), ..entry } } else { entry })

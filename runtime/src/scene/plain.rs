@@ -205,6 +205,8 @@ fn json(node: Node<'_>) -> serde_json::Value {
         (Shape::Parens, "") if node.items().any(|item| item.key().is_none()) => list(),
         (Shape::Parens, "") | (Shape::Map, _) => object(),
         (Shape::Parens, variant) => [(variant, object())].into_iter().collect(),
-        (Shape::Text | Shape::Other, _) => node.string().unwrap_or(node.text().into()).into(),
+        (Shape::Text | Shape::Other | Shape::Typo, _) => {
+            node.string().unwrap_or(node.text().into()).into()
+        }
     }
 }

@@ -33,6 +33,7 @@ impl Prefab {
             };
         let (mut resolver, mut report) = (Resolver::new(project, within), Report::default());
         let (mut blueprints, mut size) = (Vec::new(), Size::default());
+        let mut names = HashSet::default();
         for (place, entry) in scene.entries() {
             size += resolver.size(entry);
             if let Some(message) = size.excess(Size::LARGEST_PREFAB) {
@@ -40,7 +41,16 @@ impl Prefab {
                 (blueprints, size) = Default::default();
                 break;
             }
-            blueprints.extend(resolver.resolve(place, entry));
+            for blueprint in resolver.resolve(place, entry) {
+                let root = blueprints.first().map_or("", |root: &Blueprint| root.id.as_str());
+                let name = part_name(&blueprint.id, root);
+                if root.is_empty() || names.insert(EntityId::new(name)) {
+                    blueprints.push(blueprint);
+                } else {
+                    let message = format!("two parts of this prefab are called `{name}`");
+                    report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
+                }
+            }
             report.take_flaws(&entry.id, &mut resolver);
         }
         if scene.is_empty() {
@@ -58,9 +68,7 @@ impl Prefab {
             if local == root {
                 *local = id.clone();
             } else if self.ids.contains(local) {
-                let in_root =
-                    local.strip_prefix(root.as_str()).and_then(|rest| rest.strip_prefix('/'));
-                *local = EntityId::new(format!("{id}/{}", in_root.unwrap_or(local)));
+                *local = EntityId::new(format!("{id}/{}", part_name(local, root)));
             }
         };
         let mut blueprints = self.blueprints.clone();
@@ -73,4 +81,9 @@ impl Prefab {
         }
         blueprints
     }
+}
+
+/// What follows an instance's id for the entity `local`. The root's own parts count as the prefab's.
+fn part_name<'a>(local: &'a str, root: &str) -> &'a str {
+    local.strip_prefix(root).and_then(|rest| rest.strip_prefix('/')).unwrap_or(local)
 }

@@ -1,5 +1,7 @@
 //! Names the cause of text that is not RON.
 
+use super::Shape;
+
 pub(super) const CURLY_QUOTES: [char; 5] = ['“', '”', '„', '‘', '’'];
 pub(super) const DASHES: [char; 2] = ['−', '–'];
 pub(crate) const DECIMAL_COMMA: &str =
@@ -13,6 +15,19 @@ pub(super) fn is_conflict_marker(rest: &str) -> bool {
 pub(crate) fn decimal_comma(text: &str) -> Option<usize> {
     let is_comma = |bytes: &[u8]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);
     text.as_bytes().windows(3).position(is_comma).map(|at| at + 1)
+}
+
+/// What is wrong with a value of `shape` that starts with `head`, if that is one of RON's own words.
+pub(super) fn misused_word(head: &str, shape: Shape, has_lone_item: bool) -> Option<String> {
+    const BARE: [&str; 9] =
+        ["None", "true", "false", "inf", "inff32", "inff64", "NaN", "NaNf32", "NaNf64"];
+    match head.split(|c: char| !c.is_alphanumeric() && c != '_').next()? {
+        "Some" if !has_lone_item => Some("`Some` holds one value, as in `Some(0.5)`".to_owned()),
+        word if shape == Shape::Parens && BARE.contains(&word) => {
+            Some(format!("`{word}` takes no brackets"))
+        }
+        _ => None,
+    }
 }
 
 /// Why `source` cannot go on at `at`, where `expected` should be.

@@ -128,3 +128,9 @@ fn escape(text: &str) -> Option<(char, &str)> {
         _ => return None,
     })
 }
+
+/// Whether the `ron` crate reads `text`. It has the last word on rare forms, such as `300u8`, so
+/// that nothing is saved that a game could not read.
+pub(super) fn is_ron(text: &str) -> bool {
+    ron::from_str::<ron::Value>(text).is_ok()
+}

@@ -80,6 +80,9 @@ impl<'a> Parser<'a> {
             let Some(length) = self.rest().find(']') else {
                 return fail(self.at, "this attribute has no closing `]`");
             };
+            if !literal::is_ron(&format!("{}()", &self.rest()[..=length])) {
+                return fail(self.at, "RON has no such attribute");
+            }
             self.at += length + 1;
             self.skip_trivia()?;
         }
@@ -199,10 +202,15 @@ impl<'a> Parser<'a> {
         }
         let slot = Slot { shape: Shape::Other, key, span: 0..0, open: open as u32, after: 0 };
         self.slots.push(slot);
-        let shape = match shape {
-            Some(shape) => shape,
+        let (shape, lone_item) = match shape {
+            Some(shape) => (shape, false),
             None => self.brackets()?,
         };
+        if matches!(shape, Shape::Word | Shape::Parens)
+            && let Some(cause) = diagnose::misused_word(&self.source[start..open], shape, lone_item)
+        {
+            return fail(start, cause);
+        }
         let after = self.slots.len() as u32;
         let slot = &mut self.slots[index];
         (slot.shape, slot.span, slot.after) = (shape, start as u32..self.at as u32, after);
@@ -254,7 +262,10 @@ impl<'a> Parser<'a> {
         let continues =
             |c: char| c.is_alphanumeric() || c == '_' || prefix > 0 && ".+-".contains(c);
         let length = rest[prefix..].find(|c| !continues(c)).unwrap_or(rest.len() - prefix);
-        let is_word = length > 0 && !rest.starts_with(char::is_numeric);
+        let word = &rest[..prefix + length];
+        let is_word = length > 0
+            && !rest.starts_with(char::is_numeric)
+            && (word.is_ascii() || literal::is_ron(word));
         self.at += if is_word { prefix + length } else { 0 };
         is_word
     }
@@ -267,7 +278,9 @@ impl<'a> Parser<'a> {
     fn number(&mut self) -> Parsed<Shape> {
         let (start, text) = (self.at, &self.rest()[..self.number_length()]);
         self.at += text.len();
-        if literal::is_plain_number(text.as_bytes()) || literal::number(text).is_some() {
+        if literal::is_plain_number(text.as_bytes())
+            || literal::number(text).is_some() && literal::is_ron(text)
+        {
             Ok(Shape::Number)
         } else {
             self.note(start, format!("`{text:.40}` is not a number"))
@@ -291,12 +304,18 @@ impl<'a> Parser<'a> {
         }
         self.at = end + 1;
         self.last_text = start..self.at;
+        if !is_text && !literal::is_ron(&self.source[start - 1..self.at]) {
+            return self.note(start, "RON cannot read these bytes");
+        }
         if !is_text || (!has_escapes && quote == b'"') {
             return Ok(shape);
         }
         match literal::unescape(&self.source[start + 1..end]) {
             Ok(text) if quote == b'\'' && text.chars().count() != 1 => {
                 self.note(start, "text goes in double quotes, not single ones")
+            }
+            Ok(_) if !literal::is_ron(&self.source[start..self.at]) => {
+                self.note(start, "RON cannot read this text")
             }
             Ok(_) => Ok(shape),
             Err(offset) => {
@@ -318,7 +337,8 @@ impl<'a> Parser<'a> {
         Ok(true)
     }
 
-    fn brackets(&mut self) -> Parsed<Shape> {
+    /// Reads brackets, and says whether they hold just one item, without a key.
+    fn brackets(&mut self) -> Parsed<(Shape, bool)> {
         let (shape, close) = match self.peek() {
             Some(b'[') => (Shape::List, b']'),
             Some(b'{') => (Shape::Map, b'}'),
@@ -330,10 +350,11 @@ impl<'a> Parser<'a> {
         self.at += 1;
         self.depth += 1;
         self.skip_trivia()?;
-        let mut first_is_named = None;
+        let (mut first_is_named, mut count) = (None, 0);
         while !self.eat(close) {
             let start = self.at;
             let named = self.item(shape)?;
+            count += 1;
             if *first_is_named.get_or_insert(named) != named {
                 let cause = "named and unnamed values are mixed here: expected `name: value`";
                 return fail(start, cause);
@@ -346,7 +367,7 @@ impl<'a> Parser<'a> {
             self.skip_trivia()?;
         }
         self.depth -= 1;
-        Ok(shape)
+        Ok((shape, count == 1 && first_is_named == Some(false)))
     }
 
     /// Goes on if another item clearly follows the one that ends at `end`.

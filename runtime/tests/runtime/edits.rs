@@ -1,4 +1,4 @@
-use levelsmith_runtime::scene::{Edit, EntityText};
+use levelsmith_runtime::scene::{Edit, EntityText, Scene};
 use levelsmith_runtime::schema::{Fields, Value};
 
 use crate::support::{level_of, path, set};
@@ -99,4 +99,33 @@ fn an_id_that_is_taken_or_empty_is_refused() {
     for edit in [add("hero"), add(" "), Edit::Rename { from: "gun".into(), to: "hero".into() }] {
         assert!(level_of(TIDY).edited([&edit]).is_err(), "{edit:?}");
     }
+}
+
+#[test]
+fn a_heading_outlives_the_entity_below_it() {
+    let text =
+        "Scene(entities: {\n    // Walls.\n\n    // North.\n    \"a\": (),\n    \"b\": (),\n})";
+    let without_a = edited(text, &[Edit::Remove("a".into())]);
+    assert_eq!(without_a, "Scene(entities: {\n    // Walls.\n\n    \"b\": (),\n})");
+    assert_eq!(
+        edited(&without_a, &[Edit::Remove("b".into())]),
+        "Scene(entities: {\n    // Walls.\n\n})"
+    );
+}
+
+#[test]
+fn typos_and_repeated_ids_can_be_mended_by_edits() {
+    let text = r#"Scene(entities: {"a": (components: {"Mana": (max: 0,5)}), "a": ()})"#;
+    let scene = Scene::parse_tolerantly(text.to_owned(), "a".as_ref()).unwrap();
+    let level = level_of("()").with_scene(scene);
+    let marked = level.check().into_iter().filter(|problem| problem.is_error());
+    let marked: Vec<_> =
+        marked.map(|p| format!("{} {}", p.entity.unwrap(), p.trail.join("."))).collect();
+    assert_eq!(marked, ["a Mana.max", "a (2) "]);
+
+    let rename = Edit::Rename { from: "a (2)".into(), to: "b".into() };
+    let mended = level.edited(&[set("a (2).Health.max", "1"), set("a.Mana.max", "0.5"), rename]);
+    let mended = level_of(&mended.unwrap().scene.text());
+    assert_eq!(mended.value(&path("a.Mana.max")), Some(Value::Float(0.5)));
+    assert_eq!(mended.value(&path("b.Health.max")), Some(Value::Float(1.0)));
 }

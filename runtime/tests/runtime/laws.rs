@@ -28,6 +28,8 @@ pub fn is_plain_ron(text: &str) -> bool {
 /// All that our reader takes, the `ron` crate takes.
 pub fn ron(text: &str) {
     match Tree::parse(text) {
+        // This extension changes the grammar.
+        Ok(_) if text.contains("unwrap_variant_newtypes") => {}
         Ok(_) => assert!(is_plain_ron(text), "{text:?}: {:?}", ron::from_str::<ron::Value>(text)),
         Err(error) => assert!(text.is_char_boundary(error.offset), "{text:?}"),
     }

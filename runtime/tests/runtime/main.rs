@@ -6,9 +6,11 @@
 mod attach;
 mod described;
 mod edits;
+mod laws;
 mod live_updates;
 mod merging;
 mod plain;
+mod properties;
 mod support;
 mod tile_drawing;
 mod tile_text;

@@ -1,9 +1,9 @@
 //! The three-way merge.
 
-use levelsmith_runtime::scene::{Merge, Scene, Side, merge_files};
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::scene::{Level, Merge, Scene, Side, merge_files};
+use levelsmith_runtime::schema::{Registry, Value};
 
-use crate::support::level_of;
+use crate::support::{level_of, path};
 
 const BASE: &str = r#"// The range.
 Scene(
@@ -149,4 +149,50 @@ fn other_files_merge_by_their_keys() {
     let expected =
         r#"Project(name: "B", levels: ["a", "b", "c"], kinds: [(name: "w"), (name: "x", n: 2)])"#;
     assert_eq!(merged.unwrap(), (expected.to_owned(), Vec::new()));
+}
+
+/// Merges layers given as the text of their fields. Gives the conflicts, and the merged cells.
+fn merged_layers(layers: [&str; 3]) -> (Vec<String>, Option<Value>) {
+    let [base, ours, theirs] = layers.map(layer);
+    let merge = Scene::merge(&base.scene, &ours.scene, &theirs.scene, base.registry());
+    let conflicts = merge.conflicts().iter().map(|conflict| conflict.place.clone()).collect();
+    (conflicts, cells(&level_of(&merge.scene().text())))
+}
+
+fn layer(fields: &str) -> Level {
+    level_of(&format!(
+        "Scene(entities: {{\"floor\": (components: {{\"TileLayer\": ({fields})}})}})"
+    ))
+}
+
+fn cells(level: &Level) -> Option<Value> {
+    Some(level.value(&path("floor.TileLayer.cells")).unwrap())
+}
+
+#[test]
+fn tiles_merge_cell_by_cell() {
+    let chunk = |rows: &str| match rows {
+        "" => "cells: {}".to_owned(),
+        _ => format!("cells: {{\"0,0\": {:?}}}", rows.split('/').collect::<Vec<_>>()),
+    };
+    for [base, ours, theirs, expected] in [
+        ["1 1 1", "2 1 1", "1 . 3h", "2 . 3h"],
+        ["", "1 ./. .", ". 2/3 .", "1 2/3 ."],
+        ["1 1 .", "", "1 1 2", ". . 2"],
+        ["1", "1 2", "1/3", "1 2/3"],
+    ] {
+        let layers = [base, ours, theirs].map(chunk);
+        let merged = merged_layers(layers.each_ref().map(String::as_str));
+        assert_eq!(merged, (Vec::new(), cells(&layer(&chunk(expected)))), "{layers:?}");
+    }
+    let layers = ["1 1/1 1", "1 1/2 1", "1 1/3 4"].map(chunk);
+    let (conflicts, merged) = merged_layers(layers.each_ref().map(String::as_str));
+    assert_eq!(conflicts, ["floor.TileLayer.cells, chunk 0,0, row 1"]);
+    assert_eq!(merged, cells(&layer(&chunk("1 1/2 4"))));
+}
+
+#[test]
+fn two_tilesets_cannot_take_one_number() {
+    let lists = [r#"tilesets: ["a"]"#, r#"tilesets: ["a", "b"]"#, r#"tilesets: ["a", "c"]"#];
+    assert_eq!(merged_layers(lists).0, ["floor.TileLayer.tilesets"]);
 }

@@ -1,6 +1,9 @@
 mod attach;
+mod bad_input;
 mod check;
 mod export;
+mod merge;
 mod render;
+mod saving;
 mod set;
 mod usage;

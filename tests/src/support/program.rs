@@ -5,6 +5,8 @@ use std::process::Command;
 
 use tempfile::TempDir;
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_levelsmith-under-test");
+
 /// The text of a scene with `entities`, which start on line 4.
 pub fn scene(entities: &str) -> String {
     format!("Scene(\n    version: 1,\n    entities: {{\n{entities}\n    }},\n)\n")
@@ -42,7 +44,10 @@ impl Sandbox {
 
     /// The program with `arguments`, and with no display.
     pub fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_levelsmith-under-test"));
+        self.prepared(Command::new(PROGRAM), arguments)
+    }
+
+    fn prepared(&self, mut command: Command, arguments: &[&str]) -> Command {
         command.args(arguments).current_dir(self.0.path());
         command.env("LEVELSMITH_HOME", self.path(".levelsmith"));
         for variable in ["DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"] {
@@ -52,7 +57,19 @@ impl Sandbox {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Finished {
-        let output = self.command(arguments).output().unwrap();
+        Self::finish(self.command(arguments))
+    }
+
+    /// Runs the program after the shell command `limit`, such as `ulimit -f 1`.
+    #[cfg(unix)]
+    pub fn run_limited(&self, limit: &str, arguments: &[&str]) -> Finished {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("{limit} && exec \"$0\" \"$@\""), PROGRAM]);
+        Self::finish(self.prepared(shell, arguments))
+    }
+
+    fn finish(mut command: Command) -> Finished {
+        let output = command.output().unwrap();
         Finished {
             status: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
