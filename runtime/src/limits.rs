@@ -41,3 +41,9 @@ pub const MAX_TILES: usize = 1 << 24;
 
 /// How many cells from its origin a tile layer reaches, in each direction.
 pub const MAX_CELL_DISTANCE: i32 = 1 << 20;
+
+/// The most projectiles in flight. A shot past it makes none.
+pub const MAX_PROJECTILES: usize = 250_000;
+
+/// Spawners wait while the world has this many entities.
+pub const MAX_SPAWNING_ENTITIES: usize = 500_000;

@@ -2,7 +2,36 @@
 
 use glam::Vec2;
 
-use crate::schema::Field;
+use super::effects::noise;
+use super::priority;
+use crate::schema::{Component, Field, Registry};
+use crate::sim::{System, TICK_SECONDS, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.component::<Camera>();
+    registry.system(System::new("camera", priority::CAMERA, follow).posing(pose));
+}
+
+/// The camera follows this entity. Without one, it follows the player with these defaults.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Camera {
+    /// How much of the world fits from the top of the window to its bottom, about.
+    #[schema(unit = "px", min = 16, slider = 120..=720)]
+    pub height: f32,
+    /// How long it takes to catch up, about. At 0 it is fixed to the entity.
+    #[schema(unit = "s", min = 0, slider = 0..=1)]
+    pub lag: f32,
+    /// Multiplies screen shake: 0 turns it off.
+    #[schema(unit = "×", min = 0, slider = 0..=2)]
+    pub shake: f32,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { height: 330.0, lag: 0.08, shake: 1.0 }
+    }
+}
 
 /// Where the game's camera looks: a resource.
 #[derive(Field, Clone, Debug, PartialEq)]
@@ -15,10 +44,46 @@ pub struct CameraView {
     pub height: f32,
     /// How far screen shake moves the picture on this tick.
     pub shake: Vec2,
+    /// How far it may move it. This dies down.
+    tremor: f32,
 }
 
 impl Default for CameraView {
     fn default() -> Self {
-        Self { center: None, height: 330.0, shake: Vec2::ZERO }
+        Self { center: None, height: Camera::default().height, shake: Vec2::ZERO, tremor: 0.0 }
     }
+}
+
+pub(super) fn shake(world: &mut World, distance: f32) {
+    world.change_resource(|view: &mut CameraView| view.tremor = view.tremor.max(distance));
+}
+
+fn target(world: &World) -> Option<(Vec2, Camera)> {
+    let entity = world.in_order::<&Camera>().first().copied().or_else(|| world.player())?;
+    let camera = world.get::<Camera>(entity).map(|camera| Camera::clone(&camera));
+    Some((world.placement(entity)?.position, camera.unwrap_or_default()))
+}
+
+fn pose(world: &mut World) {
+    let (target, is_running) = (target(world), world.tick() > 0);
+    world.change_resource(|view: &mut CameraView| {
+        view.center = view.center.filter(|_| is_running).or(target.as_ref().map(|(at, _)| *at));
+        view.height = target.map_or(view.height, |(_, camera)| camera.height);
+    });
+}
+
+fn follow(world: &mut World) {
+    const FADE: f32 = 0.82;
+    let (target, tick) = (target(world), world.tick());
+    world.change_resource(|view: &mut CameraView| {
+        let mut reach = view.tremor;
+        if let Some((position, camera)) = target {
+            let share = TICK_SECONDS / (camera.lag + TICK_SECONDS);
+            view.center = Some(view.center.map_or(position, |center| center.lerp(position, share)));
+            view.height = camera.height;
+            reach *= camera.shake;
+        }
+        view.shake = Vec2::from_angle(noise(tick) * std::f32::consts::TAU) * reach;
+        view.tremor = if view.tremor > 0.3 { view.tremor * FADE } else { 0.0 };
+    });
 }

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Facing, Side, Velocity, priority};
+use super::{Facing, Projectile, Side, Velocity, priority};
 use crate::schema::{Color, Component, Field, Registry, TextureName};
 use crate::sim::{System, World};
 
@@ -43,6 +43,9 @@ pub struct Sprite {
     /// Whether Facing or movement has it mirrored now.
     #[schema(runtime, group = "Layout")]
     pub mirrored: bool,
+    /// Whether the game has put it away, as it does a secondary weapon.
+    #[schema(runtime, group = "Layout")]
+    pub hidden: bool,
 }
 
 /// How a texture fills a size that is not its own.
@@ -99,6 +102,7 @@ impl Default for Sprite {
             flip_x: false,
             flip_y: false,
             mirrored: false,
+            hidden: false,
         }
     }
 }
@@ -121,9 +125,9 @@ impl Sprite {
 }
 
 fn mirror(world: &mut World) {
-    for (sprite, facing, velocity) in
-        world.query_mut::<(&mut Sprite, Option<&Facing>, Option<&Velocity>)>()
-    {
+    let turning = world.query_mut::<(&mut Sprite, hecs::Or<&Facing, &Velocity>)>();
+    for (sprite, heading) in turning.without::<&Projectile>() {
+        let (facing, velocity) = heading.split();
         let by_facing = facing.map(|facing| facing.facing == Side::Left);
         let by_motion =
             velocity.map(|velocity| velocity.linear.x).filter(|x| *x != 0.0).map(|x| x < 0.0);

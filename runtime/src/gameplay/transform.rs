@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use super::Owner;
+use super::hierarchy::DEEPEST;
 use crate::schema::{Component, EntityId, Registry};
 use crate::sim::{Entity, World};
 
@@ -87,12 +88,10 @@ impl World {
 
     /// What the `Transform` of `entity` is relative to, unless that is the world.
     pub fn parent_placement(&self, entity: Entity) -> Option<Transform> {
-        // A cycle is an error, but the editor still shows such a scene.
-        const DEEPEST: usize = 256;
         let above = |child: &Entity| {
             // An owner places what it holds in world space.
-            let view = self.view(*child).filter(|view| !view.has::<Owner>())?;
-            self.entity(&view.get::<&Parent>()?.parent)
+            let view = self.view(*child)?;
+            self.entity(&view.get::<&Parent>().filter(|_| !view.has::<Owner>())?.parent)
         };
         std::iter::successors(above(&entity), above)
             .take(DEEPEST)

@@ -4,17 +4,25 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Link, World};
-use crate::gameplay::{Input, control_players};
+use crate::gameplay::events::Restarted;
+use crate::gameplay::{Carried, Departure, Input, Metrics, Progress, control_players};
 use crate::problem::{Problem, Problems};
 use crate::scene::Level;
-use crate::schema::Registry;
+use crate::schema::{AssetKind, Registry};
 
 /// A level being played. A clone is a snapshot: it goes on exactly as the original would.
+///
+/// An exit takes it to another level, and the last player's death restarts the one that is
+/// running. The tick, the random numbers and the [`Metrics`] count on through both.
 #[derive(Clone)]
 pub struct Game {
     level: Level,
     world: World,
     pub(crate) link: Link,
+    /// The levels that it has left or was handed. An exit prefers these to their files.
+    others: Vec<Level>,
+    /// What the player brought into this level, and has again after a restart.
+    carried: Option<Arc<Carried>>,
 }
 
 impl Game {
@@ -32,16 +40,16 @@ impl Game {
 
     /// Spawns `level`. Bad values give way to defaults.
     pub fn new(level: Level) -> Self {
-        Self { world: level.spawn(), level, link: Link::default() }
+        Self { world: level.spawn(), level, link: Link::default(), others: Vec::new(), carried: None }
     }
 
     /// Spawns `level`, and gives all that [`Level::check`] would.
     pub fn checked(level: Level) -> (Self, Vec<Problem>) {
         let (world, problems) = level.spawn_checked();
-        (Self { level, world, link: Link::default() }, problems)
+        (Self { level, world, link: Link::default(), others: Vec::new(), carried: None }, problems)
     }
 
-    /// The level as authored.
+    /// The level that is running, as authored.
     pub fn level(&self) -> &Level {
         &self.level
     }
@@ -64,12 +72,74 @@ impl Game {
     fn run_tick(&mut self, input: Option<&Input>) {
         control_players(&mut self.world, input);
         self.world.step();
+        let (departure, died_at) = self.world.change_resource(|progress: &mut Progress| {
+            (progress.departure.take(), progress.died_at)
+        });
+        if let Some(departure) = departure {
+            self.depart(&departure);
+        } else if died_at.is_some_and(|tick| self.world.tick() >= tick + Progress::RESTART_TICKS) {
+            self.world.emit(Restarted {});
+            self.begin(self.level.spawn(), true);
+        }
     }
 
-    /// Takes over a new version of the level. Only what differs reaches the world, so a running
+    /// Takes over a new version of a level. Only what differs reaches the world, so a running
     /// game keeps its positions, health and cooldowns.
-    pub fn update(&mut self, level: Level) {
+    ///
+    /// Levels are told apart by their paths. One that is not running is kept for when an exit leads
+    /// there, and only its project's prefabs and textures act at once. The running level's text
+    /// under a new path is that level, saved elsewhere.
+    pub fn update(&mut self, mut level: Level) {
+        if !is_same_file(&level.path, &self.level.path) && level.scene != self.level.scene {
+            let running = Level { project: level.project.clone(), ..self.level.clone() };
+            self.remember(std::mem::replace(&mut level, running));
+        }
         self.world.patch(&self.level, &level);
         self.level = level;
     }
+
+    fn remember(&mut self, level: Level) {
+        self.others.retain(|other| !is_same_file(&other.path, &level.path));
+        self.others.push(level);
+    }
+
+    fn depart(&mut self, departure: &Departure) {
+        match self.destination(&departure.scene) {
+            Ok((level, world)) => {
+                self.carried = Carried::pack(&self.world, departure).map(Arc::new);
+                let left = std::mem::replace(&mut self.level, level);
+                self.remember(left);
+                self.begin(world, false);
+            }
+            Err(problems) => Progress::announce(&mut self.world, &problems.first().to_string()),
+        }
+    }
+
+    fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
+        let project = &self.level.project;
+        let file = project.file(AssetKind::Scene, name);
+        let is_named =
+            |level: &&Level| file.as_ref().is_some_and(|it| is_same_file(it, &level.path));
+        if let Some(known) = std::iter::once(&self.level).chain(&self.others).find(is_named) {
+            let level = Level { project: project.clone(), ..known.clone() };
+            return Ok((level.clone(), level.spawn()));
+        }
+        let level = project.level(AssetKind::Scene, name)?;
+        let (world, problems) = level.spawn_checked();
+        Problems::refuse_errors(problems).map(|_| (level, world))
+    }
+
+    /// Goes on in `world`, which is the running level freshly spawned.
+    fn begin(&mut self, world: World, is_restart: bool) {
+        let old = std::mem::replace(&mut self.world, world);
+        let world = &mut self.world;
+        world.change_resource(|metrics: &mut Metrics| *metrics = old.resource());
+        world.change_resource(|progress: &mut Progress| progress.entered_at = old.tick());
+        world.continue_from(old);
+        self.carried.iter().for_each(|carried| carried.unpack(world, is_restart));
+    }
+}
+
+fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

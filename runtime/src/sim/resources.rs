@@ -78,6 +78,11 @@ impl World {
         built.value.downcast().unwrap_or_else(|_| Arc::new(T::build(self)))
     }
 
+    /// Drops the cached `T`.
+    pub(crate) fn forget<T: Derived>(&mut self) {
+        self.derived.retain(|kind, _| *kind != TypeId::of::<T>());
+    }
+
     /// Drops the [`Derived`] caches that depend on `entity`.
     pub fn touch(&mut self, entity: Entity) {
         if let Ok(entity) = self.ecs.entity(entity) {

@@ -95,6 +95,11 @@ impl World {
         self.system_times.as_deref().unwrap_or_default()
     }
 
+    /// Takes over the tick, the random numbers, the id counter and this tick's events of `old`.
+    pub(super) fn continue_from(&mut self, old: Self) {
+        (self.counters, self.events) = (old.counters, old.events);
+    }
+
     /// Puts things where they belong, without letting time pass.
     pub fn pose(&mut self) {
         let project = self.project.clone();
@@ -134,6 +139,11 @@ impl World {
     /// A component of `entity`, to change.
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
         self.ecs.query_one_mut::<&mut T>(entity).ok()
+    }
+
+    /// Several components of `entity`, to change, if it matches `Q`.
+    pub fn parts_mut<Q: Query>(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        self.ecs.query_one_mut::<Q>(entity).ok()
     }
 
     /// Whether `entity` has a `T`.
@@ -202,7 +212,7 @@ impl World {
         self.add(Identity { id: blueprint.id.clone(), order: blueprint.order }, &mut builder)
     }
 
-    fn next_identity(&mut self, stem: &str) -> Identity {
+    pub(crate) fn next_identity(&mut self, stem: &str) -> Identity {
         loop {
             self.counters.spawned += 1;
             let id = EntityId::new(smol_str::format_smolstr!("{stem}#{}", self.counters.spawned));

@@ -1,0 +1,169 @@
+//! What one enemy decides on one tick.
+
+use glam::Vec2;
+
+use super::{Behavior, Enemy, Lattice};
+use crate::gameplay::collision::{Obstacles, area_of};
+use crate::gameplay::effects::noise;
+use crate::gameplay::input::turn;
+use crate::gameplay::{Delivery, Facing, FireMode, Health, Input, Player, Transform, Weapon};
+use crate::sim::{Entity, World, ticks_in};
+
+/// The spacing of the points that a way is found through.
+const STEP: f32 = 8.0;
+
+/// How near to a point counts as being there.
+const ARRIVED: f32 = 2.5;
+
+pub(super) fn think(world: &mut World) {
+    let enemies = world.in_order::<hecs::Without<(&Enemy, &Input, &Transform), &Player>>();
+    if enemies.is_empty() {
+        return;
+    }
+    let walls = Obstacles::walls(world);
+    let center = |entity| area_of(world, entity).map(|area| area.bounds().center());
+    let players: Vec<_> = world.in_order::<&Player>().into_iter().filter_map(center).collect();
+    for (entity, number) in enemies.into_iter().zip(0..) {
+        let Some(body) = area_of(world, entity).map(|area| area.bounds()) else { continue };
+        let Some(mut enemy) = world.get_mut::<Enemy>(entity).map(std::mem::take) else { continue };
+        let here = body.center();
+        let nearest = players.iter().min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
+        let lattice = Lattice { walls: &walls, step: STEP, size: body.size() };
+        let mind = Mind { world, entity, number, enemy: &mut enemy, lattice, here };
+        let decision = mind.decide(nearest.copied());
+        if let Some((slot, input, facing)) =
+            world.parts_mut::<(&mut Enemy, &mut Input, Option<&mut Facing>)>(entity)
+        {
+            (*slot, *input) = (enemy, decision);
+            facing.into_iter().for_each(|facing| turn(facing, input));
+        }
+    }
+}
+
+struct Mind<'a> {
+    world: &'a World,
+    entity: Entity,
+    /// Its place among the enemies, which keeps them from all acting on the same tick.
+    number: u64,
+    enemy: &'a mut Enemy,
+    lattice: Lattice<'a>,
+    here: Vec2,
+}
+
+impl Mind<'_> {
+    fn decide(mut self, player: Option<Vec2>) -> Input {
+        self.enemy.home.get_or_insert(self.here);
+        let Some(player) = player.filter(|player| self.notice(*player)) else {
+            (self.enemy.is_alert, self.enemy.sighted_ticks) = (false, 0);
+            return Input { move_direction: self.patrol(), ..Input::default() };
+        };
+        let is_in_sight = self.enemy.sighted_ticks > 0;
+        let move_direction = match self.enemy.behavior {
+            Behavior::Turret => Vec2::ZERO,
+            Behavior::Shooter if is_in_sight => self.keep_distance(player),
+            _ => self.approach(player),
+        };
+        let (aim, is_shooting) =
+            if is_in_sight { self.attack(player) } else { (Vec2::ZERO, false) };
+        Input { move_direction, aim_direction: aim, is_shooting, ..Input::default() }
+    }
+
+    /// Looks and listens, and says whether it is after the player.
+    fn notice(&mut self, player: Vec2) -> bool {
+        const GIVES_UP_AT: f32 = 2.0;
+        let (enemy, distance) = (&mut *self.enemy, player.distance(self.here));
+        let health = self.world.get::<Health>(self.entity);
+        let was_hit = health.is_some_and(|it| it.was_hit_within(60, self.world.tick()));
+        let reach = if enemy.is_alert || was_hit { GIVES_UP_AT } else { 1.0 };
+        let sight = enemy.sight * if enemy.behavior == Behavior::Turret { 1.0 } else { reach };
+        let sees = distance <= sight && self.lattice.sees(self.here, player);
+        enemy.sighted_ticks = if sees { enemy.sighted_ticks.saturating_add(1) } else { 0 };
+        let remembers = enemy.is_alert && distance <= enemy.sight * reach;
+        enemy.is_alert = sees || was_hit || remembers || distance <= enemy.hearing * reach;
+        enemy.is_alert
+    }
+
+    /// Where to aim, and whether to hold the trigger.
+    fn attack(&self, player: Vec2) -> (Vec2, bool) {
+        let weapon = self.world.weapons_of(self.entity)[0];
+        let Some((weapon, hand)) =
+            weapon.and_then(|it| self.world.get::<Weapon>(it).zip(self.world.placement(it)))
+        else {
+            return (Vec2::ZERO, false);
+        };
+        // From the hand, so that shots go through the player, unless that would turn it round.
+        let is_clear = (player.x - self.here.x).abs() > hand.position.distance(self.here)
+            || player.distance(self.here) > 3.0 * hand.position.distance(self.here);
+        let from =
+            if is_clear && weapon.delivery != Delivery::Arc { hand.position } else { self.here };
+        let mut aim = (player - from).normalize_or_zero();
+        if aim.x * (player.x - self.here.x) < 0.0 {
+            aim.x = 0.0;
+        }
+        let is_ready =
+            u64::from(self.enemy.sighted_ticks) > ticks_in(self.enemy.reaction_time.into());
+        let holds = match weapon.trigger {
+            FireMode::Hold => true,
+            FireMode::Press => weapon.held_ticks == 0,
+            FireMode::Charge => weapon.charge() < 1.0,
+        };
+        (aim, is_ready && holds && player.distance(self.here) <= weapon.range + STEP)
+    }
+
+    fn keep_distance(&mut self, player: Vec2) -> Vec2 {
+        const LEEWAY: f32 = 16.0;
+        const TICKS_EACH_WAY: u64 = 90;
+        let excess = player.distance(self.here) - self.enemy.keep_distance;
+        if excess > LEEWAY {
+            return self.approach(player);
+        }
+        self.enemy.path.clear();
+        let toward = (player - self.here).normalize_or(Vec2::X);
+        let spell = (self.world.tick() + self.number * 37) / TICKS_EACH_WAY;
+        let side = if noise(spell * 64 + self.number) < 0.5 { 0.5 } else { -0.5 };
+        (toward.perp() * side + toward * (excess / LEEWAY).max(-1.0)).clamp_length_max(1.0)
+    }
+
+    fn patrol(&mut self) -> Vec2 {
+        const STROLL: f32 = 0.6;
+        let enemy = &mut *self.enemy;
+        if enemy.patrol.is_empty() || enemy.behavior == Behavior::Turret {
+            enemy.path.clear();
+            return Vec2::ZERO;
+        }
+        let offset = enemy.patrol.get(enemy.patrol_index).copied().unwrap_or_default();
+        let goal = enemy.home.unwrap_or(self.here) + offset;
+        if goal.distance(self.here) <= ARRIVED {
+            enemy.patrol_index = (enemy.patrol_index + 1) % (enemy.patrol.len() + 1);
+        }
+        self.approach(goal) * STROLL
+    }
+
+    fn approach(&mut self, goal: Vec2) -> Vec2 {
+        const TICKS_BETWEEN_SEARCHES: u64 = 30;
+        let (enemy, here, tick) = (&mut *self.enemy, self.here, self.world.tick());
+        if self.lattice.is_straight(here, goal) {
+            enemy.path.clear();
+            return (goal - here).normalize_or_zero();
+        }
+        if tick >= enemy.next_search_at {
+            let route = self.lattice.route(here, goal);
+            // A search that fails has tried everything, which is dear.
+            let wait = TICKS_BETWEEN_SEARCHES * if route.is_some() { 1 } else { 4 };
+            enemy.next_search_at = tick + wait + self.number % 8;
+            enemy.path = route.unwrap_or_default();
+        }
+        if let [corner, next, ..] = enemy.path[..]
+            && (corner.distance(here) <= ARRIVED || self.lattice.is_straight(here, next))
+        {
+            enemy.path.remove(0);
+        }
+        match enemy.path[..] {
+            [] if enemy.sighted_ticks == 0 => Vec2::ZERO,
+            [corner, ..] if corner.distance(here) > ARRIVED || enemy.path.len() > 1 => {
+                (corner - here).normalize_or_zero()
+            }
+            _ => (goal - here).normalize_or_zero(),
+        }
+    }
+}

@@ -1,0 +1,12 @@
+//! Swept collision on a uniform grid.
+
+mod collider;
+mod convex;
+mod grid;
+mod obstacles;
+
+pub use collider::{Collider, Shape};
+pub(super) use collider::{area_of, moves, register};
+pub(super) use convex::Convex;
+pub(super) use grid::{Grid, Solid};
+pub(super) use obstacles::{Bodies, Obstacles, bodies};

@@ -1,0 +1,234 @@
+//! Everything solid in a world, and the questions that systems ask of it.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use hecs::{EntityRef, Or};
+
+use super::collider::is_mobile;
+use super::convex::Contact;
+use super::{Collider, Convex, Grid, Solid, moves};
+use crate::Rect;
+use crate::gameplay::{Door, Input, Owner, Transform, Velocity};
+use crate::sim::{Derived, Entity, World};
+use crate::tiles::{self, TileLayer};
+
+/// How far a body may sink into a wall before it counts, which covers rounding errors.
+const SLACK: f32 = 1.0 / 64.0;
+
+/// The solid tiles. Movement, shots, sight, path finding and the level checks all see these.
+struct Terrain(Grid);
+
+impl Derived for Terrain {
+    fn build(world: &World) -> Self {
+        let shapes = tiles::solids(world).into_iter().flat_map(|it| Convex::pieces(&it.points));
+        Self(Grid::new(shapes.map(|shape| Solid::new(shape, None, None)).collect()))
+    }
+
+    fn depends_on(entity: EntityRef<'_>) -> bool {
+        entity.has::<TileLayer>()
+    }
+}
+
+/// The colliders that stay where they are.
+struct Statics {
+    grid: Grid,
+    /// Those that do not move by themselves, but hang from something that does.
+    carried: Vec<Entity>,
+}
+
+impl Derived for Statics {
+    fn build(world: &World) -> Self {
+        let (mut solids, mut carried) = (Vec::new(), Vec::new());
+        for entity in world.in_order::<(&Collider, &Transform)>() {
+            let Some(view) = world.view(entity).filter(|view| !moves(*view)) else { continue };
+            if is_mobile(world, entity) {
+                carried.push(entity);
+            } else if let Some((collider, placement)) = solid_collider(world, view) {
+                let root = Some(world.root(entity));
+                let pieces = collider.pieces(placement).into_iter();
+                solids.extend(pieces.map(|shape| Solid::new(shape, Some(entity), root)));
+            }
+        }
+        Self { grid: Grid::new(solids), carried }
+    }
+
+    fn depends_on(entity: EntityRef<'_>) -> bool {
+        entity.has::<Collider>() && !moves(entity)
+    }
+}
+
+fn solid_collider<'a>(
+    world: &World,
+    entity: EntityRef<'a>,
+) -> Option<(hecs::Ref<'a, Collider>, Transform)> {
+    let is_open = entity.get::<&Door>().is_some_and(|door| door.open);
+    Some((entity.get::<&Collider>().filter(|_| !is_open)?, world.placement(entity.entity())?))
+}
+
+/// The colliders that move. Movement drops this cache on every tick.
+pub(in crate::gameplay) struct Bodies(Grid);
+
+impl Derived for Bodies {
+    fn build(world: &World) -> Self {
+        Self(Grid::new(bodies(world)))
+    }
+
+    fn depends_on(entity: EntityRef<'_>) -> bool {
+        entity.has::<Collider>()
+    }
+}
+
+/// The colliders that move, as they stand now.
+pub(in crate::gameplay) fn bodies(world: &World) -> Vec<Solid> {
+    let movers = world.in_order::<(&Collider, Or<&Input, Or<&Velocity, &Owner>>)>();
+    let statics = world.derived::<Statics>();
+    let body = |entity: &Entity| {
+        let (collider, placement) = solid_collider(world, world.view(*entity)?)?;
+        Some(Solid::new(collider.body(placement), Some(*entity), Some(world.root(*entity))))
+    };
+    movers.iter().chain(&statics.carried).filter_map(body).collect()
+}
+
+/// What is in the way, as of when this was made.
+pub(in crate::gameplay) struct Obstacles {
+    terrain: Arc<Terrain>,
+    statics: Arc<Statics>,
+    bodies: Option<Arc<Bodies>>,
+}
+
+impl Obstacles {
+    /// Tiles and static colliders.
+    pub fn walls(world: &World) -> Self {
+        Self { terrain: world.derived(), statics: world.derived(), bodies: None }
+    }
+
+    /// Walls, and the colliders that move.
+    pub fn all(world: &World) -> Self {
+        Self { bodies: Some(world.derived()), ..Self::walls(world) }
+    }
+
+    /// The smallest upright rectangle round the walls, if there are any.
+    pub fn extent(&self) -> Option<Rect> {
+        let solids = self.terrain.0.solids.iter().chain(&self.statics.grid.solids);
+        solids.map(|solid| solid.bounds).reduce(Rect::union)
+    }
+
+    /// Visits each solid whose bounds meet `area`, some more than once.
+    #[inline]
+    pub fn near<'a>(&'a self, area: Rect, mut visit: impl FnMut(&'a Solid)) {
+        self.terrain.0.near(area, &mut visit);
+        self.statics.grid.near(area, &mut visit);
+        if let Some(bodies) = &self.bodies {
+            bodies.0.near(area, &mut visit);
+        }
+    }
+
+    /// The entities that are within `margin` of `shape`, each once.
+    pub fn touching(&self, shape: &Convex, margin: f32) -> Vec<Entity> {
+        let (mut found, mut seen) = (Vec::new(), foldhash::HashSet::default());
+        self.near(shape.bounds().expanded(Vec2::splat(margin)), |solid| {
+            let entity = solid.entity.filter(|_| shape.gap(&solid.shape).distance <= margin);
+            found.extend(entity.filter(|entity| seen.insert(*entity)));
+        });
+        found
+    }
+
+    /// A solid that `counts`, and that `shape` overlaps by more than a touch.
+    pub fn overlap(&self, shape: &Convex, counts: impl Fn(&Solid) -> bool) -> Option<&Solid> {
+        let mut found = None;
+        self.near(shape.bounds(), |solid| {
+            if found.is_none() && shape.gap(&solid.shape).distance < -SLACK && counts(solid) {
+                found = Some(solid);
+            }
+        });
+        found
+    }
+
+    /// The first solid that `counts` and that `shape` so much as touches on its way.
+    #[inline]
+    pub fn cast(
+        &self,
+        shape: Rect,
+        motion: Vec2,
+        counts: impl Fn(&Solid) -> bool,
+    ) -> Option<(Contact, &Solid)> {
+        let mut first: Option<(Contact, &Solid)> = None;
+        self.near(swept(shape, motion), |solid| {
+            if let Some(contact) = Convex::Box(shape).sweep(motion, &solid.shape, 0.0)
+                && first.is_none_or(|(first, _)| contact.fraction < first.fraction)
+                && counts(solid)
+            {
+                first = Some((contact, solid));
+            }
+        });
+        first
+    }
+
+    /// Whether a body that fills `shape` can move by `motion` without meeting what `counts`.
+    pub fn is_clear(&self, shape: Rect, motion: Vec2, counts: impl Fn(&Solid) -> bool) -> bool {
+        let inset = (shape.size() / 2.0).min(Vec2::splat(2.0 * SLACK));
+        self.cast(shape.expanded(-inset), motion, counts).is_none()
+    }
+
+    /// How far `body` gets when it tries to move by `motion`, sliding along these walls and along
+    /// `others`. It first steps out of any wall that it is in.
+    pub fn slide(&self, body: &Solid, motion: Vec2, others: &Grid) -> Vec2 {
+        let mut slider = Slider { walls: self, others, shape: body.shape.clone(), root: body.root };
+        let wall = self.overlap(&body.shape, |wall| wall.root != body.root);
+        let gap = wall.map(|wall| body.shape.gap(&wall.shape));
+        let escape = gap.map_or(Vec2::ZERO, |gap| slider.slide(gap.normal * -gap.distance));
+        escape + slider.slide(motion)
+    }
+}
+
+#[inline]
+fn swept(area: Rect, motion: Vec2) -> Rect {
+    Rect { min: area.min + motion.min(Vec2::ZERO), max: area.max + motion.max(Vec2::ZERO) }
+}
+
+struct Slider<'a> {
+    walls: &'a Obstacles,
+    others: &'a Grid,
+    shape: Convex,
+    root: Option<Entity>,
+}
+
+impl Slider<'_> {
+    fn slide(&mut self, wish: Vec2) -> Vec2 {
+        const MOST_BOUNCES: usize = 4;
+        let (mut moved, mut left) = (Vec2::ZERO, wish);
+        for _ in 0..MOST_BOUNCES {
+            let contact = self.first_contact(left);
+            let step = left * contact.map_or(1.0, |contact| contact.fraction);
+            self.shape.shift(step);
+            moved += step;
+            let Some(contact) = contact else { break };
+            left = (left - step).reject_from_normalized(contact.normal);
+            // In a sharp corner the second wall would send it back the way that it came.
+            if left.dot(wish) <= 0.0 {
+                break;
+            }
+        }
+        moved
+    }
+
+    fn first_contact(&self, motion: Vec2) -> Option<Contact> {
+        let mut first: Option<Contact> = None;
+        // Rounding leaves a slide along a slope heading very slightly into it.
+        let inward = -1e-5 * motion.length();
+        let mut meet = |solid: &Solid| {
+            if solid.root != self.root
+                && let Some(contact) = self.shape.sweep(motion, &solid.shape, SLACK)
+                && contact.normal.dot(motion) < inward
+                && first.is_none_or(|first| contact.fraction < first.fraction)
+            {
+                first = Some(contact);
+            }
+        };
+        let area = swept(self.shape.bounds(), motion);
+        self.walls.near(area, &mut meet);
+        self.others.near(area, &mut meet);
+        first
+    }
+}

@@ -1,0 +1,222 @@
+//! Teams, hits, hazards, death and drops.
+
+use glam::Vec2;
+
+use super::camera::shake;
+use super::collision::{Convex, Obstacles, area_of};
+use super::effects::{self, BurstKind};
+use super::events::{Died, Hit};
+use super::hierarchy::Family;
+use super::movement::knock_back;
+use super::weapon::let_go;
+use super::{Health, Metrics, Player, Progress, Transform, Weapon, priority};
+use crate::schema::{Component, EntityId, Field, Name, PrefabName, Registry};
+use crate::sim::{Entity, Identity, System, World, ticks_in};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.component::<Team>();
+    registry.component::<Hazard>();
+    registry.component::<Drops>();
+    registry.system(System::new("hazards", priority::DAMAGE, hurt_on_touch));
+    registry.system(System::new("death", priority::DAMAGE, bury));
+}
+
+/// Shots and swings pass through members of the attacker's own team. An entity without a team is
+/// hurt by everyone but itself.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct Team {
+    /// The team's name, such as heroes or monsters.
+    pub name: Name,
+}
+
+/// Hurts what touches the entity's Collider or, without one, what stands on its position.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hazard {
+    /// The health that a touch takes.
+    #[schema(min = 0, slider = 0..=50)]
+    pub damage: f32,
+    /// The least time between two hits.
+    #[schema(unit = "s", min = 0, slider = 0..=2)]
+    pub interval: f32,
+    /// How far a hit pushes.
+    #[schema(unit = "px", min = 0, slider = 0..=64)]
+    pub knockback: f32,
+    /// How near counts as a touch.
+    #[schema(unit = "px", min = 0, slider = 0..=32)]
+    pub reach: f32,
+    /// The tick of the last hit.
+    #[schema(runtime, unit = "tick")]
+    pub last_hit_at: Option<u64>,
+}
+
+impl Default for Hazard {
+    fn default() -> Self {
+        Self { damage: 10.0, interval: 0.8, knockback: 16.0, reach: 1.0, last_hit_at: None }
+    }
+}
+
+/// What the entity leaves behind when it dies.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Drops {
+    /// Each is rolled for on its own.
+    pub items: Vec<Loot>,
+}
+
+/// One thing that may drop.
+#[derive(Field, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Loot {
+    /// What appears.
+    pub prefab: PrefabName,
+    /// How likely that is, from 0 to 1.
+    #[schema(min = 0, max = 1, slider = 0..=1)]
+    pub chance: f32,
+}
+
+impl Default for Loot {
+    fn default() -> Self {
+        Self { prefab: "health_potion".into(), chance: 1.0 }
+    }
+}
+
+/// An attack on its way to a target. It outlives its attacker.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+pub(super) struct Blow {
+    /// Who made it.
+    pub attacker: EntityId,
+    /// The attacker's team.
+    pub team: Name,
+    /// The health that it takes.
+    pub damage: f32,
+    /// How far it pushes.
+    #[schema(unit = "px")]
+    pub knockback: f32,
+    /// Whether the run's metrics count it.
+    pub scores: bool,
+}
+
+impl Blow {
+    pub fn by(world: &World, attacker: Entity, damage: f32, knockback: f32) -> Self {
+        let team = world.get::<Team>(attacker).map(|team| team.name.clone()).unwrap_or_default();
+        Self { attacker: world.id(attacker), team, damage, knockback, scores: false }
+    }
+
+    /// Whether it passes through `target`: the attacker, a part of it, an ally, or a corpse.
+    pub fn spares(&self, world: &World, target: Entity) -> bool {
+        let attacker = world.entity(&self.attacker);
+        world.lineage(target).any(|entity| Some(entity) == attacker)
+            || world.get::<Team>(target).is_some_and(|t| !t.name.is_empty() && t.name == self.team)
+            || world.get::<Health>(target).is_some_and(|health| health.current <= 0.0)
+    }
+
+    /// Hits `target` at `position`, pushing it along `heading`. Says whether that counted.
+    pub fn land(&self, world: &mut World, target: Entity, position: Vec2, heading: Vec2) -> bool {
+        const HURT_SHAKE: f32 = 4.0;
+        let tick = world.tick();
+        let Some(health) = world.get_mut::<Health>(target) else { return false };
+        let Some(damage) = health.lose(self.damage, tick) else { return false };
+        let ticks_to_kill =
+            health.first_hit_at.filter(|_| health.current <= 0.0).map(|at| tick - at);
+        let is_player = world.has::<Player>(target);
+        let suffers = is_player || !world.has_player();
+        world.change_resource(|metrics: &mut Metrics| {
+            metrics.damage_taken += if suffers { damage } else { 0.0 };
+            if self.scores {
+                metrics.damage_dealt += damage;
+                ticks_to_kill.into_iter().for_each(|ticks| metrics.count_kill(ticks));
+            }
+        });
+        let attacker = self.attacker.clone();
+        world.emit(Hit { target: world.id(target), attacker, damage, position });
+        knock_back(world, target, heading * self.knockback);
+        effects::burst(world, BurstKind::Hit, position, heading);
+        if is_player {
+            shake(world, HURT_SHAKE);
+        }
+        true
+    }
+}
+
+fn hurt_on_touch(world: &mut World) {
+    let tick = world.tick();
+    let hazards = world.in_order::<(&Hazard, &Transform)>();
+    let Some(obstacles) = (!hazards.is_empty()).then(|| Obstacles::all(world)) else { return };
+    for entity in hazards {
+        let Some(hazard) = world.get::<Hazard>(entity).map(|it| Hazard::clone(&it)) else {
+            continue;
+        };
+        let is_ready =
+            hazard.last_hit_at.is_none_or(|at| tick - at >= ticks_in(hazard.interval.into()));
+        let Some(area) = area_of(world, entity).filter(|_| is_ready) else { continue };
+        let blow = Blow::by(world, entity, hazard.damage, hazard.knockback);
+        for target in obstacles.touching(&area, hazard.reach) {
+            if touch(world, &blow, &area, target)
+                && let Some(hazard) = world.get_mut::<Hazard>(entity)
+            {
+                hazard.last_hit_at = Some(tick);
+            }
+        }
+    }
+}
+
+/// Only what moves runs into a hazard: a slime does not eat the crate beside it.
+fn touch(world: &mut World, blow: &Blow, hazard: &Convex, target: Entity) -> bool {
+    let is_exposed = world.view(target).is_some_and(super::collision::moves);
+    let Some(at) = world.placement(target).filter(|_| is_exposed && !blow.spares(world, target))
+    else {
+        return false;
+    };
+    let away = (at.position - hazard.bounds().center()).normalize_or_zero();
+    blow.land(world, target, at.position, away)
+}
+
+fn bury(world: &mut World) {
+    let living = world.query_mut::<(Entity, &Identity, &Health)>().into_iter();
+    let mut dead: Vec<_> = living
+        .filter(|(.., health)| health.current <= 0.0)
+        .map(|(entity, who, _)| (who.order, entity))
+        .collect();
+    if dead.is_empty() {
+        return;
+    }
+    dead.sort_by_key(|(order, _)| *order);
+    let family = world.derived::<Family>();
+    for (_, entity) in dead {
+        if world.has::<Health>(entity) {
+            die(world, &family, entity);
+        }
+    }
+}
+
+fn die(world: &mut World, family: &Family, entity: Entity) {
+    let (id, position) = (world.id(entity), world.placement(entity).unwrap_or_default().position);
+    let was_player = world.has::<Player>(entity);
+    let loot = world.get::<Drops>(entity).map(|drops| drops.items.clone()).unwrap_or_default();
+    world.emit(Died { entity: id.clone(), position });
+    effects::burst(world, BurstKind::Death, position, Vec2::ZERO);
+    let mut kept = Vec::new();
+    for weapon in family.held(&id) {
+        if world.get::<Weapon>(*weapon).is_some_and(|weapon| weapon.drops_on_death) {
+            let_go(world, entity, *weapon);
+            kept.extend(family.tree(world, *weapon));
+        }
+    }
+    for part in family.tree(world, entity) {
+        if part == entity || !kept.contains(&part) {
+            world.despawn(part);
+        }
+    }
+    for (index, Loot { prefab, chance }) in loot.iter().enumerate() {
+        // Side by side, but within the place where the body stood.
+        let aside =
+            if index == 0 { Vec2::ZERO } else { Vec2::from_angle(index as f32 * 2.4) * 6.0 };
+        if world.random() < *chance {
+            world.spawn_prefab_at(prefab, position + aside);
+        }
+    }
+    if was_player {
+        Progress::mourn(world);
+    }
+}

@@ -1,0 +1,107 @@
+//! Which entities hang from, or are held by, which.
+
+use foldhash::HashMap;
+use hecs::{EntityRef, Or};
+
+use super::{Owner, Parent};
+use crate::problem::{Finding, Severity};
+use crate::schema::{EntityId, Registry};
+use crate::sim::{Derived, Entity, World};
+
+/// A cycle is an error, but the editor still shows such a scene.
+pub(super) const DEEPEST: usize = 256;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.check(no_cycles);
+}
+
+/// The children and the belongings of each entity, in scene order.
+#[derive(Default)]
+pub(super) struct Family {
+    children: HashMap<EntityId, Vec<Entity>>,
+    held: HashMap<EntityId, Vec<Entity>>,
+}
+
+impl Derived for Family {
+    fn build(world: &World) -> Self {
+        let mut family = Self::default();
+        for entity in world.in_order::<Or<&Parent, &Owner>>() {
+            if let Some(link) = world.get::<Parent>(entity) {
+                family.children.entry(link.parent.clone()).or_default().push(entity);
+            }
+            if let Some(link) = world.get::<Owner>(entity) {
+                family.held.entry(link.owner.clone()).or_default().push(entity);
+            }
+        }
+        family
+    }
+
+    fn depends_on(entity: EntityRef<'_>) -> bool {
+        entity.has::<Parent>() || entity.has::<Owner>()
+    }
+}
+
+impl Family {
+    pub fn children(&self, parent: &str) -> &[Entity] {
+        self.children.get(parent).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn held(&self, owner: &str) -> &[Entity] {
+        self.held.get(owner).map_or(&[], Vec::as_slice)
+    }
+
+    /// `entity`, then all that hangs from it or is held by it, at any depth.
+    pub fn tree(&self, world: &World, entity: Entity) -> Vec<Entity> {
+        let (mut tree, mut next) = (vec![entity], 0);
+        let mut seen: foldhash::HashSet<_> = tree.iter().copied().collect();
+        while let Some(id) = tree.get(next).map(|entity| world.id(*entity)) {
+            let below = self.children(&id).iter().chain(self.held(&id));
+            tree.extend(below.filter(|entity| seen.insert(**entity)));
+            next += 1;
+        }
+        tree
+    }
+}
+
+impl World {
+    /// `entity`, then its owner or else its parent, and so on upwards.
+    pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let above = |entity: &Entity| {
+            let view = self.view(*entity)?;
+            match view.get::<&Owner>() {
+                Some(link) => self.entity(&link.owner),
+                None => self.entity(&view.get::<&Parent>()?.parent),
+            }
+        };
+        std::iter::successors(Some(entity), above).take(DEEPEST)
+    }
+
+    pub(super) fn root(&self, entity: Entity) -> Entity {
+        self.lineage(entity).last().unwrap_or(entity)
+    }
+}
+
+fn no_cycles(world: &World) -> Vec<Finding> {
+    let parent = |entity| world.entity(&world.get::<Parent>(entity)?.parent);
+    // Which walk reached each entity first.
+    let mut reached: HashMap<Entity, Entity> = HashMap::default();
+    let mut findings = Vec::new();
+    for start in world.in_order::<&Parent>() {
+        let mut next = Some(start);
+        while let Some(entity) = next.filter(|entity| !reached.contains_key(entity)) {
+            reached.insert(entity, start);
+            next = parent(entity);
+        }
+        if let Some(first) = next.filter(|entity| reached.get(entity) == Some(&start)) {
+            const MOST_NAMED: usize = 8;
+            let others = std::iter::successors(parent(first), |entity| parent(*entity));
+            let others = others.take_while(|entity| *entity != first).take(MOST_NAMED);
+            let ring = std::iter::once(first).chain(others).chain([first]);
+            let names: Vec<_> = ring.map(|entity| format!("`{}`", world.id(entity))).collect();
+            let message = format!("these parents form a cycle: {}", names.join(" -> "));
+            let finding = Finding::new(Severity::Error, message);
+            findings.push(finding.at(&world.id(first), &["Parent", "parent"]));
+        }
+    }
+    findings
+}

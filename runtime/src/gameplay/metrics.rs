@@ -1,0 +1,63 @@
+//! The numbers that tell how a run went.
+
+use super::priority;
+use crate::schema::{Field, Registry};
+use crate::sim::{System, TICKS_PER_SECOND, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.system(System::new("metrics", priority::METRICS, derive_rates));
+}
+
+/// Totals of a run, across exits and restarts: a resource.
+///
+/// All but `shots_fired` are about the players, or about everyone in a scene without one.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Metrics {
+    /// How often any weapon fired.
+    pub shots_fired: u64,
+    /// The share of projectiles and swings that hurt something, from 0 to 1.
+    pub accuracy: f32,
+    /// The damage dealt, divided by the length of the run.
+    #[schema(unit = "/s")]
+    pub damage_per_second: f32,
+    /// The mean time from the first hit on a target to the one that killed it.
+    #[schema(unit = "s")]
+    pub time_to_kill: f32,
+    /// The health lost.
+    pub damage_taken: f32,
+    /// How long the weapon in hand cost more mana than there was.
+    #[schema(unit = "s")]
+    pub time_out_of_mana: f32,
+    /// The health taken from targets.
+    pub damage_dealt: f32,
+    /// The targets killed.
+    pub kills: u64,
+    /// How often a player died.
+    pub deaths: u64,
+    /// The projectiles and swings.
+    pub attempts: u64,
+    /// The projectiles and swings that hurt something.
+    pub hits: u64,
+    /// `time_out_of_mana` in ticks.
+    #[schema(unit = "ticks")]
+    pub ticks_out_of_mana: u64,
+}
+
+impl Metrics {
+    pub(super) fn count_kill(&mut self, ticks_taken: u64) {
+        self.kills += 1;
+        let seconds = ticks_taken as f32 / TICKS_PER_SECOND as f32;
+        self.time_to_kill += (seconds - self.time_to_kill) / self.kills as f32;
+    }
+}
+
+fn derive_rates(world: &mut World) {
+    let seconds = |ticks: u64| ticks as f32 / TICKS_PER_SECOND as f32;
+    let played = seconds(world.tick());
+    world.change_resource(|metrics: &mut Metrics| {
+        metrics.accuracy = (metrics.hits as f32 / metrics.attempts.max(1) as f32).min(1.0);
+        metrics.damage_per_second = metrics.damage_dealt / played;
+        metrics.time_out_of_mana = seconds(metrics.ticks_out_of_mana);
+    });
+}

@@ -1,0 +1,59 @@
+//! What a tick sounds like. It follows from the tick's events, so the game plays nothing itself.
+
+use glam::Vec2;
+
+use super::events::{
+    Charged, Died, DoorMoved, Dropped, Exited, Fired, Hit, PickedUp, Reloading, Spawned, Switched,
+};
+use super::{ChargeEffect, Player, Weapon};
+use crate::schema::SoundName;
+use crate::sim::{Event, World};
+
+/// A sound to play once.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// The sound.
+    pub sound: SoundName,
+    /// Where it comes from. With none, it is heard everywhere.
+    pub position: Option<Vec2>,
+}
+
+impl World {
+    /// The sounds of the current tick. A project's own file of the same name replaces a built-in one.
+    pub fn cues(&self) -> impl Iterator<Item = Cue> {
+        self.events()
+            .iter()
+            .filter_map(|event| cue(self, event))
+            .filter(|cue| !cue.sound.is_empty())
+    }
+}
+
+fn cue(world: &World, event: &Event) -> Option<Cue> {
+    let place = |id: &str| Some(world.placement(world.entity(id)?)?.position);
+    let (sound, position): (SoundName, _) = if let Some(Fired { weapon, .. }) = event.read() {
+        (world.get::<Weapon>(world.entity(&weapon)?)?.sound.clone(), place(&weapon))
+    } else if let Some(Charged { effect, .. }) = event.read() {
+        (world.get::<ChargeEffect>(world.entity(&effect)?)?.sound.clone(), place(&effect))
+    } else if let Some(Hit { target, position, .. }) = event.read() {
+        let is_player = world.entity(&target).is_some_and(|it| world.has::<Player>(it));
+        (if is_player { "hurt" } else { "hit" }.into(), Some(position))
+    } else if let Some(Died { position, .. }) = event.read() {
+        ("death".into(), Some(position))
+    } else if let Some(Reloading { weapon }) = event.read() {
+        ("reload".into(), place(&weapon))
+    } else if let Some(PickedUp { entity, is_key, .. }) = event.read() {
+        (if is_key { "key" } else { "pickup" }.into(), place(&entity))
+    } else if let Some(DoorMoved { entity, .. }) = event.read() {
+        ("door".into(), place(&entity))
+    } else if let Some(Spawned { spawner, .. }) = event.read() {
+        ("spawn".into(), place(&spawner))
+    } else if let Some(Switched { weapon, .. }) = event.read() {
+        ("switch".into(), place(&weapon))
+    } else if let Some(Dropped { weapon, .. }) = event.read() {
+        ("switch".into(), place(&weapon))
+    } else {
+        (event.read::<Exited>().map(|_| "exit".into())?, None)
+    };
+    Some(Cue { sound, position })
+}

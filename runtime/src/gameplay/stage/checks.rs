@@ -1,0 +1,228 @@
+//! Whether a level can be played: a player with a weapon and a way to every key and exit.
+
+use std::collections::VecDeque;
+
+use foldhash::{HashMap, HashSet};
+use glam::{IVec2, Vec2};
+use hecs::Or;
+
+use super::{Door, Encounter, Exit, Key, Opening, Spawner, Trigger, exit, pickup};
+use crate::Rect;
+use crate::gameplay::ai::{Lattice, STRAIGHT};
+use crate::gameplay::collision::{Convex, Obstacles, Solid, area_of};
+use crate::gameplay::{Drops, Health, Input, Player, Transform};
+use crate::problem::{Finding, Severity};
+use crate::schema::{EntityId, Registry};
+use crate::sim::{Entity, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.check(players_are_ready).check(goals_can_be_reached);
+}
+
+fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding {
+    let id = world.id(entity);
+    Finding::new(Severity::Warning, text.replacen("{}", &format!("`{id}`"), 1)).at(&id, trail)
+}
+
+fn players_are_ready(world: &World) -> Vec<Finding> {
+    let players = world.in_order::<&Player>();
+    if players.is_empty() {
+        let message = "there is no player: no entity has a `Player` component";
+        return vec![Finding::new(Severity::Warning, message)];
+    }
+    let walls = Obstacles::walls(world);
+    let mut findings = Vec::new();
+    for player in players {
+        let mut warn = |trail, text| findings.push(warning(world, player, trail, text));
+        if !world.has::<Input>(player) || !world.has::<Transform>(player) {
+            warn(&["Player"], "the player {} needs both `Input` and `Transform` to move");
+        }
+        if world.weapons_of(player)[0].is_none() {
+            warn(&["Player"], "the player {} has no weapon");
+        }
+        let is_other = |wall: &Solid| wall.root != Some(player);
+        if area_of(world, player).is_some_and(|body| walls.overlap(&body, is_other).is_some()) {
+            warn(&["Transform", "position"], "the player {} starts inside a wall");
+        }
+    }
+    findings
+}
+
+fn goals_can_be_reached(world: &World) -> Vec<Finding> {
+    let goals = world.in_order::<(Or<&Exit, &Key>, &Transform)>();
+    let player = world.player().filter(|_| !goals.is_empty());
+    let Some(body) = player.and_then(|it| area_of(world, it)).map(|it| it.bounds()) else {
+        return Vec::new();
+    };
+    let walls = Obstacles::walls(world);
+    let missed = |step: f32, size: Vec2| {
+        Flood::new(world, Lattice { walls: &walls, step, size }, body.center())?.missed(&goals)
+    };
+    // The coarse lattice is quick, and the fine one finds the gaps that it steps over.
+    let missed = missed(8.0, body.size())
+        .filter(|missed| !missed.is_empty())
+        .and_then(|_| missed(4.0, body.size() - 4.0));
+    let finding = |goal: Entity| match world.has::<Exit>(goal) {
+        true => warning(world, goal, &["Exit"], "the exit {} cannot be reached from the start"),
+        false => warning(world, goal, &["Key"], "the key {} cannot be reached from the start"),
+    };
+    missed.into_iter().flatten().map(finding).collect()
+}
+
+/// Spreads from the start as a player could: through what breaks, and through each door once its
+/// key or its trigger has been reached. It takes every fight as won.
+struct Flood<'a> {
+    world: &'a World,
+    lattice: Lattice<'a>,
+    /// Outside this there are no walls, and so nothing new to find.
+    extent: Rect,
+    seen: HashSet<IVec2>,
+    queue: VecDeque<IVec2>,
+    /// The points that each closed door keeps it from.
+    held_up: HashMap<Entity, Vec<IVec2>>,
+    reached: HashSet<IVec2>,
+    opened: HashSet<EntityId>,
+    is_outside: bool,
+}
+
+impl<'a> Flood<'a> {
+    const MOST_POINTS: usize = 400_000;
+
+    /// `None` if there are no walls, or the start is in one.
+    fn new(world: &'a World, lattice: Lattice<'a>, start: Vec2) -> Option<Self> {
+        let walls = lattice.walls.extent()?.union(Convex::point(start).bounds());
+        let extent = walls.expanded(lattice.size.max(Vec2::ZERO) + 3.0 * lattice.step);
+        let starts = lattice.around(start).into_iter();
+        let queue: VecDeque<_> =
+            starts.filter(|it| lattice.sees(start, lattice.position(*it))).collect();
+        let mut fights = world.query::<&Encounter>();
+        let opened = fights.iter().flat_map(|fight| fight.activates.clone()).collect();
+        let (seen, held_up, reached) =
+            (queue.iter().copied().collect(), HashMap::default(), HashSet::default());
+        let flood = Self {
+            world,
+            lattice,
+            extent,
+            seen,
+            queue,
+            held_up,
+            reached,
+            opened,
+            is_outside: false,
+        };
+        (!flood.queue.is_empty()).then_some(flood)
+    }
+
+    /// The `goals` that it never gets to. `None` if the level is too large to tell.
+    fn missed(mut self, goals: &[Entity]) -> Option<Vec<Entity>> {
+        loop {
+            self.spread()?;
+            let missed: Vec<_> = goals.iter().copied().filter(|it| !self.reaches(*it)).collect();
+            if missed.is_empty() || !self.open_doors() {
+                return (!self.reached.is_empty()).then_some(missed);
+            }
+        }
+    }
+
+    fn spread(&mut self) -> Option<()> {
+        let (world, opened) = (self.world, &self.opened);
+        let is_door = |wall: &Solid| wall.entity.is_some_and(|it| world.has::<Door>(it));
+        let holds = |wall: &Solid| {
+            wall.entity.is_none_or(|it| match world.get::<Door>(it) {
+                Some(door) => door.opening() != Opening::Touch && !opened.contains(&world.id(it)),
+                None => !world.has::<Health>(it),
+            })
+        };
+        while let Some(point) = self.queue.pop_front() {
+            if !self.extent.contains(self.lattice.position(point)) {
+                self.is_outside = true;
+            } else if let Some(wall) = self.lattice.blocker(point, holds) {
+                if let Some(door) = wall.entity.filter(|_| is_door(wall)) {
+                    self.held_up.entry(door).or_default().push(point);
+                }
+            } else {
+                self.reached.insert(point);
+                let around = STRAIGHT.map(|way| point + way);
+                self.queue.extend(around.into_iter().filter(|next| self.seen.insert(*next)));
+            }
+            if self.seen.len() > Self::MOST_POINTS {
+                return None;
+            }
+        }
+        Some(())
+    }
+
+    /// Whether a player at a point that was reached would touch the exit, key or trigger.
+    fn reaches(&self, entity: Entity) -> bool {
+        let world = self.world;
+        let trigger = || super::zone(world, entity, world.get::<Trigger>(entity)?.size);
+        let zone = exit::area(world, entity).or_else(trigger).map(|zone| zone.bounds());
+        let key = || Some(area_of(world, entity)?.bounds().expanded(Vec2::splat(pickup::REACH)));
+        let Some(area) = zone.or_else(key) else { return false };
+        let area =
+            area.expanded((self.lattice.size / 2.0).max(Vec2::splat(self.lattice.step / 2.0)));
+        if self.is_outside && !area.corners().iter().all(|corner| self.extent.contains(*corner)) {
+            return true;
+        }
+        let (low, high) = (self.lattice.around(area.min)[0], self.lattice.around(area.max)[3]);
+        let is_in = |point: &IVec2| area.contains(self.lattice.position(*point));
+        let size = (high - low).as_vec2();
+        if size.x * size.y > self.reached.len() as f32 {
+            return self.reached.iter().any(is_in);
+        }
+        let points = (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y)));
+        points.filter(is_in).any(|point| self.reached.contains(&point))
+    }
+
+    /// Opens each door whose key or trigger has been reached, and says whether there was one.
+    fn open_doors(&mut self) -> bool {
+        let world = self.world;
+        for trigger in world.in_order::<&Trigger>() {
+            if let Some(it) = world.get::<Trigger>(trigger).filter(|_| self.reaches(trigger)) {
+                self.opened.extend(it.activates.iter().cloned());
+            }
+        }
+        let keys = world.in_order::<&Key>().into_iter().filter(|key| self.reaches(*key));
+        let keys: Vec<_> = keys.map(|key| world.id(key)).collect();
+        let may_drop_key = drops_key(world);
+        let opens = |entity: &Entity, _: &mut Vec<IVec2>| {
+            let unlocks = |door: hecs::Ref<'_, Door>| {
+                door.opening() == Opening::Key
+                    && (door.fitting(&keys).is_some() || may_drop_key && door.key.is_none())
+            };
+            self.opened.contains(&world.id(*entity))
+                || world.get::<Door>(*entity).is_some_and(unlocks)
+        };
+        let passed: Vec<_> = self.held_up.extract_if(opens).collect();
+        for (door, points) in passed {
+            self.opened.insert(world.id(door));
+            self.queue.extend(points);
+        }
+        !self.queue.is_empty()
+    }
+}
+
+/// Whether a key may come of the level's drops or waves, or of theirs in turn.
+fn drops_key(world: &World) -> bool {
+    let mut trial = World::new(world.project().clone());
+    let mut tried = HashSet::default();
+    let sources = |world: &World| {
+        let mut names = Vec::new();
+        for drops in &mut world.query::<&Drops>() {
+            names.extend(drops.items.iter().map(|loot| loot.prefab.clone()));
+        }
+        for spawner in &mut world.query::<&Spawner>() {
+            names.extend(spawner.waves.iter().map(|wave| wave.prefab.clone()));
+        }
+        names
+    };
+    let mut names = sources(world);
+    loop {
+        names.retain(|name| tried.insert(name.clone()));
+        if names.is_empty() {
+            return trial.query::<&Key>().iter().len() > 0;
+        }
+        names.iter().for_each(|name| _ = trial.spawn_prefab(name));
+        names = sources(&trial);
+    }
+}

@@ -1,0 +1,87 @@
+//! Ways out of a level.
+
+use glam::Vec2;
+
+use super::{Departure, Progress, players, range_guide, visitor, zone};
+use crate::gameplay::collision::Convex;
+use crate::gameplay::events::Exited;
+use crate::schema::{Component, Registry, SceneName};
+use crate::sim::{Entity, Remark, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry
+        .component::<Exit>()
+        .explained_by(explain)
+        .outlined_by(|world, entity| range_guide(area(world, entity).map(|area| area.figure())));
+}
+
+/// Takes a player who steps into it to another scene, with its health, mana, keys and weapons.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Exit {
+    /// Where it leads. With none, the game is won.
+    pub scene: SceneName,
+    /// The id of the entity there that the player arrives at. With none, where that scene's
+    /// player stands.
+    pub arrive_at: String,
+    /// Whether it works. A Trigger or an Encounter can open and close it.
+    pub open: bool,
+    /// Its width and height.
+    #[schema(unit = "px", min = 0, handle = Size)]
+    pub size: Vec2,
+    /// Whether a player has to step off it before it works.
+    #[schema(runtime)]
+    pub is_occupied: bool,
+}
+
+impl Default for Exit {
+    fn default() -> Self {
+        let (scene, arrive_at) = Default::default();
+        Self { scene, arrive_at, open: true, size: Vec2::splat(16.0), is_occupied: false }
+    }
+}
+
+pub(super) fn area(world: &World, exit: Entity) -> Option<Convex> {
+    zone(world, exit, world.get::<Exit>(exit)?.size)
+}
+
+/// Notes which exits have a player in them, and gives the first that one has just entered.
+pub(super) fn entered(world: &mut World) -> Option<(Entity, Entity)> {
+    let (players, mut first) = (players(world), None);
+    for entity in world.in_order::<&Exit>() {
+        let player = area(world, entity).and_then(|area| visitor(&players, &area, 0.0));
+        let Some(exit) = world.get_mut::<Exit>(entity) else { continue };
+        let player = player.filter(|_| exit.open);
+        let was_occupied = std::mem::replace(&mut exit.is_occupied, player.is_some());
+        first = first.or(player.filter(|_| !was_occupied).map(|player| (entity, player)));
+    }
+    first
+}
+
+pub(super) fn leave(world: &mut World) {
+    let Some((entity, player)) = entered(world) else { return };
+    let Some(Exit { scene, arrive_at, .. }) = world.get_mut::<Exit>(entity).cloned() else {
+        return;
+    };
+    let (player, tick) = (world.id(player), world.tick());
+    world.emit(Exited { entity: world.id(entity), scene: scene.clone() });
+    world.change_resource(|progress: &mut Progress| {
+        if scene.is_empty() {
+            progress.won_at.get_or_insert(tick);
+        } else {
+            progress.departure = Some(Departure { scene, arrive_at, player });
+        }
+    });
+}
+
+fn explain(world: &World, entity: Entity) -> Vec<Remark> {
+    match world.get::<Exit>(entity) {
+        Some(exit) if !exit.open => {
+            vec![Remark::Obstacle("It is closed: it waits for a Trigger or an Encounter.".into())]
+        }
+        Some(exit) if exit.scene.is_empty() => {
+            vec![Remark::Fact("It names no scene, so it wins the game.".into())]
+        }
+        _ => Vec::new(),
+    }
+}

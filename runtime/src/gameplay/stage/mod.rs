@@ -1,0 +1,72 @@
+//! What a level is staged with: triggers, doors, pickups, spawners and exits.
+
+mod checks;
+mod door;
+mod exit;
+mod pickup;
+mod progress;
+mod spawner;
+mod trigger;
+
+pub use door::{Door, Opening};
+pub use exit::Exit;
+use glam::Vec2;
+pub use pickup::{Key, Keyring, Pickup};
+pub use progress::Progress;
+pub(crate) use progress::{Carried, Departure};
+pub use spawner::{Spawner, Wave};
+pub use trigger::{Encounter, Trigger};
+
+use super::collision::{Convex, area_of};
+use super::{Player, priority};
+use crate::Rect;
+use crate::schema::Registry;
+use crate::sim::{Entity, Figure, Guide, GuideKind, System, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    trigger::register(registry);
+    door::register(registry);
+    pickup::register(registry);
+    spawner::register(registry);
+    exit::register(registry);
+    checks::register(registry);
+    let systems: [(_, fn(&mut World)); 6] = [
+        ("pickups", pickup::collect),
+        ("triggers", trigger::sense),
+        ("encounters", trigger::judge),
+        ("doors", door::open_for_players),
+        ("spawners", spawner::run),
+        ("exits", exit::leave),
+    ];
+    for (name, run) in systems {
+        registry.system(System::new(name, priority::STAGE, run));
+    }
+}
+
+/// Each player with what it covers, in scene order.
+fn players(world: &World) -> Vec<(Entity, Convex)> {
+    let players = world.in_order::<&Player>().into_iter();
+    players.filter_map(|player| Some((player, area_of(world, player)?))).collect()
+}
+
+/// The first of `players` that is within `margin` of `area`.
+fn visitor(players: &[(Entity, Convex)], area: &Convex, margin: f32) -> Option<Entity> {
+    let near = area.bounds().expanded(Vec2::splat(margin));
+    let touches =
+        |body: &Convex| body.bounds().intersects(near) && body.gap(area).distance <= margin;
+    players.iter().find_map(|(player, body)| touches(body).then_some(*player))
+}
+
+/// The rectangle of `size` that turns and scales with `entity`.
+fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
+    let at = world.placement(entity)?;
+    Some(if at.rotation == 0.0 {
+        Convex::Box(Rect::centered(at.position, size * at.scale))
+    } else {
+        Convex::around(Rect::centered(Vec2::ZERO, size).corners().map(|c| at.apply(c)).to_vec())
+    })
+}
+
+fn range_guide(figure: Option<Figure>) -> Vec<Guide> {
+    figure.map(|figure| Guide::new(GuideKind::Range, figure)).into_iter().collect()
+}

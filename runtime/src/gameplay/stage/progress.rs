@@ -1,0 +1,167 @@
+//! How a run stands, and what a player takes from one level to the next.
+
+use super::{Keyring, exit};
+use crate::gameplay::hierarchy::Family;
+use crate::gameplay::{CameraView, EquippedWeapon, Health, Mana, Metrics, Transform, Weapon};
+use crate::scene::Blueprint;
+use crate::schema::{EntityId, Field, SceneName};
+use crate::sim::{Entity, World};
+
+/// How a run stands in the current level: a resource.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// The tick on which this level was entered or restarted.
+    pub entered_at: u64,
+    /// The tick on which the last player died. The level restarts a little later.
+    pub died_at: Option<u64>,
+    /// The tick on which a player took an exit that leads nowhere.
+    pub won_at: Option<u64>,
+    /// The last thing that the level told the player.
+    pub message: String,
+    /// The tick on which it did.
+    pub message_at: u64,
+    /// The exit that was taken on this tick.
+    pub(crate) departure: Option<Departure>,
+}
+
+/// A player on the way to another scene.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+pub(crate) struct Departure {
+    pub scene: SceneName,
+    pub arrive_at: String,
+    pub player: EntityId,
+}
+
+impl Progress {
+    /// How long after the last player's death the level restarts.
+    pub const RESTART_TICKS: u64 = 120;
+
+    pub(crate) fn announce(world: &mut World, message: &str) {
+        let tick = world.tick();
+        world.change_resource(|progress: &mut Self| {
+            (progress.message, progress.message_at) = (message.into(), tick);
+        });
+    }
+
+    /// Notes that a player has died.
+    pub(in crate::gameplay) fn mourn(world: &mut World) {
+        let died_at = (!world.has_player()).then_some(world.tick());
+        world.change_resource(|progress: &mut Self| progress.died_at = died_at);
+        world.change_resource(|metrics: &mut Metrics| metrics.deaths += 1);
+    }
+}
+
+/// A player as it went through an exit.
+pub(crate) struct Carried {
+    /// The player, then all that hangs from it or is held by it.
+    entities: Vec<Blueprint>,
+    /// Which of those are its weapons, or parts of them.
+    armament: Vec<EntityId>,
+    health: Option<f32>,
+    mana: Option<f32>,
+    keys: Option<Keyring>,
+    equipped: Option<EquippedWeapon>,
+    arrive_at: String,
+}
+
+impl Carried {
+    pub fn pack(world: &World, departure: &Departure) -> Option<Self> {
+        let player = world.entity(&departure.player)?;
+        let blueprint = |entity: Entity| {
+            let components = world.components(entity).into_iter();
+            let components = components.map(|(info, fields)| (info.id(), fields)).collect();
+            Blueprint { id: world.id(entity), components, ..Blueprint::default() }
+        };
+        let tree = world.derived::<Family>().tree(world, player);
+        Some(Self {
+            entities: tree.into_iter().map(blueprint).collect(),
+            armament: armament(world, player).into_iter().map(|part| world.id(part)).collect(),
+            health: world.get::<Health>(player).map(|health| health.current),
+            mana: world.get::<Mana>(player).map(|mana| mana.current),
+            keys: world.get::<Keyring>(player).map(|ring| Keyring::clone(&ring)),
+            equipped: world.get::<EquippedWeapon>(player).map(|it| EquippedWeapon::clone(&it)),
+            arrive_at: departure.arrive_at.clone(),
+        })
+    }
+
+    /// Gives the player of `world` this state, or adds the player if the scene has none. After a
+    /// death it has the health and mana that the scene gives it.
+    pub fn unpack(&self, world: &mut World, is_restart: bool) {
+        let resident = world.player();
+        if let Some(player) = resident.filter(|_| !self.armament.is_empty()) {
+            armament(world, player).into_iter().for_each(|part| world.despawn(part));
+        }
+        let new_ids = self.add_entities(world, resident);
+        let Some(player) = world.player() else { return };
+        if !self.armament.is_empty() {
+            world.remove::<EquippedWeapon>(player);
+            if let Some(mut equipped) = self.equipped.clone() {
+                let slots = [&mut equipped.primary_weapon, &mut equipped.secondary_weapon];
+                slots.into_iter().flatten().for_each(|id| rename(&new_ids, id));
+                world.insert(player, equipped);
+            }
+        }
+        self.keys.iter().for_each(|keys| world.insert(player, keys.clone()));
+        if !is_restart {
+            self.restore_vitals(world, player);
+        }
+        let place = world.entity(&self.arrive_at).and_then(|place| world.placement(place));
+        let start = place.or(resident.is_none().then(Transform::default));
+        if let Some((transform, start)) = world.get_mut::<Transform>(player).zip(start) {
+            transform.position = start.position;
+        }
+        // Arriving on the stairs that lead back must not take them.
+        exit::entered(world);
+        world.change_resource(|view: &mut CameraView| *view = CameraView::default());
+        world.pose();
+    }
+
+    /// Each keeps its id where that is free, so that edits to an entity of that id reach it.
+    fn add_entities(&self, world: &mut World, resident: Option<Entity>) -> Renames {
+        let comes = |it: &&Blueprint| resident.is_none() || self.armament.contains(&it.id);
+        let mut new_ids = Renames::default();
+        if let Some((old, resident)) = self.entities.first().zip(resident) {
+            new_ids.insert(old.id.clone(), world.id(resident));
+        }
+        let mut arrivals: Vec<_> = self.entities.iter().filter(comes).cloned().collect();
+        for blueprint in &mut arrivals {
+            let fresh = world.next_identity(&blueprint.id);
+            blueprint.order = fresh.order;
+            if world.entity(&blueprint.id).is_some() {
+                new_ids.insert(std::mem::replace(&mut blueprint.id, fresh.id.clone()), fresh.id);
+            }
+        }
+        for mut blueprint in arrivals {
+            for (_, fields) in &mut blueprint.components {
+                fields.visit_references(&mut |id| rename(&new_ids, id));
+            }
+            world.spawn_blueprint(&blueprint);
+        }
+        new_ids
+    }
+
+    fn restore_vitals(&self, world: &mut World, player: Entity) {
+        if let Some((health, current)) = world.get_mut::<Health>(player).zip(self.health) {
+            health.current = current;
+        }
+        if let Some((mana, current)) = world.get_mut::<Mana>(player).zip(self.mana) {
+            mana.current = current;
+        }
+    }
+}
+
+type Renames = foldhash::HashMap<EntityId, EntityId>;
+
+fn rename(new_ids: &Renames, id: &mut EntityId) {
+    if let Some(new) = new_ids.get(id) {
+        *id = new.clone();
+    }
+}
+
+/// The weapons of `owner`, with their parts.
+fn armament(world: &World, owner: Entity) -> Vec<Entity> {
+    let family = world.derived::<Family>();
+    let weapons = family.held(&world.id(owner)).iter().filter(|it| world.has::<Weapon>(**it));
+    weapons.flat_map(|weapon| family.tree(world, *weapon)).filter(|it| *it != owner).collect()
+}

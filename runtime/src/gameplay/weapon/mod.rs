@@ -1,0 +1,56 @@
+//! Weapons: what they are, who holds them, and what they fire.
+
+mod data;
+mod factory;
+mod hands;
+mod insight;
+mod projectile;
+mod strike;
+mod system;
+
+pub use data::{Delivery, FireMode, Weapon, WeaponKind};
+use glam::Vec2;
+pub(super) use hands::{equip, let_go};
+pub use projectile::Projectile;
+pub(super) use system::pose_held_by;
+
+use super::priority;
+use crate::schema::{Component, EntityId, Registry};
+use crate::sim::System;
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.component::<Weapon>().explained_by(insight::explain).outlined_by(insight::outline);
+    registry.component::<Owner>();
+    registry.component::<EquippedWeapon>();
+    registry.component::<Projectile>();
+    registry.component::<hands::HeldButtons>();
+    registry.system(System::new("handle weapons", priority::HANDS, hands::handle));
+    registry.system(System::new("weapon", priority::WEAPON, system::run).posing(system::pose));
+    registry.system(System::new("projectile", priority::PROJECTILE, projectile::fly));
+    registry.check(insight::check);
+}
+
+/// Puts the weapon in another entity's hand. A weapon without this lies on the floor.
+#[derive(Component, Clone, Debug, PartialEq)]
+pub struct Owner {
+    /// Who holds it.
+    pub owner: EntityId,
+    /// Where it is held when the owner faces right. x is mirrored when the owner faces left.
+    #[schema(unit = "px", handle = HeldOffset)]
+    pub offset: Vec2,
+}
+
+impl Default for Owner {
+    fn default() -> Self {
+        Self { owner: EntityId::default(), offset: Vec2::new(20.0, -5.0) }
+    }
+}
+
+/// The weapons that the entity carries. Only the primary is shown and fires.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct EquippedWeapon {
+    /// The weapon in hand.
+    pub primary_weapon: Option<EntityId>,
+    /// The weapon to switch to.
+    pub secondary_weapon: Option<EntityId>,
+}

@@ -1,0 +1,49 @@
+//! A swing: it hits all that has health in an arc round the owner.
+
+use glam::Vec2;
+
+use super::Weapon;
+use super::system::Grip;
+use crate::gameplay::collision::{Convex, Obstacles, area_of};
+use crate::gameplay::damage::Blow;
+use crate::gameplay::{Health, Metrics};
+use crate::sim::{Entity, World};
+
+pub(super) fn swing(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
+    let obstacles = Obstacles::all(world);
+    let mut has_hit = false;
+    for target in obstacles.touching(&Convex::point(grip.origin), weapon.range) {
+        if world.has::<Health>(target)
+            && !blow.spares(world, target)
+            && let Some(offset) = point_in_arc(world, target, weapon, grip)
+        {
+            let is_wall = |entity: Option<Entity>| entity.is_none_or(|e| !world.has::<Health>(e));
+            let eye = Convex::point(grip.origin).bounds();
+            let wall = Obstacles::walls(world)
+                .cast(eye, offset, |solid| is_wall(solid.entity) && solid.root != Some(grip.owner))
+                .is_some_and(|(contact, _)| contact.fraction < 1.0);
+            let way = offset.normalize_or(grip.direction);
+            has_hit |= !wall && blow.land(world, target, grip.origin + offset, way);
+        }
+    }
+    if has_hit && blow.scores {
+        world.change_resource(|metrics: &mut Metrics| metrics.hits += 1);
+    }
+}
+
+/// A point of `target` that the arc covers, relative to the owner: its nearest, or else where an
+/// edge of the arc meets it.
+fn point_in_arc(world: &World, target: Entity, weapon: &Weapon, grip: &Grip) -> Option<Vec2> {
+    let (area, origin) = (area_of(world, target)?, Convex::point(grip.origin));
+    let gap = origin.gap(&area);
+    let nearest = -gap.normal * gap.distance.max(0.0);
+    let half = weapon.arc.to_radians() / 2.0;
+    let off_aim = libm::atan2f(grip.direction.perp_dot(nearest), grip.direction.dot(nearest));
+    if nearest == Vec2::ZERO || off_aim.abs() <= half {
+        return Some(nearest);
+    }
+    [-half, half].into_iter().find_map(|angle| {
+        let edge = Vec2::from_angle(angle).rotate(grip.direction) * weapon.range;
+        origin.sweep(edge, &area, 0.0).map(|contact| edge * contact.fraction)
+    })
+}
