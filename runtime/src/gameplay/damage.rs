@@ -192,7 +192,7 @@ fn bury(world: &mut World) {
 
 fn die(world: &mut World, family: &Family, entity: Entity) {
     let (id, position) = (world.id(entity), world.placement(entity).unwrap_or_default().position);
-    let was_player = world.has::<Player>(entity);
+    let (was_player, layer) = (world.has::<Player>(entity), world.layer_entity(entity));
     let loot = world.get::<Drops>(entity).map(|drops| drops.items.clone()).unwrap_or_default();
     world.emit(Died { entity: id.clone(), position });
     effects::burst(world, BurstKind::Death, position, Vec2::ZERO);
@@ -212,8 +212,10 @@ fn die(world: &mut World, family: &Family, entity: Entity) {
         // Side by side, but within the place where the body stood.
         let aside =
             if index == 0 { Vec2::ZERO } else { Vec2::from_angle(index as f32 * 2.4) * 6.0 };
-        if world.random() < *chance {
-            world.spawn_prefab_at(prefab, position + aside);
+        if world.random() < *chance
+            && let Some(item) = world.spawn_prefab_at(prefab, position + aside)
+        {
+            world.join_layer(item, layer);
         }
     }
     if was_player {

@@ -5,6 +5,7 @@ use hecs::{EntityRef, Or};
 
 use super::{Owner, Parent};
 use crate::problem::{Finding, Severity};
+use crate::render::OnLayer;
 use crate::schema::{EntityId, Registry};
 use crate::sim::{Derived, Entity, World};
 
@@ -74,6 +75,13 @@ impl World {
             }
         };
         std::iter::successors(Some(entity), above).take(DEEPEST)
+    }
+
+    /// Puts `made` on the `layer` of what made it, so that it is not drawn under the floor there.
+    pub(super) fn join_layer(&mut self, made: Entity, layer: Option<Entity>) {
+        if let Some(layer) = layer {
+            self.insert(made, OnLayer { layer: self.id(layer) });
+        }
     }
 
     pub(super) fn root(&self, entity: Entity) -> Entity {

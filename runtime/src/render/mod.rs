@@ -1,7 +1,9 @@
 //! Turns a world into textured quads for a [`RenderingBackend`]. It knows no drawing library.
 
 mod chunks;
+mod effects;
 mod layer;
+mod looks;
 mod node;
 mod quads;
 mod software;

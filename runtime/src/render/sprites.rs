@@ -2,25 +2,31 @@
 
 use glam::Vec2;
 
-use super::{Node, NodeId, Quad, Texture};
+use super::looks::{Look, Parts};
+use super::{Node, NodeId, Quad, Texture, effects};
 use crate::Rect;
 use crate::gameplay::{Fill, Region, Sprite, Transform};
 use crate::project::Project;
 use crate::sim::{Entity, Identity, World};
 
 pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
-    for (entity, identity, sprite) in &mut world.query::<(Entity, &Identity, &Sprite)>() {
-        let Some(placement) = world.placement(entity) else { continue };
+    for (entity, identity, parts) in &mut world.query::<(Entity, &Identity, Parts)>() {
+        let look = Look::new(parts);
+        let Some((placement, sprite)) = world.placement(entity).zip(look.sprite(world)) else {
+            continue;
+        };
         let layer = world.layer(entity);
         if !layer.visible {
             continue;
         }
-        let mut quad = sprite_quad(world.project(), sprite, placement);
+        let mut quad =
+            sprite_quad(world.project(), &sprite, look.placement(placement, world.tick()));
         quad.color.0[3] *= layer.opacity;
         let order = layer.draw_order(sprite.z_position, placement.position.y, identity.order);
         let node = Node { parallax: layer.parallax, ..Node::new(order, [quad].into()) };
         show(NodeId { entity, part: 0 }, node);
     }
+    effects::draw(world, show);
 }
 
 /// What `sprite` looks like at `placement`: mirrored first, then turned.

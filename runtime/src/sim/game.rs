@@ -40,7 +40,13 @@ impl Game {
 
     /// Spawns `level`. Bad values give way to defaults.
     pub fn new(level: Level) -> Self {
-        Self { world: level.spawn(), level, link: Link::default(), others: Vec::new(), carried: None }
+        Self {
+            world: level.spawn(),
+            level,
+            link: Link::default(),
+            others: Vec::new(),
+            carried: None,
+        }
     }
 
     /// Spawns `level`, and gives all that [`Level::check`] would.

@@ -118,6 +118,7 @@ pub(super) fn run(world: &mut World) {
         {
             let position = free_place(world, entity, spawner.radius);
             if let Some(made) = world.spawn_prefab_at(&prefab, position) {
+                world.join_layer(made, world.layer_entity(entity));
                 spawner.alive.push(world.id(made));
                 world.emit(Spawned { entity: world.id(made), spawner: world.id(entity) });
                 effects::burst(world, BurstKind::Summon, position, Vec2::Y);

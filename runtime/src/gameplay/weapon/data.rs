@@ -125,6 +125,9 @@ pub struct Weapon {
     /// How far a player's shot shakes the screen.
     #[schema(group = "Feel", unit = "px", min = 0, slider = 0..=8)]
     pub shake: f32,
+    /// The radius of the flash of a shot.
+    #[schema(group = "Feel", unit = "px", min = 0, slider = 0..=16)]
+    pub muzzle_flash: f32,
     /// Whether it falls to the floor when its owner dies. If not, it goes with the owner.
     #[schema(group = "Feel")]
     pub drops_on_death: bool,
@@ -174,6 +177,7 @@ impl Default for Weapon {
             projectile_texture: "bullet".into(),
             sound: "shot".into(),
             shake: 0.0,
+            muzzle_flash: 0.0,
             drops_on_death: false,
             last_fired_at: None,
             held_ticks: 0,

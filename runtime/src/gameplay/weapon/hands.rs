@@ -129,6 +129,7 @@ pub(in crate::gameplay) fn equip(world: &mut World, owner: Entity, weapon: Entit
 /// Lays `weapon` on the floor where `owner` stands, which is never inside a wall.
 pub(in crate::gameplay) fn let_go(world: &mut World, owner: Entity, weapon: Entity) {
     let position = world.placement(owner).map_or(Vec2::ZERO, |at| at.position);
+    world.join_layer(weapon, world.layer_entity(owner));
     world.remove::<Owner>(weapon);
     world.remove::<Parent>(weapon);
     if let Some((state, transform, sprite)) =

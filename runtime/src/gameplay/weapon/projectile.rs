@@ -43,7 +43,7 @@ impl World {
 
 pub(super) fn volley(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
     let muzzle = grip.position + grip.direction * weapon.muzzle;
-    let count = weapon.projectile_count as usize;
+    let (count, layer) = (weapon.projectile_count as usize, world.layer_entity(grip.owner));
     for index in 0..count.min(world.room_for_projectiles()) {
         let mut direction = grip.direction;
         if weapon.spread > 0.0 {
@@ -51,7 +51,8 @@ pub(super) fn volley(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blo
             let share = (index as f32 + world.random()) / count as f32 - 0.5;
             direction = Vec2::from_angle(share * weapon.spread.to_radians()).rotate(direction);
         }
-        world.launch(weapon, blow.clone(), Some(grip.origin), muzzle, direction);
+        let shot = world.launch(weapon, blow.clone(), Some(grip.origin), muzzle, direction);
+        world.join_layer(shot, layer);
     }
 }
 
