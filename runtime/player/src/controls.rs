@@ -1,17 +1,28 @@
-//! Turns the keyboard and the mouse into a player's `Input`.
+//! Turns the keyboard, the mouse and gamepads into a player's `Input`.
 
 use egui::{Event, InputState, Key, Response};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{Input, Owner, Player, Weapon};
-use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::gameplay::Input;
+use levelsmith_runtime::sim::World;
 
-use crate::Screen;
+use crate::{Screen, gamepad};
 
 const MOVE_KEYS: [([Key; 2], Vec2); 4] = [
     ([Key::W, Key::ArrowUp], Vec2::Y),
     ([Key::A, Key::ArrowLeft], Vec2::NEG_X),
     ([Key::S, Key::ArrowDown], Vec2::NEG_Y),
     ([Key::D, Key::ArrowRight], Vec2::X),
+];
+
+/// Where an `Input` keeps one button.
+type Button = fn(&mut Input) -> &mut bool;
+
+const BUTTONS: [(Key, Button); 5] = [
+    (Key::Space, |input| &mut input.is_shooting),
+    (Key::Q, |input| &mut input.switch_weapon),
+    (Key::E, |input| &mut input.pick_up),
+    (Key::X, |input| &mut input.drop_weapon),
+    (Key::R, |input| &mut input.reload),
 ];
 
 /// What the devices ask of the player. Read them once a frame, and take an `Input` once a tick.
@@ -21,6 +32,8 @@ pub struct Controls {
     /// A press that is over before the next tick would otherwise be lost.
     tapped: Input,
     is_latched: bool,
+    /// Whether a stick has moved since the mouse last did.
+    aims_by_stick: bool,
 }
 
 impl Controls {
@@ -29,32 +42,54 @@ impl Controls {
 
     /// Reads the devices. `viewport` is the area where `world` shows through `screen`.
     pub fn read(&mut self, viewport: &Response, screen: &Screen, world: &World) {
+        self.aims_by_stick &= viewport.ctx.input(|input| input.pointer.delta() == egui::Vec2::ZERO);
         let pointer = viewport.hover_pos().or(viewport.interact_pointer_pos());
-        if let Some(aim) =
-            pointer.and_then(|pos| aim_at(world, screen.world(pos))).filter(|_| !self.is_latched)
-        {
+        let aim = pointer.and_then(|pos| aim_at(world, screen.world(pos)));
+        if let Some(aim) = aim.filter(|_| !self.is_latched && !self.aims_by_stick) {
             self.held.aim_direction = aim;
         }
         let (is_on_viewport, was_clicked) =
             (viewport.is_pointer_button_down_on(), viewport.clicked());
         viewport.ctx.input(|input| {
-            // Ctrl+S is not a step south.
-            let is_down = |key: Key| input.key_down(key) && !input.modifiers.command;
-            self.held.move_direction = direction(is_down);
-            self.held.is_shooting =
-                is_down(Key::Space) || is_on_viewport && input.pointer.primary_down();
-            self.tapped.move_direction += direction(|key| was_pressed(input, key));
-            let is_press = is_on_viewport && input.pointer.primary_pressed();
-            let is_quick_click = was_clicked && input.pointer.primary_pressed();
-            self.tapped.is_shooting |= was_pressed(input, Key::Space) || is_press || is_quick_click;
-            self.is_latched ^= was_pressed(input, Self::LATCH_KEY);
+            self.read_keys(input);
+            self.held.is_shooting |= is_on_viewport && input.pointer.primary_down();
+            self.tapped.is_shooting |=
+                (is_on_viewport || was_clicked) && input.pointer.primary_pressed();
         });
+        self.add_gamepad(gamepad::read());
+    }
+
+    fn read_keys(&mut self, input: &InputState) {
+        // Ctrl+S is not a step south.
+        let is_down = |key: Key| input.key_down(key) && !input.modifiers.command;
+        self.held.move_direction = direction(is_down);
+        self.tapped.move_direction += direction(|key| was_pressed(input, key));
+        for (key, button) in BUTTONS {
+            *button(&mut self.held) = is_down(key);
+            *button(&mut self.tapped) |= was_pressed(input, key);
+        }
+        self.is_latched ^= was_pressed(input, Self::LATCH_KEY);
+    }
+
+    fn add_gamepad(&mut self, pad: Input) {
+        let mut pad = gamepad::steadied(pad);
+        for (_, button) in BUTTONS {
+            *button(&mut self.held) |= *button(&mut pad);
+        }
+        if pad.move_direction != Vec2::ZERO {
+            self.held.move_direction = pad.move_direction;
+        }
+        // With the right stick at rest, a player aims where it walks.
+        let aim = pad.aim_direction.try_normalize().or(pad.move_direction.try_normalize());
+        if let Some(aim) = aim.filter(|_| !self.is_latched) {
+            (self.held.aim_direction, self.aims_by_stick) = (aim, true);
+        }
     }
 
     /// Lets go of every key, for a frame in which the game does not have the keyboard.
     pub fn release(&mut self) {
         self.held.move_direction = Vec2::ZERO;
-        self.held.is_shooting = false;
+        BUTTONS.iter().for_each(|(_, button)| *button(&mut self.held) = false);
     }
 
     /// Whether the aim and the trigger are held for the player.
@@ -69,8 +104,9 @@ impl Controls {
 
     /// The input for the next tick.
     pub fn take_input(&mut self) -> Input {
-        let (mut input, tapped) = (self.held.clone(), std::mem::take(&mut self.tapped));
-        input.is_shooting |= tapped.is_shooting || self.is_latched;
+        let (mut input, mut tapped) = (self.held.clone(), std::mem::take(&mut self.tapped));
+        BUTTONS.iter().for_each(|(_, button)| *button(&mut input) |= *button(&mut tapped));
+        input.is_shooting |= self.is_latched;
         if input.move_direction == Vec2::ZERO {
             input.move_direction = tapped.move_direction.normalize_or_zero();
         }
@@ -93,13 +129,28 @@ fn direction(is_down: impl Fn(Key) -> bool) -> Vec2 {
 /// The way from the player to `target`: from its weapon, so that shots go through the cursor,
 /// unless the cursor is so near that the weapon would flip from side to side.
 fn aim_at(world: &World, target: Vec2) -> Option<Vec2> {
-    let player = *world.in_order::<&Player>().first()?;
-    let (id, body) = (world.id(player), world.placement(player)?.position);
-    let mut weapons = world.query::<(Entity, &Owner)>().with::<&Weapon>();
-    let hand = weapons
-        .iter()
-        .find(|(_, owner)| owner.owner == id)
-        .and_then(|(weapon, _)| world.placement(weapon));
+    let player = world.player()?;
+    let body = world.placement(player)?.position;
+    let hand = world.weapons_of(player)[0].and_then(|weapon| world.placement(weapon));
     let is_clear = |hand: &Vec2| (target.x - body.x).abs() > 1.5 * hand.distance(body);
     (target - hand.map(|hand| hand.position).filter(is_clear).unwrap_or(body)).try_normalize()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gamepad_walks_aims_and_presses_but_does_not_drift() {
+        let (mut controls, mut pad) = (Controls::default(), Input::default());
+        (pad.move_direction, pad.aim_direction) = (Vec2::splat(0.1), Vec2::splat(-0.1));
+        controls.add_gamepad(pad.clone());
+        assert_eq!(controls.take_input(), Input::default());
+
+        (pad.move_direction, pad.aim_direction) = (Vec2::X, Vec2::NEG_Y);
+        (pad.is_shooting, pad.switch_weapon, pad.pick_up, pad.drop_weapon) =
+            (true, true, true, true);
+        controls.add_gamepad(pad.clone());
+        assert_eq!(controls.take_input(), pad);
+    }
 }

@@ -1,13 +1,14 @@
 //! The game alone in a window.
 
 use egui::{Color32, Context, IconData, Sense, Ui, ViewportBuilder, WidgetInfo};
+use levelsmith_runtime::gameplay::CameraView;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::{Clock, Game, HotReload};
 use levelsmith_runtime::{Problems, Rect};
 
-use crate::{Controls, EguiBackend, Screen, follow, problem_banner};
+use crate::{Controls, EguiBackend, Screen, follow, paint_hud, play_sounds, problem_banner};
 
 const BACKGROUND: Color32 = Color32::from_rgb(14, 13, 22);
 
@@ -45,6 +46,7 @@ pub fn open_window<A: eframe::App + 'static>(
     let create = Box::new(|creation: &eframe::CreationContext<'_>| {
         Ok(Box::new(create(&creation.egui_ctx)) as Box<dyn eframe::App>)
     });
+    crate::devices::turn_on();
     eframe::run_native(title, options, create).map_err(|error| {
         let cause = error.to_string().replace('\n', " ");
         // winit puts its own source file before the cause.
@@ -110,13 +112,7 @@ impl PlayerApp {
     fn reload(&mut self) {
         if self.hot_reload.update(&mut self.game) {
             eprintln!("reloaded {}", self.game.level().path.display());
-            if self
-                .game
-                .world()
-                .resource::<levelsmith_runtime::gameplay::CameraView>()
-                .center
-                .is_none()
-            {
+            if self.game.world().resource::<CameraView>().center.is_none() {
                 self.frame_scene();
             }
         }
@@ -141,11 +137,14 @@ impl PlayerApp {
             self.controls.read(&response, &self.screen(response.rect, ui.ctx()), self.game.world());
             for _ in 0..self.clock.advance(ui.input(|input| input.unstable_dt).into()) {
                 self.game.step(Some(&self.controls.take_input()));
+                play_sounds(self.game.world());
             }
         }
         self.render_system.update(self.game.world(), &mut self.backend);
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
-        self.backend.paint_with_parallax(&painter, &self.screen(response.rect, ui.ctx()));
+        let screen = self.screen(response.rect, ui.ctx());
+        self.backend.paint_with_parallax(&painter, &screen);
+        paint_hud(&painter, &screen, &self.game, &mut self.backend);
         let problem =
             self.reported.as_ref().map(|problems| problem_banner(&painter, problems.first()));
         let label = problem.as_deref().unwrap_or("Game");

@@ -98,6 +98,13 @@ pub struct NodeId {
     pub part: u64,
 }
 
+impl NodeId {
+    /// The node of `entity`'s sprite.
+    pub fn sprite(entity: Entity) -> Self {
+        Self { entity, part: 0 }
+    }
+}
+
 /// Where a node comes when drawing from back to front.
 #[derive(Clone, Copy, Debug)]
 pub struct DrawOrder {
