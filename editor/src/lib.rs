@@ -2,8 +2,19 @@
 
 #![warn(missing_docs)]
 
+mod app;
 mod cli;
-mod export;
+mod commands;
+mod dialogs;
+mod document;
+mod panels;
+mod play;
+mod tools;
+mod ui;
+mod viewport;
+mod workspace;
 
+#[doc(hidden)]
+pub use app::{Editor, Environment};
 pub use cli::run;
 pub use levelsmith_runtime as runtime;

@@ -23,6 +23,8 @@ use clap::{Parser, Subcommand};
 use levelsmith_runtime::schema::Registry;
 use output::Outcome;
 
+use crate::app::{Editor, Environment};
+
 /// A level editor and live-tuning tool for 2D action games.
 #[derive(Parser)]
 #[command(name = "levelsmith", version, args_conflicts_with_subcommands = true)]
@@ -93,6 +95,6 @@ pub fn run(registry: Registry) -> ExitCode {
 }
 
 fn edit(path: Option<PathBuf>, registry: &Arc<Registry>) -> Outcome {
-    let _ = (path, registry);
-    Ok(())
+    let create = |ctx: &_| Editor::new(ctx, registry.clone(), Environment::detect(), path);
+    Ok(levelsmith_player::open_window("Levelsmith", create)?)
 }

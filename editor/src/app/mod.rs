@@ -1,0 +1,148 @@
+//! The editor's window: one frame, from input to actions.
+
+mod keys;
+mod pacing;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use egui::{Context, Ui, ViewportCommand};
+use levelsmith_player::Screen;
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::{EntityId, Registry};
+use levelsmith_runtime::sim::World;
+use keys::Keyboard;
+use pacing::InputPacer;
+
+use crate::panels::Panels;
+use crate::viewport::Viewport;
+use crate::workspace::{Actions, Settings, Workspace};
+use crate::{dialogs, ui};
+
+/// What the editor takes from the machine that it runs on.
+#[derive(Clone, Debug)]
+pub struct Environment {
+    /// The folder for settings and for the unpacked sample.
+    pub home: PathBuf,
+    /// Whether to try the desktop's file dialogs before the built-in one.
+    pub has_native_dialogs: bool,
+}
+
+impl Environment {
+    /// `LEVELSMITH_HOME`, or else the user's data folder.
+    pub(crate) fn detect() -> Self {
+        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let data = || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().to_owned());
+        let home = variable("LEVELSMITH_HOME").map(PathBuf::from).or_else(data);
+        let has_portal = variable("DBUS_SESSION_BUS_ADDRESS").and(variable("XDG_CURRENT_DESKTOP")).is_some();
+        Self {
+            home: home.unwrap_or_else(|| std::env::temp_dir().join("levelsmith")),
+            has_native_dialogs: has_portal || cfg!(any(windows, target_os = "macos")),
+        }
+    }
+}
+
+/// The whole editor. It is public for the end-to-end tests alone.
+pub struct Editor {
+    workspace: Workspace,
+    panels: Panels,
+    viewport: Viewport,
+    pacer: InputPacer,
+    shown_title: String,
+    stored_settings: Settings,
+    keyboard: Keyboard,
+}
+
+impl Editor {
+    /// Opens the scene or the project at `path`; with none, the sample.
+    pub fn new(ctx: &Context, registry: Arc<Registry>, environment: Environment, path: Option<PathBuf>) -> Self {
+        ui::install(ctx);
+        Self {
+            stored_settings: Settings::load(&environment.home),
+            workspace: Workspace::new(ctx, registry, environment, path),
+            panels: Panels::default(),
+            viewport: Viewport::default(),
+            pacer: InputPacer::default(),
+            shown_title: String::new(),
+            keyboard: Keyboard::default(),
+        }
+    }
+
+    /// The window's title.
+    pub fn title(&self) -> String {
+        let tab = self.workspace.tab();
+        format!("{}{} - Levelsmith", if tab.is_unsaved() { "*" } else { "" }, tab.name())
+    }
+
+    /// What Save would write.
+    pub fn level(&self) -> &Level {
+        self.workspace.tab().authored().level()
+    }
+
+    /// What the viewport shows.
+    pub fn world(&self) -> &World {
+        self.workspace.tab().world()
+    }
+
+    /// The selected entities.
+    pub fn selection(&self) -> Vec<EntityId> {
+        self.workspace.tab().selected().map(|(id, _)| id.clone()).collect()
+    }
+
+    /// The viewport's camera, as last drawn.
+    pub fn screen(&self) -> Screen {
+        self.workspace.tab().view.screen
+    }
+
+    /// Whether work off the UI thread is yet to show.
+    pub fn is_busy(&self) -> bool {
+        self.workspace.tab().is_checking()
+    }
+
+    fn finish_frame(&mut self, ctx: &Context) {
+        self.keyboard.end_frame(ctx);
+        if !ctx.input(|input| input.pointer.any_down()) {
+            self.workspace.tab_mut().end_gesture();
+            if self.stored_settings != self.workspace.settings {
+                self.stored_settings = self.workspace.settings.clone();
+                // A home folder that cannot be written costs only the memory of these.
+                _ = self.stored_settings.store(&self.workspace.environment.home);
+            }
+        }
+        self.workspace.tab_mut().check(ctx);
+        let title = self.title();
+        if title != self.shown_title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.shown_title = title;
+        }
+    }
+}
+
+impl eframe::App for Editor {
+    fn raw_input_hook(&mut self, ctx: &Context, raw_input: &mut egui::RawInput) {
+        self.pacer.pace(ctx, &mut raw_input.events);
+    }
+
+    /// Runs while the window is hidden too.
+    fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
+        self.workspace.poll();
+        if ctx.input(|input| input.viewport().close_requested()) && !self.workspace.may_quit {
+            ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+            if self.workspace.dialogs.is_empty() {
+                self.workspace.quit();
+            }
+        }
+    }
+
+    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        let (ctx, workspace) = (&ui.ctx().clone(), &mut self.workspace);
+        ctx.set_theme(if workspace.settings.is_light { egui::Theme::Light } else { egui::Theme::Dark });
+        self.keyboard.begin_frame(workspace);
+        let mut actions = Actions::default();
+        self.panels.show(ui, workspace, &mut actions);
+        workspace.perform(actions);
+        egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, workspace));
+        dialogs::show(workspace);
+        self.finish_frame(ctx);
+    }
+}

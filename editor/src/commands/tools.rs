@@ -1,0 +1,26 @@
+//! The Tools menu, which is also the left of the toolbar.
+
+use egui::Key;
+use lucide_icons::Icon;
+
+use super::{Command, PLAIN, Section};
+use crate::document::placing::Slab;
+use crate::tools::{self, PlaceTool, SlabTool};
+
+pub static TOOLS: &[Section] = &[&[&SELECT_TOOL], &[&WALL, &FLOOR], &[&PLAYER, &WEAPON]];
+
+/// A command that takes up the tool `$tool`, and is checked while a tool of its name is in hand.
+macro_rules! tool {
+    ($name:literal, $icon:ident, $key:ident, $tool:expr) => {
+        Command::new($name, |workspace| workspace.set_tool($tool))
+            .icon(Icon::$icon)
+            .keys(&[(PLAIN, Key::$key)])
+            .checked_if(|workspace| workspace.tool.name() == $tool.name())
+    };
+}
+
+pub static SELECT_TOOL: Command = tool!("Select", MousePointer2, V, tools::select());
+static WALL: Command = tool!("Wall", BrickWall, W, SlabTool::boxed(Slab::Wall));
+static FLOOR: Command = tool!("Floor", Grid2x2, O, SlabTool::boxed(Slab::Floor));
+static PLAYER: Command = tool!("Player", User, P, PlaceTool::boxed("knight".into()));
+static WEAPON: Command = tool!("Weapon", Sword, H, PlaceTool::boxed("handgun".into()));

@@ -1,0 +1,86 @@
+//! After Stop: which of the run's tweaks go into the scene.
+
+use egui::{Label, RichText, Ui};
+use egui_extras::{Column, TableBuilder};
+
+use super::{Dialog, Flow, buttons};
+use crate::document::Transaction;
+use crate::play::Tweak;
+use crate::ui::{Palette, primary_button};
+use crate::workspace::Workspace;
+
+pub struct KeepTweaks {
+    rows: Vec<Row>,
+    then: Option<Box<dyn FnOnce(&mut Workspace)>>,
+}
+
+struct Row {
+    tweak: Tweak,
+    is_kept: bool,
+}
+
+impl KeepTweaks {
+    pub fn new(tweaks: Vec<Tweak>) -> Self {
+        Self { rows: tweaks.into_iter().map(|tweak| Row { tweak, is_kept: true }).collect(), then: None }
+    }
+
+    /// Goes on with `then` once the user has chosen.
+    pub fn then(self, then: impl FnOnce(&mut Workspace) + 'static) -> Self {
+        Self { then: Some(Box::new(then)), ..self }
+    }
+
+    fn table(&mut self, ui: &mut Ui) {
+        let strong = Palette::of(ui).strong;
+        ui.spacing_mut().item_spacing.y = 2.0;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        TableBuilder::new(ui)
+            .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
+            .column(Column::remainder().clip(true))
+            .columns(Column::exact(110.0).clip(true), 2)
+            .min_scrolled_height(0.0)
+            .max_scroll_height(300.0)
+            .header(20.0, |mut header| {
+                for title in ["Keep", "As authored", "Tweaked"] {
+                    header.col(|ui| _ = ui.weak(title));
+                }
+            })
+            .body(|body| {
+                body.rows(22.0, self.rows.len(), |mut cells| {
+                    let Row { tweak, is_kept } = &mut self.rows[cells.index()];
+                    cells.col(|ui| _ = ui.checkbox(is_kept, &tweak.subject));
+                    cells.col(|ui| _ = ui.weak(&tweak.before));
+                    cells.col(|ui| _ = ui.add(Label::new(RichText::new(&tweak.after).color(strong))));
+                });
+            });
+    }
+}
+
+impl Dialog for KeepTweaks {
+    fn title(&self) -> &str {
+        "Keep these tweaks?"
+    }
+
+    fn width(&self) -> f32 {
+        560.0
+    }
+
+    fn can_escape(&self) -> bool {
+        false
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        ui.label("The level is back as authored. You changed these while it played.");
+        ui.scope(|ui| self.table(ui));
+        let kept = self.rows.iter().filter(|row| row.is_kept).map(|row| row.tweak.edit.clone());
+        let (keeps, drops) = buttons(ui, |ui| (primary_button(ui, "Keep"), ui.button("Drop all").clicked()));
+        if keeps {
+            workspace.edit(Transaction::new("Keep tweaks", kept));
+        } else if !drops {
+            return Flow::Stay;
+        }
+        if let Some(then) = self.then.take() {
+            then(workspace);
+        }
+        Flow::Close
+    }
+}

@@ -1,0 +1,131 @@
+//! The edits that put new things into a level.
+
+use levelsmith_runtime::gameplay::{Collider, EquippedWeapon, Input, Owner, Sprite, Transform, Weapon};
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
+use levelsmith_runtime::schema::{Component, EntityId, Field, Fields, PrefabName, Record};
+use levelsmith_runtime::sim::World;
+use levelsmith_runtime::{Rect, Vec2};
+
+use super::Transaction;
+
+const SUFFIX_LENGTH: usize = 6;
+const SUFFIX_LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyz0123456789";
+
+/// A free id such as `wall-k3f9x2`. The suffix is random because counters collide between branches.
+pub fn fresh_id(level: &Level, like: &str) -> EntityId {
+    let stem = stem(like.rsplit('/').next().unwrap_or(like));
+    loop {
+        let letter = |_| char::from(SUFFIX_LETTERS[fastrand::usize(..SUFFIX_LETTERS.len())]);
+        let id = format!("{stem}-{}", (0..SUFFIX_LENGTH).map(letter).collect::<String>());
+        if is_suffix(&id[stem.len() + 1..]) && !level.scene.contains(&id) {
+            return EntityId::new(id);
+        }
+    }
+}
+
+/// `id` without the suffix that [`fresh_id`] gave it.
+pub fn stem(id: &str) -> &str {
+    id.rsplit_once('-').filter(|(_, suffix)| is_suffix(suffix)).map_or(id, |(stem, _)| stem)
+}
+
+/// A suffix always has a digit, which tells it from a word.
+fn is_suffix(text: &str) -> bool {
+    text.len() == SUFFIX_LENGTH
+        && text.bytes().all(|byte| SUFFIX_LETTERS.contains(&byte))
+        && text.bytes().any(|byte| byte.is_ascii_digit())
+}
+
+/// The address of `field` in the `T` of `id`.
+pub fn field_of<T: Component>(id: &EntityId, field: &str) -> FieldPath {
+    FieldPath::new(id, T::NAME).join(field)
+}
+
+/// A component's name, and those of its fields that are not at their default.
+pub fn written<T: Component>(component: &T) -> (&'static str, Fields) {
+    let defaults = T::default().to_value().into_fields();
+    let fields = component.to_value().into_fields();
+    let changed = fields.iter().filter(|(name, value)| defaults.get(name) != Some(value));
+    (T::NAME, changed.map(|(name, value)| (name.clone(), value.clone())).collect())
+}
+
+/// A rectangle of map geometry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slab {
+    Wall,
+    Floor,
+}
+
+impl Slab {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Wall => "wall",
+            Self::Floor => "floor",
+        }
+    }
+
+    pub fn sprite(self, size: Vec2) -> Sprite {
+        match self {
+            Self::Wall => Sprite::wall(size),
+            Self::Floor => Sprite::floor(size),
+        }
+    }
+
+    pub fn place(self, level: &Level, area: Rect) -> Transaction {
+        let mut components = vec![written(&Transform::at(area.center()))];
+        if self == Self::Wall {
+            components.push((Collider::NAME, Fields::from_iter([("size", area.size().to_value())])));
+        }
+        components.push(written(&self.sprite(area.size())));
+        add(level, self.noun(), EntityText::new(None, components)).1
+    }
+}
+
+fn add(level: &Level, noun: &str, body: EntityText) -> (EntityId, Transaction) {
+    let id = fresh_id(level, noun);
+    let edit = Edit::Add { id: id.clone(), body, before: None };
+    (id.clone(), Transaction::new(format!("Add {noun}"), [edit]).selecting([id]))
+}
+
+/// An entity with nothing but a place.
+pub fn place_empty(level: &Level, position: Vec2) -> Transaction {
+    add(level, "entity", EntityText::new(None, [written(&Transform::at(position))])).1
+}
+
+/// An instance of `prefab` at `position`, with its id.
+pub fn place_prefab(level: &Level, prefab: &PrefabName, position: Vec2) -> (EntityId, Transaction) {
+    let transform = (Transform::NAME, Fields::from_iter([("position", position.to_value())]));
+    add(level, prefab, EntityText::new(Some(prefab), [transform]))
+}
+
+/// Whether `id` can hold and fire a weapon.
+pub fn is_character(world: &World, id: &str) -> bool {
+    world.entity(id).is_some_and(|entity| world.has::<Input>(entity) && !world.has::<Weapon>(entity))
+}
+
+/// Puts `weapon` into the hand of `character`. The weapon that was there becomes the secondary,
+/// and one that this pushes out is laid on the floor.
+pub fn equip(world: &World, weapon: &EntityId, character: &EntityId) -> Vec<Edit> {
+    let Some(holder) = world.entity(character) else { return Vec::new() };
+    let equipped = world.get::<EquippedWeapon>(holder).map(|equipped| EquippedWeapon::clone(&equipped));
+    let slot = |name, id: Option<&EntityId>| Edit::set(field_of::<EquippedWeapon>(character, name), &id.cloned().to_value());
+    let mut edits = vec![
+        Edit::set(field_of::<Owner>(weapon, "owner"), &character.to_value()),
+        slot("primary_weapon", Some(weapon)),
+    ];
+    let held_without_slots = || {
+        let mut weapons = world.in_order::<(&Weapon, &Owner)>().into_iter();
+        let is_held = |entity: &_| world.get::<Owner>(*entity).is_some_and(|held| held.owner == *character);
+        weapons.find(is_held).map(|entity| world.id(entity))
+    };
+    let primary = equipped.as_ref().map_or_else(held_without_slots, |slots| slots.primary_weapon.clone());
+    if let Some(primary) = primary {
+        edits.push(slot("secondary_weapon", Some(&primary)));
+        let pushed_out = equipped.and_then(|slots| slots.secondary_weapon).filter(|id| world.entity(id).is_some());
+        if let (Some(id), Some(body)) = (pushed_out, world.placement(holder)) {
+            let beside = body.position - Vec2::new(0.0, 32.0);
+            edits.push(Edit::RemoveComponent(FieldPath::new(&id, Owner::NAME)));
+            edits.push(Edit::set(field_of::<Transform>(&id, "position"), &beside.to_value()));
+        }
+    }
+    edits
+}

@@ -1,0 +1,88 @@
+//! Keeps references between entities whole when entities go.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+use levelsmith_runtime::gameplay::{Owner, Parent};
+use levelsmith_runtime::scene::{Blueprint, Edit, FieldPath, Level};
+use levelsmith_runtime::schema::{EntityId, Value};
+use levelsmith_runtime::sim::{Entity, World};
+
+use super::Transaction;
+
+/// The entity that `entity` is held by, or else is a child of.
+pub fn carrier(world: &World, entity: Entity) -> Option<EntityId> {
+    let owner = world.get::<Owner>(entity).map(|held| held.owner.clone());
+    owner.or_else(|| world.get::<Parent>(entity).map(|child| child.parent.clone()))
+}
+
+/// `ids`, then all that they carry: their weapons and their children, and so on down.
+pub fn with_carried<'a>(world: &World, ids: impl IntoIterator<Item = &'a EntityId>) -> IndexSet<EntityId> {
+    let mut carried: HashMap<EntityId, Vec<EntityId>> = HashMap::new();
+    for entity in world.in_order::<levelsmith_runtime::hecs::Or<&Owner, &Parent>>() {
+        carried.entry(carrier(world, entity).unwrap_or_default()).or_default().push(world.id(entity));
+    }
+    let (mut all, mut index): (IndexSet<_>, _) = (ids.into_iter().cloned().collect(), 0);
+    while let Some(id) = all.get_index(index) {
+        all.extend(carried.remove(id).unwrap_or_default());
+        index += 1;
+    }
+    all
+}
+
+/// Deletes `ids` with what they carry, and clears the optional references to them.
+pub fn delete<'a>(level: &Level, world: &World, ids: impl IntoIterator<Item = &'a EntityId>) -> Transaction {
+    let mut doomed = with_carried(world, ids);
+    doomed.retain(|id| level.blueprint(id).is_some());
+    let parts: Vec<_> = doomed.iter().flat_map(|id| level.blueprints(id)).map(|part| part.id).collect();
+    let gone: HashSet<_> = doomed.iter().chain(&parts).collect();
+    let survivors = level.scene.ids().filter(|id| !gone.contains(id)).flat_map(|id| level.blueprints(id));
+    let mut edits: Vec<_> = survivors
+        .filter(|blueprint| !gone.contains(&blueprint.id))
+        .flat_map(|blueprint| forget(level, &blueprint, &|id| gone.contains(id)))
+        .collect();
+    // A part goes with its instance, and needs no edit of its own.
+    let needs_edit = |id: &&EntityId| level.scene.listed_for(id).is_some_and(|listed| listed == *id || !gone.contains(listed));
+    edits.extend(doomed.iter().filter(needs_edit).cloned().map(Edit::Remove));
+    Transaction::new("Delete", edits).selecting([])
+}
+
+/// The edits that take each reference that `is_gone` out of `blueprint`, where it can be left out.
+pub fn forget(level: &Level, blueprint: &Blueprint, is_gone: &impl Fn(&EntityId) -> bool) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for (component, fields) in &blueprint.components {
+        for (name, value) in fields.iter() {
+            let mut cleared = value.clone();
+            if clear(&mut cleared, is_gone) {
+                let path = FieldPath::new(&blueprint.id, level.registry()[*component].name());
+                edits.push(Edit::set(path.join(name), &cleared));
+            }
+        }
+    }
+    edits
+}
+
+/// Says whether anything was cleared.
+fn clear(value: &mut Value, is_gone: &impl Fn(&EntityId) -> bool) -> bool {
+    let refers = |value: &Value| matches!(value, Value::Entity(id) if is_gone(id));
+    match value {
+        Value::Option(inner) => {
+            inner.take_if(|inner| refers(inner)).is_some() || inner.as_mut().is_some_and(|inner| clear(inner, is_gone))
+        }
+        Value::List(items) => {
+            let dropped = items.extract_if(.., |item| refers(item)).count();
+            dropped + items.iter_mut().filter_map(|item| clear(item, is_gone).then_some(())).count() > 0
+        }
+        Value::Struct(fields) | Value::Variant(_, fields) => {
+            let cleared = fields.iter().filter_map(|(name, value)| {
+                let mut value = value.clone();
+                clear(&mut value, is_gone).then(|| (name.clone(), value))
+            });
+            let cleared: Vec<_> = cleared.collect();
+            let is_changed = !cleared.is_empty();
+            cleared.into_iter().for_each(|(name, value)| fields.set(name, value));
+            is_changed
+        }
+        _ => false,
+    }
+}

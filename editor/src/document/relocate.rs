@@ -1,0 +1,44 @@
+//! Takes a scene's assets along when it is saved outside its project.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelsmith_runtime::files;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Level, Scene};
+use levelsmith_runtime::schema::AssetKind;
+
+/// Copies the files that `level` needs into the project at `root`, and says how many. A file that
+/// is there already stays as it is.
+pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
+    let Some(old_root) = level.project.root() else { return Ok(0) };
+    let mut count = 0;
+    for file in needed_files(level) {
+        let Ok(target) = file.strip_prefix(old_root).map(|relative| root.join(relative)) else { continue };
+        if !target.exists() {
+            std::fs::create_dir_all(target.parent().unwrap_or(root))?;
+            files::write_atomically(&target, &files::read_bytes(&file)?)?;
+            count += 1;
+        }
+    }
+    Ok(count)
+}
+
+/// The asset files of `level`, and those of the scenes that its exits lead to.
+fn needed_files(level: &Level) -> BTreeSet<PathBuf> {
+    let root = level.project.root().map(Path::to_owned);
+    let project = Arc::new(Project::new(root, level.project.registry().clone()));
+    let (mut found, mut unchecked) = (BTreeSet::new(), vec![level.scene.clone()]);
+    while let Some(scene) = unchecked.pop() {
+        // A check looks up every asset, and the project remembers where.
+        Level::new(&level.path, scene, project.clone()).check();
+        for file in project.files().into_iter().filter(|file| file.is_file()) {
+            if found.insert(file.clone()) && file.to_string_lossy().ends_with(AssetKind::Scene.extension()) {
+                unchecked.extend(Scene::read(&file));
+            }
+        }
+    }
+    found
+}

@@ -1,0 +1,49 @@
+//! The bars and the docked panels round the viewport: a file for each.
+
+mod dock;
+mod inspector;
+mod outliner;
+mod prefabs;
+mod problems;
+mod status;
+mod tabs;
+mod toolbar;
+
+pub use dock::Dock;
+use egui::Ui;
+pub use inspector::start_renaming;
+pub use tabs::tab_bar;
+
+use crate::workspace::{Actions, Workspace};
+
+/// A page in a [`Dock`]. It keeps only state of its own, such as a search text.
+pub trait Panel {
+    /// Short, and different from every other panel's.
+    fn title(&self) -> &'static str;
+
+    fn dock(&self) -> Dock;
+
+    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions);
+}
+
+pub struct Panels(Vec<Box<dyn Panel>>);
+
+impl Default for Panels {
+    fn default() -> Self {
+        Self(vec![
+            Box::<outliner::Outliner>::default(),
+            Box::<prefabs::Prefabs>::default(),
+            Box::new(inspector::Inspector),
+            Box::new(problems::Problems),
+        ])
+    }
+}
+
+impl Panels {
+    /// Fills the edges of `ui`, and leaves the middle for the viewport.
+    pub fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+        toolbar::show(ui, workspace, actions);
+        status::show(ui, &self.0, workspace, actions);
+        dock::show_all(ui, &mut self.0, workspace, actions);
+    }
+}

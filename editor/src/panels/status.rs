@@ -1,0 +1,62 @@
+//! The status line: what just happened or what the tool does, and a few figures.
+
+use egui::{Align, Button, Frame, Label, Layout, Margin, RichText, Ui};
+use levelsmith_runtime::gameplay::Metrics;
+
+use super::{Dock, Panel, problems};
+use crate::play::Run;
+use crate::ui::{Palette, counted};
+use crate::workspace::{Actions, Tab, Workspace};
+
+const GAME_HINT: &str = "WASD moves, the mouse aims, click or Space shoots. L latches the fire; right-click selects.";
+
+pub fn show(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actions: &mut Actions) {
+    let frame = Frame::new().fill(Palette::of(ui).bar).inner_margin(Margin::symmetric(8, 2));
+    egui::Panel::bottom("status line").frame(frame).show(ui, |ui| {
+        ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.5));
+        ui.spacing_mut().interact_size.y = 19.0;
+        ui.spacing_mut().button_padding.y = 1.0;
+        ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 19.0), Layout::right_to_left(Align::Center), |ui| {
+            bottom_dock_titles(ui, panels, workspace, actions);
+            ui.separator();
+            ui.weak(figures(ui, workspace.tab()));
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(message(ui, workspace)).truncate()));
+        });
+    });
+}
+
+fn message(ui: &Ui, workspace: &Workspace) -> RichText {
+    let palette = Palette::of(ui);
+    match &workspace.notice {
+        Some(notice) => RichText::new(&notice.text).color(if notice.is_error { palette.error } else { palette.strong }),
+        None if workspace.tab().run().is_some_and(Run::is_playing) => RichText::new(GAME_HINT).weak(),
+        None => RichText::new(workspace.tool.hint()).weak(),
+    }
+}
+
+fn figures(ui: &Ui, tab: &Tab) -> String {
+    let (screen, world) = (tab.view.screen, tab.world());
+    let mut figures = Vec::new();
+    if tab.run().is_some() {
+        figures.push(format!("tick {}", world.tick()));
+        figures.push(counted(world.resource::<Metrics>().shots_fired as usize, "shot", "shots"));
+    } else if let Some(pos) = ui.ctx().pointer_hover_pos().filter(|pos| screen.area().contains(*pos)) {
+        let point = screen.world(pos).round() + 0.0;
+        figures.push(format!("{}, {}", point.x, point.y));
+    }
+    figures.push(counted(world.len(), "entity", "entities"));
+    figures.push(format!("{:.0}%", screen.view.zoom * 100.0));
+    figures.join("     ")
+}
+
+fn bottom_dock_titles(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actions: &mut Actions) {
+    let front = Dock::Bottom.front(panels, workspace);
+    ui.spacing_mut().item_spacing.x = 2.0;
+    for title in Dock::Bottom.titles(panels) {
+        let text = if title == problems::TITLE { problems::summary(ui, workspace.tab()) } else { RichText::new(title) };
+        if ui.add(Button::selectable(front == Some(title), text)).accessible_name(title).clicked() {
+            let title = Some(title).filter(|_| front != Some(title));
+            actions.change(move |workspace| Dock::Bottom.bring_forward(workspace, title));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! Selects, moves, and drags handles.
+
+use egui::{Painter, StrokeKind};
+use levelsmith_runtime::gameplay::Weapon;
+use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::{Rect, Vec2};
+
+use super::handles::{self, Grip, HeldOffset};
+use super::place::{character_under_cursor, paint_receiver};
+use super::{Pointer, Tool, ToolContext};
+use crate::document::arrange::Mover;
+use crate::document::{Transaction, placing};
+use crate::ui::Palette;
+use crate::viewport::{self, picking};
+use crate::workspace::{Actions, Tab};
+
+/// A press becomes a drag once the cursor is this far away, in points.
+const DRAG_THRESHOLD: f32 = 4.0;
+
+const MOVE: &str = "Move";
+
+#[derive(Default)]
+pub struct SelectTool {
+    gesture: Option<Gesture>,
+}
+
+struct Gesture {
+    start: Pointer,
+    /// The entity that was pressed on.
+    target: Option<EntityId>,
+    has_moved: bool,
+    drag: Drag,
+}
+
+/// What the press does if it becomes a drag.
+enum Drag {
+    Grip(Box<dyn Grip>),
+    /// `anchor` is the point that snaps to the grid.
+    Move { movers: Vec<Mover>, anchor: Vec2 },
+    Box,
+}
+
+/// The entity that a press means: the one in front, or with Alt the one behind the selected one.
+fn target(context: &ToolContext<'_>) -> Option<EntityId> {
+    let under = picking::entities_at(context.tab, context.pointer.world);
+    let selected = under.iter().position(|id| context.tab.selection.contains(id));
+    let index = match selected {
+        Some(index) if context.pointer.modifiers.alt => (index + 1) % under.len(),
+        // A part that was picked in the outliner stands in front of its instance.
+        Some(1) if under[1].starts_with(&format!("{}/", under[0])) => 1,
+        _ => 0,
+    };
+    under.into_iter().nth(index)
+}
+
+fn move_drag(tab: &Tab, grabbed: &EntityId) -> Drag {
+    let (world, is_selected) = (tab.world(), tab.selection.contains(grabbed));
+    let Some(entity) = world.entity(grabbed) else { return Drag::Box };
+    if let Some(held) = HeldOffset::of(world, entity).filter(|_| !is_selected || tab.selection.len() == 1) {
+        return Drag::Grip(Box::new(held));
+    }
+    let movers = if is_selected { Mover::all(world, &tab.selection) } else { Mover::all(world, [grabbed]) };
+    // Walls snap by a corner, and everything else by its middle.
+    let bounds = picking::bounds(tab, entity).unwrap_or_default();
+    let is_box = handles::sizes(world, entity).iter().any(|field| field.size.abs_diff_eq(bounds.size(), 0.05));
+    Drag::Move { movers, anchor: if is_box { bounds.min } else { bounds.center() } }
+}
+
+/// The weapon being dragged, and the character that it is over.
+fn handover<'a>(movers: &'a [Mover], context: &ToolContext<'_>) -> Option<(&'a EntityId, EntityId)> {
+    let ([mover], world) = (movers, context.tab.world()) else { return None };
+    world.entity(&mover.id).filter(|entity| world.has::<Weapon>(*entity))?;
+    Some((&mover.id, character_under_cursor(context)?))
+}
+
+impl Tool for SelectTool {
+    fn name(&self) -> String {
+        "select".to_owned()
+    }
+
+    fn hint(&self) -> String {
+        "Click to select, drag to move. Shift adds or draws a box; Alt+click picks what is behind.".to_owned()
+    }
+
+    fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        let (tab, start) = (context.tab, context.pointer);
+        let grip = handles::grip_at(tab, start.pos).filter(|_| !start.modifiers.alt && !start.modifiers.shift);
+        let target = if grip.is_some() { tab.selection.first().cloned() } else { target(context) };
+        let drag = match (grip, &target) {
+            (Some(grip), _) => Drag::Grip(grip),
+            (None, Some(id)) if !start.modifiers.shift => {
+                if !tab.selection.contains(id) {
+                    actions.select([id.clone()]);
+                }
+                move_drag(tab, id)
+            }
+            _ => Drag::Box,
+        };
+        self.gesture = Some(Gesture { start, target, has_moved: false, drag });
+    }
+
+    fn drag(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        let Some(gesture) = &mut self.gesture else { return };
+        gesture.has_moved |= gesture.start.pos.distance(context.pointer.pos) > DRAG_THRESHOLD;
+        let offset = context.pointer.world - gesture.start.world;
+        match &gesture.drag {
+            _ if !gesture.has_moved => {}
+            Drag::Grip(grip) => actions.edit(grip.dragged_to(grip.point() + offset, context)),
+            Drag::Move { movers, anchor } => {
+                let offset = context.snap(*anchor + offset) - *anchor;
+                actions.edit(Transaction::new(MOVE, movers.iter().map(|mover| mover.moved_by(offset))));
+            }
+            Drag::Box => {}
+        }
+    }
+
+    fn release(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        let Some(Gesture { start, target, has_moved, drag }) = self.gesture.take() else { return };
+        let mut selection = if start.modifiers.shift { context.tab.selection.clone() } else { Default::default() };
+        match drag {
+            _ if !has_moved => {
+                let toggled = target.filter(|id| !selection.shift_remove(id));
+                actions.select(selection.into_iter().chain(toggled));
+            }
+            Drag::Box => {
+                let area = Rect::between(start.world, context.pointer.world);
+                actions.select(selection.into_iter().chain(picking::entities_within(context.tab, area)));
+            }
+            Drag::Move { movers, .. } => {
+                if let Some((weapon, character)) = handover(&movers, context) {
+                    actions.edit(Transaction::new(MOVE, placing::equip(context.tab.world(), weapon, &character)));
+                }
+            }
+            Drag::Grip(_) => {}
+        }
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.gesture.take().is_some()
+    }
+
+    fn paint_handles(&self, painter: &Painter, tab: &Tab) {
+        handles::grips(tab).iter().rev().for_each(|grip| grip.paint(painter, tab));
+    }
+
+    fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
+        let (tab, accent) = (context.tab, Palette::DARK.accent);
+        let show_grip = |grip: &dyn Grip| {
+            context.ctx.set_cursor_icon(grip.cursor());
+            context.paint_caption(painter, grip.caption(tab));
+        };
+        match self.gesture.as_ref().filter(|gesture| gesture.has_moved) {
+            Some(Gesture { drag: Drag::Grip(grip), .. }) => show_grip(&**grip),
+            Some(Gesture { drag: Drag::Move { movers, .. }, .. }) => {
+                handover(movers, context).inspect(|(_, character)| paint_receiver(painter, context, character));
+            }
+            Some(Gesture { drag: Drag::Box, start, .. }) => {
+                let area = context.screen.rect(Rect::between(start.world, context.pointer.world));
+                painter.rect(area, 0.0, accent.gamma_multiply(0.12), (1.0, accent), StrokeKind::Inside);
+            }
+            None => match handles::grip_at(tab, context.pointer.pos) {
+                Some(grip) => show_grip(&*grip),
+                None => {
+                    let hovered = target(context).and_then(|id| tab.world().entity(&id));
+                    hovered.inspect(|entity| viewport::outline(painter, tab, *entity, accent.gamma_multiply(0.4)));
+                }
+            },
+        }
+    }
+}

@@ -1,0 +1,104 @@
+//! Pictures of things that are not in the level: thumbnails, and ghosts under the cursor.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use egui::mutex::Mutex;
+use egui::{Context, Id, Painter};
+use levelsmith_player::{EguiBackend, Screen};
+use levelsmith_runtime::gameplay::{Input, Owner, Sprite, Transform, Weapon};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::render::{NodeSet, Quad, RenderSystem, sprite_quad};
+use levelsmith_runtime::schema::PrefabName;
+use levelsmith_runtime::sim::World;
+use levelsmith_runtime::{Rect, Vec2};
+
+/// Kept in egui's memory, since every panel draws previews and none owns them.
+#[derive(Default)]
+struct Previews {
+    backend: EguiBackend,
+    project: Weak<Project>,
+    prefabs: HashMap<PrefabName, Arc<PrefabLook>>,
+}
+
+fn previews(ctx: &Context) -> Arc<Mutex<Previews>> {
+    ctx.data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Previews>>>(Id::NULL).clone())
+}
+
+pub fn paint_quads(painter: &Painter, screen: &Screen, quads: &[Quad]) {
+    previews(painter.ctx()).lock().backend.paint_quads(painter, screen, quads);
+}
+
+/// Draws `quads` to fit `area`.
+pub fn paint_thumbnail(painter: &Painter, area: egui::Rect, quads: &[Quad]) {
+    // A soft glow would dwarf what it surrounds.
+    let solid = quads.iter().filter(|quad| quad.color.0[3] > 0.9);
+    let bounds = solid.map(Quad::bounds).reduce(Rect::union).or(quads.first().map(Quad::bounds)).unwrap_or_default();
+    let fits = (Vec2::new(area.width(), area.height()) / bounds.size().max(Vec2::ONE)).min_element();
+    let pixels_per_point = painter.pixels_per_point();
+    let pixels = fits.min(2.0) * pixels_per_point;
+    let zoom = if pixels >= 1.0 { pixels.floor() } else { pixels } / pixels_per_point;
+    let area = area.translate(area.center().round() - area.center());
+    paint_quads(&painter.with_clip_rect(area), &Screen::new(area, bounds.center(), zoom), quads);
+}
+
+pub fn texture_quads(project: &Project, name: &str) -> [Quad; 1] {
+    [sprite_quad(project, &Sprite::texture(name), Transform::default())]
+}
+
+/// An instance of a prefab, as it would be at the origin.
+#[derive(Default)]
+pub struct PrefabLook {
+    pub quads: Vec<Quad>,
+    pub role: Role,
+}
+
+/// What a prefab is to the tools, and its place in the palette.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    Character,
+    /// It can be put in a character's hand.
+    Weapon,
+    #[default]
+    Other,
+}
+
+impl PrefabLook {
+    pub fn of(ctx: &Context, project: &Arc<Project>, name: &PrefabName) -> Arc<Self> {
+        let previews = previews(ctx);
+        let mut previews = previews.lock();
+        if !std::ptr::eq(previews.project.as_ptr(), &**project) {
+            previews.project = Arc::downgrade(project);
+            previews.prefabs.clear();
+        }
+        let spawn = || Arc::new(Self::spawn(project, name).unwrap_or_default());
+        previews.prefabs.entry(name.clone()).or_insert_with(spawn).clone()
+    }
+
+    fn spawn(project: &Arc<Project>, name: &PrefabName) -> Option<Self> {
+        let mut world = World::new(project.clone());
+        let root = world.spawn_prefab(name)?;
+        world.get_mut::<Transform>(root).into_iter().for_each(|transform| transform.position = Vec2::ZERO);
+        world.pose();
+        let mut nodes = NodeSet::default();
+        RenderSystem::default().update(&world, &mut nodes);
+        let quads = nodes.within(nodes.bounds().unwrap_or_default()).flat_map(|(_, node)| node.quads.iter());
+        let role = match (world.has::<Weapon>(root) && !world.has::<Owner>(root), world.has::<Input>(root)) {
+            (true, _) => Role::Weapon,
+            (false, true) => Role::Character,
+            (false, false) => Role::Other,
+        };
+        Some(Self { quads: quads.cloned().collect(), role })
+    }
+
+    /// Its quads at `position`, half transparent.
+    pub fn ghost(&self, position: Vec2) -> Vec<Quad> {
+        let moved = |quad: &Quad| {
+            let mut quad = quad.clone();
+            quad.corners = quad.corners.map(|corner| corner + position);
+            quad.color.0[3] *= 0.65;
+            quad
+        };
+        self.quads.iter().map(moved).collect()
+    }
+}

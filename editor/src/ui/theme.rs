@@ -1,0 +1,149 @@
+//! Fonts, colours and spacing.
+
+use std::sync::Arc;
+
+use egui::epaint::text::VariationCoords;
+use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin};
+use egui::{RichText, Stroke, Style, TextStyle, Theme, Ui, vec2};
+
+const SEMIBOLD: &str = "semibold";
+const ICONS: &str = "icons";
+const TEXT_SIZE: f32 = 12.5;
+
+/// The colours of a theme.
+pub struct Palette {
+    pub bar: Color32,
+    pub panel: Color32,
+    pub raised: Color32,
+    pub hovered: Color32,
+    pub sunken: Color32,
+    pub line: Color32,
+    pub text: Color32,
+    pub strong: Color32,
+    pub weak: Color32,
+    pub accent: Color32,
+    pub selected: Color32,
+    pub playing: Color32,
+    pub warning: Color32,
+    pub error: Color32,
+}
+
+const fn rgb(hex: u32) -> Color32 {
+    Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
+}
+
+impl Palette {
+    /// Also the colours of what is drawn over the level, whose ground is dark in both themes.
+    pub const DARK: Self = Self {
+        bar: rgb(0x17191f),
+        panel: rgb(0x1f222a),
+        raised: rgb(0x2d313c),
+        hovered: rgb(0x3a404e),
+        sunken: rgb(0x14161b),
+        line: rgb(0x30343f),
+        text: rgb(0xcfd3dc),
+        strong: rgb(0xf4f6fa),
+        weak: rgb(0x8d94a3),
+        accent: rgb(0x62a8ff),
+        selected: rgb(0x274a7a),
+        playing: rgb(0x4fd18b),
+        warning: rgb(0xf2bd54),
+        error: rgb(0xff7b80),
+    };
+
+    const LIGHT: Self = Self {
+        bar: rgb(0xe6e8ed),
+        panel: rgb(0xf5f6f8),
+        raised: rgb(0xe1e4ea),
+        hovered: rgb(0xd2d7e0),
+        sunken: rgb(0xffffff),
+        line: rgb(0xd0d4dc),
+        text: rgb(0x2a2f3a),
+        strong: rgb(0x0d1017),
+        weak: rgb(0x626a7a),
+        accent: rgb(0x1765cf),
+        selected: rgb(0xc5dbfb),
+        playing: rgb(0x12854a),
+        warning: rgb(0x946200),
+        error: rgb(0xc42b35),
+    };
+
+    pub fn of(ui: &Ui) -> &'static Self {
+        if ui.visuals().dark_mode { &Self::DARK } else { &Self::LIGHT }
+    }
+}
+
+pub fn semibold(text: impl Into<String>) -> RichText {
+    RichText::new(text).family(FontFamily::Name(SEMIBOLD.into()))
+}
+
+pub(super) fn icon_font(size: f32) -> FontId {
+    FontId::new(size, FontFamily::Name(ICONS.into()))
+}
+
+pub fn install(ctx: &Context) {
+    ctx.set_fonts(fonts());
+    ctx.style_mut_of(Theme::Dark, |style| apply(style, &Palette::DARK));
+    ctx.style_mut_of(Theme::Light, |style| apply(style, &Palette::LIGHT));
+}
+
+fn fonts() -> FontDefinitions {
+    let mut fonts = FontDefinitions::default();
+    let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
+    let inter = |weight: f32| {
+        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
+        FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
+    };
+    // Icons are a family of their own, because Inter has other glyphs at their code points.
+    for (name, family, data) in [
+        ("regular", FontFamily::Proportional, inter(420.0)),
+        (SEMIBOLD, FontFamily::Name(SEMIBOLD.into()), inter(620.0)),
+        (ICONS, FontFamily::Name(ICONS.into()), FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
+    ] {
+        fonts.font_data.insert(name.into(), Arc::new(data));
+        fonts.families.insert(family, [&[name.to_owned()], &fallbacks[..]].concat());
+    }
+    fonts
+}
+
+fn apply(style: &mut Style, palette: &Palette) {
+    style.text_styles = [
+        (TextStyle::Small, FontId::proportional(11.0)),
+        (TextStyle::Body, FontId::proportional(TEXT_SIZE)),
+        (TextStyle::Button, FontId::proportional(TEXT_SIZE)),
+        (TextStyle::Monospace, FontId::monospace(12.0)),
+        (TextStyle::Heading, FontId::new(15.0, FontFamily::Name(SEMIBOLD.into()))),
+    ]
+    .into();
+    style.interaction.selectable_labels = false;
+    style.interaction.tooltip_delay = 0.35;
+
+    let spacing = &mut style.spacing;
+    spacing.item_spacing = vec2(6.0, 4.0);
+    spacing.button_padding = vec2(7.0, 3.0);
+    spacing.interact_size = vec2(24.0, 21.0);
+    spacing.window_margin = Margin::same(14);
+    spacing.tooltip_width = 320.0;
+
+    let visuals = &mut style.visuals;
+    (visuals.panel_fill, visuals.window_fill) = (palette.panel, palette.panel);
+    (visuals.extreme_bg_color, visuals.faint_bg_color) = (palette.sunken, palette.bar);
+    (visuals.warn_fg_color, visuals.error_fg_color) = (palette.warning, palette.error);
+    visuals.weak_text_color = Some(palette.weak);
+    visuals.hyperlink_color = palette.accent;
+    visuals.window_stroke = Stroke::new(1.0, palette.hovered);
+    visuals.selection.bg_fill = palette.selected;
+    visuals.selection.stroke = Stroke::new(1.0, palette.strong);
+    visuals.indent_has_left_vline = false;
+    let widgets = &mut visuals.widgets;
+    for (widget, fill, text, outline) in [
+        (&mut widgets.noninteractive, palette.panel, palette.text, Stroke::new(1.0, palette.line)),
+        (&mut widgets.inactive, palette.raised, palette.text, Stroke::NONE),
+        (&mut widgets.hovered, palette.hovered, palette.strong, Stroke::NONE),
+        (&mut widgets.active, palette.selected, palette.strong, Stroke::NONE),
+        (&mut widgets.open, palette.hovered, palette.strong, Stroke::NONE),
+    ] {
+        (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, outline);
+        (widget.fg_stroke.color, widget.corner_radius, widget.expansion) = (text, 4.into(), 0.0);
+    }
+}

@@ -1,0 +1,155 @@
+//! The picture of the level, where the tools work and the game plays.
+
+mod camera;
+mod grid;
+mod overlay;
+pub mod picking;
+mod play_view;
+
+pub use camera::{Camera, Framing, ViewState, zoom_by_steps};
+use egui::{Color32, Key, Painter, Response, Sense, Ui, WidgetInfo};
+use levelsmith_player::problem_banner;
+use levelsmith_runtime::schema::PrefabName;
+pub use overlay::outline;
+
+use crate::play::Run;
+use crate::tools::{PlaceTool, Pointer, Tool, ToolContext};
+use crate::workspace::{Actions, Workspace};
+use crate::{commands, ui};
+
+const GROUND: Color32 = Color32::from_rgb(14, 14, 20);
+
+#[derive(Default)]
+pub struct Viewport {
+    /// Whether the primary button went down on the tool, and is yet to come up.
+    is_tool_pressed: bool,
+}
+
+impl Viewport {
+    pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        crate::panels::tab_bar(ui, workspace);
+        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
+        let is_playing = workspace.tab().run().is_some_and(Run::is_playing);
+        let is_panning = !is_playing && !self.is_tool_pressed && ui.input(|input| input.key_down(Key::Space));
+
+        if ui.ctx().current_pass_index() == 0 {
+            play_view::advance(&response, workspace);
+            camera::navigate(&response, workspace.tab_mut(), is_panning);
+        }
+        camera::place(workspace.tab_mut(), response.rect, ui.pixels_per_point());
+        if is_playing {
+            self.is_tool_pressed = false;
+        } else if !is_panning && ui.ctx().current_pass_index() == 0 {
+            self.drive_tool(&response, workspace);
+        }
+
+        paint_level(&painter, workspace, is_playing);
+        if is_panning {
+            response.clone().on_hover_and_drag_cursor(egui::CursorIcon::Grab);
+        } else if !is_playing {
+            self.paint_tool(&response, &painter, workspace);
+        }
+        let mut actions = Actions::default();
+        drop_prefab(&response, &painter, workspace, &mut actions);
+        right_click(&response, workspace, &mut actions);
+        play_view::paint(ui, &response, &painter, workspace, &mut actions);
+        paint_notices(ui, &painter, workspace);
+        workspace.perform(actions);
+    }
+
+    fn pointer(&self, response: &Response) -> Option<egui::Pos2> {
+        if self.is_tool_pressed { response.ctx.pointer_latest_pos() } else { response.hover_pos() }
+    }
+
+    fn drive_tool(&mut self, response: &Response, workspace: &mut Workspace) {
+        let (is_pressed, is_down) = response.ctx.input(|input| (input.pointer.primary_pressed(), input.pointer.primary_down()));
+        if is_pressed && response.hovered() {
+            self.is_tool_pressed = true;
+            // A field that is being typed in hands its value to what was selected until now.
+            response.ctx.memory_mut(egui::Memory::stop_text_input);
+            self.call_tool(response, workspace, |tool, context, actions| tool.press(context, actions));
+        }
+        if self.is_tool_pressed {
+            self.call_tool(response, workspace, |tool, context, actions| tool.drag(context, actions));
+        }
+        if self.is_tool_pressed && !is_down {
+            self.call_tool(response, workspace, |tool, context, actions| tool.release(context, actions));
+            workspace.tool.cancel();
+            self.is_tool_pressed = false;
+        }
+    }
+
+    fn call_tool(
+        &self,
+        response: &Response,
+        workspace: &mut Workspace,
+        call: impl FnOnce(&mut dyn Tool, &ToolContext<'_>, &mut Actions),
+    ) {
+        let Some(pos) = self.pointer(response) else { return };
+        let (tool, tab, settings) = workspace.tool_and_state();
+        let mut actions = Actions::default();
+        call(tool, &ToolContext::new(&response.ctx, tab, settings, pos), &mut actions);
+        workspace.perform(actions);
+    }
+
+    fn paint_tool(&self, response: &Response, painter: &Painter, workspace: &Workspace) {
+        workspace.tool.paint_handles(painter, workspace.tab());
+        if let Some(pos) = self.pointer(response) {
+            let context = ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
+            workspace.tool.paint_preview(painter, &context);
+        }
+    }
+}
+
+fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
+    let screen = workspace.tab().view.screen;
+    painter.rect_filled(screen.area(), 0.0, GROUND);
+    workspace.tab_mut().backend().paint(painter, &screen);
+    if workspace.settings.shows_grid && !is_playing {
+        grid::paint(painter, &screen, workspace.settings.cell());
+    }
+    overlay::paint(painter, workspace.tab(), workspace.settings.shows_overlay, is_playing);
+}
+
+/// A prefab that is dragged in from a panel.
+fn drop_prefab(response: &Response, painter: &Painter, workspace: &Workspace, actions: &mut Actions) {
+    let dragged = response.dnd_hover_payload::<PrefabName>();
+    let (Some(prefab), Some(pos)) = (dragged, response.ctx.pointer_latest_pos()) else { return };
+    let context = ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
+    let mut tool = PlaceTool::boxed(PrefabName::clone(&prefab));
+    tool.paint_preview(painter, &context);
+    if response.dnd_release_payload::<PrefabName>().is_some() {
+        tool.press(&context, actions);
+        tool.release(&context, actions);
+    }
+}
+
+/// Selects what is under the cursor, also while the game plays, and otherwise opens a menu.
+fn right_click(response: &Response, workspace: &Workspace, actions: &mut Actions) {
+    let tab = workspace.tab();
+    if let Some(pos) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
+        let Pointer { world, .. } = ToolContext::new(&response.ctx, tab, &workspace.settings, pos).pointer;
+        let under = picking::entities_at(tab, world);
+        if !under.first().is_some_and(|id| tab.selection.contains(id)) {
+            actions.select(under.into_iter().take(1));
+        }
+    }
+    if !tab.run().is_some_and(Run::is_playing) {
+        response.context_menu(|ui| commands::CONTEXT_MENU.iter().for_each(|command| ui::command_item(ui, command, workspace, actions)));
+    }
+}
+
+fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
+    let (tab, area) = (workspace.tab(), painter.clip_rect());
+    if let Some(problems) = tab.file().problems() {
+        let text = problem_banner(painter, problems.first());
+        let banner = ui.interact(area.with_max_y(area.top() + 1.0), ui.id().with("banner"), Sense::hover());
+        banner.widget_info(|| WidgetInfo::labeled(egui::Role::Alert, true, &text));
+    } else if tab.world().is_empty() && commands::SELECT_TOOL.is_checked(workspace) {
+        let text = "An empty scene\n\nPress W and drag to draw a wall, P to place a player,\nH to hand it a gun, and F5 to play.";
+        let mut job = egui::text::LayoutJob::simple(text.into(), egui::FontId::proportional(14.0), ui::Palette::DARK.weak, area.width());
+        job.halign = egui::Align::Center;
+        painter.galley(area.center() - egui::vec2(0.0, 110.0), painter.layout_job(job), Color32::WHITE);
+    }
+}

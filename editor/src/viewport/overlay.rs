@@ -1,0 +1,94 @@
+//! What is drawn over the level: markers, guides, references and the selection.
+
+use egui::{Color32, Painter, Shape, Stroke};
+use levelsmith_player::Screen;
+use levelsmith_runtime::Vec2;
+use levelsmith_runtime::sim::{Entity, Figure, Guide, GuideKind, World};
+use lucide_icons::Icon;
+
+use super::picking::{self, MARKER_RADIUS};
+use crate::ui::{Palette, paint_icon};
+use crate::workspace::Tab;
+
+const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
+
+/// Past this many, guides and outlines are only clutter.
+const MOST_ENTITIES: usize = 2000;
+
+/// With `shows_all`, guides show for every entity in view, and otherwise for the selected ones.
+pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
+    let (world, screen) = (tab.world(), &tab.view.screen);
+    let visible = screen.view.visible();
+    let markers = if is_playing && !shows_all { Vec::new() } else { picking::markers(world) };
+    let markers: Vec<_> = markers.into_iter().filter(|(_, at)| visible.contains(*at)).take(MOST_ENTITIES).collect();
+    let selected: Vec<_> = tab.selected().map(|(_, entity)| entity).take(MOST_ENTITIES).collect();
+
+    let mut guided: indexmap::IndexSet<_> = markers.iter().map(|(entity, _)| *entity).collect();
+    if shows_all {
+        guided.extend(tab.nodes().within(visible).map(|(id, _)| id.entity).take(MOST_ENTITIES));
+    }
+    if shows_all || !is_playing {
+        guided.extend(&selected);
+    }
+    guided.into_iter().for_each(|entity| paint_guides(painter, screen, world, entity));
+
+    for (_, position) in markers {
+        painter.circle(screen.pos(position), MARKER_RADIUS, Palette::DARK.raised, (1.0, Palette::DARK.weak));
+        paint_icon(painter, screen.pos(position), Icon::Box, 10.0, Palette::DARK.text);
+    }
+    let color = Palette::DARK.accent.gamma_multiply(if is_playing { 0.45 } else { 1.0 });
+    selected.into_iter().for_each(|entity| outline(painter, tab, entity, color));
+}
+
+/// Draws round what `entity` shows.
+pub fn outline(painter: &Painter, tab: &Tab, entity: Entity, color: Color32) {
+    let (screen, stroke) = (&tab.view.screen, Stroke::new(1.5, color));
+    if let Some(corners) = picking::shape(tab.world(), entity) {
+        painter.add(Shape::closed_line(corners.map(|corner| screen.pos(corner)).to_vec(), stroke));
+    } else if let Some(placement) = tab.world().placement(entity) {
+        painter.circle_stroke(screen.pos(placement.position), MARKER_RADIUS + 1.5, stroke);
+    }
+}
+
+fn paint_guides(painter: &Painter, screen: &Screen, world: &World, entity: Entity) {
+    let from = world.placement(entity).map(|placement| placement.position);
+    for (info, mut fields) in world.components(entity) {
+        info.guides(world, entity).iter().for_each(|guide| paint_guide(painter, screen, guide));
+        fields.visit_references(&mut |id| {
+            let to = world.entity(id).and_then(|target| world.placement(target));
+            if let (Some(from), Some(to)) = (from, to) {
+                paint_reference(painter, screen, from, to.position);
+            }
+        });
+    }
+}
+
+fn paint_guide(painter: &Painter, screen: &Screen, guide: &Guide) {
+    let color = match guide.kind {
+        GuideKind::Collider => Palette::DARK.playing,
+        GuideKind::Aim => Palette::DARK.error,
+        GuideKind::Path => Palette::DARK.accent,
+        _ => Palette::DARK.warning,
+    };
+    let stroke = Stroke::new(1.0, color.gamma_multiply(0.8));
+    let on_screen = |points: &[Vec2]| points.iter().map(|point| screen.pos(*point)).collect();
+    painter.add(match &guide.figure {
+        Figure::Polygon(points) => Shape::closed_line(on_screen(points), stroke),
+        Figure::Line(points) => Shape::line(on_screen(points), stroke),
+        Figure::Circle { center, radius } => Shape::circle_stroke(screen.pos(*center), radius * screen.view.zoom, stroke),
+        _ => Shape::Noop,
+    });
+}
+
+/// An arrow, unless the two are so near that it would only hide them.
+fn paint_reference(painter: &Painter, screen: &Screen, from: Vec2, to: Vec2) {
+    const NEAREST: f32 = 28.0;
+    if from.distance(to) < NEAREST {
+        return;
+    }
+    let (from, to, stroke) = (screen.pos(from), screen.pos(to), Stroke::new(1.0, REFERENCE));
+    let way = (to - from).normalized();
+    let (tip, side) = (to - way * MARKER_RADIUS, way.rot90() * 4.0);
+    painter.line_segment([from, tip], stroke);
+    painter.add(Shape::convex_polygon(vec![tip, tip - way * 9.0 + side, tip - way * 9.0 - side], REFERENCE, Stroke::NONE));
+}
