@@ -7,6 +7,7 @@ mod cli;
 mod commands;
 mod dialogs;
 mod document;
+mod export;
 mod panels;
 mod play;
 mod tools;

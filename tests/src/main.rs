@@ -4,4 +4,5 @@
 
 mod cli;
 mod frozen;
+mod gui;
 mod support;

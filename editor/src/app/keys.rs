@@ -25,7 +25,9 @@ impl Keyboard {
         let is_typing = self.was_typing || ctx.text_edit_focused();
         for event in ctx.input(|input| input.events.clone()) {
             match event {
-                Event::Key { key: Key::Escape, pressed: true, .. } if !is_typing => escape(workspace),
+                Event::Key { key: Key::Escape, pressed: true, .. } if !is_typing => {
+                    escape(workspace)
+                }
                 Event::Key { key, pressed: true, repeat, modifiers, .. } => {
                     let command = command_for(workspace, modifiers, key, is_typing);
                     if let Some(command) = command.filter(|command| !repeat || command.repeats) {
@@ -57,12 +59,20 @@ impl Keyboard {
 }
 
 /// Function keys and Ctrl chords work everywhere. Plain keys belong first to a text field or the game.
-fn command_for(workspace: &Workspace, modifiers: Modifiers, key: Key, is_typing: bool) -> Option<&'static Command> {
+fn command_for(
+    workspace: &Workspace,
+    modifiers: Modifiers,
+    key: Key,
+    is_typing: bool,
+) -> Option<&'static Command> {
     use Key::{A, ArrowLeft, ArrowRight, Backspace, Delete, Y, Z};
-    let is_function_key = key.name().strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
-    let edits_text = is_typing && matches!(key, A | Y | Z | Backspace | Delete | ArrowLeft | ArrowRight);
+    let is_function_key =
+        key.name().strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+    let edits_text =
+        is_typing && matches!(key, A | Y | Z | Backspace | Delete | ArrowLeft | ArrowRight);
     let is_taken = is_typing || workspace.tab().run().is_some_and(Run::is_playing);
-    commands::bound_to(modifiers, key).filter(|_| is_function_key || modifiers.command && !edits_text || !is_taken)
+    commands::bound_to(modifiers, key)
+        .filter(|_| is_function_key || modifiers.command && !edits_text || !is_taken)
 }
 
 /// Escape backs out of one thing at a time.

@@ -7,11 +7,11 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Context, Ui, ViewportCommand};
+use keys::Keyboard;
 use levelsmith_player::Screen;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::sim::World;
-use keys::Keyboard;
 use pacing::InputPacer;
 
 use crate::panels::Panels;
@@ -32,9 +32,11 @@ impl Environment {
     /// `LEVELSMITH_HOME`, or else the user's data folder.
     pub(crate) fn detect() -> Self {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let data = || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().to_owned());
+        let data =
+            || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().to_owned());
         let home = variable("LEVELSMITH_HOME").map(PathBuf::from).or_else(data);
-        let has_portal = variable("DBUS_SESSION_BUS_ADDRESS").and(variable("XDG_CURRENT_DESKTOP")).is_some();
+        let has_portal =
+            variable("DBUS_SESSION_BUS_ADDRESS").and(variable("XDG_CURRENT_DESKTOP")).is_some();
         Self {
             home: home.unwrap_or_else(|| std::env::temp_dir().join("levelsmith")),
             has_native_dialogs: has_portal || cfg!(any(windows, target_os = "macos")),
@@ -55,7 +57,12 @@ pub struct Editor {
 
 impl Editor {
     /// Opens the scene or the project at `path`; with none, the sample.
-    pub fn new(ctx: &Context, registry: Arc<Registry>, environment: Environment, path: Option<PathBuf>) -> Self {
+    pub fn new(
+        ctx: &Context,
+        registry: Arc<Registry>,
+        environment: Environment,
+        path: Option<PathBuf>,
+    ) -> Self {
         ui::install(ctx);
         Self {
             stored_settings: Settings::load(&environment.home),
@@ -136,7 +143,11 @@ impl eframe::App for Editor {
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let (ctx, workspace) = (&ui.ctx().clone(), &mut self.workspace);
-        ctx.set_theme(if workspace.settings.is_light { egui::Theme::Light } else { egui::Theme::Dark });
+        ctx.set_theme(if workspace.settings.is_light {
+            egui::Theme::Light
+        } else {
+            egui::Theme::Dark
+        });
         self.keyboard.begin_frame(workspace);
         let mut actions = Actions::default();
         self.panels.show(ui, workspace, &mut actions);

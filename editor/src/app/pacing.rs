@@ -37,9 +37,12 @@ impl InputPacer {
                 return self.waiting.push_front(event);
             }
             let (ends_frame, may_open_dialog) = match &event {
-                Event::PointerButton { .. } | Event::Copy | Event::Cut | Event::Paste(_) => (true, false),
+                Event::PointerButton { .. } | Event::Copy | Event::Cut | Event::Paste(_) => {
+                    (true, false)
+                }
                 Event::Key { key, pressed: true, repeat: false, modifiers, .. } => {
-                    let is_command = modifiers.command || matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::F2 | Key::F8);
+                    let is_command = modifiers.command
+                        || matches!(key, Key::Enter | Key::Escape | Key::Tab | Key::F2 | Key::F8);
                     (is_command || !is_typing, is_command)
                 }
                 _ => (false, false),

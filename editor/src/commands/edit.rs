@@ -22,21 +22,31 @@ pub static MENU: &[Section] = &[
 /// For a right click on an entity.
 pub static CONTEXT_MENU: Section = &[&RENAME, &DUPLICATE, &COPY, &PASTE, &DELETE, &super::FRAME];
 
-pub static UNDO: Command = Command::new("Undo", |workspace| step_history(workspace, "Undid", |d| d.history().undo_label(), Document::undo))
-    .icon(Icon::Undo2)
-    .keys(&[(CTRL, Key::Z)])
-    .repeating()
-    .enabled_if(|workspace| workspace.tab().document().history().undo_label().is_some());
+pub static UNDO: Command = Command::new("Undo", |workspace| {
+    step_history(workspace, "Undid", |d| d.history().undo_label(), Document::undo)
+})
+.icon(Icon::Undo2)
+.keys(&[(CTRL, Key::Z)])
+.repeating()
+.enabled_if(|workspace| workspace.tab().document().history().undo_label().is_some());
 
-pub static REDO: Command = Command::new("Redo", |workspace| step_history(workspace, "Redid", |d| d.history().redo_label(), Document::redo))
-    .icon(Icon::Redo2)
-    .keys(&[(CTRL, Key::Y), (CTRL_SHIFT, Key::Z)])
-    .repeating()
-    .enabled_if(|workspace| workspace.tab().document().history().redo_label().is_some());
+pub static REDO: Command = Command::new("Redo", |workspace| {
+    step_history(workspace, "Redid", |d| d.history().redo_label(), Document::redo)
+})
+.icon(Icon::Redo2)
+.keys(&[(CTRL, Key::Y), (CTRL_SHIFT, Key::Z)])
+.repeating()
+.enabled_if(|workspace| workspace.tab().document().history().redo_label().is_some());
 
-fn step_history(workspace: &mut Workspace, verb: &str, label: fn(&Document) -> Option<&str>, step: fn(&mut Document)) {
+fn step_history(
+    workspace: &mut Workspace,
+    verb: &str,
+    label: fn(&Document) -> Option<&str>,
+    step: fn(&mut Document),
+) {
     if !workspace.cancel_gesture() {
-        workspace.inform(format!("{verb}: {}", label(workspace.tab().document()).unwrap_or_default()));
+        workspace
+            .inform(format!("{verb}: {}", label(workspace.tab().document()).unwrap_or_default()));
         workspace.tab_mut().change_document(step);
     }
 }
@@ -46,16 +56,23 @@ pub static COPY: Command = Command::new("Copy", |workspace| _ = copy_to_clipboar
     .keys(&[(CTRL, Key::C)])
     .enabled_if(has_selection);
 
-pub static CUT: Command = Command::new("Cut", |workspace| copy_to_clipboard(workspace).into_iter().for_each(|()| DELETE.run(workspace)))
-    .icon(Icon::Scissors)
-    .keys(&[(CTRL, Key::X)])
+pub static CUT: Command = Command::new("Cut", |workspace| {
+    copy_to_clipboard(workspace).into_iter().for_each(|()| DELETE.run(workspace))
+})
+.icon(Icon::Scissors)
+.keys(&[(CTRL, Key::X)])
+.enabled_if(has_selection);
+
+static PASTE: Command = Command::new("Paste", |workspace| {
+    workspace.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste)
+})
+.icon(Icon::ClipboardPaste)
+.keys(&[(CTRL, Key::V)]);
+
+static DUPLICATE: Command = Command::new("Duplicate", duplicate)
+    .icon(Icon::CopyPlus)
+    .keys(&[(CTRL, Key::D)])
     .enabled_if(has_selection);
-
-static PASTE: Command = Command::new("Paste", |workspace| workspace.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste))
-    .icon(Icon::ClipboardPaste)
-    .keys(&[(CTRL, Key::V)]);
-
-static DUPLICATE: Command = Command::new("Duplicate", duplicate).icon(Icon::CopyPlus).keys(&[(CTRL, Key::D)]).enabled_if(has_selection);
 
 static DELETE: Command = Command::new("Delete", delete)
     .icon(Icon::Trash2)
@@ -65,7 +82,12 @@ static DELETE: Command = Command::new("Delete", delete)
 static RENAME: Command = Command::new("Rename", panels::start_renaming)
     .icon(Icon::Pencil)
     .keys(&[(PLAIN, Key::F2)])
-    .enabled_if(|workspace| workspace.tab().only_selected().is_some_and(|(id, _)| workspace.tab().level().scene.contains(id)));
+    .enabled_if(|workspace| {
+        workspace
+            .tab()
+            .only_selected()
+            .is_some_and(|(id, _)| workspace.tab().level().scene.contains(id))
+    });
 
 static ADD_EMPTY: Command = Command::new("Add an empty entity", |workspace| {
     let tab = workspace.tab();
@@ -99,7 +121,8 @@ pub fn paste_text(workspace: &mut Workspace, text: String) {
     let screen = workspace.tab().view.screen;
     let cursor = workspace.ctx.pointer_hover_pos().filter(|pos| screen.area().contains(*pos));
     let step = workspace.settings.cell();
-    let landing = cursor.map_or(beside(workspace), |pos| Landing::Near { point: screen.world(pos), step });
+    let landing =
+        cursor.map_or(beside(workspace), |pos| Landing::Near { point: screen.world(pos), step });
     land(workspace, "Paste", copy, landing);
 }
 
@@ -147,6 +170,9 @@ fn nudge(workspace: &mut Workspace, way: Vec2) {
     let tab = workspace.tab();
     let held = tab.only_selected().and_then(|(_, entity)| HeldOffset::of(tab.world(), entity));
     let movers = Mover::all(tab.world(), &tab.selection);
-    let edits = movers.iter().map(|mover| mover.moved_by(offset)).chain(held.map(|held| held.moved_to(held.point() + offset)));
+    let edits = movers
+        .iter()
+        .map(|mover| mover.moved_by(offset))
+        .chain(held.map(|held| held.moved_to(held.point() + offset)));
     workspace.edit(Transaction::new("Nudge", edits));
 }

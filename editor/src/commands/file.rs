@@ -8,16 +8,22 @@ use crate::workspace::Workspace;
 
 pub static MENU: &[Section] = &[&[&NEW, &OPEN, &OPEN_SAMPLE], &[&SAVE, &SAVE_AS], &[&CLOSE, &QUIT]];
 
-static NEW: Command = Command::new("New scene", Workspace::new_scene).icon(Icon::FilePlus).keys(&[(CTRL, Key::N)]);
+static NEW: Command =
+    Command::new("New scene", Workspace::new_scene).icon(Icon::FilePlus).keys(&[(CTRL, Key::N)]);
 
-static OPEN: Command = Command::new("Open…", Workspace::ask_to_open).icon(Icon::FolderOpen).keys(&[(CTRL, Key::O)]);
+static OPEN: Command =
+    Command::new("Open…", Workspace::ask_to_open).icon(Icon::FolderOpen).keys(&[(CTRL, Key::O)]);
 
 static OPEN_SAMPLE: Command = Command::new("Open the sample", Workspace::open_sample);
 
-static SAVE: Command = Command::new("Save", |workspace| workspace.save(None)).icon(Icon::Save).keys(&[(CTRL, Key::S)]);
+static SAVE: Command =
+    Command::new("Save", |workspace| workspace.save(None)).icon(Icon::Save).keys(&[(CTRL, Key::S)]);
 
-static SAVE_AS: Command = Command::new("Save as…", |workspace| workspace.ask_to_save_as(None)).keys(&[(CTRL_SHIFT, Key::S)]);
+static SAVE_AS: Command = Command::new("Save as…", |workspace| workspace.ask_to_save_as(None))
+    .keys(&[(CTRL_SHIFT, Key::S)]);
 
-static CLOSE: Command = Command::new("Close scene", |workspace| workspace.close_tab(workspace.tab().id())).keys(&[(CTRL, Key::W)]);
+static CLOSE: Command =
+    Command::new("Close scene", |workspace| workspace.close_tab(workspace.tab().id()))
+        .keys(&[(CTRL, Key::W)]);
 
 static QUIT: Command = Command::new("Quit", Workspace::quit).keys(&[(CTRL, Key::Q)]);

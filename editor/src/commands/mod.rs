@@ -76,8 +76,14 @@ impl Command {
 
     /// Its first key as this platform writes it, or empty.
     pub fn shortcut(&self, ctx: &egui::Context) -> String {
-        let names = if ctx.os().is_mac() { egui::ModifierNames::SYMBOLS } else { egui::ModifierNames::NAMES };
-        let format = |(modifiers, key): &(_, _)| KeyboardShortcut::new(*modifiers, *key).format(&names, ctx.os().is_mac());
+        let names = if ctx.os().is_mac() {
+            egui::ModifierNames::SYMBOLS
+        } else {
+            egui::ModifierNames::NAMES
+        };
+        let format = |(modifiers, key): &(_, _)| {
+            KeyboardShortcut::new(*modifiers, *key).format(&names, ctx.os().is_mac())
+        };
         self.keys.first().map(format).unwrap_or_default()
     }
 }
@@ -107,7 +113,12 @@ pub fn all() -> impl Iterator<Item = &'static Command> {
 }
 
 pub fn bound_to(pressed: Modifiers, key: Key) -> Option<&'static Command> {
-    all().find(|command| command.keys.iter().any(|(modifiers, bound)| *bound == key && pressed.matches_exact(*modifiers)))
+    all().find(|command| {
+        command
+            .keys
+            .iter()
+            .any(|(modifiers, bound)| *bound == key && pressed.matches_exact(*modifiers))
+    })
 }
 
 pub fn has_selection(workspace: &Workspace) -> bool {
@@ -123,7 +134,11 @@ mod tests {
         let (mut names, mut keys) = (HashSet::new(), HashSet::new());
         for command in super::all() {
             assert!(names.insert(command.name), "{} is there twice", command.name);
-            assert!(command.keys.iter().all(|key| keys.insert(key)), "a key of {} is taken", command.name);
+            assert!(
+                command.keys.iter().all(|key| keys.insert(key)),
+                "a key of {} is taken",
+                command.name
+            );
         }
     }
 }

@@ -26,9 +26,15 @@ static PAUSE: Command = Command::new("Pause", pause)
     .enabled_if(is_running)
     .checked_if(|workspace| workspace.tab().run().is_some_and(|run| run.is_paused));
 
-static STEP: Command = Command::new("Step one tick", step).icon(Icon::StepForward).keys(&[(PLAIN, Key::F10)]).repeating();
+static STEP: Command = Command::new("Step one tick", step)
+    .icon(Icon::StepForward)
+    .keys(&[(PLAIN, Key::F10)])
+    .repeating();
 
-static STOP: Command = Command::new("Stop", Workspace::stop).icon(Icon::Square).keys(&[(PLAIN, Key::F8)]).enabled_if(is_running);
+static STOP: Command = Command::new("Stop", Workspace::stop)
+    .icon(Icon::Square)
+    .keys(&[(PLAIN, Key::F8)])
+    .enabled_if(is_running);
 
 static LATCH: Command = Command::new("Latch aim and fire", latch)
     .icon(Icon::Crosshair)

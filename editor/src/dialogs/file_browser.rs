@@ -30,7 +30,8 @@ struct Entry {
 impl FileBrowser {
     pub(super) fn new(request: FileRequest, then: OnPicked) -> Self {
         let folder = request.folder.clone();
-        let mut browser = Self { request, entries: Vec::new(), error: None, wants_focus: true, then: Some(then) };
+        let mut browser =
+            Self { request, entries: Vec::new(), error: None, wants_focus: true, then: Some(then) };
         browser.enter(&folder);
         browser
     }
@@ -39,12 +40,16 @@ impl FileBrowser {
         self.wants_focus = true;
         let listing = match std::fs::read_dir(folder) {
             Ok(listing) => listing,
-            Err(error) => return self.error = Some(format!("Cannot list {}: {error}", folder.display())),
+            Err(error) => {
+                return self.error = Some(format!("Cannot list {}: {error}", folder.display()));
+            }
         };
         let entry = |found: std::fs::DirEntry| {
-            let name = found.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
+            let name =
+                found.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
             let (is_file, lowercase_name) = (!found.path().is_dir(), name.to_lowercase());
-            let is_listed = !is_file || self.request.extensions.iter().any(|end| lowercase_name.ends_with(end));
+            let is_listed =
+                !is_file || self.request.extensions.iter().any(|end| lowercase_name.ends_with(end));
             is_listed.then_some(Entry { is_file, lowercase_name, name })
         };
         self.entries = listing.flatten().filter_map(entry).collect();
@@ -56,7 +61,8 @@ impl FileBrowser {
     /// What the name field means: a name in the folder, or a path of its own.
     fn typed_path(&self) -> PathBuf {
         let name = self.request.name.trim();
-        let in_home = name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        let in_home =
+            name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
         in_home.unwrap_or_else(|| self.request.folder.join(name))
     }
 
@@ -86,8 +92,14 @@ impl FileBrowser {
 
     fn location(&mut self, ui: &mut Ui) {
         let parent = self.request.folder.parent().map(Path::to_owned);
-        for (symbol, name, folder) in [(Icon::ArrowUp, "Parent folder", parent), (Icon::House, "Home folder", std::env::home_dir())] {
-            let is_clicked = ui.add_enabled_ui(folder.is_some(), |ui| icon_button(ui, symbol, name)).inner.clicked();
+        for (symbol, name, folder) in [
+            (Icon::ArrowUp, "Parent folder", parent),
+            (Icon::House, "Home folder", std::env::home_dir()),
+        ] {
+            let is_clicked = ui
+                .add_enabled_ui(folder.is_some(), |ui| icon_button(ui, symbol, name))
+                .inner
+                .clicked();
             folder.filter(|_| is_clicked).inspect(|folder| self.enter(folder));
         }
         ui.add(Label::new(self.request.folder.display().to_string()).truncate());
@@ -97,16 +109,32 @@ impl FileBrowser {
     fn listing(&mut self, ui: &mut Ui) -> bool {
         ui.spacing_mut().item_spacing.y = 1.0;
         let height = (ui.ctx().content_rect().height() - 260.0).clamp(80.0, 280.0);
-        let area = ScrollArea::vertical().id_salt(&self.request.folder).min_scrolled_height(height).max_height(height);
+        let area = ScrollArea::vertical()
+            .id_salt(&self.request.folder)
+            .min_scrolled_height(height)
+            .max_height(height);
         let mut clicked = None;
-        area.auto_shrink(false).show_rows(ui, ui.spacing().interact_size.y, self.entries.len(), |ui, rows| {
-            for entry in &self.entries[rows] {
-                let symbol = icon(if entry.is_file { Icon::File } else { Icon::Folder });
-                let row = Button::selectable(entry.name == self.request.name, (symbol, &entry.name, egui::Atom::grow()));
-                let response = ui.add(row.truncate().min_size(egui::vec2(ui.available_width(), 0.0))).accessible_name(&entry.name);
-                clicked = response.clicked().then(|| (entry.clone(), response.double_clicked())).or(clicked.take());
-            }
-        });
+        area.auto_shrink(false).show_rows(
+            ui,
+            ui.spacing().interact_size.y,
+            self.entries.len(),
+            |ui, rows| {
+                for entry in &self.entries[rows] {
+                    let symbol = icon(if entry.is_file { Icon::File } else { Icon::Folder });
+                    let row = Button::selectable(
+                        entry.name == self.request.name,
+                        (symbol, &entry.name, egui::Atom::grow()),
+                    );
+                    let response = ui
+                        .add(row.truncate().min_size(egui::vec2(ui.available_width(), 0.0)))
+                        .accessible_name(&entry.name);
+                    clicked = response
+                        .clicked()
+                        .then(|| (entry.clone(), response.double_clicked()))
+                        .or(clicked.take());
+                }
+            },
+        );
         match clicked {
             Some((Entry { is_file: true, name, .. }, is_double)) => {
                 (self.request.name, self.wants_focus) = (name, true);
@@ -119,12 +147,15 @@ impl FileBrowser {
     }
 
     fn name_field(&mut self, ui: &mut Ui) {
-        let field = TextEdit::singleline(&mut self.request.name).id(Id::new("file name")).hint_text("A name, or a whole path");
+        let field = TextEdit::singleline(&mut self.request.name)
+            .id(Id::unique("file name"))
+            .hint_text("A name, or a whole path");
         let mut output = field.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 4.0)).show(ui);
         let response = output.response.response.clone().accessible_name("File name");
         if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
             response.request_focus();
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.request.name.chars().count()));
+            let all =
+                CCursorRange::two(CCursor::new(0), CCursor::new(self.request.name.chars().count()));
             output.state.cursor.set_char_range(Some(all));
             output.state.store(ui.ctx(), response.id);
         }
@@ -149,7 +180,9 @@ impl Dialog for FileBrowser {
             ui.colored_label(Palette::of(ui).error, error);
         }
         let verb = if self.request.purpose == Purpose::Save { "Save" } else { "Open" };
-        match buttons(ui, |ui| (primary_button(ui, verb) || is_double_clicked, ui.button("Cancel").clicked())) {
+        match buttons(ui, |ui| {
+            (primary_button(ui, verb) || is_double_clicked, ui.button("Cancel").clicked())
+        }) {
             (true, _) => self.accept(workspace),
             (false, true) => Flow::Close,
             (false, false) => Flow::Stay,

@@ -33,24 +33,46 @@ pub struct FileRequest {
 
 impl FileRequest {
     pub fn open(title: &'static str, extensions: &[&'static str], folder: PathBuf) -> Self {
-        Self { title, purpose: Purpose::Open, extensions: extensions.to_vec(), folder, name: String::new() }
+        Self {
+            title,
+            purpose: Purpose::Open,
+            extensions: extensions.to_vec(),
+            folder,
+            name: String::new(),
+        }
     }
 
     pub fn save(title: &'static str, extension: &'static str, folder: PathBuf, name: &str) -> Self {
-        Self { title, purpose: Purpose::Save, extensions: vec![extension], folder, name: name.to_owned() }
+        Self {
+            title,
+            purpose: Purpose::Save,
+            extensions: vec![extension],
+            folder,
+            name: name.to_owned(),
+        }
     }
 
     /// `path` with the extension that a save needs.
     pub(super) fn completed(&self, path: PathBuf) -> PathBuf {
-        let (Purpose::Save, Some(extension)) = (self.purpose, self.extensions.first()) else { return path };
+        let (Purpose::Save, Some(extension)) = (self.purpose, self.extensions.first()) else {
+            return path;
+        };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let last = extension.rfind('.').map_or(*extension, |at| &extension[at..]);
-        if name.ends_with(last) { path.clone() } else { path.with_file_name(format!("{name}{extension}")) }
+        if name.ends_with(last) {
+            path.clone()
+        } else {
+            path.with_file_name(format!("{name}{extension}"))
+        }
     }
 
     fn ask_desktop(&self) -> Option<PathBuf> {
-        let kinds: Vec<_> = self.extensions.iter().filter_map(|extension| extension.rsplit('.').next()).collect();
-        let dialog = rfd::FileDialog::new().set_title(self.title).set_directory(&self.folder).add_filter(self.extensions.join(" "), &kinds);
+        let kinds: Vec<_> =
+            self.extensions.iter().filter_map(|extension| extension.rsplit('.').next()).collect();
+        let dialog = rfd::FileDialog::new()
+            .set_title(self.title)
+            .set_directory(&self.folder)
+            .add_filter(self.extensions.join(" "), &kinds);
         match self.purpose {
             Purpose::Open => dialog.pick_file(),
             Purpose::Save => dialog.set_file_name(&self.name).save_file(),
@@ -60,7 +82,11 @@ impl FileRequest {
 
 impl Workspace {
     /// Calls `then` with the path that the user picks, if any.
-    pub fn ask_for_file(&mut self, request: FileRequest, then: impl FnOnce(&mut Self, PathBuf) + 'static) {
+    pub fn ask_for_file(
+        &mut self,
+        request: FileRequest,
+        then: impl FnOnce(&mut Self, PathBuf) + 'static,
+    ) {
         if !self.environment.has_native_dialogs {
             return self.show_dialog(FileBrowser::new(request, Box::new(then)));
         }
@@ -84,7 +110,8 @@ pub(super) fn confirm_replacing(workspace: &mut Workspace, path: PathBuf, then: 
     if !path.exists() {
         return then(workspace, path);
     }
-    let question = Question::new("Replace the file?", format!("{} is there already.", path.display()));
+    let question =
+        Question::new("Replace the file?", format!("{} is there already.", path.display()));
     workspace.show_dialog(question.choice("Replace", |workspace| then(workspace, path)));
 }
 
@@ -105,7 +132,10 @@ impl Dialog for DesktopDialog {
         ui.label("Choose a file in your desktop's dialog.");
         let gives_up = buttons(ui, |ui| ui.button("Use the built-in dialog").clicked());
         let answer = self.answer.try_recv();
-        let Some(then) = self.then.take_if(|_| gives_up || answer != Err(TryRecvError::Empty)) else { return Flow::Stay };
+        let Some(then) = self.then.take_if(|_| gives_up || answer != Err(TryRecvError::Empty))
+        else {
+            return Flow::Stay;
+        };
         match answer {
             Ok(Some(path)) => match self.request.completed(path.clone()) {
                 completed if completed == path => then(workspace, path),

@@ -7,11 +7,11 @@ use super::{Dialog, Flow, buttons};
 use crate::document::Transaction;
 use crate::play::Tweak;
 use crate::ui::{Palette, primary_button};
-use crate::workspace::Workspace;
+use crate::workspace::{Change, Workspace};
 
 pub struct KeepTweaks {
     rows: Vec<Row>,
-    then: Option<Box<dyn FnOnce(&mut Workspace)>>,
+    then: Option<Change>,
 }
 
 struct Row {
@@ -21,7 +21,10 @@ struct Row {
 
 impl KeepTweaks {
     pub fn new(tweaks: Vec<Tweak>) -> Self {
-        Self { rows: tweaks.into_iter().map(|tweak| Row { tweak, is_kept: true }).collect(), then: None }
+        Self {
+            rows: tweaks.into_iter().map(|tweak| Row { tweak, is_kept: true }).collect(),
+            then: None,
+        }
     }
 
     /// Goes on with `then` once the user has chosen.
@@ -49,7 +52,9 @@ impl KeepTweaks {
                     let Row { tweak, is_kept } = &mut self.rows[cells.index()];
                     cells.col(|ui| _ = ui.checkbox(is_kept, &tweak.subject));
                     cells.col(|ui| _ = ui.weak(&tweak.before));
-                    cells.col(|ui| _ = ui.add(Label::new(RichText::new(&tweak.after).color(strong))));
+                    cells.col(|ui| {
+                        _ = ui.add(Label::new(RichText::new(&tweak.after).color(strong)))
+                    });
                 });
             });
     }
@@ -72,7 +77,8 @@ impl Dialog for KeepTweaks {
         ui.label("The level is back as authored. You changed these while it played.");
         ui.scope(|ui| self.table(ui));
         let kept = self.rows.iter().filter(|row| row.is_kept).map(|row| row.tweak.edit.clone());
-        let (keeps, drops) = buttons(ui, |ui| (primary_button(ui, "Keep"), ui.button("Drop all").clicked()));
+        let (keeps, drops) =
+            buttons(ui, |ui| (primary_button(ui, "Keep"), ui.button("Drop all").clicked()));
         if keeps {
             workspace.edit(Transaction::new("Keep tweaks", kept));
         } else if !drops {

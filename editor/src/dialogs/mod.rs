@@ -37,9 +37,11 @@ pub trait Dialog {
 pub fn show(workspace: &mut Workspace) {
     let Some(mut dialog) = workspace.dialogs.pop() else { return };
     let (ctx, depth) = (workspace.ctx.clone(), workspace.dialogs.len());
-    let is_escaped = dialog.can_escape() && !ctx.any_popup_open() && ctx.input(|input| input.key_pressed(egui::Key::Escape));
+    let is_escaped = dialog.can_escape()
+        && !ctx.any_popup_open()
+        && ctx.input(|input| input.key_pressed(egui::Key::Escape));
     let frame = egui::Frame::window(&ctx.global_style());
-    let flow = Modal::new(Id::new(("dialog", dialog.title()))).frame(frame).show(&ctx, |ui| {
+    let flow = Modal::new(Id::unique(("dialog", dialog.title()))).frame(frame).show(&ctx, |ui| {
         ui.set_width(dialog.width().min(ctx.content_rect().width() - 60.0));
         ui.spacing_mut().item_spacing.y = 8.0;
         ui.heading(dialog.title());
@@ -59,5 +61,10 @@ pub fn buttons<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
         ui.spacing_mut().button_padding = egui::vec2(12.0, 5.0);
         add(ui)
     };
-    ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 26.0), Layout::right_to_left(egui::Align::Center), row).inner
+    ui.allocate_ui_with_layout(
+        egui::vec2(ui.available_width(), 26.0),
+        Layout::right_to_left(egui::Align::Center),
+        row,
+    )
+    .inner
 }

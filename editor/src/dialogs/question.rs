@@ -4,7 +4,7 @@ use egui::Ui;
 
 use super::{Dialog, Flow, buttons};
 use crate::ui::primary_button;
-use crate::workspace::Workspace;
+use crate::workspace::{Change, Workspace};
 
 pub struct Question {
     title: &'static str,
@@ -15,7 +15,7 @@ pub struct Question {
 
 struct Choice {
     label: &'static str,
-    then: Box<dyn FnOnce(&mut Workspace)>,
+    then: Change,
 }
 
 impl Question {
@@ -24,7 +24,11 @@ impl Question {
         Self { title, text: text.to_string(), choices: Vec::new() }
     }
 
-    pub fn choice(mut self, label: &'static str, then: impl FnOnce(&mut Workspace) + 'static) -> Self {
+    pub fn choice(
+        mut self,
+        label: &'static str,
+        then: impl FnOnce(&mut Workspace) + 'static,
+    ) -> Self {
         self.choices.push(Choice { label, then: Box::new(then) });
         self
     }
@@ -38,9 +42,17 @@ impl Dialog for Question {
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
         ui.label(&self.text);
         let chosen = buttons(ui, |ui| {
-            let Some((first, others)) = self.choices.split_first() else { return primary_button(ui, "OK").then_some(0) };
+            let Some((first, others)) = self.choices.split_first() else {
+                return primary_button(ui, "OK").then_some(0);
+            };
             let mut clicks = vec![primary_button(ui, first.label)];
-            clicks.extend(others.iter().map(|choice| choice.label).chain(["Cancel"]).map(|label| ui.button(label).clicked()));
+            clicks.extend(
+                others
+                    .iter()
+                    .map(|choice| choice.label)
+                    .chain(["Cancel"])
+                    .map(|label| ui.button(label).clicked()),
+            );
             clicks.into_iter().position(|is_clicked| is_clicked)
         });
         let Some(index) = chosen else { return Flow::Stay };

@@ -37,8 +37,11 @@ impl Mover {
         let entities: Vec<_> = ids.into_iter().filter_map(|id| world.entity(id)).collect();
         let moved: HashSet<_> = entities.iter().collect();
         let above = |entity: &Entity| world.entity(&carrier(world, *entity)?);
-        let follows = |entity| std::iter::successors(above(entity), above).take(DEEPEST).any(|up| moved.contains(&up));
-        let own = entities.iter().filter(|entity| !world.has::<Owner>(**entity) && !follows(entity));
+        let follows = |entity| {
+            std::iter::successors(above(entity), above).take(DEEPEST).any(|up| moved.contains(&up))
+        };
+        let own =
+            entities.iter().filter(|entity| !world.has::<Owner>(**entity) && !follows(entity));
         own.filter_map(|entity| Self::of(world, *entity)).collect()
     }
 

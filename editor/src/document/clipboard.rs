@@ -14,11 +14,18 @@ use super::placing::{field_of, fresh_id};
 use super::references::{carrier, forget, with_carried};
 
 /// The entities `ids`, with all that they carry, as a scene of their own.
-pub fn copy<'a>(level: &Level, world: &World, ids: impl IntoIterator<Item = &'a EntityId>) -> Result<Scene, EditError> {
+pub fn copy<'a>(
+    level: &Level,
+    world: &World,
+    ids: impl IntoIterator<Item = &'a EntityId>,
+) -> Result<Scene, EditError> {
     let listed: Vec<_> = ids.into_iter().filter_map(|id| level.scene.listed_for(id)).collect();
     let copied = with_carried(world, listed);
-    let add = |id: &EntityId| Some(Edit::Add { id: id.clone(), body: level.entity_text(id, |_| None)?, before: None });
-    let edits: Vec<_> = level.scene.ids().filter(|id| copied.contains(*id)).filter_map(add).collect();
+    let add = |id: &EntityId| {
+        Some(Edit::Add { id: id.clone(), body: level.entity_text(id, |_| None)?, before: None })
+    };
+    let edits: Vec<_> =
+        level.scene.ids().filter(|id| copied.contains(*id)).filter_map(add).collect();
     Ok(level.with_scene(Scene::new("Copied entities")).edited(&edits)?.scene)
 }
 
@@ -33,7 +40,13 @@ pub enum Landing {
 
 /// Adds the entities of `copy` under new ids. References within the copy follow the new ids, and
 /// those that lead out of it stay if `world` has what they name.
-pub fn paste(label: &str, level: &Level, world: &World, copy: Scene, landing: Landing) -> Transaction {
+pub fn paste(
+    label: &str,
+    level: &Level,
+    world: &World,
+    copy: Scene,
+    landing: Landing,
+) -> Transaction {
     let source = Game::new(level.with_scene(copy));
     let (copy, copy_world) = (source.level(), source.world());
     let new_ids: HashMap<_, _> = copy.scene.ids().map(|id| (id, fresh_id(level, id))).collect();
@@ -48,14 +61,26 @@ pub fn paste(label: &str, level: &Level, world: &World, copy: Scene, landing: La
         mending.extend(forget(copy, &blueprint, &is_gone));
         let entity = copy_world.entity(&blueprint.id);
         if entity.and_then(|entity| carrier(copy_world, entity)).is_some_and(|id| is_gone(&id)) {
-            mending.extend([Owner::NAME, Parent::NAME].map(|name| Edit::RemoveComponent(FieldPath::new(&blueprint.id, name))));
+            mending.extend(
+                [Owner::NAME, Parent::NAME]
+                    .map(|name| Edit::RemoveComponent(FieldPath::new(&blueprint.id, name))),
+            );
             if let Landing::Near { point, .. } = landing {
-                mending.push(Edit::set(field_of::<Transform>(&blueprint.id, "position"), &point.round().to_value()));
+                mending.push(Edit::set(
+                    field_of::<Transform>(&blueprint.id, "position"),
+                    &point.round().to_value(),
+                ));
             }
         }
     }
     let mended = copy.edited(&mending).unwrap_or_else(|_| copy.clone());
-    let add = |id| Some(Edit::Add { id: new_ids[id].clone(), body: mended.entity_text(id, remap)?, before: None });
+    let add = |id: &EntityId| {
+        Some(Edit::Add {
+            id: new_ids[id].clone(),
+            body: mended.entity_text(id, remap)?,
+            before: None,
+        })
+    };
     let is_top = |id: &&EntityId| {
         let above = copy_world.entity(id).and_then(|entity| carrier(copy_world, entity));
         above.is_none_or(|above| copy_world.entity(&above).is_none())
@@ -64,12 +89,17 @@ pub fn paste(label: &str, level: &Level, world: &World, copy: Scene, landing: La
     Transaction::new(label, copy.scene.ids().filter_map(add)).selecting(selection)
 }
 
-fn shift<'a>(world: &World, ids: impl Iterator<Item = &'a EntityId>, landing: Landing) -> Vec<Edit> {
+fn shift<'a>(
+    world: &World,
+    ids: impl Iterator<Item = &'a EntityId>,
+    landing: Landing,
+) -> Vec<Edit> {
     let movers = Mover::all(world, ids);
     let offset = match landing {
         Landing::Offset(offset) => offset,
         Landing::Near { point, step } => {
-            let middle = Rect::around(movers.iter().map(|mover| mover.start)).unwrap_or_default().center();
+            let middle =
+                Rect::around(movers.iter().map(|mover| mover.start)).unwrap_or_default().center();
             ((point - middle) / step).round() * step
         }
     };

@@ -47,7 +47,13 @@ pub struct SceneFile {
 impl SceneFile {
     pub fn new(origin: Origin, level: &Level, wake: impl Fn() + Send + 'static) -> Self {
         let has_existed = origin != Origin::Untitled && level.path.exists();
-        Self { origin, saved: level.scene.clone(), has_existed, problems: None, watcher: Watcher::new(wake) }
+        Self {
+            origin,
+            saved: level.scene.clone(),
+            has_existed,
+            problems: None,
+            watcher: Watcher::new(wake),
+        }
     }
 
     pub fn origin(&self) -> Origin {
@@ -80,7 +86,8 @@ impl SceneFile {
         self.has_existed |= self.origin != Origin::Untitled && level.path.exists();
         let newer = if self.has_existed { self.read_newer(level) } else { Ok(None) };
         self.problems = newer.as_ref().err().cloned();
-        let scene_before = newer.ok().flatten().map(|scene| std::mem::replace(&mut self.saved, scene));
+        let scene_before =
+            newer.ok().flatten().map(|scene| std::mem::replace(&mut self.saved, scene));
         DiskChange { scene_before, project }
     }
 

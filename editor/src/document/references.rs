@@ -17,10 +17,16 @@ pub fn carrier(world: &World, entity: Entity) -> Option<EntityId> {
 }
 
 /// `ids`, then all that they carry: their weapons and their children, and so on down.
-pub fn with_carried<'a>(world: &World, ids: impl IntoIterator<Item = &'a EntityId>) -> IndexSet<EntityId> {
+pub fn with_carried<'a>(
+    world: &World,
+    ids: impl IntoIterator<Item = &'a EntityId>,
+) -> IndexSet<EntityId> {
     let mut carried: HashMap<EntityId, Vec<EntityId>> = HashMap::new();
     for entity in world.in_order::<levelsmith_runtime::hecs::Or<&Owner, &Parent>>() {
-        carried.entry(carrier(world, entity).unwrap_or_default()).or_default().push(world.id(entity));
+        carried
+            .entry(carrier(world, entity).unwrap_or_default())
+            .or_default()
+            .push(world.id(entity));
     }
     let (mut all, mut index): (IndexSet<_>, _) = (ids.into_iter().cloned().collect(), 0);
     while let Some(id) = all.get_index(index) {
@@ -31,24 +37,36 @@ pub fn with_carried<'a>(world: &World, ids: impl IntoIterator<Item = &'a EntityI
 }
 
 /// Deletes `ids` with what they carry, and clears the optional references to them.
-pub fn delete<'a>(level: &Level, world: &World, ids: impl IntoIterator<Item = &'a EntityId>) -> Transaction {
+pub fn delete<'a>(
+    level: &Level,
+    world: &World,
+    ids: impl IntoIterator<Item = &'a EntityId>,
+) -> Transaction {
     let mut doomed = with_carried(world, ids);
     doomed.retain(|id| level.blueprint(id).is_some());
-    let parts: Vec<_> = doomed.iter().flat_map(|id| level.blueprints(id)).map(|part| part.id).collect();
+    let parts: Vec<_> =
+        doomed.iter().flat_map(|id| level.blueprints(id)).map(|part| part.id).collect();
     let gone: HashSet<_> = doomed.iter().chain(&parts).collect();
-    let survivors = level.scene.ids().filter(|id| !gone.contains(id)).flat_map(|id| level.blueprints(id));
+    let survivors =
+        level.scene.ids().filter(|id| !gone.contains(id)).flat_map(|id| level.blueprints(id));
     let mut edits: Vec<_> = survivors
         .filter(|blueprint| !gone.contains(&blueprint.id))
         .flat_map(|blueprint| forget(level, &blueprint, &|id| gone.contains(id)))
         .collect();
     // A part goes with its instance, and needs no edit of its own.
-    let needs_edit = |id: &&EntityId| level.scene.listed_for(id).is_some_and(|listed| listed == *id || !gone.contains(listed));
+    let needs_edit = |id: &&EntityId| {
+        level.scene.listed_for(id).is_some_and(|listed| listed == *id || !gone.contains(listed))
+    };
     edits.extend(doomed.iter().filter(needs_edit).cloned().map(Edit::Remove));
     Transaction::new("Delete", edits).selecting([])
 }
 
 /// The edits that take each reference that `is_gone` out of `blueprint`, where it can be left out.
-pub fn forget(level: &Level, blueprint: &Blueprint, is_gone: &impl Fn(&EntityId) -> bool) -> Vec<Edit> {
+pub fn forget(
+    level: &Level,
+    blueprint: &Blueprint,
+    is_gone: &impl Fn(&EntityId) -> bool,
+) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (component, fields) in &blueprint.components {
         for (name, value) in fields.iter() {
@@ -67,11 +85,13 @@ fn clear(value: &mut Value, is_gone: &impl Fn(&EntityId) -> bool) -> bool {
     let refers = |value: &Value| matches!(value, Value::Entity(id) if is_gone(id));
     match value {
         Value::Option(inner) => {
-            inner.take_if(|inner| refers(inner)).is_some() || inner.as_mut().is_some_and(|inner| clear(inner, is_gone))
+            inner.take_if(|inner| refers(inner)).is_some()
+                || inner.as_mut().is_some_and(|inner| clear(inner, is_gone))
         }
         Value::List(items) => {
             let dropped = items.extract_if(.., |item| refers(item)).count();
-            dropped + items.iter_mut().filter_map(|item| clear(item, is_gone).then_some(())).count() > 0
+            dropped + items.iter_mut().filter_map(|item| clear(item, is_gone).then_some(())).count()
+                > 0
         }
         Value::Struct(fields) | Value::Variant(_, fields) => {
             let cleared = fields.iter().filter_map(|(name, value)| {

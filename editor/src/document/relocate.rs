@@ -16,7 +16,9 @@ pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
     let Some(old_root) = level.project.root() else { return Ok(0) };
     let mut count = 0;
     for file in needed_files(level) {
-        let Ok(target) = file.strip_prefix(old_root).map(|relative| root.join(relative)) else { continue };
+        let Ok(target) = file.strip_prefix(old_root).map(|relative| root.join(relative)) else {
+            continue;
+        };
         if !target.exists() {
             std::fs::create_dir_all(target.parent().unwrap_or(root))?;
             files::write_atomically(&target, &files::read_bytes(&file)?)?;
@@ -35,7 +37,9 @@ fn needed_files(level: &Level) -> BTreeSet<PathBuf> {
         // A check looks up every asset, and the project remembers where.
         Level::new(&level.path, scene, project.clone()).check();
         for file in project.files().into_iter().filter(|file| file.is_file()) {
-            if found.insert(file.clone()) && file.to_string_lossy().ends_with(AssetKind::Scene.extension()) {
+            if found.insert(file.clone())
+                && file.to_string_lossy().ends_with(AssetKind::Scene.extension())
+            {
                 unchecked.extend(Scene::read(&file));
             }
         }

@@ -41,13 +41,20 @@ impl Outliner {
     fn build(&mut self, world: &World) {
         let entities = world.in_order::<()>();
         if !self.search.is_empty() {
-            let rows = entities.into_iter().map(|entity| Row { id: world.id(entity), entity, depth: 0, is_open: None });
+            let rows = entities.into_iter().map(|entity| Row {
+                id: world.id(entity),
+                entity,
+                depth: 0,
+                is_open: None,
+            });
             self.rows = rows.filter(|row| ui::matches_search(&row.id, &self.search)).collect();
             return;
         }
         let above = |entity: Entity| world.entity(&carrier(world, entity)?);
         let mut carried: HashMap<Entity, Vec<Entity>> = HashMap::new();
-        entities.iter().for_each(|entity| above(*entity).into_iter().for_each(|up| carried.entry(up).or_default().push(*entity)));
+        entities.iter().for_each(|entity| {
+            above(*entity).into_iter().for_each(|up| carried.entry(up).or_default().push(*entity))
+        });
         // Entities that carry each other in a ring have no top, and come last.
         let tops = entities.iter().filter(|entity| above(**entity).is_none()).chain(&entities);
         let mut seen = HashSet::new();
@@ -59,8 +66,10 @@ impl Outliner {
                     continue;
                 }
                 let (id, below) = (world.id(entity), carried.remove(&entity).unwrap_or_default());
-                let has_only_parts = below.iter().all(|child| world.id(*child).starts_with(&format!("{id}/")));
-                let is_open = (!below.is_empty()).then(|| has_only_parts == self.toggled.contains(&id));
+                let has_only_parts =
+                    below.iter().all(|child| world.id(*child).starts_with(&format!("{id}/")));
+                let is_open =
+                    (!below.is_empty()).then(|| has_only_parts == self.toggled.contains(&id));
                 let deeper = depth.filter(|_| is_open == Some(true)).map(|depth| depth + 1);
                 stack.extend(below.into_iter().rev().map(|child| (child, deeper)));
                 self.rows.extend(depth.map(|depth| Row { id, entity, depth, is_open }));
@@ -83,22 +92,34 @@ impl Outliner {
         let anchor = self.rows.iter().position(|row| Some(&row.id) == tab.selection.first());
         match anchor {
             Some(anchor) if modifiers.shift => {
-                let range = self.rows[anchor.min(index)..=anchor.max(index)].iter().map(|row| &row.id);
+                let range =
+                    self.rows[anchor.min(index)..=anchor.max(index)].iter().map(|row| &row.id);
                 actions.select([&self.rows[anchor].id].into_iter().chain(range).cloned());
             }
             _ if modifiers.command => {
                 let others = tab.selection.iter().filter(|selected| *selected != id);
-                actions.select(others.chain(Some(id).filter(|id| !tab.selection.contains(*id))).cloned());
+                actions.select(
+                    others.chain(Some(id).filter(|id| !tab.selection.contains(*id))).cloned(),
+                );
             }
             _ => actions.select([id.clone()]),
         }
     }
 
-    fn show_row(&mut self, ui: &mut Ui, index: usize, workspace: &Workspace, actions: &mut Actions) {
+    fn show_row(
+        &mut self,
+        ui: &mut Ui,
+        index: usize,
+        workspace: &Workspace,
+        actions: &mut Actions,
+    ) {
         let (tab, row) = (workspace.tab(), &self.rows[index]);
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let response = ui.interact(area, ui.id().with(&row.id), Sense::click());
-        let arrow = egui::Rect::from_min_size(area.min + vec2(row.depth.min(8) as f32 * INDENT, 0.0), vec2(14.0, ROW_HEIGHT));
+        let response = ui.interact(area, ui.scope_id().with(&row.id), Sense::click());
+        let arrow = egui::Rect::from_min_size(
+            area.min + vec2(row.depth.min(8) as f32 * INDENT, 0.0),
+            vec2(14.0, ROW_HEIGHT),
+        );
         paint_row(ui, &response, arrow, row, tab);
 
         let on_arrow = response.interact_pointer_pos().is_some_and(|pos| arrow.contains(pos));
@@ -109,10 +130,16 @@ impl Outliner {
             self.built_for = None;
         } else if response.double_clicked() && tab.selection.contains(&row.id) {
             actions.run(&commands::FRAME);
-        } else if response.clicked() || response.secondary_clicked() && !tab.selection.contains(&row.id) {
+        } else if response.clicked()
+            || response.secondary_clicked() && !tab.selection.contains(&row.id)
+        {
             self.click(ui, index, tab, actions);
         }
-        response.context_menu(|ui| commands::CONTEXT_MENU.iter().for_each(|command| ui::command_item(ui, command, workspace, actions)));
+        response.context_menu(|ui| {
+            commands::CONTEXT_MENU
+                .iter()
+                .for_each(|command| ui::command_item(ui, command, workspace, actions))
+        });
     }
 }
 
@@ -133,13 +160,24 @@ impl Panel for Outliner {
         }
         let revealed = self.reveal(tab);
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(ui, ROW_HEIGHT, self.rows.len(), |ui, shown| {
-            if let Some(index) = revealed {
-                let top = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
-                ui.scroll_to_rect(egui::Rect::from_x_y_ranges(ui.max_rect().x_range(), top..=top + ROW_HEIGHT), None);
-            }
-            shown.for_each(|index| self.show_row(ui, index, workspace, actions));
-        });
+        ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(
+            ui,
+            ROW_HEIGHT,
+            self.rows.len(),
+            |ui, shown| {
+                if let Some(index) = revealed {
+                    let top = ui.cursor().top() + (index as f32 - shown.start as f32) * ROW_HEIGHT;
+                    ui.scroll_to_rect(
+                        egui::Rect::from_x_y_ranges(
+                            ui.max_rect().x_range(),
+                            top..=top + ROW_HEIGHT,
+                        ),
+                        None,
+                    );
+                }
+                shown.for_each(|index| self.show_row(ui, index, workspace, actions));
+            },
+        );
     }
 }
 
@@ -152,27 +190,58 @@ fn paint_row(ui: &Ui, response: &Response, arrow: egui::Rect, row: &Row, tab: &T
         painter.rect_filled(area, 4.0, if is_selected { palette.selected } else { palette.raised });
     }
     if let Some(is_open) = row.is_open {
-        ui::paint_icon(&painter, arrow.center(), if is_open { Icon::ChevronDown } else { Icon::ChevronRight }, 12.0, palette.weak);
+        ui::paint_icon(
+            &painter,
+            arrow.center(),
+            if is_open { Icon::ChevronDown } else { Icon::ChevronRight },
+            12.0,
+            palette.weak,
+        );
     }
-    let picture = egui::Rect::from_center_size(pos2(arrow.right() + 9.0, area.center().y), vec2(16.0, 16.0));
+    let picture =
+        egui::Rect::from_center_size(pos2(arrow.right() + 9.0, area.center().y), vec2(16.0, 16.0));
     match world.get::<Sprite>(row.entity) {
         Some(sprite) => {
             let mut swatch = Sprite::clone(&sprite);
-            (swatch.opacity, swatch.render_size) = (1.0, sprite.render_size.map(|_| levelsmith_runtime::Vec2::splat(14.0)));
-            ui::paint_thumbnail(&painter, picture, &[sprite_quad(world.project(), &swatch, Transform::default())]);
+            (swatch.opacity, swatch.render_size) =
+                (1.0, sprite.render_size.map(|_| levelsmith_runtime::Vec2::splat(14.0)));
+            ui::paint_thumbnail(
+                &painter,
+                picture,
+                &[sprite_quad(world.project(), &swatch, Transform::default())],
+            );
         }
         None => ui::paint_icon(&painter, picture.center(), Icon::Box, 13.0, palette.weak),
     }
-    let problem = tab.problems().iter().take(1000).find(|problem| problem.entity.as_ref() == Some(&row.id));
+    let problem =
+        tab.problems().iter().take(1000).find(|problem| problem.entity.as_ref() == Some(&row.id));
     let color = match problem {
-        Some(problem) => if problem.is_error() { palette.error } else { palette.warning },
+        Some(problem) => {
+            if problem.is_error() {
+                palette.error
+            } else {
+                palette.warning
+            }
+        }
         None if is_selected => palette.strong,
         None if !tab.level().scene.contains(&row.id) => palette.weak,
         None => palette.text,
     };
-    let name = if row.depth > 0 && !tab.level().scene.contains(&row.id) { row.id.rsplit('/').next() } else { None };
-    let mut job = egui::text::LayoutJob::simple_singleline(name.unwrap_or(&row.id).to_owned(), FontId::proportional(12.5), color);
+    let name = if row.depth > 0 && !tab.level().scene.contains(&row.id) {
+        row.id.rsplit('/').next()
+    } else {
+        None
+    };
+    let mut job = egui::text::LayoutJob::simple_singleline(
+        name.unwrap_or(&row.id).to_owned(),
+        FontId::proportional(12.5),
+        color,
+    );
     job.wrap = egui::text::TextWrapping::truncate_at_width(area.right() - picture.right() - 8.0);
     let galley = painter.layout_job(job);
-    painter.galley(pos2(picture.right() + 6.0, area.center().y - galley.size().y / 2.0), galley, color);
+    painter.galley(
+        pos2(picture.right() + 6.0, area.center().y - galley.size().y / 2.0),
+        galley,
+        color,
+    );
 }

@@ -18,14 +18,20 @@ pub fn summary(ui: &Ui, tab: &Tab) -> RichText {
     let errors = tab.problems().iter().filter(|problem| problem.is_error()).count();
     match (errors, tab.problems().len()) {
         (_, 0) => RichText::new("No problems"),
-        (0, warnings) => RichText::new(counted(warnings, "warning", "warnings")).color(Palette::of(ui).warning),
+        (0, warnings) => {
+            RichText::new(counted(warnings, "warning", "warnings")).color(Palette::of(ui).warning)
+        }
         _ => RichText::new(counted(errors, "error", "errors")).color(Palette::of(ui).error),
     }
 }
 
 pub fn symbol(ui: &Ui, problem: &Problem) -> RichText {
     let palette = Palette::of(ui);
-    if problem.is_error() { icon(Icon::CircleAlert).color(palette.error) } else { icon(Icon::TriangleAlert).color(palette.warning) }
+    if problem.is_error() {
+        icon(Icon::CircleAlert).color(palette.error)
+    } else {
+        icon(Icon::TriangleAlert).color(palette.warning)
+    }
 }
 
 impl Panel for Problems {
@@ -43,21 +49,32 @@ impl Panel for Problems {
             ui.weak("Nothing is wrong with this scene.");
         }
         ui.spacing_mut().item_spacing.y = 1.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ui.spacing().interact_size.y, problems.len(), |ui, rows| {
-            problems[rows].iter().for_each(|problem| row(ui, problem, actions));
-        });
+        ScrollArea::vertical().auto_shrink(false).show_rows(
+            ui,
+            ui.spacing().interact_size.y,
+            problems.len(),
+            |ui, rows| {
+                problems[rows].iter().for_each(|problem| row(ui, problem, actions));
+            },
+        );
     }
 }
 
 fn row(ui: &mut Ui, problem: &Problem, actions: &mut Actions) {
     let file = problem.file.file_name().unwrap_or_default().to_string_lossy();
-    let text = problem.entity.as_ref().map_or(problem.message.clone(), |id| format!("{id}: {}", problem.message));
+    let text = problem
+        .entity
+        .as_ref()
+        .map_or(problem.message.clone(), |id| format!("{id}: {}", problem.message));
     let button = Button::new((symbol(ui, problem), &text))
         .shortcut_text(format!("{file}:{}:{}", problem.line, problem.column))
         .frame_when_inactive(false)
         .truncate()
         .min_size(egui::vec2(ui.available_width(), 0.0));
-    let response = ui.add(button).accessible_name(&text).on_hover_ui(|ui| _ = ui.monospace(format!("{problem:#}")));
+    let response = ui
+        .add(button)
+        .accessible_name(&text)
+        .on_hover_ui(|ui| _ = ui.monospace(format!("{problem:#}")));
     if let Some(id) = problem.entity.clone().filter(|_| response.clicked()) {
         actions.select([id]);
         actions.run(&commands::FRAME);

@@ -8,7 +8,8 @@ use crate::play::Run;
 use crate::ui::{Palette, counted};
 use crate::workspace::{Actions, Tab, Workspace};
 
-const GAME_HINT: &str = "WASD moves, the mouse aims, click or Space shoots. L latches the fire; right-click selects.";
+const GAME_HINT: &str =
+    "WASD moves, the mouse aims, click or Space shoots. L latches the fire; right-click selects.";
 
 pub fn show(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actions: &mut Actions) {
     let frame = Frame::new().fill(Palette::of(ui).bar).inner_margin(Margin::symmetric(8, 2));
@@ -16,20 +17,32 @@ pub fn show(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actio
         ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.5));
         ui.spacing_mut().interact_size.y = 19.0;
         ui.spacing_mut().button_padding.y = 1.0;
-        ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 19.0), Layout::right_to_left(Align::Center), |ui| {
-            bottom_dock_titles(ui, panels, workspace, actions);
-            ui.separator();
-            ui.weak(figures(ui, workspace.tab()));
-            ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.add(Label::new(message(ui, workspace)).truncate()));
-        });
+        ui.allocate_ui_with_layout(
+            egui::vec2(ui.available_width(), 19.0),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                bottom_dock_titles(ui, panels, workspace, actions);
+                ui.separator();
+                ui.weak(figures(ui, workspace.tab()));
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.add(Label::new(message(ui, workspace)).truncate())
+                });
+            },
+        );
     });
 }
 
 fn message(ui: &Ui, workspace: &Workspace) -> RichText {
     let palette = Palette::of(ui);
     match &workspace.notice {
-        Some(notice) => RichText::new(&notice.text).color(if notice.is_error { palette.error } else { palette.strong }),
-        None if workspace.tab().run().is_some_and(Run::is_playing) => RichText::new(GAME_HINT).weak(),
+        Some(notice) => RichText::new(&notice.text).color(if notice.is_error {
+            palette.error
+        } else {
+            palette.strong
+        }),
+        None if workspace.tab().run().is_some_and(Run::is_playing) => {
+            RichText::new(GAME_HINT).weak()
+        }
         None => RichText::new(workspace.tool.hint()).weak(),
     }
 }
@@ -40,7 +53,9 @@ fn figures(ui: &Ui, tab: &Tab) -> String {
     if tab.run().is_some() {
         figures.push(format!("tick {}", world.tick()));
         figures.push(counted(world.resource::<Metrics>().shots_fired as usize, "shot", "shots"));
-    } else if let Some(pos) = ui.ctx().pointer_hover_pos().filter(|pos| screen.area().contains(*pos)) {
+    } else if let Some(pos) =
+        ui.ctx().pointer_hover_pos().filter(|pos| screen.area().contains(*pos))
+    {
         let point = screen.world(pos).round() + 0.0;
         figures.push(format!("{}, {}", point.x, point.y));
     }
@@ -49,11 +64,20 @@ fn figures(ui: &Ui, tab: &Tab) -> String {
     figures.join("     ")
 }
 
-fn bottom_dock_titles(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actions: &mut Actions) {
+fn bottom_dock_titles(
+    ui: &mut Ui,
+    panels: &[Box<dyn Panel>],
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
     let front = Dock::Bottom.front(panels, workspace);
     ui.spacing_mut().item_spacing.x = 2.0;
     for title in Dock::Bottom.titles(panels) {
-        let text = if title == problems::TITLE { problems::summary(ui, workspace.tab()) } else { RichText::new(title) };
+        let text = if title == problems::TITLE {
+            problems::summary(ui, workspace.tab())
+        } else {
+            RichText::new(title)
+        };
         if ui.add(Button::selectable(front == Some(title), text)).accessible_name(title).clicked() {
             let title = Some(title).filter(|_| front != Some(title));
             actions.change(move |workspace| Dock::Bottom.bring_forward(workspace, title));

@@ -14,7 +14,9 @@ pub fn tab_bar(ui: &mut Ui, workspace: &mut Workspace) {
     let frame = Frame::new().fill(Palette::of(ui).bar).inner_margin(Margin::symmetric(4, 3));
     egui::Panel::top("scene tabs").frame(frame).show(ui, |ui| {
         ScrollArea::horizontal().show(ui, |ui| {
-            ui.horizontal(|ui| workspace.tabs().iter().for_each(|tab| show_tab(ui, tab, workspace, &mut actions)));
+            ui.horizontal(|ui| {
+                workspace.tabs().iter().for_each(|tab| show_tab(ui, tab, workspace, &mut actions))
+            });
         });
     });
     workspace.perform(actions);
@@ -22,12 +24,20 @@ pub fn tab_bar(ui: &mut Ui, workspace: &mut Workspace) {
 
 fn show_tab(ui: &mut Ui, tab: &Tab, workspace: &Workspace, actions: &mut Actions) {
     let (id, name, palette) = (tab.id(), tab.name(), Palette::of(ui));
-    let (fill, color) = if id == workspace.tab().id() { (palette.raised, palette.strong) } else { (palette.bar, palette.weak) };
+    let (fill, color) = if id == workspace.tab().id() {
+        (palette.raised, palette.strong)
+    } else {
+        (palette.bar, palette.weak)
+    };
     Frame::new().fill(fill).corner_radius(4).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
-        let text = RichText::new(format!("{}{name}", if tab.is_unsaved() { "*" } else { "" })).color(color);
-        let response = ui.add(Button::new(text).frame_when_inactive(false)).on_hover_text(tab.level().path.display().to_string());
-        if icon_button(ui, Icon::X, &format!("Close {name}")).clicked() || response.middle_clicked() {
+        let text = RichText::new(format!("{}{name}", if tab.is_unsaved() { "*" } else { "" }))
+            .color(color);
+        let response = ui
+            .add(Button::new(text).frame_when_inactive(false))
+            .on_hover_text(tab.level().path.display().to_string());
+        if icon_button(ui, Icon::X, &format!("Close {name}")).clicked() || response.middle_clicked()
+        {
             actions.change(move |workspace| workspace.close_tab(id));
         } else if response.clicked() {
             actions.change(move |workspace| workspace.activate(id));

@@ -22,7 +22,9 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
 fn contents(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     const RIGHT_WIDTH: f32 = 225.0;
     (ui.spacing_mut().item_spacing.x, ui.spacing_mut().button_padding.x) = (1.0, 7.0);
-    MENUS.iter().for_each(|menu| _ = ui.menu_button(menu.title, |ui| menu_contents(ui, menu, workspace, actions)));
+    MENUS.iter().for_each(|menu| {
+        _ = ui.menu_button(menu.title, |ui| menu_contents(ui, menu, workspace, actions))
+    });
     for section in commands::TOOLS {
         ui.separator();
         buttons(ui, section, workspace, actions);
@@ -35,10 +37,15 @@ fn contents(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
 
     let rest = egui::vec2(ui.available_width().max(RIGHT_WIDTH), ui.available_height());
     ui.allocate_ui_with_layout(rest, Layout::right_to_left(Align::Center), |ui| {
-        commands::SWITCHES.iter().rev().for_each(|command| command_button(ui, command, workspace, actions));
+        commands::SWITCHES
+            .iter()
+            .rev()
+            .for_each(|command| command_button(ui, command, workspace, actions));
         cell_size(ui, workspace, actions);
         ui.separator();
-        [&commands::REDO, &commands::UNDO].into_iter().for_each(|command| command_button(ui, command, workspace, actions));
+        [&commands::REDO, &commands::UNDO]
+            .into_iter()
+            .for_each(|command| command_button(ui, command, workspace, actions));
     });
 }
 
@@ -48,8 +55,17 @@ fn buttons(ui: &mut Ui, section: Section, workspace: &Workspace, actions: &mut A
 
 fn cell_size(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     let mut size = workspace.settings.cell_size;
-    let field = DragValue::new(&mut size).range(1..=1024).speed(0.2).suffix(" px").update_while_editing(false);
-    if ui.add(field).accessible_name("Grid cell size").on_hover_text("The size of a grid cell").changed() {
+    let field = DragValue::new(&mut size)
+        .range(1..=1024)
+        .speed(0.2)
+        .suffix(" px")
+        .update_while_editing(false);
+    if ui
+        .add(field)
+        .accessible_name("Grid cell size")
+        .on_hover_text("The size of a grid cell")
+        .changed()
+    {
         actions.change(move |workspace| workspace.settings.cell_size = size);
     }
 }
@@ -73,14 +89,20 @@ fn recent_files(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     let files = &workspace.settings.recent_files;
     let label = (crate::ui::icon(lucide_icons::Icon::Clock), "Open recent");
     let submenu = egui::containers::menu::SubMenuButton::from_button(
-        egui::Button::new(label).gap(8.0).right_text(egui::containers::menu::SubMenuButton::arrow_atom(None)),
+        egui::Button::new(label)
+            .gap(8.0)
+            .right_text(egui::containers::menu::SubMenuButton::arrow_atom(None)),
     );
     ui.add_enabled_ui(!files.is_empty(), |ui| {
         let (response, _) = submenu.ui(ui, |ui| {
             for path in files {
                 let name = path.file_name().unwrap_or_default().to_string_lossy();
                 let folder = path.parent().unwrap_or(path).display().to_string();
-                if ui.add(egui::Button::new(name.as_ref()).shortcut_text(folder)).accessible_name(name).clicked() {
+                if ui
+                    .add(egui::Button::new(name.as_ref()).shortcut_text(folder))
+                    .accessible_name(name)
+                    .clicked()
+                {
                     let path = path.clone();
                     actions.change(move |workspace| workspace.open(&path));
                 }

@@ -30,7 +30,7 @@ impl Run {
             game: stage.clone(),
             fork: Document::new(stage.level().clone()),
             clock: Clock::default(),
- last_advance: None,
+            last_advance: None,
             controls: Controls::default(),
             is_paused: false,
             has_keyboard: true,
@@ -53,7 +53,7 @@ impl Run {
 
     pub fn resume(&mut self) {
         (self.is_paused, self.has_keyboard, self.free_camera) = (false, true, None);
- self.last_advance = None;
+        self.last_advance = None;
     }
 
     pub fn read_devices(&mut self, viewport: &egui::Response, screen: &Screen) {
@@ -85,7 +85,8 @@ impl Run {
     pub fn apply(&mut self, transaction: &Transaction) -> Result<(), EditError> {
         // The live value may differ from the authored one, so a write of the authored value, or of
         // one half of a vector, has to reach the world by itself.
-        let live: Vec<_> = transaction.edits.iter().filter_map(|edit| self.live_write(edit)).collect();
+        let live: Vec<_> =
+            transaction.edits.iter().filter_map(|edit| self.live_write(edit)).collect();
         let authored = transaction.edits.iter().filter(|edit| is_authored(self.fork.level(), edit));
         let authored = Transaction::new(&transaction.label, authored.cloned());
         self.change_fork(|fork| fork.apply(&authored))?;

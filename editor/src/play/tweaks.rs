@@ -22,7 +22,12 @@ impl Tweak {
     }
 
     fn removed(subject: impl ToString, edit: Edit) -> Self {
-        Self { subject: subject.to_string(), before: "present".into(), after: "removed".into(), edit }
+        Self {
+            subject: subject.to_string(),
+            before: "present".into(),
+            after: "removed".into(),
+            edit,
+        }
     }
 }
 
@@ -55,8 +60,12 @@ fn entity_tweaks(tweaked: &Level, before: &Blueprint, after: &Blueprint) -> Vec<
         let path = FieldPath::new(&after.id, info.name());
         match (before.component(info.id()), after.component(info.id())) {
             (Some(old), Some(new)) => tweaks.extend(field_tweaks(tweaked, &path, info, old, new)),
-            (Some(_), None) => tweaks.push(Tweak::removed(&path, Edit::RemoveComponent(path.clone()))),
-            (None, Some(new)) => tweaks.push(Tweak::added(&path, Edit::Set(path.clone(), new.to_string()))),
+            (Some(_), None) => {
+                tweaks.push(Tweak::removed(&path, Edit::RemoveComponent(path.clone())))
+            }
+            (None, Some(new)) => {
+                tweaks.push(Tweak::added(&path, Edit::Set(path.clone(), new.to_string())))
+            }
             (None, None) => {}
         }
     }
@@ -64,14 +73,28 @@ fn entity_tweaks(tweaked: &Level, before: &Blueprint, after: &Blueprint) -> Vec<
 }
 
 /// A field whose default merely followed another one, as a weapon's follow `kind`, is no tweak.
-fn field_tweaks(tweaked: &Level, component: &FieldPath, info: &ComponentInfo, old: &Fields, new: &Fields) -> Vec<Tweak> {
+fn field_tweaks(
+    tweaked: &Level,
+    component: &FieldPath,
+    info: &ComponentInfo,
+    old: &Fields,
+    new: &Fields,
+) -> Vec<Tweak> {
     let (old_values, new_values) = (info.complete(old), info.complete(new));
     let pairs = old_values.iter().zip(new_values.iter());
-    let changed = pairs.filter(|((name, before), (_, after))| before != after && old.get(name) != new.get(name));
+    let changed = pairs
+        .filter(|((name, before), (_, after))| before != after && old.get(name) != new.get(name));
     let tweak = |((name, before), (_, after)): ((&_, &Value), (_, &Value))| {
         let path = component.join(levelsmith_runtime::schema::Name::as_str(name));
-        let edit = tweaked.written(&path).map_or(Edit::Reset(path.clone()), |ron| Edit::Set(path.clone(), ron));
-        Tweak { subject: path.to_string(), before: before.to_string(), after: after.to_string(), edit }
+        let edit = tweaked
+            .written(&path)
+            .map_or(Edit::Reset(path.clone()), |ron| Edit::Set(path.clone(), ron));
+        Tweak {
+            subject: path.to_string(),
+            before: before.to_string(),
+            after: after.to_string(),
+            edit,
+        }
     };
     changed.map(tweak).collect()
 }

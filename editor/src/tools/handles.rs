@@ -76,7 +76,8 @@ pub struct SizeField {
 }
 
 pub fn sizes(world: &World, entity: Entity) -> Vec<SizeField> {
-    let size = |field: HandledField| SizeField { path: field.path, size: Vec2::from_value(&field.value) };
+    let size =
+        |field: HandledField| SizeField { path: field.path, size: Vec2::from_value(&field.value) };
     fields_with(world, entity, Handle::Size).into_iter().map(size).collect()
 }
 
@@ -92,14 +93,22 @@ pub struct HeldOffset {
 
 impl HeldOffset {
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
-        let HandledField { path, value, siblings } = fields_with(world, entity, Handle::HeldOffset).pop()?;
+        let HandledField { path, value, siblings } =
+            fields_with(world, entity, Handle::HeldOffset).pop()?;
         let holder = siblings.iter().find_map(|(_, value)| match value {
             Value::Entity(id) => world.entity(id),
             _ => None,
         })?;
-        let faces_left = world.get::<Facing>(holder).is_some_and(|facing| facing.facing == Side::Left);
+        let faces_left =
+            world.get::<Facing>(holder).is_some_and(|facing| facing.facing == Side::Left);
         let mirror = Vec2::new(if faces_left { -1.0 } else { 1.0 }, 1.0);
-        Some(Self { entity, path, offset: Vec2::from_value(&value), holder: world.placement(holder)?.position, mirror })
+        Some(Self {
+            entity,
+            path,
+            offset: Vec2::from_value(&value),
+            holder: world.placement(holder)?.position,
+            mirror,
+        })
     }
 
     /// A hand is placed to the pixel, whatever the grid.
@@ -110,13 +119,19 @@ impl HeldOffset {
     /// The sprite as it would be held on the other side.
     fn paint_ghost(&self, painter: &Painter, tab: &Tab, position: Vec2) {
         let world = tab.world();
-        let (Some(sprite), Some(placement)) = (world.get::<Sprite>(self.entity), world.placement(self.entity)) else {
+        let (Some(sprite), Some(placement)) =
+            (world.get::<Sprite>(self.entity), world.placement(self.entity))
+        else {
             return;
         };
         let mut ghost = Sprite::clone(&sprite);
         (ghost.mirrored, ghost.opacity) = (!ghost.mirrored, 0.35);
         let placement = Transform { position, rotation: -placement.rotation, ..placement };
-        ui::paint_quads(painter, &tab.view.screen, &[sprite_quad(world.project(), &ghost, placement)]);
+        ui::paint_quads(
+            painter,
+            &tab.view.screen,
+            &[sprite_quad(world.project(), &ghost, placement)],
+        );
     }
 }
 
@@ -133,7 +148,10 @@ impl Grip for HeldOffset {
         let (screen, color) = (&tab.view.screen, Palette::DARK.warning);
         let mirrored = self.holder + self.offset * self.mirror * Vec2::new(-1.0, 1.0);
         self.paint_ghost(painter, tab, mirrored);
-        painter.line_segment([screen.pos(self.holder), screen.pos(mirrored)], (1.0, color.gamma_multiply(0.3)));
+        painter.line_segment(
+            [screen.pos(self.holder), screen.pos(mirrored)],
+            (1.0, color.gamma_multiply(0.3)),
+        );
         painter.circle_stroke(screen.pos(mirrored), 4.0, (1.0, color.gamma_multiply(0.6)));
         painter.line_segment([screen.pos(self.holder), screen.pos(self.point())], (1.0, color));
         painter.circle(screen.pos(self.point()), 4.5, color, (1.0, Color32::BLACK));

@@ -65,7 +65,13 @@ impl<'a> ToolContext<'a> {
     pub fn new(ctx: &'a egui::Context, tab: &'a Tab, settings: &Settings, pos: Pos2) -> Self {
         let (screen, modifiers) = (tab.view.screen, ctx.input(|input| input.modifiers));
         let step = if settings.snaps != modifiers.command { settings.cell() } else { 1.0 };
-        Self { ctx, tab, screen, pointer: Pointer { pos, world: screen.world(pos), modifiers }, step }
+        Self {
+            ctx,
+            tab,
+            screen,
+            pointer: Pointer { pos, world: screen.world(pos), modifiers },
+            step,
+        }
     }
 
     pub fn snap(&self, point: Vec2) -> Vec2 {
@@ -81,9 +87,18 @@ impl<'a> ToolContext<'a> {
 
     /// Writes `text` beside the cursor.
     pub fn paint_caption(&self, painter: &Painter, text: impl ToString) {
-        let galley = painter.layout_no_wrap(text.to_string(), egui::FontId::proportional(11.5), egui::Color32::WHITE);
-        let area = egui::Rect::from_min_size(self.pointer.pos + egui::vec2(18.0, 18.0), galley.size());
-        painter.rect_filled(area.expand2(egui::vec2(6.0, 3.0)), 4.0, egui::Color32::from_black_alpha(210));
+        let galley = painter.layout_no_wrap(
+            text.to_string(),
+            egui::FontId::proportional(11.5),
+            egui::Color32::WHITE,
+        );
+        let area =
+            egui::Rect::from_min_size(self.pointer.pos + egui::vec2(18.0, 18.0), galley.size());
+        painter.rect_filled(
+            area.expand2(egui::vec2(6.0, 3.0)),
+            4.0,
+            egui::Color32::from_black_alpha(210),
+        );
         painter.galley(area.min, galley, egui::Color32::WHITE);
     }
 

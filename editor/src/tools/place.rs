@@ -46,7 +46,10 @@ impl Tool for PlaceTool {
     }
 
     fn hint(&self) -> String {
-        format!("Click to place a {}. A weapon goes into the hand of the character that you click.", self.prefab)
+        format!(
+            "Click to place a {}. A weapon goes into the hand of the character that you click.",
+            self.prefab
+        )
     }
 
     fn press(&mut self, _context: &ToolContext<'_>, _actions: &mut Actions) {
@@ -58,7 +61,8 @@ impl Tool for PlaceTool {
             return;
         }
         let position = context.snap(context.pointer.world);
-        let (id, mut transaction) = placing::place_prefab(context.tab.level(), &self.prefab, position);
+        let (id, mut transaction) =
+            placing::place_prefab(context.tab.level(), &self.prefab, position);
         if let Some(character) = self.receiver(context) {
             transaction.edits.extend(placing::equip(context.tab.world(), &id, &character));
         }
@@ -71,11 +75,19 @@ impl Tool for PlaceTool {
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
         let receiver = self.receiver(context);
-        let position = if receiver.is_some() { context.pointer.world } else { context.snap(context.pointer.world) };
+        let position = if receiver.is_some() {
+            context.pointer.world
+        } else {
+            context.snap(context.pointer.world)
+        };
         let ghost = self.look(context).ghost(position);
         ui::paint_quads(painter, &context.screen, &ghost);
         if ghost.is_empty() {
-            painter.circle_stroke(context.screen.pos(position), picking::MARKER_RADIUS, (1.5, Palette::DARK.accent));
+            painter.circle_stroke(
+                context.screen.pos(position),
+                picking::MARKER_RADIUS,
+                (1.5, Palette::DARK.accent),
+            );
         }
         receiver.inspect(|character| paint_receiver(painter, context, character));
     }

@@ -39,20 +39,32 @@ pub fn grips(tab: &Tab, entity: Entity) -> Vec<Box<dyn Grip>> {
     else {
         return Vec::new();
     };
-    let size = Rect::around(corners.map(|corner| placement.localize(corner))).unwrap_or_default().size();
+    let size =
+        Rect::around(corners.map(|corner| placement.localize(corner))).unwrap_or_default().size();
     if size.max_element() * placement.scale * tab.view.screen.view.zoom < SMALLEST_BOX {
         return Vec::new();
     }
     let mut fields = sizes(world, entity);
     fields.retain(|field| field.size.abs_diff_eq(size, 0.05));
     // A sprite at its texture's own size is scaled, even if a collider happens to match it.
-    if world.get::<levelsmith_runtime::gameplay::Sprite>(entity).is_some_and(|sprite| sprite.render_size.is_none() && !sprite.texture_name.is_empty()) {
+    if world
+        .get::<levelsmith_runtime::gameplay::Sprite>(entity)
+        .is_some_and(|sprite| sprite.render_size.is_none() && !sprite.texture_name.is_empty())
+    {
         fields.clear();
     }
     let own_scale = world.get::<Transform>(entity).map_or(1.0, |own| own.scale);
-    let edges = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|_| !fields.is_empty());
+    let edges =
+        [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|_| !fields.is_empty());
     let sides = Rect::centered(Vec2::ZERO, Vec2::splat(2.0)).corners().into_iter().chain(edges);
-    let grip = |side| ResizeGrip { side, size, placement, own_scale, mover: mover.clone(), fields: fields.clone() };
+    let grip = |side| ResizeGrip {
+        side,
+        size,
+        placement,
+        own_scale,
+        mover: mover.clone(),
+        fields: fields.clone(),
+    };
     sides.map(|side| Box::new(grip(side)) as _).collect()
 }
 
@@ -64,7 +76,9 @@ impl ResizeGrip {
         let fixed = -self.side * self.size / 2.0;
         let reach = (local - fixed) * self.side;
         let reach = if is_upright { reach } else { context.snap(reach) };
-        let smallest = Vec2::splat(context.step / self.placement.scale.max(0.01)).min(self.size).max(Vec2::ONE);
+        let smallest = Vec2::splat(context.step / self.placement.scale.max(0.01))
+            .min(self.size)
+            .max(Vec2::ONE);
         let size = tidy(Vec2::select(self.side.cmpne(Vec2::ZERO), reach.max(smallest), self.size));
         let center = self.placement.apply(fixed + self.side * size / 2.0);
         let sizes = self.fields.iter().map(|field| Edit::set(field.path.clone(), &size.to_value()));
@@ -73,7 +87,8 @@ impl ResizeGrip {
 
     fn scaled(&self, target: Vec2, context: &ToolContext<'_>) -> Edit {
         let steps_in_one = if context.step > 1.0 { 4.0 } else { 100.0 };
-        let factor = target.distance(self.placement.position) / self.point().distance(self.placement.position);
+        let factor = target.distance(self.placement.position)
+            / self.point().distance(self.placement.position);
         let scale = (self.own_scale * factor * steps_in_one).round().max(1.0) / steps_in_one;
         Edit::set(field_of::<Transform>(&self.mover.id, "scale"), &scale.to_value())
     }
@@ -93,7 +108,10 @@ impl Grip for ResizeGrip {
     }
 
     fn paint(&self, painter: &Painter, tab: &Tab) {
-        let square = egui::Rect::from_center_size(tab.view.screen.pos(self.point()).round(), egui::Vec2::splat(6.0));
+        let square = egui::Rect::from_center_size(
+            tab.view.screen.pos(self.point()).round(),
+            egui::Vec2::splat(6.0),
+        );
         painter.rect(square, 1.0, Color32::WHITE, (1.0, Palette::DARK.accent), StrokeKind::Outside);
     }
 
@@ -102,7 +120,8 @@ impl Grip for ResizeGrip {
         match tab.world().value(self.fields.first().map_or(&scale, |field| &field.path)) {
             Some(value) if self.fields.is_empty() => format!("scale {value}"),
             value => {
-                let size = Option::<Vec2>::from_value(&value.unwrap_or(self.size.to_value())).unwrap_or_default();
+                let size = Option::<Vec2>::from_value(&value.unwrap_or(self.size.to_value()))
+                    .unwrap_or_default();
                 format!("{} × {}", size.x, size.y)
             }
         }

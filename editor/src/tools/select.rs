@@ -36,7 +36,10 @@ struct Gesture {
 enum Drag {
     Grip(Box<dyn Grip>),
     /// `anchor` is the point that snaps to the grid.
-    Move { movers: Vec<Mover>, anchor: Vec2 },
+    Move {
+        movers: Vec<Mover>,
+        anchor: Vec2,
+    },
     Box,
 }
 
@@ -56,18 +59,26 @@ fn target(context: &ToolContext<'_>) -> Option<EntityId> {
 fn move_drag(tab: &Tab, grabbed: &EntityId) -> Drag {
     let (world, is_selected) = (tab.world(), tab.selection.contains(grabbed));
     let Some(entity) = world.entity(grabbed) else { return Drag::Box };
-    if let Some(held) = HeldOffset::of(world, entity).filter(|_| !is_selected || tab.selection.len() == 1) {
+    if let Some(held) =
+        HeldOffset::of(world, entity).filter(|_| !is_selected || tab.selection.len() == 1)
+    {
         return Drag::Grip(Box::new(held));
     }
-    let movers = if is_selected { Mover::all(world, &tab.selection) } else { Mover::all(world, [grabbed]) };
+    let movers =
+        if is_selected { Mover::all(world, &tab.selection) } else { Mover::all(world, [grabbed]) };
     // Walls snap by a corner, and everything else by its middle.
     let bounds = picking::bounds(tab, entity).unwrap_or_default();
-    let is_box = handles::sizes(world, entity).iter().any(|field| field.size.abs_diff_eq(bounds.size(), 0.05));
+    let is_box = handles::sizes(world, entity)
+        .iter()
+        .any(|field| field.size.abs_diff_eq(bounds.size(), 0.05));
     Drag::Move { movers, anchor: if is_box { bounds.min } else { bounds.center() } }
 }
 
 /// The weapon being dragged, and the character that it is over.
-fn handover<'a>(movers: &'a [Mover], context: &ToolContext<'_>) -> Option<(&'a EntityId, EntityId)> {
+fn handover<'a>(
+    movers: &'a [Mover],
+    context: &ToolContext<'_>,
+) -> Option<(&'a EntityId, EntityId)> {
     let ([mover], world) = (movers, context.tab.world()) else { return None };
     world.entity(&mover.id).filter(|entity| world.has::<Weapon>(*entity))?;
     Some((&mover.id, character_under_cursor(context)?))
@@ -79,12 +90,14 @@ impl Tool for SelectTool {
     }
 
     fn hint(&self) -> String {
-        "Click to select, drag to move. Shift adds or draws a box; Alt+click picks what is behind.".to_owned()
+        "Click to select, drag to move. Shift adds or draws a box; Alt+click picks what is behind."
+            .to_owned()
     }
 
     fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
         let (tab, start) = (context.tab, context.pointer);
-        let grip = handles::grip_at(tab, start.pos).filter(|_| !start.modifiers.alt && !start.modifiers.shift);
+        let grip = handles::grip_at(tab, start.pos)
+            .filter(|_| !start.modifiers.alt && !start.modifiers.shift);
         let target = if grip.is_some() { tab.selection.first().cloned() } else { target(context) };
         let drag = match (grip, &target) {
             (Some(grip), _) => Drag::Grip(grip),
@@ -108,7 +121,10 @@ impl Tool for SelectTool {
             Drag::Grip(grip) => actions.edit(grip.dragged_to(grip.point() + offset, context)),
             Drag::Move { movers, anchor } => {
                 let offset = context.snap(*anchor + offset) - *anchor;
-                actions.edit(Transaction::new(MOVE, movers.iter().map(|mover| mover.moved_by(offset))));
+                actions.edit(Transaction::new(
+                    MOVE,
+                    movers.iter().map(|mover| mover.moved_by(offset)),
+                ));
             }
             Drag::Box => {}
         }
@@ -116,7 +132,8 @@ impl Tool for SelectTool {
 
     fn release(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
         let Some(Gesture { start, target, has_moved, drag }) = self.gesture.take() else { return };
-        let mut selection = if start.modifiers.shift { context.tab.selection.clone() } else { Default::default() };
+        let mut selection =
+            if start.modifiers.shift { context.tab.selection.clone() } else { Default::default() };
         match drag {
             _ if !has_moved => {
                 let toggled = target.filter(|id| !selection.shift_remove(id));
@@ -124,11 +141,16 @@ impl Tool for SelectTool {
             }
             Drag::Box => {
                 let area = Rect::between(start.world, context.pointer.world);
-                actions.select(selection.into_iter().chain(picking::entities_within(context.tab, area)));
+                actions.select(
+                    selection.into_iter().chain(picking::entities_within(context.tab, area)),
+                );
             }
             Drag::Move { movers, .. } => {
                 if let Some((weapon, character)) = handover(&movers, context) {
-                    actions.edit(Transaction::new(MOVE, placing::equip(context.tab.world(), weapon, &character)));
+                    actions.edit(Transaction::new(
+                        MOVE,
+                        placing::equip(context.tab.world(), weapon, &character),
+                    ));
                 }
             }
             Drag::Grip(_) => {}
@@ -152,17 +174,26 @@ impl Tool for SelectTool {
         match self.gesture.as_ref().filter(|gesture| gesture.has_moved) {
             Some(Gesture { drag: Drag::Grip(grip), .. }) => show_grip(&**grip),
             Some(Gesture { drag: Drag::Move { movers, .. }, .. }) => {
-                handover(movers, context).inspect(|(_, character)| paint_receiver(painter, context, character));
+                handover(movers, context)
+                    .inspect(|(_, character)| paint_receiver(painter, context, character));
             }
             Some(Gesture { drag: Drag::Box, start, .. }) => {
                 let area = context.screen.rect(Rect::between(start.world, context.pointer.world));
-                painter.rect(area, 0.0, accent.gamma_multiply(0.12), (1.0, accent), StrokeKind::Inside);
+                painter.rect(
+                    area,
+                    0.0,
+                    accent.gamma_multiply(0.12),
+                    (1.0, accent),
+                    StrokeKind::Inside,
+                );
             }
             None => match handles::grip_at(tab, context.pointer.pos) {
                 Some(grip) => show_grip(&*grip),
                 None => {
                     let hovered = target(context).and_then(|id| tab.world().entity(&id));
-                    hovered.inspect(|entity| viewport::outline(painter, tab, *entity, accent.gamma_multiply(0.4)));
+                    hovered.inspect(|entity| {
+                        viewport::outline(painter, tab, *entity, accent.gamma_multiply(0.4))
+                    });
                 }
             },
         }

@@ -50,7 +50,12 @@ impl Tool for SlabTool {
         sprite.opacity = 0.75;
         let quad = sprite_quad(&context.tab.level().project, &sprite, Transform::at(area.center()));
         ui::paint_quads(painter, &context.screen, &[quad]);
-        painter.rect_stroke(context.screen.rect(area), 0.0, (1.5, Palette::DARK.accent), StrokeKind::Outside);
+        painter.rect_stroke(
+            context.screen.rect(area),
+            0.0,
+            (1.5, Palette::DARK.accent),
+            StrokeKind::Outside,
+        );
         context.ctx.set_cursor_icon(CursorIcon::Crosshair);
         if self.start.is_some() {
             context.paint_size(painter, area.size());

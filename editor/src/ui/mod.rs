@@ -6,5 +6,8 @@ mod widgets;
 
 pub use preview::{PrefabLook, Role, paint_quads, paint_thumbnail, texture_quads};
 pub use theme::{Palette, install, semibold};
-pub use widgets::{counted, icon, icon_button, matches_search, paint_icon, primary_button, search_field, searchable_list};
 pub use widgets::{command_button, command_item, committed_text, picker_popup};
+pub use widgets::{
+    counted, icon, icon_button, matches_search, paint_icon, primary_button, search_field,
+    searchable_list,
+};

@@ -33,8 +33,13 @@ pub fn paint_quads(painter: &Painter, screen: &Screen, quads: &[Quad]) {
 pub fn paint_thumbnail(painter: &Painter, area: egui::Rect, quads: &[Quad]) {
     // A soft glow would dwarf what it surrounds.
     let solid = quads.iter().filter(|quad| quad.color.0[3] > 0.9);
-    let bounds = solid.map(Quad::bounds).reduce(Rect::union).or(quads.first().map(Quad::bounds)).unwrap_or_default();
-    let fits = (Vec2::new(area.width(), area.height()) / bounds.size().max(Vec2::ONE)).min_element();
+    let bounds = solid
+        .map(Quad::bounds)
+        .reduce(Rect::union)
+        .or(quads.first().map(Quad::bounds))
+        .unwrap_or_default();
+    let fits =
+        (Vec2::new(area.width(), area.height()) / bounds.size().max(Vec2::ONE)).min_element();
     let pixels_per_point = painter.pixels_per_point();
     let pixels = fits.min(2.0) * pixels_per_point;
     let zoom = if pixels >= 1.0 { pixels.floor() } else { pixels } / pixels_per_point;
@@ -78,12 +83,20 @@ impl PrefabLook {
     fn spawn(project: &Arc<Project>, name: &PrefabName) -> Option<Self> {
         let mut world = World::new(project.clone());
         let root = world.spawn_prefab(name)?;
-        world.get_mut::<Transform>(root).into_iter().for_each(|transform| transform.position = Vec2::ZERO);
+        world
+            .get_mut::<Transform>(root)
+            .into_iter()
+            .for_each(|transform| transform.position = Vec2::ZERO);
         world.pose();
         let mut nodes = NodeSet::default();
         RenderSystem::default().update(&world, &mut nodes);
-        let quads = nodes.within(nodes.bounds().unwrap_or_default()).flat_map(|(_, node)| node.quads.iter());
-        let role = match (world.has::<Weapon>(root) && !world.has::<Owner>(root), world.has::<Input>(root)) {
+        let quads = nodes
+            .within(nodes.bounds().unwrap_or_default())
+            .flat_map(|(_, node)| node.quads.iter());
+        let role = match (
+            world.has::<Weapon>(root) && !world.has::<Owner>(root),
+            world.has::<Input>(root),
+        ) {
             (true, _) => Role::Weapon,
             (false, true) => Role::Character,
             (false, false) => Role::Other,

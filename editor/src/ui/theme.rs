@@ -91,14 +91,19 @@ fn fonts() -> FontDefinitions {
     let mut fonts = FontDefinitions::default();
     let fallbacks = fonts.families.get(&FontFamily::Proportional).cloned().unwrap_or_default();
     let inter = |weight: f32| {
-        let tweak = FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
+        let tweak =
+            FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
         FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
     };
     // Icons are a family of their own, because Inter has other glyphs at their code points.
     for (name, family, data) in [
         ("regular", FontFamily::Proportional, inter(420.0)),
         (SEMIBOLD, FontFamily::Name(SEMIBOLD.into()), inter(620.0)),
-        (ICONS, FontFamily::Name(ICONS.into()), FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES)),
+        (
+            ICONS,
+            FontFamily::Name(ICONS.into()),
+            FontData::from_static(lucide_icons::LUCIDE_FONT_BYTES),
+        ),
     ] {
         fonts.font_data.insert(name.into(), Arc::new(data));
         fonts.families.insert(family, [&[name.to_owned()], &fallbacks[..]].concat());

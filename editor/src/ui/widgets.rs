@@ -1,6 +1,9 @@
 //! Small widgets. Each has a name for screen readers.
 
-use egui::{Align2, Button, Color32, Id, Key, Painter, Pos2, Response, RichText, ScrollArea, TextEdit, Ui, vec2};
+use egui::{
+    Align2, Button, Color32, Id, Key, Painter, Pos2, Response, RichText, ScrollArea, TextEdit, Ui,
+    vec2,
+};
 use lucide_icons::Icon;
 
 use super::Palette;
@@ -37,17 +40,25 @@ fn square_button(ui: &mut Ui, icon: Icon, side: f32, is_on: bool) -> Response {
 
 /// The button that Enter presses.
 pub fn primary_button(ui: &mut Ui, text: &str) -> bool {
-    let button = Button::new(RichText::new(text).color(Color32::WHITE)).fill(Color32::from_rgb(38, 106, 204));
+    let button = Button::new(RichText::new(text).color(Color32::WHITE))
+        .fill(Color32::from_rgb(38, 106, 204));
     let is_entered = ui.is_enabled() && ui.input(|input| input.key_pressed(Key::Enter));
-    let is_for_another = ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
+    let is_for_another =
+        ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
     ui.add(button).clicked() || is_entered && !is_for_another
 }
 
 /// `command` as a toolbar button.
-pub fn command_button(ui: &mut Ui, command: &'static Command, workspace: &Workspace, actions: &mut Actions) {
+pub fn command_button(
+    ui: &mut Ui,
+    command: &'static Command,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
     let icon = command.icon.unwrap_or(Icon::Dot);
     let add = |ui: &mut Ui| square_button(ui, icon, 27.0, command.is_checked(workspace));
-    let response = ui.add_enabled_ui(command.is_enabled(workspace), add).inner.accessible_name(command.name);
+    let response =
+        ui.add_enabled_ui(command.is_enabled(workspace), add).inner.accessible_name(command.name);
     let tooltip = |ui: &mut Ui| {
         ui.horizontal(|ui| {
             ui.label(command.name);
@@ -60,18 +71,27 @@ pub fn command_button(ui: &mut Ui, command: &'static Command, workspace: &Worksp
 }
 
 /// `command` as a line of a menu.
-pub fn command_item(ui: &mut Ui, command: &'static Command, workspace: &Workspace, actions: &mut Actions) {
+pub fn command_item(
+    ui: &mut Ui,
+    command: &'static Command,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
     let mark = if command.is_checked(workspace) { Some(Icon::Check) } else { command.icon };
     let mark = mark.map_or_else(|| icon(Icon::Dot).color(Color32::TRANSPARENT), icon);
-    let button = Button::new((mark, command.name)).gap(8.0).shortcut_text(command.shortcut(ui.ctx()));
-    if ui.add_enabled(command.is_enabled(workspace), button).accessible_name(command.name).clicked() {
+    let button =
+        Button::new((mark, command.name)).gap(8.0).shortcut_text(command.shortcut(ui.ctx()));
+    if ui.add_enabled(command.is_enabled(workspace), button).accessible_name(command.name).clicked()
+    {
         actions.run(command);
         ui.close();
     }
 }
 
 pub fn search_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
-    let field = TextEdit::singleline(text).hint_text(name.to_owned()).prefix(icon(Icon::Search).weak().size(12.0));
+    let field = TextEdit::singleline(text)
+        .hint_text(name.to_owned())
+        .prefix(icon(Icon::Search).weak().size(12.0));
     ui.add(field.desired_width(f32::INFINITY).margin(vec2(6.0, 3.0))).accessible_name(name)
 }
 
@@ -97,20 +117,28 @@ pub fn searchable_list<'a>(
 ) -> Option<&'a str> {
     const WIDTH: f32 = 220.0;
     ui.set_width(WIDTH);
-    let (id, frame) = (ui.id().with("search"), ui.ctx().cumulative_frame_nr());
+    let (id, frame) = (ui.scope_id().with("search"), ui.ctx().cumulative_frame_nr());
     // The search starts empty each time that the popup opens.
-    let kept = ui.data(|data| data.get_temp::<(String, u64)>(id)).filter(|(_, shown)| shown + 1 >= frame);
+    let kept =
+        ui.data(|data| data.get_temp::<(String, u64)>(id)).filter(|(_, shown)| shown + 1 >= frame);
     let mut search = kept.map(|(search, _)| search).unwrap_or_default();
     search_field(ui, &mut search, "Search").request_focus();
     let matches: Vec<_> = names.into_iter().filter(|name| matches_search(name, &search)).collect();
     ui.data_mut(|data| data.insert_temp(id, (search, frame)));
 
-    let mut picked = matches.first().copied().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+    let mut picked =
+        matches.first().copied().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
     let row_height = ui.spacing().interact_size.y;
-    let area = ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).auto_shrink(false);
+    let area =
+        ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).auto_shrink(false);
     area.show_rows(ui, row_height, matches.len(), |ui, rows| {
         ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-            picked = matches[rows].iter().copied().filter(|name| row(ui, name).clicked()).last().or(picked);
+            picked = matches[rows]
+                .iter()
+                .copied()
+                .filter(|name| row(ui, name).clicked())
+                .last()
+                .or(picked);
         });
     });
     picked.inspect(|_| ui.close())
@@ -118,8 +146,10 @@ pub fn searchable_list<'a>(
 
 /// A field that shows `current`, and gives new text once it is entered or left. Escape drops it.
 pub fn committed_text(ui: &mut Ui, id: Id, name: &str, current: &str) -> Option<String> {
-    let mut text = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let field = TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
+    let mut text =
+        ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
+    let field =
+        TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
     let response = ui.add(field).accessible_name(name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));

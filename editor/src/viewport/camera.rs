@@ -9,8 +9,8 @@ use crate::workspace::Tab;
 
 /// The wheel stops at these, so that pixel art stays even.
 const ZOOM_STEPS: [f32; 22] = [
-    0.002, 0.004, 0.008, 0.015, 0.03, 0.0625, 0.125, 0.1875, 0.25, 0.375, 0.5, 0.75, 1.0, 1.5, 2.0, 3.0, 4.0, 6.0,
-    8.0, 12.0, 16.0, 32.0,
+    0.002, 0.004, 0.008, 0.015, 0.03, 0.0625, 0.125, 0.1875, 0.25, 0.375, 0.5, 0.75, 1.0, 1.5, 2.0,
+    3.0, 4.0, 6.0, 8.0, 12.0, 16.0, 32.0,
 ];
 const FIRST_ZOOM: f32 = 2.0;
 const CLOSEST_FRAMING: f32 = 4.0;
@@ -41,7 +41,11 @@ pub struct ViewState {
 impl Default for ViewState {
     fn default() -> Self {
         let camera = Camera { center: Vec2::ZERO, zoom: FIRST_ZOOM };
-        Self { camera, framing: Some(Framing::Scene), screen: Screen::new(egui::Rect::ZERO, camera.center, camera.zoom) }
+        Self {
+            camera,
+            framing: Some(Framing::Scene),
+            screen: Screen::new(egui::Rect::ZERO, camera.center, camera.zoom),
+        }
     }
 }
 
@@ -65,13 +69,22 @@ pub fn place(tab: &mut Tab, area: egui::Rect, pixels_per_point: f32) {
     if let Some(framing) = tab.view.framing.take() {
         tab.backend();
         let selection = tab.selected().filter(|_| framing == Framing::Selection);
-        let bounds = selection.filter_map(|(_, entity)| picking::bounds(tab, entity)).reduce(Rect::union);
+        let bounds =
+            selection.filter_map(|(_, entity)| picking::bounds(tab, entity)).reduce(Rect::union);
         let closest = if bounds.is_some() { CLOSEST_FRAMING } else { FIRST_ZOOM };
-        let view = Screen::framing(area, bounds.or_else(|| picking::scene_bounds(tab)).unwrap_or_default(), closest).view;
+        let view = Screen::framing(
+            area,
+            bounds.or_else(|| picking::scene_bounds(tab)).unwrap_or_default(),
+            closest,
+        )
+        .view;
         look(tab, Camera { center: view.center.round(), zoom: view.zoom });
     }
     let free = tab.run().and_then(|run| run.free_camera);
-    let followed = tab.run().filter(|_| free.is_none()).and_then(|_| follow(tab.world(), area, pixels_per_point));
+    let followed = tab
+        .run()
+        .filter(|_| free.is_none())
+        .and_then(|_| follow(tab.world(), area, pixels_per_point));
     let Camera { center, zoom } = free.unwrap_or(tab.view.camera);
     tab.view.screen = followed.unwrap_or(Screen::new(area, center, zoom));
 }
@@ -99,15 +112,24 @@ fn zoom_at(tab: &mut Tab, pos: Pos2, zoom: f32) {
 pub fn navigate(response: &Response, tab: &mut Tab, is_panning: bool) {
     if response.dragged_by(PointerButton::Middle) || is_panning && response.dragged() {
         let (camera, delta) = (current(tab), response.drag_delta());
-        look(tab, Camera { center: camera.center - Vec2::new(delta.x, -delta.y) / camera.zoom, ..camera });
+        look(
+            tab,
+            Camera { center: camera.center - Vec2::new(delta.x, -delta.y) / camera.zoom, ..camera },
+        );
     }
     let Some(pos) = response.hover_pos() else { return };
     for event in response.ctx.input(|input| input.events.clone()) {
         let zoom = current(tab).zoom;
         match event {
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => zoom_at(tab, pos, zoom * (delta.y / 200.0).exp()),
-            Event::MouseWheel { delta, .. } if delta.y.abs() < 1.0 => zoom_at(tab, pos, zoom * (delta.y / 3.0).exp()),
-            Event::MouseWheel { delta, .. } => zoom_at(tab, pos, stepped(zoom, delta.y.clamp(-8.0, 8.0) as i32)),
+            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
+                zoom_at(tab, pos, zoom * (delta.y / 200.0).exp())
+            }
+            Event::MouseWheel { delta, .. } if delta.y.abs() < 1.0 => {
+                zoom_at(tab, pos, zoom * (delta.y / 3.0).exp())
+            }
+            Event::MouseWheel { delta, .. } => {
+                zoom_at(tab, pos, stepped(zoom, delta.y.clamp(-8.0, 8.0) as i32))
+            }
             Event::Zoom(factor) => zoom_at(tab, pos, zoom * factor),
             _ => {}
         }

@@ -10,13 +10,22 @@ const CELLS_IN_A_BLOCK: f32 = 4.0;
 const MOST_LINES: u32 = 1000;
 
 pub fn paint(painter: &Painter, screen: &Screen, cell: f32) {
-    let mut spacings = std::iter::successors(Some(cell), |spacing| Some(spacing * CELLS_IN_A_BLOCK)).take(16);
-    let Some(spacing) = spacings.find(|spacing| spacing * screen.view.zoom >= CLOSEST_LINES) else { return };
+    let mut spacings =
+        std::iter::successors(Some(cell), |spacing| Some(spacing * CELLS_IN_A_BLOCK)).take(16);
+    let Some(spacing) = spacings.find(|spacing| spacing * screen.view.zoom >= CLOSEST_LINES) else {
+        return;
+    };
     let (visible, area) = (screen.view.visible(), screen.area());
     let first = (visible.min / spacing).ceil();
     let counts = ((visible.max / spacing).floor() - first + 1.0).as_uvec2();
     let stroke = |index: f32| {
-        let alpha = if index == 0.0 { 34 } else if index % CELLS_IN_A_BLOCK == 0.0 { 15 } else { 7 };
+        let alpha = if index == 0.0 {
+            34
+        } else if index % CELLS_IN_A_BLOCK == 0.0 {
+            15
+        } else {
+            7
+        };
         Stroke::new(1.0 / painter.pixels_per_point(), Color32::from_white_alpha(alpha))
     };
     for index in (0..counts.x.min(MOST_LINES)).map(|step| first.x + step as f32) {

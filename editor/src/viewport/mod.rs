@@ -28,10 +28,12 @@ pub struct Viewport {
 impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         crate::panels::tab_bar(ui, workspace);
-        let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
+        let (response, painter) =
+            ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
         let is_playing = workspace.tab().run().is_some_and(Run::is_playing);
-        let is_panning = !is_playing && !self.is_tool_pressed && ui.input(|input| input.key_down(Key::Space));
+        let is_panning =
+            !is_playing && !self.is_tool_pressed && ui.input(|input| input.key_down(Key::Space));
 
         if ui.ctx().current_pass_index() == 0 {
             play_view::advance(&response, workspace);
@@ -63,18 +65,26 @@ impl Viewport {
     }
 
     fn drive_tool(&mut self, response: &Response, workspace: &mut Workspace) {
-        let (is_pressed, is_down) = response.ctx.input(|input| (input.pointer.primary_pressed(), input.pointer.primary_down()));
+        let (is_pressed, is_down) = response
+            .ctx
+            .input(|input| (input.pointer.primary_pressed(), input.pointer.primary_down()));
         if is_pressed && response.hovered() {
             self.is_tool_pressed = true;
             // A field that is being typed in hands its value to what was selected until now.
             response.ctx.memory_mut(egui::Memory::stop_text_input);
-            self.call_tool(response, workspace, |tool, context, actions| tool.press(context, actions));
+            self.call_tool(response, workspace, |tool, context, actions| {
+                tool.press(context, actions)
+            });
         }
         if self.is_tool_pressed {
-            self.call_tool(response, workspace, |tool, context, actions| tool.drag(context, actions));
+            self.call_tool(response, workspace, |tool, context, actions| {
+                tool.drag(context, actions)
+            });
         }
         if self.is_tool_pressed && !is_down {
-            self.call_tool(response, workspace, |tool, context, actions| tool.release(context, actions));
+            self.call_tool(response, workspace, |tool, context, actions| {
+                tool.release(context, actions)
+            });
             workspace.tool.cancel();
             self.is_tool_pressed = false;
         }
@@ -96,7 +106,8 @@ impl Viewport {
     fn paint_tool(&self, response: &Response, painter: &Painter, workspace: &Workspace) {
         workspace.tool.paint_handles(painter, workspace.tab());
         if let Some(pos) = self.pointer(response) {
-            let context = ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
+            let context =
+                ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
             workspace.tool.paint_preview(painter, &context);
         }
     }
@@ -113,7 +124,12 @@ fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
 }
 
 /// A prefab that is dragged in from a panel.
-fn drop_prefab(response: &Response, painter: &Painter, workspace: &Workspace, actions: &mut Actions) {
+fn drop_prefab(
+    response: &Response,
+    painter: &Painter,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
     let dragged = response.dnd_hover_payload::<PrefabName>();
     let (Some(prefab), Some(pos)) = (dragged, response.ctx.pointer_latest_pos()) else { return };
     let context = ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
@@ -129,14 +145,19 @@ fn drop_prefab(response: &Response, painter: &Painter, workspace: &Workspace, ac
 fn right_click(response: &Response, workspace: &Workspace, actions: &mut Actions) {
     let tab = workspace.tab();
     if let Some(pos) = response.interact_pointer_pos().filter(|_| response.secondary_clicked()) {
-        let Pointer { world, .. } = ToolContext::new(&response.ctx, tab, &workspace.settings, pos).pointer;
+        let Pointer { world, .. } =
+            ToolContext::new(&response.ctx, tab, &workspace.settings, pos).pointer;
         let under = picking::entities_at(tab, world);
         if !under.first().is_some_and(|id| tab.selection.contains(id)) {
             actions.select(under.into_iter().take(1));
         }
     }
     if !tab.run().is_some_and(Run::is_playing) {
-        response.context_menu(|ui| commands::CONTEXT_MENU.iter().for_each(|command| ui::command_item(ui, command, workspace, actions)));
+        response.context_menu(|ui| {
+            commands::CONTEXT_MENU
+                .iter()
+                .for_each(|command| ui::command_item(ui, command, workspace, actions))
+        });
     }
 }
 
@@ -144,12 +165,25 @@ fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
     let (tab, area) = (workspace.tab(), painter.clip_rect());
     if let Some(problems) = tab.file().problems() {
         let text = problem_banner(painter, problems.first());
-        let banner = ui.interact(area.with_max_y(area.top() + 1.0), ui.id().with("banner"), Sense::hover());
+        let banner = ui.interact(
+            area.with_max_y(area.top() + 1.0),
+            ui.scope_id().with("banner"),
+            Sense::hover(),
+        );
         banner.widget_info(|| WidgetInfo::labeled(egui::Role::Alert, true, &text));
     } else if tab.world().is_empty() && commands::SELECT_TOOL.is_checked(workspace) {
         let text = "An empty scene\n\nPress W and drag to draw a wall, P to place a player,\nH to hand it a gun, and F5 to play.";
-        let mut job = egui::text::LayoutJob::simple(text.into(), egui::FontId::proportional(14.0), ui::Palette::DARK.weak, area.width());
+        let mut job = egui::text::LayoutJob::simple(
+            text.into(),
+            egui::FontId::proportional(14.0),
+            ui::Palette::DARK.weak,
+            area.width(),
+        );
         job.halign = egui::Align::Center;
-        painter.galley(area.center() - egui::vec2(0.0, 110.0), painter.layout_job(job), Color32::WHITE);
+        painter.galley(
+            area.center() - egui::vec2(0.0, 110.0),
+            painter.layout_job(job),
+            Color32::WHITE,
+        );
     }
 }

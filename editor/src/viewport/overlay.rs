@@ -20,7 +20,8 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     let (world, screen) = (tab.world(), &tab.view.screen);
     let visible = screen.view.visible();
     let markers = if is_playing && !shows_all { Vec::new() } else { picking::markers(world) };
-    let markers: Vec<_> = markers.into_iter().filter(|(_, at)| visible.contains(*at)).take(MOST_ENTITIES).collect();
+    let markers: Vec<_> =
+        markers.into_iter().filter(|(_, at)| visible.contains(*at)).take(MOST_ENTITIES).collect();
     let selected: Vec<_> = tab.selected().map(|(_, entity)| entity).take(MOST_ENTITIES).collect();
 
     let mut guided: indexmap::IndexSet<_> = markers.iter().map(|(entity, _)| *entity).collect();
@@ -33,7 +34,12 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     guided.into_iter().for_each(|entity| paint_guides(painter, screen, world, entity));
 
     for (_, position) in markers {
-        painter.circle(screen.pos(position), MARKER_RADIUS, Palette::DARK.raised, (1.0, Palette::DARK.weak));
+        painter.circle(
+            screen.pos(position),
+            MARKER_RADIUS,
+            Palette::DARK.raised,
+            (1.0, Palette::DARK.weak),
+        );
         paint_icon(painter, screen.pos(position), Icon::Box, 10.0, Palette::DARK.text);
     }
     let color = Palette::DARK.accent.gamma_multiply(if is_playing { 0.45 } else { 1.0 });
@@ -75,7 +81,9 @@ fn paint_guide(painter: &Painter, screen: &Screen, guide: &Guide) {
     painter.add(match &guide.figure {
         Figure::Polygon(points) => Shape::closed_line(on_screen(points), stroke),
         Figure::Line(points) => Shape::line(on_screen(points), stroke),
-        Figure::Circle { center, radius } => Shape::circle_stroke(screen.pos(*center), radius * screen.view.zoom, stroke),
+        Figure::Circle { center, radius } => {
+            Shape::circle_stroke(screen.pos(*center), radius * screen.view.zoom, stroke)
+        }
         _ => Shape::Noop,
     });
 }
@@ -90,5 +98,9 @@ fn paint_reference(painter: &Painter, screen: &Screen, from: Vec2, to: Vec2) {
     let way = (to - from).normalized();
     let (tip, side) = (to - way * MARKER_RADIUS, way.rot90() * 4.0);
     painter.line_segment([from, tip], stroke);
-    painter.add(Shape::convex_polygon(vec![tip, tip - way * 9.0 + side, tip - way * 9.0 - side], REFERENCE, Stroke::NONE));
+    painter.add(Shape::convex_polygon(
+        vec![tip, tip - way * 9.0 + side, tip - way * 9.0 - side],
+        REFERENCE,
+        Stroke::NONE,
+    ));
 }

@@ -19,8 +19,10 @@ const LARGEST_PICKED_WHOLE: f32 = 48.0;
 /// The corners of what `entity` shows: its sprite, or else the box of its first size field.
 pub fn shape(world: &World, entity: Entity) -> Option<[Vec2; 4]> {
     let placement = world.placement(entity)?;
-    let sprite = world.get::<Sprite>(entity).map(|sprite| sprite_quad(world.project(), &sprite, placement));
-    let drawn = sprite.filter(|quad| quad.bounds().size().min_element() > 0.0).map(|quad| quad.corners);
+    let sprite =
+        world.get::<Sprite>(entity).map(|sprite| sprite_quad(world.project(), &sprite, placement));
+    let drawn =
+        sprite.filter(|quad| quad.bounds().size().min_element() > 0.0).map(|quad| quad.corners);
     drawn.or_else(|| {
         let size = sizes(world, entity).first()?.size;
         Some(Rect::centered(Vec2::ZERO, size).corners().map(|corner| placement.apply(corner)))
@@ -45,11 +47,14 @@ pub fn markers(world: &World) -> Vec<(Entity, Vec2)> {
 
 fn is_hit(quad: &Quad, point: Vec2) -> bool {
     let is_solid_at = |texture: &levelsmith_runtime::render::Texture| {
-        let texel = quad.source.min + (quad.fraction_at(point) * quad.repeats).fract() * quad.source.size();
+        let texel =
+            quad.source.min + (quad.fraction_at(point) * quad.repeats).fract() * quad.source.size();
         f32::from(texture.pixel(texel)[3]) * quad.color.0[3] > 128.0
     };
     let is_small = quad.bounds().size().max_element() <= LARGEST_PICKED_WHOLE;
-    quad.contains(point) && quad.color.0[3] > 0.0 && (is_small || quad.texture.as_ref().is_none_or(is_solid_at))
+    quad.contains(point)
+        && quad.color.0[3] > 0.0
+        && (is_small || quad.texture.as_ref().is_none_or(is_solid_at))
 }
 
 /// The entities at `point`, the one in front first. A prefab instance comes before its parts.
@@ -60,14 +65,18 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
     let marked = markers.iter().filter(|(_, position)| position.distance(point) <= reach);
     let nodes: Vec<_> = tab.nodes().within(Rect::centered(point, Vec2::ZERO)).rev().collect();
     let drawn = nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| is_hit(quad, point)));
-    let see_through = nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| quad.contains(point)));
-    let boxed = markers.iter().filter(|(entity, _)| bounds(tab, *entity).is_some_and(|bounds| bounds.contains(point)));
+    let see_through =
+        nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| quad.contains(point)));
+    let boxed = markers
+        .iter()
+        .filter(|(entity, _)| bounds(tab, *entity).is_some_and(|bounds| bounds.contains(point)));
     let entities = (marked.map(|(entity, _)| *entity))
         .chain(drawn.map(|(id, _)| id.entity))
         .chain(boxed.map(|(entity, _)| *entity))
         .chain(see_through.map(|(id, _)| id.entity));
     let ids = entities.map(|entity| world.id(entity));
-    let with_instance = |id: EntityId| [tab.level().scene.listed_for(&id).cloned().unwrap_or(id.clone()), id];
+    let with_instance =
+        |id: EntityId| [tab.level().scene.listed_for(&id).cloned().unwrap_or(id.clone()), id];
     ids.flat_map(with_instance).collect::<IndexSet<_>>().into_iter().collect()
 }
 

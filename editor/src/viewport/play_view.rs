@@ -1,6 +1,8 @@
 //! The viewport while there is a run.
 
-use egui::{Align2, Button, Color32, CursorIcon, Painter, Response, RichText, StrokeKind, Ui, vec2};
+use egui::{
+    Align2, Button, Color32, CursorIcon, Painter, Response, RichText, StrokeKind, Ui, vec2,
+};
 
 use crate::commands;
 use crate::play::Run;
@@ -27,7 +29,13 @@ pub fn advance(viewport: &Response, workspace: &mut Workspace) {
 }
 
 /// Shows who has the keyboard.
-pub fn paint(ui: &mut Ui, viewport: &Response, painter: &Painter, workspace: &Workspace, actions: &mut Actions) {
+pub fn paint(
+    ui: &mut Ui,
+    viewport: &Response,
+    painter: &Painter,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
     let Some(run) = workspace.tab().run() else { return };
     let color = if run.is_playing() { Palette::DARK.playing } else { Palette::DARK.warning };
     painter.rect_stroke(viewport.rect, 0.0, (2.0, color), StrokeKind::Inside);
@@ -37,8 +45,11 @@ pub fn paint(ui: &mut Ui, viewport: &Response, painter: &Painter, workspace: &Wo
     let text = RichText::new(state_text(run)).color(color).small();
     let badge = Button::new(text).fill(Color32::from_black_alpha(200)).corner_radius(10);
     let sense = if run.is_playing() { egui::Sense::hover() } else { egui::Sense::click() };
-    let place = Align2::CENTER_BOTTOM.align_size_within_rect(vec2(viewport.rect.width(), 21.0), viewport.rect.shrink(8.0));
-    let mut strip = ui.new_child(egui::UiBuilder::new().max_rect(place).layout(egui::Layout::top_down(egui::Align::Center)));
+    let place = Align2::CENTER_BOTTOM
+        .align_size_within_rect(vec2(viewport.rect.width(), 21.0), viewport.rect.shrink(8.0));
+    let mut strip = ui.new_child(
+        egui::UiBuilder::new().max_rect(place).layout(egui::Layout::top_down(egui::Align::Center)),
+    );
     if strip.add(badge.sense(sense)).clicked() {
         actions.run(&commands::PLAY);
     }

@@ -6,12 +6,15 @@ use super::Workspace;
 use crate::commands::Command;
 use crate::document::Transaction;
 
-pub enum Action {
+/// Something to do to the workspace later.
+pub type Change = Box<dyn FnOnce(&mut Workspace)>;
+
+enum Action {
     Edit(Transaction),
     Select(Vec<EntityId>),
     Run(&'static Command),
     /// Any other change, such as to the settings or the camera.
-    Change(Box<dyn FnOnce(&mut Workspace)>),
+    Change(Change),
 }
 
 /// The actions of one frame. They are carried out once it has been laid out.

@@ -30,14 +30,17 @@ impl Workspace {
 
     /// Calls `then` once the user has saved or given up what the tab `id` would lose.
     fn settle(&mut self, id: TabId, then: AfterSave) {
-        let would_lose = |tab: &Tab| tab.id() == id && (tab.is_unsaved() || !tab.tweaks().is_empty());
+        let would_lose =
+            |tab: &Tab| tab.id() == id && (tab.is_unsaved() || !tab.tweaks().is_empty());
         if !self.tabs.iter().any(would_lose) {
             return then(self);
         }
         self.activate(id);
         let tweaks = self.tab_mut().stop();
         if !tweaks.is_empty() {
-            return self.show_dialog(KeepTweaks::new(tweaks).then(move |workspace| workspace.settle(id, then)));
+            return self.show_dialog(
+                KeepTweaks::new(tweaks).then(move |workspace| workspace.settle(id, then)),
+            );
         }
         let after_save = then.clone();
         let text = format!("{} has changes that are not saved.", self.tab().name());

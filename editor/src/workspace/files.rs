@@ -24,7 +24,11 @@ impl Workspace {
     }
 
     fn user_project_root(&self) -> Option<&Path> {
-        self.tab().level().project.root().filter(|root| !sample::contains(&self.environment.home, root))
+        self.tab()
+            .level()
+            .project
+            .root()
+            .filter(|root| !sample::contains(&self.environment.home, root))
     }
 
     pub fn open_sample(&mut self) {
@@ -35,7 +39,8 @@ impl Workspace {
     }
 
     pub fn ask_to_open(&mut self) {
-        let request = FileRequest::open("Open a scene or a project", &[".ron"], self.browsing_folder());
+        let request =
+            FileRequest::open("Open a scene or a project", &[".ron"], self.browsing_folder());
         self.ask_for_file(request, |workspace, path| workspace.open(&path));
     }
 
@@ -44,9 +49,13 @@ impl Workspace {
     pub fn open(&mut self, path: &Path) {
         let path = match targets::start_scene(path, &self.registry) {
             Ok(path) => path,
-            Err(problems) => return self.show_dialog(Question::new("Cannot open this", problems.first())),
+            Err(problems) => {
+                return self.show_dialog(Question::new("Cannot open this", problems.first()));
+            }
         };
-        let is_open = |tab: &&Tab| tab.file().origin() != Origin::Untitled && is_same_file(&tab.level().path, &path);
+        let is_open = |tab: &&Tab| {
+            tab.file().origin() != Origin::Untitled && is_same_file(&tab.level().path, &path)
+        };
         if let Some(id) = self.tabs.iter().find(is_open).map(Tab::id) {
             return self.activate(id);
         }
@@ -65,7 +74,8 @@ impl Workspace {
 
     /// Where a file dialog starts.
     pub fn browsing_folder(&self) -> PathBuf {
-        let own = Some(&self.tab().level().path).filter(|_| self.tab().file().origin() == Origin::File);
+        let own =
+            Some(&self.tab().level().path).filter(|_| self.tab().file().origin() == Origin::File);
         let folder_of = |file: &PathBuf| Some(std::path::absolute(file).ok()?.parent()?.to_owned());
         let in_project = self.user_project_root().map(|root| root.join(AssetKind::Scene.folder()));
         own.and_then(folder_of)
@@ -106,7 +116,8 @@ impl Workspace {
             _ = self.tab_mut().change_authored(|document| document.apply(&rename));
         }
         let project = Arc::new(Project::containing(&path, self.registry.clone()));
-        let copied = relocate::copy_assets(self.tab().authored().level(), project.root().unwrap_or(&path));
+        let copied =
+            relocate::copy_assets(self.tab().authored().level(), project.root().unwrap_or(&path));
         match copied.and_then(|count| self.tab_mut().save_as(&path, project).map(|()| count)) {
             Ok(count) => self.saved(&path, count, then),
             Err(error) => self.save_failed(path, &error.into(), then),
@@ -127,17 +138,26 @@ impl Workspace {
     }
 
     fn save_failed(&mut self, path: PathBuf, error: &SaveError, then: Option<AfterSave>) {
-        let text = format!("{} was not saved: {error}.\nThe file is as it was, and your edits are still here.", path.display());
+        let text = format!(
+            "{} was not saved: {error}.\nThe file is as it was, and your edits are still here.",
+            path.display()
+        );
         let after_overwrite = then.clone();
-        let mut question = Question::new("Not saved", text).choice("Save elsewhere…", |workspace| workspace.ask_to_save_as(then));
+        let mut question = Question::new("Not saved", text)
+            .choice("Save elsewhere…", |workspace| workspace.ask_to_save_as(then));
         if matches!(error, SaveError::UnreadChange) {
-            question = question.choice("Overwrite it", |workspace| workspace.save_as(path, after_overwrite));
+            question = question
+                .choice("Overwrite it", |workspace| workspace.save_as(path, after_overwrite));
         }
         self.show_dialog(question);
     }
 
     /// Merges an outside change with the unsaved edits of a tab, as one undo step.
-    pub(super) fn take_disk_change(&mut self, index: usize, DiskChange { scene_before, project }: DiskChange) {
+    pub(super) fn take_disk_change(
+        &mut self,
+        index: usize,
+        DiskChange { scene_before, project }: DiskChange,
+    ) {
         let tab = &mut self.tabs[index];
         if let Some(project) = project {
             tab.change_authored(|document| document.set_project(project));
@@ -149,7 +169,9 @@ impl Workspace {
         let name = tab.name();
         match merge.conflicts().len() {
             0 => self.inform(format!("Reloaded {name}")),
-            count => self.complain(format!("Reloaded {name}. Your unsaved value was kept in {count} places.")),
+            count => self.complain(format!(
+                "Reloaded {name}. Your unsaved value was kept in {count} places."
+            )),
         }
     }
 }

@@ -1,4 +1,4 @@
-//! All of the editor's state but the panels' own. Panels read it, and return [`Action`]s.
+//! All of the editor's state but the panels' own. Panels read it, and return [`Actions`].
 
 mod action;
 mod checker;
@@ -11,7 +11,7 @@ mod tab;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use action::{Action, Actions};
+pub use action::{Actions, Change};
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
@@ -46,7 +46,12 @@ pub struct Notice {
 
 impl Workspace {
     /// Opens the scene or the project at `path`; with none, the sample.
-    pub fn new(ctx: &egui::Context, registry: Arc<Registry>, environment: Environment, path: Option<PathBuf>) -> Self {
+    pub fn new(
+        ctx: &egui::Context,
+        registry: Arc<Registry>,
+        environment: Environment,
+        path: Option<PathBuf>,
+    ) -> Self {
         let project = Arc::new(levelsmith_runtime::project::Project::new(None, registry.clone()));
         let mut workspace = Self {
             ctx: ctx.clone(),
@@ -85,7 +90,9 @@ impl Workspace {
     }
 
     pub fn activate(&mut self, id: TabId) {
-        if let Some(index) = self.tabs.iter().position(|tab| tab.id() == id).filter(|index| *index != self.active) {
+        if let Some(index) =
+            self.tabs.iter().position(|tab| tab.id() == id).filter(|index| *index != self.active)
+        {
             self.cancel_gesture();
             self.active = index;
         }
@@ -135,7 +142,8 @@ impl Workspace {
         self.ctx.stop_dragging();
         // A finished edit stays open until the end of its frame, and is not to be lost.
         let is_held = self.ctx.input(|input| input.pointer.any_down());
-        was_dragging | (is_held && self.tab_mut().change_document(|document| document.cancel_gesture()))
+        was_dragging
+            | (is_held && self.tab_mut().change_document(|document| document.cancel_gesture()))
     }
 
     /// Ends the run, and offers its tweaks.

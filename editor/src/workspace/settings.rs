@@ -57,7 +57,8 @@ impl Settings {
     }
 
     pub fn store(&self, home: &Path) -> std::io::Result<()> {
-        let text = ron::ser::to_string_pretty(self, Default::default()).map_err(std::io::Error::other)?;
+        let text =
+            ron::ser::to_string_pretty(self, Default::default()).map_err(std::io::Error::other)?;
         std::fs::create_dir_all(home)?;
         write_atomically(&home.join(FILE), text.as_bytes())
     }

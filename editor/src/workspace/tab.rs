@@ -135,7 +135,11 @@ impl Tab {
     pub fn name(&self) -> String {
         let path = &self.authored.level().path;
         let name = path.file_name().unwrap_or(path.as_os_str()).to_string_lossy();
-        if self.file.origin() == Origin::Sample { format!("{name} (sample)") } else { name.into_owned() }
+        if self.file.origin() == Origin::Sample {
+            format!("{name} (sample)")
+        } else {
+            name.into_owned()
+        }
     }
 
     pub fn is_unsaved(&self) -> bool {
@@ -179,7 +183,12 @@ impl Tab {
             run.change_fork(|fork| {
                 fork.set_project(after.project.clone());
                 fork.set_path(after.path.clone());
-                let merged = Scene::merge(&before.scene, &after.scene, &fork.level().scene, after.registry());
+                let merged = Scene::merge(
+                    &before.scene,
+                    &after.scene,
+                    &fork.level().scene,
+                    after.registry(),
+                );
                 fork.replace("Reload", merged.scene());
             });
         }

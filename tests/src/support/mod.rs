@@ -2,6 +2,8 @@
 
 mod program;
 mod running_game;
+mod session;
 
 pub use program::{Sandbox, corpus, scene};
 pub use running_game::RunningGame;
+pub use session::{CTRL, SCENE_FILE, Session};

@@ -14,7 +14,12 @@ use crate::panels::problems;
 use crate::ui::{Palette, icon, icon_button, semibold};
 use crate::workspace::Actions;
 
-pub fn show(ui: &mut Ui, subject: &Subject<'_>, component: &SharedComponent<'_>, actions: &mut Actions) {
+pub fn show(
+    ui: &mut Ui,
+    subject: &Subject<'_>,
+    component: &SharedComponent<'_>,
+    actions: &mut Actions,
+) {
     let (info, schema) = (component.info, component.info.schema());
     let can_remove = subject.is_authored() && !info.is_runtime();
     let heading = Heading { name: &schema.name, help: &schema.help, can_remove };
@@ -29,12 +34,19 @@ pub fn show(ui: &mut Ui, subject: &Subject<'_>, component: &SharedComponent<'_>,
 
 /// The components that no schema describes. They are kept as they are written.
 pub fn show_unknown(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
-    let unknown = subject.only().map(|_| subject.tab.level().unknown_components(subject.first_id()));
+    let unknown =
+        subject.only().map(|_| subject.tab.level().unknown_components(subject.first_id()));
     for (name, text) in unknown.unwrap_or_default() {
-        let heading = Heading { name: &name, help: "This editor does not know it, and saves it as it is.", can_remove: true };
+        let heading = Heading {
+            name: &name,
+            help: "This editor does not know it, and saves it as it is.",
+            can_remove: true,
+        };
         heading.show(ui, subject, actions, |ui, _| {
             const MOST_SHOWN: usize = 2000;
-            ui.label(RichText::new(&text[..text.floor_char_boundary(MOST_SHOWN)]).monospace().weak());
+            ui.label(
+                RichText::new(&text[..text.floor_char_boundary(MOST_SHOWN)]).monospace().weak(),
+            );
         });
     }
 }
@@ -46,25 +58,49 @@ struct Heading<'a> {
 }
 
 impl Heading<'_> {
-    fn show(&self, ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions, body: impl FnOnce(&mut Ui, &mut Actions)) {
+    fn show(
+        &self,
+        ui: &mut Ui,
+        subject: &Subject<'_>,
+        actions: &mut Actions,
+        body: impl FnOnce(&mut Ui, &mut Actions),
+    ) {
         let Self { name, help, can_remove } = *self;
         let palette = Palette::of(ui);
         // A component stays folded from one entity to the next.
-        let mut fold = CollapsingState::load_with_default_open(ui.ctx(), Id::new(("component fold", name)), true);
+        let mut fold = CollapsingState::load_with_default_open(
+            ui.ctx(),
+            Id::unique(("component fold", name)),
+            true,
+        );
         ui.add_space(2.0);
         Frame::new().fill(palette.bar).corner_radius(4).show(ui, |ui| {
-            ui.allocate_ui_with_layout(egui::vec2(ui.available_width(), 22.0), Layout::right_to_left(Align::Center), |ui| {
-                if can_remove && icon_button(ui, Icon::X, &format!("Remove {name}")).clicked() {
-                    let edits = subject.ids().map(|id| Edit::RemoveComponent(FieldPath::new(id, name)));
-                    actions.edit(Transaction::new(format!("Remove {name}"), edits));
-                }
-                let arrow = icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight }).size(12.0).weak();
-                let title = Button::new((arrow, semibold(name).color(palette.strong), egui::Atom::grow()));
-                let title = ui.add(title.frame_when_inactive(false).truncate().min_size(ui.available_size()));
-                if title.accessible_name(name).on_hover_text(help).clicked() {
-                    fold.toggle(ui);
-                }
-            });
+            ui.allocate_ui_with_layout(
+                egui::vec2(ui.available_width(), 22.0),
+                Layout::right_to_left(Align::Center),
+                |ui| {
+                    if can_remove && icon_button(ui, Icon::X, &format!("Remove {name}")).clicked() {
+                        let edits =
+                            subject.ids().map(|id| Edit::RemoveComponent(FieldPath::new(id, name)));
+                        actions.edit(Transaction::new(format!("Remove {name}"), edits));
+                    }
+                    let arrow =
+                        icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight })
+                            .size(12.0)
+                            .weak();
+                    let title = Button::new((
+                        arrow,
+                        semibold(name).color(palette.strong),
+                        egui::Atom::grow(),
+                    ));
+                    let title = ui.add(
+                        title.frame_when_inactive(false).truncate().min_size(ui.available_size()),
+                    );
+                    if title.accessible_name(name).on_hover_text(help).clicked() {
+                        fold.toggle(ui);
+                    }
+                },
+            );
         });
         fold.store(ui.ctx());
         if fold.is_open() {
@@ -76,7 +112,11 @@ impl Heading<'_> {
 /// The subject's problems whose trail, a component and its fields, passes `is_here`.
 pub fn show_problems(ui: &mut Ui, subject: &Subject<'_>, is_here: impl Fn(&[Name]) -> bool) {
     const MOST_SHOWN: usize = 5;
-    let problems = subject.tab.problems().iter().filter(|problem| problem.entity.as_ref() == Some(subject.first_id()));
+    let problems = subject
+        .tab
+        .problems()
+        .iter()
+        .filter(|problem| problem.entity.as_ref() == Some(subject.first_id()));
     for problem in problems.filter(|problem| is_here(&problem.trail)).take(MOST_SHOWN) {
         ui.horizontal_top(|ui| {
             ui.label(problems::symbol(ui, problem).size(12.0));
@@ -97,7 +137,9 @@ fn show_remarks(ui: &mut Ui, remarks: Vec<Remark>, is_live: bool) {
             _ => {}
         }
     }
-    let text = RichText::new(obstacles.join(if is_live { "; " } else { "\n" })).small().color(palette.warning);
+    let text = RichText::new(obstacles.join(if is_live { "; " } else { "\n" }))
+        .small()
+        .color(palette.warning);
     if is_live && !remarks.is_empty() {
         ui.add(Label::new(text).truncate());
     } else if !obstacles.is_empty() {

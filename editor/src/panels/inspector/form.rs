@@ -34,8 +34,10 @@ struct Place<'a> {
 impl Form<'_, '_> {
     /// The fields of the structs or variants `values`: first the plain ones, then each group.
     pub fn fields(&mut self, ui: &mut Ui, path: &FieldPath, info: &StructInfo, values: &[Value]) {
-        let shown: Vec<_> = info.fields.iter().filter(|field| !field.runtime || self.subject.is_live()).collect();
-        let groups: indexmap::IndexSet<_> = std::iter::once("").chain(shown.iter().map(|field| field.group.as_str())).collect();
+        let shown: Vec<_> =
+            info.fields.iter().filter(|field| !field.runtime || self.subject.is_live()).collect();
+        let groups: indexmap::IndexSet<_> =
+            std::iter::once("").chain(shown.iter().map(|field| field.group.as_str())).collect();
         for group in groups {
             if group.is_empty() || group_heading(ui, path, group) {
                 for field in shown.iter().filter(|field| field.group == group) {
@@ -46,7 +48,14 @@ impl Form<'_, '_> {
     }
 
     /// The part of `wholes` that `info` describes. `list` is the list that it is an item of.
-    fn part(&mut self, ui: &mut Ui, whole: &FieldPath, info: &FieldInfo, wholes: &[Value], list: Option<&Place<'_>>) {
+    fn part(
+        &mut self,
+        ui: &mut Ui,
+        whole: &FieldPath,
+        info: &FieldInfo,
+        wholes: &[Value],
+        list: Option<&Place<'_>>,
+    ) {
         let values: Vec<_> = wholes.iter().filter_map(|value| value.part(&info.name)).collect();
         if !values.is_empty() {
             let place = Place { path: &whole.join(&info.name), info, values: &values };
@@ -59,45 +68,71 @@ impl Form<'_, '_> {
 
     fn row(&mut self, ui: &mut Ui, place: &Place<'_>, list: Option<&Place<'_>>) {
         let width = ui.available_width();
-        ui.allocate_ui_with_layout(vec2(width, ROW_HEIGHT), Layout::left_to_right(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 2.0;
-            // Two numbers need more room than one, and have shorter names.
-            let share = if matches!(place.info.kind.required(), Kind::Vec2) { 0.36 } else { 0.47 };
-            let label_width = ((width + indent(place.path)) * share).min(170.0) - indent(place.path);
-            cell(ui, label_width, |ui| self.label(ui, place));
-            cell(ui, ui.available_width() - BUTTON_WIDTH - 2.0, |ui| self.value(ui, place));
-            match list {
-                Some(list) => self.remove_button(ui, place, list),
-                None => self.reset_button(ui, place),
-            }
-        });
+        ui.allocate_ui_with_layout(
+            vec2(width, ROW_HEIGHT),
+            Layout::left_to_right(Align::Center),
+            |ui| {
+                ui.spacing_mut().item_spacing.x = 2.0;
+                // Two numbers need more room than one, and have shorter names.
+                let share =
+                    if matches!(place.info.kind.required(), Kind::Vec2) { 0.36 } else { 0.47 };
+                let label_width =
+                    ((width + indent(place.path)) * share).min(170.0) - indent(place.path);
+                cell(ui, label_width, |ui| self.label(ui, place));
+                cell(ui, ui.available_width() - BUTTON_WIDTH - 2.0, |ui| self.value(ui, place));
+                match list {
+                    Some(list) => self.remove_button(ui, place, list),
+                    None => self.reset_button(ui, place),
+                }
+            },
+        );
     }
 
     fn label(&self, ui: &mut Ui, place: &Place<'_>) {
         let palette = Palette::of(ui);
         let is_written = self.subject.is_written(place.path);
-        let color = if place.info.runtime { palette.playing } else if is_written { palette.strong } else { palette.weak };
-        let label = Label::new(RichText::new(place.info.name.as_str()).color(color)).truncate().show_tooltip_when_elided(false);
+        let color = if place.info.runtime {
+            palette.playing
+        } else if is_written {
+            palette.strong
+        } else {
+            palette.weak
+        };
+        let label = Label::new(RichText::new(place.info.name.as_str()).color(color))
+            .truncate()
+            .show_tooltip_when_elided(false);
         ui.add(label).on_hover_ui(|ui| help(ui, place.info));
     }
 
     fn value(&mut self, ui: &mut Ui, place: &Place<'_>) {
         let name = accessible_name(place.path);
-        let slot = Slot { name: &name, info: place.info, values: place.values, tab: self.subject.tab, entity: &place.path.entity };
-        if let (Kind::List(item), Some(Value::List(items))) = (place.info.kind.required(), place.values[0].present()) {
+        let slot = Slot {
+            name: &name,
+            info: place.info,
+            values: place.values,
+            tab: self.subject.tab,
+            entity: &place.path.entity,
+        };
+        if let (Kind::List(item), Some(Value::List(items))) =
+            (place.info.kind.required(), place.values[0].present())
+        {
             ui.weak(counted(items.len(), "item", "items"));
             if icon_button(ui, Icon::Plus, &format!("Add to {name}")).clicked() {
                 let added = items.last().cloned().unwrap_or_else(|| slot.starting_value(item));
                 self.set(place.path, &Value::List([items.as_slice(), &[added]].concat()));
             }
         } else if let Some(change) = values::edit(ui, &slot) {
-            self.set(&change.lane.map_or_else(|| place.path.clone(), |lane| place.path.join(lane)), &change.value);
+            self.set(
+                &change.lane.map_or_else(|| place.path.clone(), |lane| place.path.join(lane)),
+                &change.value,
+            );
         }
     }
 
     fn nested(&mut self, ui: &mut Ui, place: &Place<'_>) {
         let Some(first) = place.values[0].present() else { return };
-        let has_parts = matches!(first, Value::Struct(_) | Value::List(_)) || matches!(first, Value::Variant(_, data) if !data.is_empty());
+        let has_parts = matches!(first, Value::Struct(_) | Value::List(_))
+            || matches!(first, Value::Variant(_, data) if !data.is_empty());
         if !has_parts {
             return;
         }
@@ -119,25 +154,34 @@ impl Form<'_, '_> {
     }
 
     fn reset_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
-        if self.subject.is_written(place.path) && icon_button(ui, Icon::RotateCcw, &format!("Reset {}", accessible_name(place.path))).clicked() {
+        if self.subject.is_written(place.path)
+            && icon_button(ui, Icon::RotateCcw, &format!("Reset {}", accessible_name(place.path)))
+                .clicked()
+        {
             self.edit_all(format!("Reset {}", place.info.name), place.path, Edit::Reset);
         }
     }
 
     fn remove_button(&mut self, ui: &mut Ui, item: &Place<'_>, list: &Place<'_>) {
-        let is_clicked = icon_button(ui, Icon::Minus, &format!("Remove {}", accessible_name(item.path))).clicked();
+        let is_clicked =
+            icon_button(ui, Icon::Minus, &format!("Remove {}", accessible_name(item.path)))
+                .clicked();
         if let (true, Some(Value::List(items))) = (is_clicked, list.values[0].present()) {
-            let kept = items.iter().enumerate().filter(|(index, _)| index.to_string() != item.info.name);
+            let kept =
+                items.iter().enumerate().filter(|(index, _)| index.to_string() != item.info.name);
             self.set(list.path, &Value::List(kept.map(|(_, item)| item.clone()).collect()));
         }
     }
 
     fn set(&mut self, path: &FieldPath, value: &Value) {
-        self.edit_all(format!("Set {}", accessible_name(path)), path, |path| Edit::set(path, value));
+        self.edit_all(format!("Set {}", accessible_name(path)), path, |path| {
+            Edit::set(path, value)
+        });
     }
 
     fn edit_all(&mut self, label: String, path: &FieldPath, edit: impl Fn(FieldPath) -> Edit) {
-        let edits = self.subject.ids().map(|id| edit(FieldPath { entity: id.clone(), ..path.clone() }));
+        let edits =
+            self.subject.ids().map(|id| edit(FieldPath { entity: id.clone(), ..path.clone() }));
         self.actions.edit(Transaction::new(label, edits));
     }
 }
@@ -161,10 +205,13 @@ fn cell(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui)) {
 
 /// Says whether the group is open.
 fn group_heading(ui: &mut Ui, path: &FieldPath, group: &str) -> bool {
-    let id = Id::new(("field group", &path.component, &path.fields, group));
+    let id = Id::unique(("field group", &path.component, &path.fields, group));
     let mut fold = CollapsingState::load_with_default_open(ui.ctx(), id, false);
-    let arrow = icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight }).size(11.0).weak();
-    let button = Button::new((arrow, RichText::new(group).small(), egui::Atom::grow())).small().frame_when_inactive(false);
+    let arrow =
+        icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight }).size(11.0).weak();
+    let button = Button::new((arrow, RichText::new(group).small(), egui::Atom::grow()))
+        .small()
+        .frame_when_inactive(false);
     let response: Response = ui.add(button.min_size(vec2(ui.available_width(), 16.0)));
     if response.accessible_name(format!("{} {group}", path.component)).clicked() {
         fold.toggle(ui);

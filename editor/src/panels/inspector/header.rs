@@ -12,7 +12,7 @@ use crate::ui::{committed_text, counted, semibold};
 use crate::workspace::{Actions, Tab, Workspace};
 
 fn id_field(entity: &EntityId) -> Id {
-    Id::new(("entity id", entity))
+    Id::unique(("entity id", entity))
 }
 
 /// Puts the keyboard into the selected entity's id, with all of it selected.
@@ -20,7 +20,9 @@ pub fn start_renaming(workspace: &mut Workspace) {
     Dock::Right.bring_forward(workspace, Some(super::TITLE));
     let Some((id, _)) = workspace.tab().only_selected() else { return };
     let mut state = egui::text_edit::TextEditState::default();
-    state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(id.chars().count()))));
+    state
+        .cursor
+        .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(id.chars().count()))));
     state.store(&workspace.ctx, id_field(id));
     workspace.ctx.memory_mut(|memory| memory.request_focus(id_field(id)));
 }
@@ -36,12 +38,19 @@ pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
         ui.label(semibold(id.as_str()));
     } else if let Some(text) = committed_text(ui, id_field(id), "Entity id", id) {
         let to = EntityId::new(text.trim());
-        actions.edit(Transaction::new("Rename", [Edit::Rename { from: id.clone(), to: to.clone() }]).selecting([to]));
+        actions.edit(
+            Transaction::new("Rename", [Edit::Rename { from: id.clone(), to: to.clone() }])
+                .selecting([to]),
+        );
     }
     let origin = match (subject.first_blueprint(), scene.listed_for(id)) {
         (None, _) => Some("Spawned by the game. Changes to it are not kept.".to_owned()),
-        (Some(_), Some(instance)) if instance != id => Some(format!("A part of the instance {instance}")),
-        (Some(blueprint), _) => blueprint.prefab.as_ref().map(|prefab| format!("An instance of the prefab {prefab}")),
+        (Some(_), Some(instance)) if instance != id => {
+            Some(format!("A part of the instance {instance}"))
+        }
+        (Some(blueprint), _) => {
+            blueprint.prefab.as_ref().map(|prefab| format!("An instance of the prefab {prefab}"))
+        }
     };
     origin.map(|origin| ui.label(egui::RichText::new(origin).small().weak()));
     super::component::show_problems(ui, subject, |trail| trail.is_empty());
@@ -49,7 +58,9 @@ pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
 
 pub fn scene(ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
     ui.weak("Scene name");
-    if let Some(name) = committed_text(ui, ui.id().with(tab.id()), "Scene name", &tab.level().scene.name()) {
+    if let Some(name) =
+        committed_text(ui, ui.scope_id().with(tab.id()), "Scene name", &tab.level().scene.name())
+    {
         actions.edit(Transaction::new("Name the scene", [Edit::SetName(name)]));
     }
     ui.add_space(10.0);

@@ -53,11 +53,15 @@ fn add_component(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
     }
     ui.add_space(4.0);
     let label = (egui::Atom::grow(), ui::icon(Icon::Plus), "Add component", egui::Atom::grow());
-    let button = ui.add(Button::new(label).min_size(egui::vec2(ui.available_width(), 24.0))).accessible_name("Add component");
+    let button = ui
+        .add(Button::new(label).min_size(egui::vec2(ui.available_width(), 24.0)))
+        .accessible_name("Add component");
     ui.add_space(8.0);
     ui::picker_popup(&button).show(|ui| {
         let (registry, present) = (subject.tab.level().registry(), subject.components());
-        let absent = registry.components().filter(|info| !info.is_runtime() && present.iter().all(|has| has.info.id() != info.id()));
+        let absent = registry.components().filter(|info| {
+            !info.is_runtime() && present.iter().all(|has| has.info.id() != info.id())
+        });
         let mut names: Vec<_> = absent.map(|info| info.name().as_str()).collect();
         names.sort_unstable();
         let row = |ui: &mut Ui, name: &str| {
@@ -67,7 +71,10 @@ fn add_component(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
         if let Some(name) = ui::searchable_list(ui, names, row) {
             let paths = subject.ids().map(|id| FieldPath::new(id, name));
             let missing = paths.filter(|path| subject.tab.level().value(path).is_none());
-            actions.edit(Transaction::new(format!("Add {name}"), missing.map(|path| Edit::Set(path, "()".into()))));
+            actions.edit(Transaction::new(
+                format!("Add {name}"),
+                missing.map(|path| Edit::Set(path, "()".into())),
+            ));
         }
     });
 }

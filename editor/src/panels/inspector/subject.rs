@@ -73,7 +73,8 @@ impl<'a> Subject<'a> {
     pub fn components(&self) -> Vec<SharedComponent<'a>> {
         let shared = |(info, _): &(&'a ComponentInfo, Fields)| {
             let of = |member: &Member<'_>| {
-                let (_, fields) = member.components.iter().find(|(has, _)| has.id() == info.id())?;
+                let (_, fields) =
+                    member.components.iter().find(|(has, _)| has.id() == info.id())?;
                 Some(Value::Struct(fields.clone()))
             };
             Some(SharedComponent { info, values: self.read.iter().map(of).collect::<Option<_>>()? })
@@ -84,13 +85,21 @@ impl<'a> Subject<'a> {
     /// Whether the scene's own text gives any of them a value at `path`, whose entity is ignored.
     pub fn is_written(&self, path: &FieldPath) -> bool {
         let is_written = |member: &Member<'_>| {
-            self.tab.level().written(&FieldPath { entity: member.id.clone(), ..path.clone() }).is_some()
+            self.tab
+                .level()
+                .written(&FieldPath { entity: member.id.clone(), ..path.clone() })
+                .is_some()
         };
         self.read.iter().take(4).any(is_written)
     }
 }
 
-fn authored_components<'a>(tab: &'a Tab, blueprint: &Blueprint) -> Vec<(&'a ComponentInfo, Fields)> {
+fn authored_components<'a>(
+    tab: &'a Tab,
+    blueprint: &Blueprint,
+) -> Vec<(&'a ComponentInfo, Fields)> {
     let components = tab.level().registry().components();
-    components.filter_map(|info| Some((info, info.complete(blueprint.component(info.id())?)))).collect()
+    components
+        .filter_map(|info| Some((info, info.complete(blueprint.component(info.id())?))))
+        .collect()
 }

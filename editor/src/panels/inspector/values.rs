@@ -3,7 +3,9 @@
 use egui::color_picker::{Alpha, color_edit_button_srgba};
 use egui::{Button, Color32, DragValue, Response, Ui, vec2};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::schema::{AssetKind, Color, EntityId, Field, FieldInfo, Handle, Kind, StructInfo, Value};
+use levelsmith_runtime::schema::{
+    AssetKind, Color, EntityId, Field, FieldInfo, Handle, Kind, StructInfo, Value,
+};
 use lucide_icons::Icon;
 
 use crate::ui::{self, Palette};
@@ -49,11 +51,14 @@ impl Slot<'_> {
     /// What an optional field or a new item starts as: within the limits, and a size as it shows.
     pub fn starting_value(&self, kind: &Kind) -> Value {
         let least = self.info.min.unwrap_or(0.0).max(0.0);
-        let shown = || picking::bounds(self.tab, self.tab.world().entity(self.entity)?).map(|bounds| bounds.size().round());
+        let shown = || {
+            picking::bounds(self.tab, self.tab.world().entity(self.entity)?)
+                .map(|bounds| bounds.size().round())
+        };
         match kind {
-            Kind::Vec2 if self.info.handle == Some(Handle::Size) => {
-                Value::Vec2(shown().filter(|size| size.min_element() > 0.0).unwrap_or(Vec2::splat(16.0)))
-            }
+            Kind::Vec2 if self.info.handle == Some(Handle::Size) => Value::Vec2(
+                shown().filter(|size| size.min_element() > 0.0).unwrap_or(Vec2::splat(16.0)),
+            ),
             Kind::Float => Value::Float(least),
             Kind::Int(_) => Value::Int(least as i64),
             _ => kind.blank(),
@@ -64,7 +69,9 @@ impl Slot<'_> {
 /// Fills the rest of the row with the widget for `slot`.
 pub fn edit(ui: &mut Ui, slot: &Slot<'_>) -> Option<Change> {
     let whole = |value| Change { lane: None, value };
-    let Kind::Option(kind) = &slot.info.kind else { return required(ui, slot, &slot.info.kind, &slot.values[0]) };
+    let Kind::Option(kind) = &slot.info.kind else {
+        return required(ui, slot, &slot.info.kind, &slot.values[0]);
+    };
     let some = |value| Value::Option(Some(Box::new(value)));
     let present = slot.values[0].present();
     if matches!(**kind, Kind::Entity) {
@@ -72,9 +79,15 @@ pub fn edit(ui: &mut Ui, slot: &Slot<'_>) -> Option<Change> {
         return Some(whole(Some(id).filter(|id| !id.is_empty()).to_value()));
     }
     let mut is_present = present.is_some();
-    let switch = ui.add(egui::Checkbox::without_text(&mut is_present)).accessible_name(format!("Use {}", slot.name));
+    let switch = ui
+        .add(egui::Checkbox::without_text(&mut is_present))
+        .accessible_name(format!("Use {}", slot.name));
     if switch.changed() {
-        return Some(whole(if is_present { some(slot.starting_value(kind)) } else { Value::Option(None) }));
+        return Some(whole(if is_present {
+            some(slot.starting_value(kind))
+        } else {
+            Value::Option(None)
+        }));
     }
     let Some(value) = present else {
         ui.weak(slot.caption(""));
@@ -103,7 +116,9 @@ fn required(ui: &mut Ui, slot: &Slot<'_>, kind: &Kind, value: &Value) -> Option<
         (Kind::Asset(kind), Value::Text(name)) => Value::Text(asset(ui, slot, *kind, name)?.into()),
         (_, Value::Text(text)) => {
             let shown = if slot.is_mixed() { MIXED } else { text };
-            Value::Text(ui::committed_text(ui, ui.id().with("text"), slot.name, shown)?.into())
+            Value::Text(
+                ui::committed_text(ui, ui.scope_id().with("text"), slot.name, shown)?.into(),
+            )
         }
         (Kind::Enum(variants), Value::Variant(name, _)) => variant(ui, slot, variants, name)?,
         _ => return None,
@@ -119,7 +134,14 @@ fn checkbox(ui: &mut Ui, slot: &Slot<'_>, mut flag: bool) -> Option<bool> {
 /// Reads a typed number. A decimal comma is taken for a point, and NaN and infinity are refused.
 fn parse_number(text: &str, unit: &str) -> Option<f64> {
     let text = text.trim();
-    let number: f64 = text.strip_suffix(unit).unwrap_or(text).trim().replace(',', ".").replace('−', "-").parse().ok()?;
+    let number: f64 = text
+        .strip_suffix(unit)
+        .unwrap_or(text)
+        .trim()
+        .replace(',', ".")
+        .replace('−', "-")
+        .parse()
+        .ok()?;
     (number as f32).is_finite().then_some(number)
 }
 
@@ -129,7 +151,10 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     let info = slot.info;
     let read = |value: &Value| lane.map_or(value.present().cloned(), |lane| value.part(lane));
     let first = read(&slot.values[0])?;
-    let (is_mixed, is_whole) = (slot.values.iter().any(|value| read(value).as_ref() != Some(&first)), matches!(first, Value::Int(_)));
+    let (is_mixed, is_whole) = (
+        slot.values.iter().any(|value| read(value).as_ref() != Some(&first)),
+        matches!(first, Value::Int(_)),
+    );
     let before = first.as_number()?;
     let name = lane.map_or(slot.name.to_owned(), |lane| format!("{}.{lane}", slot.name));
 
@@ -138,17 +163,30 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     let held = ui.data(|data| data.get_temp::<f64>(id.with("held")));
     let is_typing = ui.memory(|memory| memory.has_focus(id));
     let shown = held.unwrap_or(before);
-    ui.data_mut(|data| if is_typing { data.insert_temp(id.with("held"), shown); } else { data.remove::<f64>(id.with("held")); });
+    ui.data_mut(|data| {
+        if is_typing {
+            data.insert_temp(id.with("held"), shown);
+        } else {
+            data.remove::<f64>(id.with("held"));
+        }
+    });
 
     let mut number = shown;
-    let speed = info.slider.as_ref().map_or(0.5, |range| (range.end() - range.start()) / SLIDER_LENGTH);
-    let unit = if lane.is_some() || info.unit.is_empty() { String::new() } else { format!(" {}", info.unit) };
+    let speed =
+        info.slider.as_ref().map_or(0.5, |range| (range.end() - range.start()) / SLIDER_LENGTH);
+    let unit = if lane.is_some() || info.unit.is_empty() {
+        String::new()
+    } else {
+        format!(" {}", info.unit)
+    };
     let format = move |number: f64, _| match number {
         _ if is_mixed => MIXED.to_owned(),
         _ if is_whole => format!("{number:.0}"),
         _ if is_typing => (number as f32).to_string(),
         _ if number.abs() >= 1e9 => format!("{number:.1e}"),
-        _ => (egui::emath::round_to_decimals(number, if lane.is_some() { 2 } else { 4 }) as f32 + 0.0).to_string(),
+        _ => (egui::emath::round_to_decimals(number, if lane.is_some() { 2 } else { 4 }) as f32
+            + 0.0)
+            .to_string(),
     };
     let field = DragValue::new(&mut number)
         .speed(speed)
@@ -167,11 +205,22 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
 }
 
 /// A line under the number shows where it lies in its usual range.
-fn paint_slider_mark(ui: &Ui, response: &Response, info: &FieldInfo, lane: Option<&str>, number: f32) {
-    if let Some(range) = info.slider.clone().filter(|range| lane.is_none() && *range.start() >= 0.0) {
+fn paint_slider_mark(
+    ui: &Ui,
+    response: &Response,
+    info: &FieldInfo,
+    lane: Option<&str>,
+    number: f32,
+) {
+    if let Some(range) = info.slider.clone().filter(|range| lane.is_none() && *range.start() >= 0.0)
+    {
         let track = response.rect.x_range().shrink(3.0);
         let end = egui::remap_clamp(number, range, track);
-        ui.painter().hline(track.min..=end, response.rect.bottom() - 1.0, (2.0, Palette::of(ui).accent.gamma_multiply(0.7)));
+        ui.painter().hline(
+            track.min..=end,
+            response.rect.bottom() - 1.0,
+            (2.0, Palette::of(ui).accent.gamma_multiply(0.7)),
+        );
     }
 }
 
@@ -182,8 +231,11 @@ fn color(ui: &mut Ui, slot: &Slot<'_>, current: Color) -> Option<Color> {
     ui.spacing_mut().interact_size.x = 36.0;
     color_edit_button_srgba(ui, &mut picked, Alpha::OnlyBlend).accessible_name(slot.name);
     let hex = slot.caption(&format!("#{red:02x}{green:02x}{blue:02x}{alpha:02x}"));
-    let typed = ui::committed_text(ui, ui.id().with("hex"), &format!("{} in hex", slot.name), &hex);
-    let typed = typed.and_then(|text| Color32::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).ok());
+    let typed =
+        ui::committed_text(ui, ui.scope_id().with("hex"), &format!("{} in hex", slot.name), &hex);
+    let typed = typed.and_then(|text| {
+        Color32::from_hex(&format!("#{}", text.trim().trim_start_matches('#'))).ok()
+    });
     let bytes = typed.or(Some(picked).filter(|picked| *picked != before))?.to_srgba_unmultiplied();
     // Three digits name each of the 256 levels.
     Some(Color(bytes.map(|byte| (f32::from(byte) / 0.255).round() / 1000.0)))
@@ -191,7 +243,8 @@ fn color(ui: &mut Ui, slot: &Slot<'_>, current: Color) -> Option<Color> {
 
 /// A button as wide as the row that opens a list.
 fn chooser(ui: &mut Ui, slot: &Slot<'_>, text: &str) -> Response {
-    let button = Button::new(slot.caption(text)).right_text(ui::icon(Icon::ChevronDown).size(12.0).weak());
+    let button =
+        Button::new(slot.caption(text)).right_text(ui::icon(Icon::ChevronDown).size(12.0).weak());
     ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0))).accessible_name(slot.name)
 }
 
@@ -200,23 +253,34 @@ fn variant(ui: &mut Ui, slot: &Slot<'_>, variants: &[StructInfo], current: &str)
     let list = |ui: &mut Ui| {
         ui.set_min_width(button.rect.width());
         let is_picked = |variant: &&StructInfo| {
-            ui.add(Button::selectable(variant.name == current, variant.name.as_str())).on_hover_text(variant.help.as_str()).clicked()
+            ui.add(Button::selectable(variant.name == current, variant.name.as_str()))
+                .on_hover_text(variant.help.as_str())
+                .clicked()
         };
         variants.iter().filter(is_picked).last()
     };
-    let picked = egui::Popup::menu(&button).show(|ui| egui::ScrollArea::vertical().show(ui, list).inner)?.inner?;
-    (picked.name != current || slot.is_mixed()).then(|| Value::Variant(picked.name.clone(), picked.defaults.clone()))
+    let picked = egui::Popup::menu(&button)
+        .show(|ui| egui::ScrollArea::vertical().show(ui, list).inner)?
+        .inner?;
+    (picked.name != current || slot.is_mixed())
+        .then(|| Value::Variant(picked.name.clone(), picked.defaults.clone()))
 }
 
 /// An empty id stands for none.
 fn entity(ui: &mut Ui, slot: &Slot<'_>, current: &EntityId, is_optional: bool) -> Option<EntityId> {
     let list = |ui: &mut Ui| {
         let world = slot.tab.world();
-        let ids: Vec<_> = world.in_order::<()>().into_iter().map(|entity| world.id(entity)).collect();
-        let authored = ids.iter().filter(|id| *id != slot.entity && slot.tab.level().scene.listed_for(id).is_some());
+        let ids: Vec<_> =
+            world.in_order::<()>().into_iter().map(|entity| world.id(entity)).collect();
+        let authored = ids
+            .iter()
+            .filter(|id| *id != slot.entity && slot.tab.level().scene.listed_for(id).is_some());
         let names = is_optional.then_some(NONE).into_iter().chain(authored.map(EntityId::as_str));
-        let row = |ui: &mut Ui, name: &str| ui.add(Button::selectable(name == current.as_str(), name).truncate());
-        ui::searchable_list(ui, names, row).map(|name| if name == NONE { EntityId::default() } else { name.into() })
+        let row = |ui: &mut Ui, name: &str| {
+            ui.add(Button::selectable(name == current.as_str(), name).truncate())
+        };
+        ui::searchable_list(ui, names, row)
+            .map(|name| if name == NONE { EntityId::default() } else { name.into() })
     };
     ui::picker_popup(&chooser(ui, slot, current)).show(list)?.inner
 }
@@ -237,10 +301,18 @@ fn asset(ui: &mut Ui, slot: &Slot<'_>, kind: AssetKind, current: &str) -> Option
         let names = project.names(kind);
         let row = |ui: &mut Ui, name: &str| {
             let response = ui.add(Button::selectable(name == current, name).truncate());
-            thumbnail(ui, response.rect.with_min_x(response.rect.right() - 44.0).shrink2(vec2(8.0, 0.0)), name);
+            thumbnail(
+                ui,
+                response.rect.with_min_x(response.rect.right() - 44.0).shrink2(vec2(8.0, 0.0)),
+                name,
+            );
             response
         };
-        let picked = ui::searchable_list(ui, std::iter::once(NONE).chain(names.iter().map(String::as_str)), row)?;
+        let picked = ui::searchable_list(
+            ui,
+            std::iter::once(NONE).chain(names.iter().map(String::as_str)),
+            row,
+        )?;
         Some(if picked == NONE { String::new() } else { picked.to_owned() })
     };
     ui::picker_popup(&chooser(ui, slot, current)).show(list)?.inner

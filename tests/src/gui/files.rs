@@ -1,0 +1,95 @@
+use egui::{Key, ViewportCommand, ViewportId};
+
+use super::RANGE;
+use crate::support::{CTRL, SCENE_FILE, Sandbox, Session, scene};
+
+fn edited() -> Session {
+    let mut session = Session::open(RANGE);
+    session.click_on("wall");
+    session.press(Key::ArrowRight);
+    session
+}
+
+fn enter_path(session: &mut Session, name: &str) {
+    session.frames(2);
+    session.enter(session.sandbox.path(name).to_str().unwrap());
+    session.frames(2);
+}
+
+#[test]
+fn the_title_marks_unsaved_edits_and_a_save_changes_only_those() {
+    let mut session = edited();
+    assert_eq!(session.editor().title(), format!("*{SCENE_FILE} - Levelsmith"));
+    session.chord(CTRL, Key::S);
+    assert_eq!(session.editor().title(), format!("{SCENE_FILE} - Levelsmith"));
+    assert_eq!(session.sandbox.read(SCENE_FILE), scene(&RANGE.replace("(112, 0)", "(113.0, 0)")));
+    session.chord(CTRL, Key::Z);
+    assert!(session.editor().title().starts_with('*'));
+}
+
+#[test]
+fn save_takes_in_a_number_that_is_still_being_typed() {
+    let mut session = edited();
+    session.click_on("Transform.scale");
+    session.send(egui::Event::Text("2".into()));
+    session.chord(CTRL, Key::S);
+    assert!(session.sandbox.read(SCENE_FILE).contains("scale: 2.0"));
+}
+
+#[test]
+fn the_sample_is_saved_elsewhere_with_all_that_it_needs() {
+    let mut session = Session::start(Sandbox::new(), None);
+    session.chord(CTRL, Key::S);
+    enter_path(&mut session, "mine/first");
+    assert_eq!(session.editor().title(), "first.scene.ron - Levelsmith");
+    session.sandbox.run(&["check", "--strict", "mine"]).exits(0);
+}
+
+#[test]
+fn saving_over_another_file_asks_first() {
+    let mut session = edited();
+    session.sandbox.write("other.scene.ron", "precious");
+    session.chord(CTRL | egui::Modifiers::SHIFT, Key::S);
+    enter_path(&mut session, "other.scene.ron");
+    assert_eq!(session.sandbox.read("other.scene.ron"), "precious");
+    session.click_on("Replace");
+    assert_eq!(session.sandbox.read("other.scene.ron"), session.text());
+}
+
+#[test]
+fn an_opened_file_is_offered_again_at_the_next_start() {
+    let mut session = Session::start(Sandbox::new(), None);
+    session.sandbox.write("cave.scene.ron", scene(RANGE));
+    session.chord(CTRL, Key::O);
+    enter_path(&mut session, "cave.scene.ron");
+    assert_eq!(session.text(), scene(RANGE));
+
+    let Session { harness, sandbox } = session;
+    drop(harness);
+    let mut session = Session::start(sandbox, None);
+    ["File", "Open recent", "cave.scene.ron"].into_iter().for_each(|name| session.click_on(name));
+    assert_eq!(session.text(), scene(RANGE));
+}
+
+fn commands(session: &Session) -> Vec<ViewportCommand> {
+    session.harness.output().viewport_output[&ViewportId::ROOT].commands.clone()
+}
+
+#[test]
+fn closing_the_window_asks_about_unsaved_edits() {
+    for (answer, closes, saves) in
+        [("Cancel", false, false), ("Don't save", true, false), ("Save", true, true)]
+    {
+        let mut session = edited();
+        let window = session.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+        window.events.push(egui::ViewportEvent::Close);
+        session.frames(1);
+        assert!(commands(&session).contains(&ViewportCommand::CancelClose));
+        session.frames(2);
+        let button = session.widget(answer);
+        session.begin_drag(button, button);
+        session.set_button(egui::PointerButton::Primary, button, false);
+        assert_eq!(commands(&session).contains(&ViewportCommand::Close), closes, "{answer}");
+        assert_eq!(session.sandbox.read(SCENE_FILE) != scene(RANGE), saves, "{answer}");
+    }
+}

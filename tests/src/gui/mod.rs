@@ -1,0 +1,18 @@
+mod editing;
+mod files;
+mod inspector;
+mod navigation;
+mod playing;
+mod reloading;
+
+/// A player with a gun, west of a wall that reaches from (96, -32) to (128, 32).
+const RANGE: &str = r#"        "hero": (prefab: "knight", components: {
+            "Transform": (position: (-64, 0)),
+            "EquippedWeapon": (primary_weapon: "gun"),
+        }),
+        "gun": (prefab: "handgun", components: {"Owner": (owner: "hero")}),
+        "wall": (components: {
+            "Transform": (position: (112, 0)),
+            "Collider": (size: (32, 64)),
+            "Sprite": (render_size: (32, 64)), // plain
+        }),"#;

@@ -1,0 +1,210 @@
+//! The editor under egui_kittest, driven by real mouse and key events.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+use levelsmith::{Editor, Environment};
+use levelsmith_runtime::Vec2;
+use levelsmith_runtime::schema::{EntityId, Registry};
+
+use super::{Sandbox, scene};
+
+/// The name of the file that [`Session::open`] writes.
+pub const SCENE_FILE: &str = "level.scene.ron";
+
+pub const CTRL: Modifiers =
+    Modifiers { ctrl: !cfg!(target_os = "macos"), command: true, ..Modifiers::NONE };
+
+/// An editor of 1280 by 720 points at 60 frames a second, in a folder of its own.
+pub struct Session {
+    pub harness: Harness<'static, Editor>,
+    pub sandbox: Sandbox,
+}
+
+impl Session {
+    /// On a scene file with `entities`.
+    pub fn open(entities: &str) -> Self {
+        let sandbox = Sandbox::new();
+        sandbox.write(SCENE_FILE, scene(entities));
+        Self::start(sandbox, Some(SCENE_FILE))
+    }
+
+    /// On `path` in `sandbox`; with none, on the sample.
+    pub fn start(sandbox: Sandbox, path: Option<&str>) -> Self {
+        let environment =
+            Environment { home: sandbox.path(".levelsmith"), has_native_dialogs: false };
+        let path = path.map(|path| sandbox.path(path));
+        let harness = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(1.0 / 60.0)
+            .build_eframe(|creation| {
+                Editor::new(&creation.egui_ctx, Arc::new(Registry::standard()), environment, path)
+            });
+        let mut session = Self { harness, sandbox };
+        session.frames(2);
+        session
+    }
+
+    pub fn editor(&self) -> &Editor {
+        self.harness.state()
+    }
+
+    pub fn frames(&mut self, count: usize) {
+        self.harness.run_steps(count);
+    }
+
+    /// Runs frames until `is_done`, for what comes from another thread.
+    #[track_caller]
+    pub fn wait_until(&mut self, what: &str, is_done: impl Fn(&Self) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        while !is_done(self) {
+            assert!(Instant::now() < deadline, "gave up waiting until {what}");
+            std::thread::sleep(Duration::from_millis(5));
+            self.frames(1);
+        }
+    }
+
+    /// Waits for the level's check.
+    pub fn settle(&mut self) {
+        self.wait_until("the editor is idle", |session| !session.editor().is_busy());
+        self.frames(2);
+    }
+
+    pub fn send(&mut self, event: Event) {
+        self.harness.event(event);
+        self.harness.step();
+    }
+
+    /// Holds `modifiers` down until the next call.
+    pub fn hold(&mut self, modifiers: Modifiers) {
+        self.send(Event::ModifiersChanged(modifiers));
+    }
+
+    fn modifiers(&self) -> Modifiers {
+        self.harness.ctx.input(|input| input.modifiers)
+    }
+
+    pub fn set_key(&mut self, key: Key, pressed: bool) {
+        self.send(Event::Key {
+            key,
+            physical_key: None,
+            pressed,
+            repeat: false,
+            modifiers: self.modifiers(),
+        });
+    }
+
+    pub fn press(&mut self, key: Key) {
+        self.set_key(key, true);
+        self.set_key(key, false);
+        self.frames(1);
+    }
+
+    pub fn chord(&mut self, modifiers: Modifiers, key: Key) {
+        self.hold(modifiers);
+        self.press(key);
+        self.hold(Modifiers::NONE);
+    }
+
+    /// Types `text` into the field that has the keyboard, and presses Enter.
+    pub fn enter(&mut self, text: &str) {
+        self.send(Event::Text(text.to_owned()));
+        self.press(Key::Enter);
+    }
+
+    pub fn hover(&mut self, pos: Pos2) {
+        self.send(Event::PointerMoved(pos));
+    }
+
+    pub fn set_button(&mut self, button: PointerButton, pos: Pos2, pressed: bool) {
+        self.hover(pos);
+        self.send(Event::PointerButton { pos, button, pressed, modifiers: self.modifiers() });
+    }
+
+    pub fn click(&mut self, pos: Pos2) {
+        self.drag(pos, pos);
+    }
+
+    /// Presses at `from` and moves to `to`, with the button still down.
+    pub fn begin_drag(&mut self, from: Pos2, to: Pos2) {
+        self.set_button(PointerButton::Primary, from, true);
+        if from != to {
+            (1..=3).for_each(|step| self.hover(from.lerp(to, step as f32 / 3.0)));
+        }
+    }
+
+    pub fn drag(&mut self, from: Pos2, to: Pos2) {
+        self.begin_drag(from, to);
+        self.set_button(PointerButton::Primary, to, false);
+        self.frames(2);
+    }
+
+    /// Where the world point (x, y) is in the window.
+    pub fn at(&self, x: f32, y: f32) -> Pos2 {
+        self.editor().screen().pos(Vec2::new(x, y))
+    }
+
+    pub fn click_at(&mut self, x: f32, y: f32) {
+        self.click(self.at(x, y));
+    }
+
+    pub fn drag_between(&mut self, [x, y]: [f32; 2], [to_x, to_y]: [f32; 2]) {
+        self.drag(self.at(x, y), self.at(to_x, to_y));
+    }
+
+    /// The middle of the widget called `name`: the last one, if there are several.
+    #[track_caller]
+    pub fn widget(&self, name: &str) -> Pos2 {
+        let node = self.harness.query_all_by_label(name).next_back();
+        node.unwrap_or_else(|| panic!("no widget is called {name:?}")).rect().center()
+    }
+
+    #[track_caller]
+    pub fn click_on(&mut self, name: &str) {
+        self.click(self.widget(name));
+    }
+
+    /// Clicks the number called `name`, and types `text` over it.
+    #[track_caller]
+    pub fn fill(&mut self, name: &str, text: &str) {
+        self.click_on(name);
+        self.chord(CTRL, Key::A);
+        self.enter(text);
+    }
+
+    /// Whether any widget's name holds `text`.
+    pub fn shows(&self, text: &str) -> bool {
+        self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// The text that Save would write.
+    pub fn text(&self) -> String {
+        self.editor().level().scene.text()
+    }
+
+    /// The authored value of `field` as RON, or `absent`.
+    pub fn authored(&self, field: &str) -> String {
+        self.editor()
+            .level()
+            .value(&field.parse().unwrap())
+            .map_or("absent".into(), |value| value.to_string())
+    }
+
+    /// The value of `field` in the viewport's world as RON, or `absent`.
+    pub fn live(&self, field: &str) -> String {
+        self.editor()
+            .world()
+            .value(&field.parse().unwrap())
+            .map_or("absent".into(), |value| value.to_string())
+    }
+
+    /// The one selected entity.
+    #[track_caller]
+    pub fn selected(&self) -> EntityId {
+        let [id] = <[_; 1]>::try_from(self.editor().selection()).unwrap();
+        id
+    }
+}
