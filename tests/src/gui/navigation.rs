@@ -20,7 +20,7 @@ fn the_wheel_zooms_at_the_cursor() {
         unit: MouseWheelUnit::Line,
         delta: vec2(0.0, 2.0),
         phase: egui::TouchPhase::Move,
-        source: Default::default(),
+        source: egui::MouseWheelSource::Unknown,
         modifiers: Modifiers::NONE,
     });
     assert!(session.editor().screen().view.zoom > zoom);
