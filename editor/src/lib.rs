@@ -8,6 +8,7 @@ mod commands;
 mod dialogs;
 mod document;
 mod export;
+mod import;
 mod panels;
 mod play;
 mod tools;

@@ -5,17 +5,19 @@ use std::sync::Arc;
 
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::sim::Game;
 
 use super::output::{Outcome, print_problems, say};
 use super::targets::{self, has_extension};
 use crate::export::{self, Contents};
+use crate::import::{Existing, export_tiled};
 
 #[derive(clap::Args)]
 pub struct Export {
     /// A project, or a scene with those that it leads to
     path: PathBuf,
 
-    /// The folder to write, which `DIR/play` then starts; or a `.json` or `.png` file
+    /// The folder to write, which `DIR/play` then starts; or a `.json`, `.png` or `.tmx` file
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
@@ -26,6 +28,10 @@ pub struct Export {
     /// Take the assets that no scene names too, for those that only the game's code asks for
     #[arg(long)]
     all_assets: bool,
+
+    /// Replace a Tiled map and its images if they exist
+    #[arg(long)]
+    force: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -36,16 +42,28 @@ enum Format {
     Json,
     /// A picture of one scene
     Png,
+    /// One scene as a Tiled map, with its images in a folder beside it
+    Tiled,
 }
 
 impl Export {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let by_name = [(".json", Format::Json), (".png", Format::Png)].into_iter();
+        let by_name =
+            [(".json", Format::Json), (".png", Format::Png), (".tmx", Format::Tiled)].into_iter();
         let mut by_name = by_name.filter(|(extension, _)| has_extension(&self.output, extension));
         let level = || Level::open(targets::start_scene(&self.path, registry)?, registry.clone());
         match self.format.or(by_name.next().map(|(_, format)| format)).unwrap_or(Format::Game) {
             Format::Json => export::json(&level()?, &self.output)?,
             Format::Png => export::png(&level()?, &self.output)?,
+            Format::Tiled => {
+                let game =
+                    Game::load(targets::start_scene(&self.path, registry)?, registry.clone())?;
+                print_problems(&export_tiled(
+                    &game,
+                    &self.output,
+                    Existing::replace_if(self.force),
+                )?);
+            }
             Format::Game => {
                 let contents = Contents::gather(&self.path, registry, self.all_assets)?;
                 print_problems(&contents.warnings);

@@ -3,10 +3,11 @@
 mod attach;
 mod check;
 mod export;
+mod import;
 mod info;
 mod merge;
 mod new;
-mod output;
+pub(crate) mod output;
 mod play;
 mod render;
 mod run_options;
@@ -53,7 +54,9 @@ enum Command {
     Render(render::Render),
     /// Change fields in a scene file, leaving the rest of its text as it is
     Set(set::Set),
-    /// Write a folder that plays on its own, or a scene as JSON or PNG
+    /// Turn a Tiled map or an LDtk project into a project
+    Import(import::Import),
+    /// Write a folder that plays on its own, or a scene as JSON, PNG or a Tiled map
     Export(export::Export),
     /// Start a game with components and systems of its own
     New(new::New),
@@ -85,6 +88,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Sim(command)) => command.run(&registry),
         Some(Command::Render(command)) => command.run(&registry),
         Some(Command::Set(command)) => command.run(&registry),
+        Some(Command::Import(command)) => command.run(&registry),
         Some(Command::Export(command)) => command.run(&registry),
         Some(Command::New(command)) => command.run(),
         Some(Command::Schema(command)) => command.run(&registry),

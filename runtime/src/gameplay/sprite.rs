@@ -34,6 +34,9 @@ pub struct Sprite {
     /// The part of the texture to draw. With none, all of it.
     #[schema(group = "Layout")]
     pub region: Option<Region>,
+    /// Its centre, relative to the entity. Flipping does not move it.
+    #[schema(unit = "px", group = "Layout")]
+    pub offset: Vec2,
     /// Mirrors it from left to right, on top of any mirroring by Facing.
     #[schema(group = "Layout")]
     pub flip_x: bool,
@@ -99,6 +102,7 @@ impl Default for Sprite {
             z_position: 1.0,
             fill: Fill::Stretch,
             region: None,
+            offset: Vec2::ZERO,
             flip_x: false,
             flip_y: false,
             mirrored: false,

@@ -98,7 +98,16 @@ impl Patch {
         let rank = tiles.render_order.rank(self.first + Cell::new(0, self.rows.start));
         let unsigned = |number: i32| (number + 2 * MAX_CELL_DISTANCE) as u64;
         let part = unsigned(rank.row) << 32 | unsigned(rank.column) << 1 | u64::from(self.raised);
-        Some((part, Node { order, bounds, parallax: layer.parallax, quads: Quads::lazy(self) }))
+        Some((
+            part,
+            Node {
+                order,
+                bounds,
+                parallax: layer.parallax,
+                parallax_origin: layer.parallax_origin,
+                quads: Quads::lazy(self),
+            },
+        ))
     }
 }
 

@@ -68,7 +68,11 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
                 quads.iter_mut().for_each(|quad| quad.color.0[3] *= layer.opacity);
                 let order = layer.draw_order(effect.z_position(), at.position.y, identity.order);
                 let part = (u64::from(entity.id()) + 1) << 8 | effect as u64;
-                let node = Node { parallax: layer.parallax, ..Node::new(order, quads.into()) };
+                let node = Node {
+                    parallax: layer.parallax,
+                    parallax_origin: layer.parallax_origin,
+                    ..Node::new(order, quads.into())
+                };
                 (self.show)(NodeId { entity: Entity::DANGLING, part }, node);
             }
         }

@@ -29,6 +29,9 @@ pub struct Layer {
     /// How fast it scrolls in the game: 1 with the world, less when far away, 0 not at all.
     #[schema(unit = "×", slider = 0..=2)]
     pub parallax: Vec2,
+    /// Where the camera looks when parallax leaves the layer in its place.
+    #[schema(unit = "px")]
+    pub parallax_origin: Vec2,
     /// Among things of one z_position, draws the lower one on top.
     pub y_sort: bool,
 }
@@ -41,6 +44,7 @@ impl Default for Layer {
             locked: false,
             opacity: 1.0,
             parallax: Vec2::ONE,
+            parallax_origin: Vec2::ZERO,
             y_sort: false,
         }
     }

@@ -151,17 +151,24 @@ pub struct Node {
     pub quads: Quads,
     /// How fast it scrolls: see [`Node::shift`].
     pub parallax: Vec2,
+    pub(crate) parallax_origin: Vec2,
 }
 
 impl Node {
     pub(crate) fn new(order: DrawOrder, quads: Arc<[Quad]>) -> Self {
         let bounds = quads.iter().map(Quad::bounds).reduce(Rect::union).unwrap_or_default();
-        Self { order, bounds, quads: quads.into(), parallax: Vec2::ONE }
+        Self {
+            order,
+            bounds,
+            quads: quads.into(),
+            parallax: Vec2::ONE,
+            parallax_origin: Vec2::ZERO,
+        }
     }
 
     /// How far from its place it seems to be, for a game's camera at `center`.
     pub fn shift(&self, center: Vec2) -> Vec2 {
-        center * (Vec2::ONE - self.parallax)
+        (center - self.parallax_origin) * (Vec2::ONE - self.parallax)
     }
 }
 

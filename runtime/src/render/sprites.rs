@@ -23,7 +23,11 @@ pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
             sprite_quad(world.project(), &sprite, look.placement(placement, world.tick()));
         quad.color.0[3] *= layer.opacity;
         let order = layer.draw_order(sprite.z_position, placement.position.y, identity.order);
-        let node = Node { parallax: layer.parallax, ..Node::new(order, [quad].into()) };
+        let node = Node {
+            parallax: layer.parallax,
+            parallax_origin: layer.parallax_origin,
+            ..Node::new(order, [quad].into())
+        };
         show(NodeId { entity, part: 0 }, node);
     }
     effects::draw(world, show);
@@ -40,8 +44,9 @@ pub fn sprite_quad(project: &Project, sprite: &Sprite, placement: Transform) -> 
 
     let sign = |flipped: bool| if flipped { -1.0 } else { 1.0 };
     let flip = Vec2::new(sign(sprite.flip_x != sprite.mirrored), sign(sprite.flip_y));
-    let corners =
-        Rect::centered(Vec2::ZERO, size).corners().map(|corner| placement.apply(corner * flip));
+    let corners = Rect::centered(Vec2::ZERO, size)
+        .corners()
+        .map(|corner| placement.apply(corner * flip + sprite.offset));
     let repeats = if sprite.fill == Fill::Repeat && texture.is_some() {
         size / source.size()
     } else {

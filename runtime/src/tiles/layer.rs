@@ -61,7 +61,7 @@ pub enum RenderOrder {
 
 impl RenderOrder {
     /// Cells are drawn by ascending rank.
-    pub(crate) fn rank(self, cell: Cell) -> Cell {
+    pub fn rank(self, cell: Cell) -> Cell {
         let sign = |ascends: bool| if ascends { 1 } else { -1 };
         Cell::new(
             cell.column * sign(matches!(self, Self::RightDown | Self::RightUp)),

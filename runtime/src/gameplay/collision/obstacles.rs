@@ -97,6 +97,13 @@ pub(in crate::gameplay) struct Obstacles {
     bodies: Option<Arc<Bodies>>,
 }
 
+impl World {
+    /// Whether a solid tile or a collider that stays where it is overlaps `area`.
+    pub fn has_wall_in(&self, area: Rect) -> bool {
+        Obstacles::walls(self).overlap(&Convex::Box(area), |_| true).is_some()
+    }
+}
+
 impl Obstacles {
     /// Tiles and static colliders.
     pub fn walls(world: &World) -> Self {

@@ -1,0 +1,242 @@
+//! What there is to choose in a source, and a first mapping from the names in it.
+
+use std::collections::BTreeMap;
+
+use super::fields::Data;
+use super::mapping::{Mapping, Role, marks, value_name};
+use super::model::{Content, Layer, Source};
+use super::names::words;
+
+const PLAYER: &[&str] = &["player", "hero", "protagonist", "playerstart", "playerspawn"];
+const START: &[&str] = &["start", "spawn", "spawnpoint", "startpoint", "entrance"];
+/// Words that may stand beside a player's or a start's without making it something else.
+const PLACE: &[&str] = &[
+    "point",
+    "pos",
+    "position",
+    "location",
+    "marker",
+    "spawner",
+    "main",
+    "character",
+    "entity",
+    "obj",
+    "object",
+    "the",
+    "one",
+    "level",
+    "info",
+];
+const ENEMY: &[&str] = &[
+    "enemy", "enemie", "mob", "monster", "boss", "foe", "slime", "blob", "zombie", "goblin", "orc",
+    "bat", "spider", "rat", "ghost", "bandit", "demon", "skeleton", "snake", "wolf",
+];
+const NOT_ENEMY: &[&str] = &[
+    "path", "patrol", "route", "area", "zone", "trigger", "door", "key", "room", "wall", "blocker",
+    "stop", "bound",
+];
+const SOLID: &[&str] = &[
+    "solid",
+    "wall",
+    "collision",
+    "collide",
+    "collider",
+    "collidable",
+    "block",
+    "blocked",
+    "blocker",
+    "blocking",
+    "obstacle",
+    "barrier",
+    "bound",
+    "boundary",
+    "platform",
+    "impassable",
+    "unwalkable",
+    "unreachable",
+    "hitbox",
+];
+const NOT_SOLID: &[&str] = &[
+    "no",
+    "non",
+    "not",
+    "bg",
+    "back",
+    "background",
+    "shadow",
+    "top",
+    "deco",
+    "decor",
+    "decoration",
+    "detail",
+    "secret",
+    "fake",
+    "camera",
+    "trigger",
+    "map",
+    "level",
+    "world",
+];
+const MATTER: &[&str] = &["rock", "stone", "brick", "cliff", "tree", "fence"];
+const PASSABLE: &[&str] = &[
+    "ladder", "water", "floor", "path", "road", "door", "spike", "lava", "air", "empty",
+    "walkable", "bridge", "rope", "stair", "way", "oneway",
+];
+
+/// The names that a mapping can speak of, each with how many things have it.
+#[derive(Default)]
+pub struct Choices {
+    pub classes: BTreeMap<String, usize>,
+    pub layers: BTreeMap<String, usize>,
+    pub values: BTreeMap<String, usize>,
+    pub marks: BTreeMap<String, usize>,
+}
+
+impl Choices {
+    pub fn of(source: &Source) -> Self {
+        fn add(counts: &mut BTreeMap<String, usize>, name: &str, count: usize) {
+            if count > 0 {
+                *counts.entry(name.to_owned()).or_default() += count;
+            }
+        }
+        let mut choices = Self::default();
+        for object in source.objects() {
+            add(
+                &mut choices.classes,
+                object.label(source),
+                usize::from(!object.label(source).is_empty()),
+            );
+            // A class such as `Location` may leave it to the name to say who starts there.
+            let says_more = is_only(&object.name, PLAYER) || is_only(&object.name, START);
+            add(
+                &mut choices.classes,
+                &object.name,
+                usize::from(says_more && object.name != object.label(source)),
+            );
+            marks("", &object.fields).for_each(|mark| add(&mut choices.marks, mark, 1));
+        }
+        for layer in source.layers() {
+            let grid = layer.grid();
+            let art = grid.filter(|grid| grid.legend.is_empty()).map_or(0, |grid| grid.tiles.len());
+            add(&mut choices.layers, &layer.name, art + layer.objects().len());
+            for (grid, entry) in
+                grid.iter().flat_map(|grid| grid.legend.iter().map(move |entry| (grid, entry)))
+            {
+                let count = grid.values.iter().filter(|(_, value)| *value == entry.value).count();
+                add(&mut choices.values, &value_name(layer, entry), count);
+            }
+        }
+        for info in source.tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
+            marks(&info.class, &info.fields).for_each(|mark| add(&mut choices.marks, mark, 1));
+        }
+        choices
+    }
+}
+
+pub fn mapping(source: &Source, choices: &Choices) -> Mapping {
+    let mut mapping = Mapping::default();
+    choices.classes.keys().for_each(|label| mapping.set_role(label, role(label)));
+    if mapping.players.is_empty() {
+        mapping.players.extend(choices.classes.keys().filter(|name| is_only(name, START)).cloned());
+    }
+    mapping.solid_marks.extend(choices.marks.keys().filter(|mark| sounds_solid(mark)).cloned());
+    for layer in source.layers() {
+        if is_solid_layer(source, &mapping, layer) && choices.layers.contains_key(&layer.name) {
+            mapping.solid_layers.insert(layer.name.clone());
+        }
+        let legend = layer.grid().map_or(&[][..], |grid| &grid.legend);
+        for (position, entry) in legend.iter().enumerate() {
+            let is_passable = has(&entry.name, PASSABLE) || has(&entry.name, NOT_SOLID);
+            let by_layer = sounds_solid(&layer.name)
+                || position == 0 && has(&layer.name, &["int", "intgrid", "terrain"]);
+            if !is_passable
+                && !has(&layer.name, NOT_SOLID)
+                && (by_layer || has(&entry.name, SOLID) || has(&entry.name, MATTER))
+            {
+                mapping.solid_values.insert(value_name(layer, entry));
+            }
+        }
+    }
+    mapping
+}
+
+fn role(label: &str) -> Role {
+    if is_only(label, PLAYER) {
+        Role::Player
+    } else if has(label, ENEMY) && !has(label, NOT_ENEMY) {
+        Role::Enemy
+    } else if sounds_solid(label) {
+        Role::Solid
+    } else {
+        Role::Plain
+    }
+}
+
+fn is_solid_layer(source: &Source, mapping: &Mapping, layer: &Layer) -> bool {
+    if marks(&layer.class, &layer.fields).any(sounds_solid) {
+        return true;
+    }
+    let denies = layer
+        .fields
+        .iter()
+        .any(|field| field.value == Data::Bool(false) && sounds_solid(&field.name));
+    // Where the tiles say for themselves what is solid, the layer's name must not overrule them.
+    let tiles_decide = matches!(&layer.content, Content::Grid(grid) if grid.tiles.iter().any(|placed| {
+        let info = source.tilesets[placed.tile.tileset as usize].tiles.get(&placed.tile.index);
+        info.is_some_and(|info| !info.solids.is_empty() || mapping.marks_solid(&info.class, &info.fields))
+    }));
+    sounds_solid(&layer.name) && !has(&layer.name, &["floor"]) && !denies && !tiles_decide
+}
+
+/// Whether a layer of this name hangs over the player.
+pub fn is_overhead(name: &str) -> bool {
+    has(
+        name,
+        &["above", "foreground", "fg", "front", "roof", "overhead", "over", "overlay", "canopy"],
+    )
+}
+
+fn sounds_solid(name: &str) -> bool {
+    has(name, SOLID) && (!has(name, NOT_SOLID) || words(name) == ["collision", "map"])
+}
+
+fn is_among(word: &str, list: &[&str]) -> bool {
+    list.contains(&word) || word.strip_suffix('s').is_some_and(|one| list.contains(&one))
+}
+
+fn has(name: &str, list: &[&str]) -> bool {
+    words(name).iter().any(|word| is_among(word, list))
+}
+
+/// Whether `name` has a word of `list`, and none that makes it another thing: not `PlayerBullet`.
+fn is_only(name: &str, list: &[&str]) -> bool {
+    let is_idle = |word: &String| {
+        word.parse::<u32>().is_ok() || [list, START, PLACE].iter().any(|list| is_among(word, list))
+    };
+    has(name, list) && words(name).iter().all(is_idle)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn roles_follow_whole_words() {
+        for (label, expected) in [
+            ("Player", Role::Player),
+            ("player_start", Role::Player),
+            ("PlayerSpawn2", Role::Player),
+            ("PlayerBullet", Role::Plain),
+            ("Enemies", Role::Enemy),
+            ("blueSlime", Role::Enemy),
+            ("EnemyPath", Role::Plain),
+            ("Crate", Role::Plain),
+            ("Battery", Role::Plain),
+            ("Walls", Role::Solid),
+            ("Wall_shadows", Role::Plain),
+            ("Wallet", Role::Plain),
+        ] {
+            assert_eq!(role(label), expected, "{label}");
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Which of a source's classes, layers and values mean something to the game.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use levelsmith_runtime::scene::FORMAT_VERSION;
+use levelsmith_runtime::{Problem, Problems, files};
+use serde::{Deserialize, Serialize};
+
+use super::fields::{CustomField, Data};
+use super::model::{GridValue, Layer};
+
+/// What it says is by name, so it holds for later versions of the source too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mapping {
+    version: u32,
+    pub players: BTreeSet<String>,
+    pub enemies: BTreeSet<String>,
+    pub solid_classes: BTreeSet<String>,
+    pub solid_layers: BTreeSet<String>,
+    /// Values of IntGrid layers, by [`value_name`].
+    pub solid_values: BTreeSet<String>,
+    /// The classes, tags and true properties that make a tile or an object solid.
+    pub solid_marks: BTreeSet<String>,
+}
+
+/// What the objects of a class are in the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    Player,
+    Enemy,
+    Solid,
+}
+
+impl Default for Mapping {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            players: BTreeSet::new(),
+            enemies: BTreeSet::new(),
+            solid_classes: BTreeSet::new(),
+            solid_layers: BTreeSet::new(),
+            solid_values: BTreeSet::new(),
+            solid_marks: BTreeSet::new(),
+        }
+    }
+}
+
+impl Mapping {
+    /// Where an imported project keeps the mapping that it was made with.
+    pub const FILE: &str = "import.mapping.ron";
+
+    pub fn read(path: &Path) -> Result<Self, Problems> {
+        let text = files::read_text(path)?;
+        let text = text.trim_start_matches('\u{feff}');
+        let mapping: Self = ron::from_str(text).map_err(|error| {
+            let lines = text.split_inclusive('\n').take(error.span.start.line.saturating_sub(1));
+            let offset =
+                lines.map(str::len).sum::<usize>() + error.span.start.col.saturating_sub(1);
+            Problem::at(path, text, offset, error.code.to_string())
+        })?;
+        if mapping.version > FORMAT_VERSION {
+            let message = format!(
+                "format version {} is newer than this Levelsmith reads: update it",
+                mapping.version
+            );
+            return Err(Problem::in_file(path, message).into());
+        }
+        Ok(mapping)
+    }
+
+    pub fn to_ron(&self) -> String {
+        let style =
+            ron::ser::PrettyConfig::new().struct_names(true).compact_arrays(true).new_line("\n");
+        ron::ser::to_string_pretty(self, style).unwrap_or_default() + "\n"
+    }
+
+    pub fn role(&self, label: &str) -> Role {
+        let sets = [
+            (&self.players, Role::Player),
+            (&self.enemies, Role::Enemy),
+            (&self.solid_classes, Role::Solid),
+        ];
+        sets.iter().find(|(set, _)| set.contains(label)).map_or(Role::Plain, |(_, role)| *role)
+    }
+
+    pub fn set_role(&mut self, label: &str, role: Role) {
+        choose(&mut self.players, label, role == Role::Player);
+        choose(&mut self.enemies, label, role == Role::Enemy);
+        choose(&mut self.solid_classes, label, role == Role::Solid);
+    }
+
+    pub(super) fn marks_solid(&self, class: &str, fields: &[CustomField]) -> bool {
+        marks(class, fields).any(|mark| self.solid_marks.contains(mark))
+    }
+}
+
+pub fn choose(set: &mut BTreeSet<String>, name: &str, is_chosen: bool) {
+    if is_chosen {
+        set.insert(name.to_owned());
+    } else {
+        set.remove(name);
+    }
+}
+
+/// `Collisions/walls`, or `Collisions/2` for a value without a name.
+pub(super) fn value_name(layer: &Layer, value: &GridValue) -> String {
+    let name = if value.name.is_empty() { &value.value.to_string() } else { &value.name };
+    format!("{}/{name}", layer.name)
+}
+
+/// The class, and the names of the fields that are true. Old maps have only text for that.
+pub(super) fn marks<'a>(
+    class: &'a str,
+    fields: &'a [CustomField],
+) -> impl Iterator<Item = &'a str> {
+    let is_true = |field: &&CustomField| match &field.value {
+        Data::Bool(flag) => *flag,
+        Data::Text(text) => text.eq_ignore_ascii_case("true"),
+        _ => false,
+    };
+    let names = fields.iter().filter(is_true).map(|field| field.name.as_str());
+    names.chain(Some(class).filter(|class| !class.is_empty()))
+}

@@ -1,0 +1,116 @@
+//! Turns Tiled maps and LDtk projects into Levelsmith projects, and scenes into Tiled maps.
+//!
+//! `tiled` and `ldtk` read into the one `model`, `link` names what is in it, and `write` makes a
+//! project of that and a [`Mapping`]. `docs/import.md` says what becomes of each thing.
+
+mod element;
+mod export;
+mod fields;
+mod guess;
+mod images;
+mod ldtk;
+mod limits;
+mod link;
+mod mapping;
+mod model;
+mod names;
+mod passes;
+mod paths;
+mod report;
+mod staging;
+mod tiled;
+mod write;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use element::SourceFile;
+pub use export::export_tiled;
+pub use guess::Choices;
+use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::{Problem, Problems};
+pub use mapping::Mapping;
+use model::Source;
+use report::Report;
+pub use staging::Existing;
+
+/// A source that has been read, and can be written as a project.
+pub struct Import {
+    pub file: PathBuf,
+    pub choices: Choices,
+    source: Source,
+    report: Report,
+}
+
+/// How much a source holds.
+pub struct Counts {
+    pub levels: usize,
+    pub tiles: usize,
+    pub objects: usize,
+}
+
+impl std::fmt::Display for Counts {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let [levels, tiles, objects] =
+            [(self.levels, "level"), (self.tiles, "tile"), (self.objects, "object")]
+                .map(|(count, noun)| crate::cli::output::counted(count, noun));
+        write!(f, "{levels}, {tiles} and {objects}")
+    }
+}
+
+impl Import {
+    /// Reads a Tiled map or world, or an LDtk project, with all the files that it refers to.
+    pub fn read(file: &Path) -> Result<Self, Problems> {
+        let mut report = Report::default();
+        let mut source = SourceFile::open(file)?.read(|root| {
+            if ldtk::is_project(root) {
+                ldtk::read(root, &mut report)
+            } else if ldtk::is_level(root) {
+                Err(root.problem(
+                    "this is one level of an LDtk project: import the project's .ldtk file",
+                ))
+            } else {
+                tiled::read(root, &mut report)
+            }
+        })?;
+        link::link(&mut source, file, &mut report);
+        Ok(Self { file: file.to_owned(), choices: Choices::of(&source), source, report })
+    }
+
+    pub fn counts(&self) -> Counts {
+        Counts {
+            levels: self.source.maps.len(),
+            tiles: self
+                .source
+                .layers()
+                .filter_map(model::Layer::grid)
+                .map(|grid| grid.tiles.len())
+                .sum(),
+            objects: self.source.objects().count(),
+        }
+    }
+
+    /// The mapping that an earlier import left in `folder`, else a guess from the source's names.
+    pub fn mapping_for(&self, folder: &Path) -> Result<Mapping, Problems> {
+        let saved = folder.join(Mapping::FILE);
+        if saved.is_file() { Mapping::read(&saved) } else { Ok(self.guess()) }
+    }
+
+    pub fn guess(&self) -> Mapping {
+        guess::mapping(&self.source, &self.choices)
+    }
+
+    /// Makes the project in `folder`, wholly or not at all, and lists what did not carry over.
+    pub fn write(
+        &self,
+        mapping: &Mapping,
+        folder: &Path,
+        existing: Existing,
+        registry: &Arc<Registry>,
+    ) -> Result<Vec<Problem>, Problems> {
+        let mut staging = staging::Staging::new(folder, existing)?;
+        let warnings = write::project(self, mapping, &mut staging, registry)?;
+        staging.commit()?;
+        Ok(warnings)
+    }
+}
