@@ -79,6 +79,9 @@ pub fn run(registry: Registry) -> ExitCode {
     // Past a file-size limit a write should fail, and be reported, rather than end the process.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
+    if let Err(error) = levelsmith_player::check_actions(&registry) {
+        return output::Failure::message(error).report();
+    }
     let registry = Arc::new(registry);
     let outcome = match command {
         None => edit(path, &registry),

@@ -39,6 +39,7 @@ impl Set {
     pub fn in_scene(file: &Path, assignments: &[Assignment], registry: &Arc<Registry>) -> Outcome {
         let _lock = files::lock(file);
         let before = Level::open(file, registry.clone())?;
+        Problems::refuse_errors(before.project.schema_problems().to_vec())?;
         let after = Assignment::apply_all(assignments, &before)?;
         // Values were checked one by one. Only a name can make the level as a whole wrong.
         if assignments.iter().any(|assignment| assignment.holds_names(&before)) {

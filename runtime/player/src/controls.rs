@@ -5,6 +5,7 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Input;
 use levelsmith_runtime::sim::World;
 
+use crate::actions::HeldActions;
 use crate::{Screen, gamepad};
 
 const MOVE_KEYS: [([Key; 2], Vec2); 4] = [
@@ -32,6 +33,7 @@ pub struct Controls {
     /// A press that is over before the next tick would otherwise be lost.
     tapped: Input,
     is_latched: bool,
+    actions: HeldActions,
     /// Whether a stick has moved since the mouse last did.
     aims_by_stick: bool,
 }
@@ -52,6 +54,7 @@ impl Controls {
             (viewport.is_pointer_button_down_on(), viewport.clicked());
         viewport.ctx.input(|input| {
             self.read_keys(input);
+            self.actions.read(input, world.project().registry().actions());
             self.held.is_shooting |= is_on_viewport && input.pointer.primary_down();
             self.tapped.is_shooting |=
                 (is_on_viewport || was_clicked) && input.pointer.primary_pressed();
@@ -90,6 +93,7 @@ impl Controls {
     pub fn release(&mut self) {
         self.held.move_direction = Vec2::ZERO;
         BUTTONS.iter().for_each(|(_, button)| *button(&mut self.held) = false);
+        self.actions.release();
     }
 
     /// Whether the aim and the trigger are held for the player.
@@ -106,6 +110,7 @@ impl Controls {
     pub fn take_input(&mut self) -> Input {
         let (mut input, mut tapped) = (self.held.clone(), std::mem::take(&mut self.tapped));
         BUTTONS.iter().for_each(|(_, button)| *button(&mut input) |= *button(&mut tapped));
+        input.actions = self.actions.take();
         input.is_shooting |= self.is_latched;
         if input.move_direction == Vec2::ZERO {
             input.move_direction = tapped.move_direction.normalize_or_zero();
@@ -115,7 +120,7 @@ impl Controls {
 }
 
 /// Whether `key` went down in this frame, by itself and not as a repeat.
-fn was_pressed(input: &InputState, wanted: Key) -> bool {
+pub(crate) fn was_pressed(input: &InputState, wanted: Key) -> bool {
     input.events.iter().any(|event| {
         matches!(event, Event::Key { key, pressed: true, repeat: false, modifiers, .. } if *key == wanted && !modifiers.command)
     })

@@ -2,6 +2,7 @@
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Input;
+use levelsmith_runtime::sim::PadButton;
 
 /// What the gamepads ask for now. Nothing, if there is none.
 pub(crate) fn read() -> Input {
@@ -10,6 +11,16 @@ pub(crate) fn read() -> Input {
         return connected::read();
     }
     Input::default()
+}
+
+/// Whether one of `buttons` was down at the last [`read`].
+pub(crate) fn holds_any(buttons: &[PadButton]) -> bool {
+    #[cfg(any(feature = "gamepad", not(target_os = "linux")))]
+    if crate::devices::are_on() {
+        return buttons.iter().any(|button| connected::holds(*button));
+    }
+    _ = buttons;
+    false
 }
 
 /// `input` without the drift of sticks at rest.
@@ -31,6 +42,7 @@ mod connected {
     use gilrs::{Axis, Button, Gilrs};
     use levelsmith_runtime::Vec2;
     use levelsmith_runtime::gameplay::Input;
+    use levelsmith_runtime::sim::PadButton;
 
     thread_local! {
         static GILRS: RefCell<Option<Gilrs>> = RefCell::new(Gilrs::new().ok());
@@ -38,6 +50,23 @@ mod connected {
 
     pub fn read() -> Input {
         GILRS.with_borrow_mut(|gilrs| gilrs.as_mut().map(all_pads)).unwrap_or_default()
+    }
+
+    pub fn holds(button: PadButton) -> bool {
+        let button = match button {
+            PadButton::South => Button::South,
+            PadButton::East => Button::East,
+            PadButton::West => Button::West,
+            PadButton::North => Button::North,
+            PadButton::LeftShoulder => Button::LeftTrigger,
+            PadButton::RightShoulder => Button::RightTrigger,
+            PadButton::LeftTrigger => Button::LeftTrigger2,
+            PadButton::RightTrigger => Button::RightTrigger2,
+            PadButton::Start => Button::Start,
+            _ => return false,
+        };
+        let is_down = |gilrs: &Gilrs| gilrs.gamepads().any(|(_, pad)| pad.is_pressed(button));
+        GILRS.with_borrow(|gilrs| gilrs.as_ref().is_some_and(is_down))
     }
 
     fn all_pads(gilrs: &mut Gilrs) -> Input {

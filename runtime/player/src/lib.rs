@@ -2,6 +2,7 @@
 
 #![warn(missing_docs)]
 
+mod actions;
 mod backend;
 mod controls;
 mod devices;
@@ -12,6 +13,7 @@ mod screen;
 mod sound;
 mod window;
 
+pub use actions::{UnknownKey, check_actions};
 pub use backend::EguiBackend;
 pub use controls::Controls;
 pub use game_view::{follow, problem_banner};

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use crate::schema::{EntityId, Field, SceneName};
+use crate::schema::{EntityId, Field, SceneName, SoundName};
 
 macro_rules! events {
     ($($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $field:ident: $ty:ty,)* })*) => {$(
@@ -104,4 +104,9 @@ events! {
     }
     /// The level began again after the last player died.
     Restarted {}
+    /// A game's own system wants a sound played.
+    Sounded {
+        /// The sound.
+        sound: SoundName,
+    }
 }

@@ -3,11 +3,12 @@
 use glam::Vec2;
 
 use super::priority;
-use crate::schema::{Component, Field, Registry};
+use crate::schema::{Component, Field, Name, Registry};
 use crate::sim::{Entity, System, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Player>();
+    registry.component::<Unarmed>();
     registry.component::<Input>();
     registry.component::<Facing>();
     registry.system(System::new("face", priority::INPUT, turn_players));
@@ -16,6 +17,10 @@ pub(super) fn register(registry: &mut Registry) {
 /// The keyboard, mouse and gamepad drive this entity's Input, and the camera follows it.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Player;
+
+/// This player is meant to have no weapon, so the level checks do not warn of that.
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+pub struct Unarmed;
 
 /// What the entity tries to do. Devices write it for a player and AI for an enemy; otherwise it
 /// stays as set here.
@@ -42,6 +47,15 @@ pub struct Input {
     /// Reloads the weapon in hand.
     #[schema(group = "Weapon buttons")]
     pub reload: bool,
+    /// The names of the game's own actions that are held.
+    pub actions: Vec<Name>,
+}
+
+impl Input {
+    /// Whether the game's own [`Action`](crate::sim::Action) called `action` is held.
+    pub fn holds(&self, action: &str) -> bool {
+        self.actions.iter().any(|held| held == action)
+    }
 }
 
 /// Left or right.

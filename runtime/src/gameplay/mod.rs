@@ -27,7 +27,7 @@ pub use collision::{Collider, Shape};
 pub use damage::{Drops, Hazard, Loot, Team};
 pub use effects::{Light, Particles, Shadow};
 pub(crate) use input::control_players;
-pub use input::{Facing, Input, Player, Side};
+pub use input::{Facing, Input, Player, Side, Unarmed};
 pub use metrics::Metrics;
 pub use movement::Movement;
 pub use sounds::Cue;

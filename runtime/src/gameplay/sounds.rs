@@ -3,7 +3,8 @@
 use glam::Vec2;
 
 use super::events::{
-    Charged, Died, DoorMoved, Dropped, Exited, Fired, Hit, PickedUp, Reloading, Spawned, Switched,
+    Charged, Died, DoorMoved, Dropped, Exited, Fired, Hit, PickedUp, Reloading, Sounded, Spawned,
+    Switched,
 };
 use super::{ChargeEffect, Player, Weapon};
 use crate::schema::SoundName;
@@ -20,6 +21,11 @@ pub struct Cue {
 }
 
 impl World {
+    /// Plays the sound called `name` on this tick. The built-in events have their sounds already.
+    pub fn play_sound(&mut self, name: &str) {
+        self.emit(Sounded { sound: name.into() });
+    }
+
     /// The sounds of the current tick. A project's own file of the same name replaces a built-in one.
     pub fn cues(&self) -> impl Iterator<Item = Cue> {
         self.events()
@@ -38,6 +44,8 @@ fn cue(world: &World, event: &Event) -> Option<Cue> {
     } else if let Some(Hit { target, position, .. }) = event.read() {
         let is_player = world.entity(&target).is_some_and(|it| world.has::<Player>(it));
         (if is_player { "hurt" } else { "hit" }.into(), Some(position))
+    } else if let Some(Sounded { sound }) = event.read() {
+        (sound, None)
     } else if let Some(Died { position, .. }) = event.read() {
         ("death".into(), Some(position))
     } else if let Some(Reloading { weapon }) = event.read() {

@@ -9,7 +9,7 @@ use hecs::Entity;
 use super::storage::Storage;
 use super::{Component, Fields, Name, StructInfo, struct_info};
 use crate::problem::Finding;
-use crate::sim::{Guide, Remark, System, World};
+use crate::sim::{Action, Guide, Remark, System, World};
 
 /// A component's place in its [`Registry`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -87,6 +87,7 @@ pub struct Registry {
     by_name: HashMap<Name, ComponentId>,
     by_type: HashMap<TypeId, ComponentId>,
     systems: Vec<System>,
+    actions: Vec<Action>,
     checks: Vec<fn(&World) -> Vec<Finding>>,
 }
 
@@ -105,6 +106,7 @@ impl Registry {
             by_name: HashMap::default(),
             by_type: HashMap::default(),
             systems: Vec::new(),
+            actions: Vec::new(),
             checks: Vec::new(),
         };
         crate::sim::register_checks(&mut registry);
@@ -154,6 +156,17 @@ impl Registry {
         let place = self.systems.partition_point(|other| other.priority() <= system.priority());
         self.systems.insert(place, system);
         self
+    }
+
+    /// Adds an input action.
+    pub fn action(&mut self, action: Action) -> &mut Self {
+        self.actions.push(action);
+        self
+    }
+
+    /// The game's own input actions.
+    pub fn actions(&self) -> &[Action] {
+        &self.actions
     }
 
     /// Adds a check of a whole level, which sees the world before its first tick.

@@ -1,5 +1,6 @@
 //! The simulation: a world of entities that systems advance 60 ticks a second.
 
+mod action;
 mod checks;
 mod clock;
 mod event;
@@ -13,6 +14,7 @@ mod resources;
 mod system;
 mod world;
 
+pub use action::{Action, PadButton};
 pub(crate) use checks::register_checks;
 pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use event::Event;

@@ -9,6 +9,7 @@ mod edits;
 mod laws;
 mod live_updates;
 mod merging;
+mod own_loop;
 mod plain;
 mod properties;
 mod support;

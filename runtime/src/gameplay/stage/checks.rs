@@ -10,7 +10,7 @@ use super::{Door, Encounter, Exit, Key, Opening, Spawner, Trigger, exit, pickup}
 use crate::Rect;
 use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::collision::{Convex, Obstacles, Solid, area_of};
-use crate::gameplay::{Drops, Health, Input, Player, Transform};
+use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
 use crate::schema::{EntityId, Registry};
 use crate::sim::{Entity, World};
@@ -37,7 +37,7 @@ fn players_are_ready(world: &World) -> Vec<Finding> {
         if !world.has::<Input>(player) || !world.has::<Transform>(player) {
             warn(&["Player"], "the player {} needs both `Input` and `Transform` to move");
         }
-        if world.weapons_of(player)[0].is_none() {
+        if world.weapons_of(player)[0].is_none() && !world.has::<Unarmed>(player) {
             warn(&["Player"], "the player {} has no weapon");
         }
         let is_other = |wall: &Solid| wall.root != Some(player);

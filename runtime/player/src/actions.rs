@@ -1,0 +1,64 @@
+//! Reads the keys of a game's own actions.
+
+use std::collections::BTreeSet;
+
+use egui::{InputState, Key};
+use levelsmith_runtime::schema::{Name, Registry};
+use levelsmith_runtime::sim::Action;
+
+use crate::controls::was_pressed;
+use crate::gamepad;
+
+/// A game has bound an action to a name that no key has.
+#[derive(Debug, thiserror::Error)]
+#[error("the action `{action}` is bound to `{name}`, but no key is called that")]
+pub struct UnknownKey {
+    action: &'static str,
+    name: &'static str,
+}
+
+/// Makes sure that every action of `registry` can be pressed.
+///
+/// # Errors
+/// The first name that means nothing.
+pub fn check_actions(registry: &Registry) -> Result<(), UnknownKey> {
+    registry.actions().iter().try_for_each(|action| {
+        let unknown = action.keys.iter().find(|name| Key::from_name(name).is_none());
+        unknown.map_or(Ok(()), |name| Err(UnknownKey { action: action.name, name }))
+    })
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct HeldActions {
+    held: BTreeSet<&'static str>,
+    tapped: BTreeSet<&'static str>,
+}
+
+impl HeldActions {
+    pub fn read(&mut self, input: &InputState, actions: &[Action]) {
+        self.release();
+        for action in actions {
+            let mut keys = action.keys.iter().filter_map(|name| Key::from_name(name));
+            if keys.clone().any(|key| input.key_down(key) && !input.modifiers.command)
+                || gamepad::holds_any(action.buttons)
+            {
+                self.held.insert(action.name);
+            }
+            if keys.any(|key| was_pressed(input, key)) {
+                self.tapped.insert(action.name);
+            }
+        }
+    }
+
+    pub fn release(&mut self) {
+        self.held.clear();
+    }
+
+    /// The names for the next tick.
+    pub fn take(&mut self) -> Vec<Name> {
+        std::mem::take(&mut self.tapped)
+            .union(&self.held)
+            .map(|name| Name::new_static(name))
+            .collect()
+    }
+}

@@ -1,0 +1,71 @@
+//! `new` and `schema`.
+
+use std::path::Path;
+
+use crate::support::Sandbox;
+
+fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+#[test]
+fn a_new_game_is_a_project_with_no_problems() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "3 \"Odd\" Game", "--path", repository().to_str().unwrap()]).exits(0);
+    sandbox.run(&["check", "--strict", "3 \"Odd\" Game"]).exits(0);
+    let manifest = sandbox.read("3 \"Odd\" Game/Cargo.toml");
+    let editor = repository().join("editor").canonicalize().unwrap();
+    assert!(manifest.contains("name = \"game-3-odd-game\""), "{manifest}");
+    assert!(manifest.contains(&format!("levelsmith = {{ path = {editor:?} }}")), "{manifest}");
+}
+
+#[test]
+fn new_takes_a_git_url_and_overwrites_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "game", "--git", "file:///srv/levelsmith.git"]).exits(0);
+    assert!(sandbox.read("game/Cargo.toml").contains(r#"{ git = "file:///srv/levelsmith.git" }"#));
+    sandbox.write("game/src/main.rs", "mine");
+    sandbox.run(&["new", "game"]).exits(1).says("there already");
+    assert_eq!(sandbox.read("game/src/main.rs"), "mine");
+    sandbox.run(&["new", "other", "--path", "game"]).exits(1).says("not a checkout");
+    assert!(!sandbox.path("other").exists());
+}
+
+#[test]
+fn the_stock_program_edits_a_games_components_and_leaves_its_schema_alone() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "game"]).exits(0);
+    let (scene, schema) = ("game/scenes/main.scene.ron", sandbox.read("game/game.schema.ron"));
+    sandbox.run(&["set", scene, "blade.Spinner.speed=true"]).exits(1).says("must be a number");
+    sandbox.run(&["set", scene, "blade.Spinner.speed=7"]).exits(0);
+    let state = sandbox.run(&["sim", "game", "--ticks", "1"]).json();
+    assert_eq!(state["entities"]["blade"]["Spinner"]["speed"], 7.0);
+    sandbox.run(&["schema", "-o", "game"]).exits(1).says("no components of its own");
+    assert_eq!(sandbox.read("game/game.schema.ron"), schema);
+
+    sandbox.write("game/game.schema.ron", schema.replace("Float", "Flaot"));
+    for command in [&["sim", "game", "--ticks", "1"][..], &["set", scene, "blade.Spinner.speed=1"]]
+    {
+        sandbox.run(command).exits(1).says("game.schema.ron:").says("did you mean `Float`?");
+    }
+}
+
+#[test]
+fn a_new_games_program_runs_its_systems_and_agrees_with_its_schema_file() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "game"]).exits(0);
+    sandbox.write("x.inputs.ron", r#"Inputs(frames: [(tick: 61, actions: ["reverse"])])"#);
+    let run = |arguments: &str| {
+        let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_new-game-under-test"));
+        let output =
+            game.args(arguments.split(' ')).current_dir(sandbox.path("")).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        output.stdout
+    };
+    run("schema -o game --check");
+    let state = run("sim game --ticks 80 --inputs x.inputs.ron");
+    let state: serde_json::Value = serde_json::from_slice(&state).unwrap();
+    // At 3 rad/s: one second forth, and a third of one back.
+    let rotation = state["entities"]["blade"]["Transform"]["rotation"].as_f64().unwrap();
+    assert!((rotation - 2.0).abs() < 1e-3, "{rotation}");
+}
