@@ -116,6 +116,7 @@ impl Editor {
                 _ = self.stored_settings.store(&self.workspace.environment.home);
             }
         }
+        self.workspace.share_prefabs();
         self.workspace.tab_mut().check(ctx);
         let title = self.title();
         if title != self.shown_title {

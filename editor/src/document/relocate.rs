@@ -13,8 +13,8 @@ use levelsmith_runtime::schema::AssetKind;
 /// Copies the files that `level` needs into the project at `root`, and says how many. A file that
 /// is there already stays as it is.
 pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
-    let Some(old_root) = level.project.root() else { return Ok(0) };
-    let mut count = 0;
+    let mut count = copy_unsaved_prefabs(level, root)?;
+    let Some(old_root) = level.project.root() else { return Ok(count) };
     for file in needed_files(level) {
         let Ok(target) = file.strip_prefix(old_root).map(|relative| root.join(relative)) else {
             continue;
@@ -28,10 +28,30 @@ pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
     Ok(count)
 }
 
+/// The prefabs that `level` sees in a version that no file has yet.
+fn copy_unsaved_prefabs(level: &Level, root: &Path) -> io::Result<usize> {
+    let (kind, mut count) = (AssetKind::Prefab, 0);
+    let target = Project::new(Some(root.to_owned()), level.project.registry().clone());
+    let own_name = super::prefab_name(level).unwrap_or_default();
+    for name in level.project.pinned(kind).iter().filter(|name| *name != own_name.as_str()) {
+        let path = target.place_for(kind, name).filter(|path| !path.exists());
+        if let Some((path, bytes)) = path.zip(level.project.bytes(kind, name)) {
+            std::fs::create_dir_all(path.parent().unwrap_or(root))?;
+            files::write_atomically(&path, &bytes)?;
+            count += 1;
+        }
+    }
+    Ok(count)
+}
+
 /// The asset files of `level`, and those of the scenes that its exits lead to.
 fn needed_files(level: &Level) -> BTreeSet<PathBuf> {
     let root = level.project.root().map(Path::to_owned);
-    let project = Arc::new(Project::new(root, level.project.registry().clone()));
+    let pin = |project: Project, name: String| {
+        project.pinning(AssetKind::Prefab, &name, level.project.bytes(AssetKind::Prefab, &name))
+    };
+    let fresh = Project::new(root, level.project.registry().clone());
+    let project = Arc::new(level.project.pinned(AssetKind::Prefab).into_iter().fold(fresh, pin));
     let (mut found, mut unchecked) = (BTreeSet::new(), vec![level.scene.clone()]);
     while let Some(scene) = unchecked.pop() {
         // A check looks up every asset, and the project remembers where.

@@ -88,7 +88,7 @@ impl Run {
         let live: Vec<_> =
             transaction.edits.iter().filter_map(|edit| self.live_write(edit)).collect();
         let authored = transaction.edits.iter().filter(|edit| is_authored(self.fork.level(), edit));
-        let authored = Transaction::new(&transaction.label, authored.cloned());
+        let authored = Transaction { edits: authored.cloned().collect(), ..transaction.clone() };
         self.change_fork(|fork| fork.apply(&authored))?;
         let resets = transaction.edits.iter().filter_map(|edit| match edit {
             Edit::Reset(path) => Some((path.clone(), self.fork.level().value(path)?)),

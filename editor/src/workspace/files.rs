@@ -95,6 +95,9 @@ impl Workspace {
         // The watcher may not have told of the latest outside change yet.
         let change = self.tab_mut().read_files();
         self.take_disk_change(self.active, change);
+        if !self.save_prefabs(&then) {
+            return;
+        }
         let path = self.tab().level().path.clone();
         match self.tab_mut().save() {
             Ok(()) => self.saved(&path, 0, then),
@@ -119,6 +122,7 @@ impl Workspace {
         let copied =
             relocate::copy_assets(self.tab().authored().level(), project.root().unwrap_or(&path));
         match copied.and_then(|count| self.tab_mut().save_as(&path, project).map(|()| count)) {
+            Ok(_) if !self.save_prefabs(&then) => {}
             Ok(count) => self.saved(&path, count, then),
             Err(error) => self.save_failed(path, &error.into(), then),
         }

@@ -4,6 +4,7 @@ mod action;
 mod checker;
 mod closing;
 mod files;
+mod prefabs;
 mod sample;
 mod settings;
 mod tab;
@@ -30,6 +31,7 @@ pub struct Workspace {
     /// Never empty.
     tabs: Vec<Tab>,
     active: usize,
+    shared_prefabs: prefabs::Shared,
     pub tool: Box<dyn Tool>,
     /// The last one shows.
     pub dialogs: Vec<Box<dyn Dialog>>,
@@ -60,6 +62,7 @@ impl Workspace {
             environment,
             tabs: vec![Tab::new(ctx, Origin::Untitled, untitled_level(project))],
             active: 0,
+            shared_prefabs: prefabs::Shared::default(),
             tool: tools::select(),
             dialogs: Vec::new(),
             notice: None,

@@ -143,7 +143,10 @@ impl Tab {
     }
 
     pub fn is_unsaved(&self) -> bool {
+        let has_prefab_edits = |document: &Document| !document.unsaved_prefabs().is_empty();
         self.file.lacks(self.authored.level())
+            || has_prefab_edits(&self.authored)
+            || has_prefab_edits(self.document())
     }
 
     pub fn is_blank(&self) -> bool {
@@ -222,8 +225,13 @@ impl Tab {
 
     /// Goes back to the level as authored, and gives the run's tweaks.
     pub fn stop(&mut self) -> Vec<Tweak> {
+        // An edit to a prefab is made on purpose, so it stays without a question.
+        if let Some(changes) = self.run.as_ref().map(|run| run.fork().unsaved_prefabs()) {
+            self.authored.adopt_prefab_changes("Edit prefabs while playing", &changes);
+        }
         let tweaks = self.tweaks();
         (self.run, self.revision) = (None, Revision(unique_number()));
+        self.change_authored(|_| ());
         tweaks
     }
 

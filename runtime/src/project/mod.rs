@@ -30,6 +30,8 @@ pub struct Project {
     registry: Arc<Registry>,
     schemas: Arc<Schemas>,
     sources: Cache<(AssetKind, Name), Option<Source>>,
+    /// What stands in for a file, as an editor's unsaved version does.
+    pins: Cache<(AssetKind, Name), Source>,
     textures: Cache<Name, Result<Texture, String>>,
     prefabs: Cache<Name, Arc<Prefab>>,
     tilesets: Cache<Name, Result<Arc<Atlas>, Problems>>,
@@ -41,8 +43,6 @@ struct Source {
     /// The file, or what messages call a built-in asset.
     path: PathBuf,
     bytes: Arc<[u8]>,
-    /// Whether it stands in for the file, as an editor's unsaved version does.
-    pinned: bool,
 }
 
 impl Project {
@@ -55,6 +55,7 @@ impl Project {
             registry: schemas.extend(registry.into()),
             schemas: Arc::new(schemas),
             sources: Cache::default(),
+            pins: Cache::default(),
             textures: Cache::default(),
             prefabs: Cache::default(),
             tilesets: Cache::default(),
@@ -147,8 +148,7 @@ impl Project {
     /// decodes, as when it is half written, keeps its last good image.
     pub fn refreshed(&self) -> Option<Self> {
         let changed = self.sources.entries().into_iter().filter_map(|((kind, name), old)| {
-            let is_pinned = old.as_ref().is_some_and(|old| old.pinned);
-            let new = if is_pinned { return None } else { self.read(kind, &name) };
+            let new = self.read(kind, &name);
             let is_broken =
                 |new: &Source| kind == AssetKind::Texture && Texture::decode(&new.bytes).is_err();
             let keeps_old = new == old || (old.is_some() && new.as_ref().is_some_and(is_broken));
@@ -170,10 +170,32 @@ impl Project {
     /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
     #[must_use]
     pub fn pinning(&self, kind: AssetKind, name: &str, bytes: Option<Arc<[u8]>>) -> Self {
-        let path = layout::candidates(self.root(), kind, name).into_iter().next();
-        let path = self.file(kind, name).or(path).unwrap_or_else(|| name.into());
-        let source = bytes.map(|bytes| Source { path, bytes, pinned: true });
-        self.replacing(vec![(kind, name.into(), source.or_else(|| self.read(kind, name)))])
+        let project = self.replacing(vec![(kind, name.into(), self.read(kind, name))]);
+        let (key, path) = ((kind, name.into()), self.place_for(kind, name));
+        match bytes {
+            Some(bytes) => {
+                project.pins.insert(key, Source { path: path.unwrap_or(name.into()), bytes })
+            }
+            None => project.pins.retain(|pinned, _| *pinned != key),
+        }
+        project
+    }
+
+    /// The names of the assets of one kind that something stands in for.
+    pub fn pinned(&self, kind: AssetKind) -> Vec<String> {
+        let keys = self.pins.entries().into_iter().map(|(key, _)| key);
+        keys.filter(|(pinned, _)| *pinned == kind).map(|(_, name)| name.into()).collect()
+    }
+
+    /// The contents of an asset's file, or of the built-in asset, whatever stands in for it.
+    pub fn stored(&self, kind: AssetKind, name: &str) -> Option<Arc<[u8]>> {
+        self.stored_source(kind, name).map(|source| source.bytes)
+    }
+
+    /// The file of an asset, or else where that would go.
+    pub fn place_for(&self, kind: AssetKind, name: &str) -> Option<PathBuf> {
+        let usual = || layout::candidates(self.root(), kind, name).into_iter().next();
+        self.file(kind, name).or_else(usual)
     }
 
     /// The project with the components of `schema` that it lacks.
@@ -191,6 +213,7 @@ impl Project {
             registry: self.registry.clone(),
             schemas: self.schemas.clone(),
             sources: self.sources.clone(),
+            pins: self.pins.clone(),
             textures: self.textures.clone(),
             prefabs: self.prefabs.clone(),
             tilesets: self.tilesets.clone(),
@@ -246,6 +269,10 @@ impl Project {
     }
 
     fn source(&self, kind: AssetKind, name: &str) -> Option<Source> {
+        self.pins.get(&(kind, name.into())).or_else(|| self.stored_source(kind, name))
+    }
+
+    fn stored_source(&self, kind: AssetKind, name: &str) -> Option<Source> {
         self.sources.get_or_insert((kind, name.into()), || self.read(kind, name))
     }
 
@@ -260,6 +287,6 @@ impl Project {
                 format!("built-in/{name}{}", layout.extension).into(),
             ))
         })?;
-        Some(Source { path, bytes, pinned: false })
+        Some(Source { path, bytes })
     }
 }

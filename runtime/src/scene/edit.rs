@@ -64,7 +64,8 @@ impl Edit {
 pub struct EditError(String);
 
 impl EditError {
-    pub(crate) fn new(cause: impl Display) -> Self {
+    /// A refusal for `cause`.
+    pub fn new(cause: impl Display) -> Self {
         Self(cause.to_string())
     }
 

@@ -88,7 +88,7 @@ impl Form<'_, '_> {
         );
     }
 
-    fn label(&self, ui: &mut Ui, place: &Place<'_>) {
+    fn label(&mut self, ui: &mut Ui, place: &Place<'_>) {
         let palette = Palette::of(ui);
         let is_written = self.subject.is_written(place.path);
         let color = if place.info.runtime {
@@ -101,7 +101,22 @@ impl Form<'_, '_> {
         let label = Label::new(RichText::new(place.info.name.as_str()).color(color))
             .truncate()
             .show_tooltip_when_elided(false);
-        ui.add(label).on_hover_ui(|ui| help(ui, place.info));
+        let label =
+            ui.add(label.sense(egui::Sense::click())).on_hover_ui(|ui| help(ui, place.info));
+        label.context_menu(|ui| {
+            if ui.add_enabled(is_written, Button::new("Apply to prefab")).clicked() {
+                let path = place.path.clone();
+                self.actions.change(
+                    move |workspace| match crate::document::overrides::apply_field(
+                        workspace.tab().level(),
+                        &path,
+                    ) {
+                        Ok(transaction) => workspace.edit(transaction),
+                        Err(error) => workspace.complain(error),
+                    },
+                );
+            }
+        });
     }
 
     fn value(&mut self, ui: &mut Ui, place: &Place<'_>) {

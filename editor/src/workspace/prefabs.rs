@@ -1,0 +1,201 @@
+//! A prefab is one thing for all tabs of its project: they see each other's unsaved edits to it,
+//! and Save writes it as they see it.
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use levelsmith_runtime::files;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Level, Merge, Scene, Side};
+use levelsmith_runtime::schema::{AssetKind, PrefabName};
+
+use super::files::AfterSave;
+use super::{Tab, TabId, Workspace, is_same_level};
+use crate::dialogs::Question;
+use crate::document::prefab_log::{self, PrefabChange, PrefabLog};
+use crate::document::{Document, PrefabEdit, Transaction, prefab_name};
+
+/// The tabs as they were when their prefabs were last shared.
+#[derive(Default)]
+pub struct Shared(Vec<(TabId, Level)>);
+
+impl Shared {
+    fn of(tabs: &[Tab]) -> Self {
+        Self(tabs.iter().map(|tab| (tab.id(), tab.authored().level().clone())).collect())
+    }
+
+    fn is_current(&self, tabs: &[Tab]) -> bool {
+        let is_same = |((id, then), tab): (&(TabId, Level), &Tab)| {
+            let now = tab.authored().level();
+            let is_same_scene = !now.is_prefab() || is_same_level(then, now);
+            *id == tab.id() && Arc::ptr_eq(&then.project, &now.project) && is_same_scene
+        };
+        self.0.len() == tabs.len() && self.0.iter().zip(tabs).all(is_same)
+    }
+}
+
+impl Workspace {
+    /// Gives each tab the prefab edits of the others. It is quick when there are no new ones.
+    pub fn share_prefabs(&mut self) {
+        if self.shared_prefabs.is_current(&self.tabs) {
+            return;
+        }
+        for root in self.tabs.iter().map(root_of).collect::<BTreeSet<_>>() {
+            let mut tabs: Vec<_> =
+                self.tabs.iter_mut().filter(|tab| root_of(tab) == root).collect();
+            update_prefab_tabs(&mut tabs, &self.shared_prefabs);
+            let names: BTreeSet<_> = tabs.iter().flat_map(|tab| names_in_play(tab)).collect();
+            let drafts: Vec<_> = names.iter().map(|name| (name, draft(&tabs, name))).collect();
+            for tab in tabs {
+                tab.change_authored(|document| document.take_shared_prefabs(&drafts));
+            }
+        }
+        self.shared_prefabs = Shared::of(&self.tabs);
+        self.ctx.request_repaint();
+    }
+
+    /// Writes the prefabs that the tab in front has changed. If it cannot, it asks what to do,
+    /// and says so; the answer saves again.
+    pub(super) fn save_prefabs(&mut self, then: &Option<AfterSave>) -> bool {
+        self.share_prefabs();
+        let level = self.tab().authored().level();
+        if let Some(folder) = level.path.parent().filter(|_| level.is_prefab()) {
+            // The first copy of a built-in prefab may have no folder yet. Save reports a failure.
+            _ = std::fs::create_dir_all(folder);
+        }
+        let unsaved = self.tab().authored().unsaved_prefabs();
+        for name in unsaved.names() {
+            let question = self
+                .ask_about_outside_change(name, &unsaved.of(name)[0], then)
+                .or_else(|| self.write_prefab(name).err());
+            if let Some(question) = question {
+                self.show_dialog(question);
+                return false;
+            }
+        }
+        true
+    }
+
+    fn ask_about_outside_change(
+        &self,
+        name: &PrefabName,
+        first: &PrefabChange,
+        then: &Option<AfterSave>,
+    ) -> Option<Question> {
+        let project = &self.tab().authored().level().project;
+        project.file(AssetKind::Prefab, name)?;
+        let ours = prefab_log::current(project, name)?;
+        let theirs = prefab_log::stored(project, name);
+        let merge = first.before.as_ref().zip(theirs.as_ref());
+        let merge =
+            merge.map(|(base, theirs)| Scene::merge(base, &ours, theirs, project.registry()));
+        let cause = match (&theirs, merge.as_ref().map(Merge::conflicts)) {
+            (Some(theirs), _) if *theirs == ours => return None,
+            (_, Some([])) => return None,
+            (_, Some([first, ..])) => format!("It differs from yours in {first}."),
+            (Some(_), None) => "It is another prefab than the one that you made.".to_owned(),
+            (None, None) => "That version cannot be read.".to_owned(),
+        };
+        let text = format!("The prefab {name} was changed outside the editor. {cause}");
+        let answer = |scene: Scene| {
+            let (name, then) = (name.clone(), then.clone());
+            move |workspace: &mut Self| workspace.settle_prefab(&name, scene, then)
+        };
+        let theirs =
+            merge.map(|it| it.resolved(&vec![Side::Theirs; it.conflicts().len()])).or(theirs);
+        let question = Question::new("Not saved", text).choice("Keep mine", answer(ours));
+        Some(match theirs {
+            Some(theirs) => question.choice("Take the file's", answer(theirs)),
+            None => question,
+        })
+    }
+
+    fn settle_prefab(&mut self, name: &PrefabName, scene: Scene, then: Option<AfterSave>) {
+        let take = Transaction::new(format!("Reload {name}"), [])
+            .with_prefab_edits([PrefabEdit::Replace(name.clone(), scene)]);
+        _ = self.tab_mut().change_authored(|document| document.apply(&take));
+        match self.write_prefab(name) {
+            Ok(()) => self.save(then),
+            Err(question) => self.show_dialog(question),
+        }
+    }
+
+    fn write_prefab(&mut self, name: &PrefabName) -> Result<(), Question> {
+        let (project, root) = (self.tab().authored().level().project.clone(), root_of(self.tab()));
+        let (kind, bytes) = (AssetKind::Prefab, project.bytes(AssetKind::Prefab, name));
+        if let Some((path, bytes)) = project.place_for(kind, name).zip(bytes) {
+            let written = std::fs::create_dir_all(path.parent().unwrap_or(&path))
+                .and_then(|()| files::write_atomically(&path, &bytes));
+            written.map_err(|error| {
+                let text = format!("{} was not saved: {error}.", path.display());
+                Question::new("Not saved", text + "\nYour edits are still here.")
+            })?;
+        }
+        for tab in self.tabs.iter_mut().filter(|tab| root_of(tab) == root) {
+            tab.change_authored(|document| document.note_prefab_saved(name));
+        }
+        Ok(())
+    }
+}
+
+fn root_of(tab: &Tab) -> Option<PathBuf> {
+    let root = tab.authored().level().project.root()?;
+    std::path::absolute(root).ok()
+}
+
+/// The prefabs that `tab` has changed, shows, or sees in an unsaved version.
+fn names_in_play(tab: &Tab) -> Vec<PrefabName> {
+    let level = tab.authored().level();
+    let pinned = level.project.pinned(AssetKind::Prefab).into_iter().map(PrefabName::new);
+    let changed = tab.authored().unsaved_prefabs();
+    pinned.chain(changed.names().cloned()).chain(prefab_name(level)).collect()
+}
+
+/// The changes to `name` in `logs`, the oldest first.
+fn in_order<'a>(logs: &'a [PrefabLog], name: &PrefabName) -> Vec<&'a PrefabChange> {
+    let mut changes: Vec<_> = logs.iter().flat_map(|log| log.of(name)).collect();
+    // One log's own changes stay in their order, also those that undo others.
+    if logs.iter().filter(|log| !log.of(name).is_empty()).count() > 1 {
+        changes.sort_by_key(|change| change.serial);
+    }
+    changes
+}
+
+fn changed(scene: Option<Scene>, changes: &[&PrefabChange], project: &Project) -> Option<Scene> {
+    changes.iter().fold(scene, |scene, change| change.made_to(scene, project.registry()))
+}
+
+/// Carries what the tabs have done to a prefab into the tab that shows it.
+fn update_prefab_tabs(tabs: &mut [&mut Tab], shared: &Shared) {
+    let logs = |of: fn(&Document) -> PrefabLog| -> Vec<_> {
+        tabs.iter().map(|tab| of(tab.authored())).collect()
+    };
+    let (unsaved, unshared) = (logs(Document::unsaved_prefabs), logs(Document::unshared_prefabs));
+    for tab in tabs {
+        let level = tab.authored().level();
+        let Some(name) = prefab_name(level) else { continue };
+        let is_new = shared.0.iter().all(|(id, _)| *id != tab.id());
+        let changes = in_order(if is_new { &unsaved } else { &unshared }, &name);
+        let scene = changed(Some(level.scene.clone()), &changes, &level.project);
+        if let Some(scene) = scene.filter(|scene| *scene != level.scene) {
+            tab.change_authored(|document| document.replace("Edit from another tab", scene));
+        }
+    }
+}
+
+/// The prefab `name` with all unsaved edits, if that differs from its file.
+fn draft(tabs: &[&mut Tab], name: &PrefabName) -> Option<Scene> {
+    let project = &tabs.first()?.authored().level().project;
+    let logs: Vec<_> = tabs.iter().map(|tab| tab.authored().unsaved_prefabs()).collect();
+    let (changes, stored) = (in_order(&logs, name), prefab_log::stored(project, name));
+    let own_tab = tabs.iter().find(|tab| {
+        prefab_name(tab.authored().level()).as_ref() == Some(name)
+            && (tab.is_unsaved() || !changes.is_empty())
+    });
+    let scene = match own_tab {
+        Some(tab) => Some(tab.authored().level().scene.clone()),
+        None => changed(stored.clone(), &changes, project),
+    };
+    scene.filter(|scene| stored.as_ref() != Some(scene))
+}
