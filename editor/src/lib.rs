@@ -9,6 +9,7 @@ mod dialogs;
 mod document;
 mod export;
 mod import;
+mod painting;
 mod panels;
 mod play;
 mod tools;

@@ -5,7 +5,7 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::scene::Scene;
 use lucide_icons::Icon;
 
-use super::{CTRL, CTRL_SHIFT, Command, PLAIN, SHIFT, Section, has_selection};
+use super::{CTRL, CTRL_SHIFT, Command, PLAIN, SHIFT, Section, has_selection, tiles};
 use crate::document::arrange::Mover;
 use crate::document::clipboard::{self, Landing};
 use crate::document::{Document, Transaction, placing, references};
@@ -54,14 +54,14 @@ fn step_history(
 pub static COPY: Command = Command::new("Copy", |workspace| _ = copy_to_clipboard(workspace))
     .icon(Icon::Copy)
     .keys(&[(CTRL, Key::C)])
-    .enabled_if(has_selection);
+    .enabled_if(has_entities_or_tiles);
 
 pub static CUT: Command = Command::new("Cut", |workspace| {
     copy_to_clipboard(workspace).into_iter().for_each(|()| DELETE.run(workspace))
 })
 .icon(Icon::Scissors)
 .keys(&[(CTRL, Key::X)])
-.enabled_if(has_selection);
+.enabled_if(has_entities_or_tiles);
 
 static PASTE: Command = Command::new("Paste", |workspace| {
     workspace.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste)
@@ -77,7 +77,7 @@ static DUPLICATE: Command = Command::new("Duplicate", duplicate)
 static DELETE: Command = Command::new("Delete", delete)
     .icon(Icon::Trash2)
     .keys(&[(PLAIN, Key::Delete), (PLAIN, Key::Backspace)])
-    .enabled_if(has_selection);
+    .enabled_if(has_entities_or_tiles);
 
 static RENAME: Command = Command::new("Rename", panels::start_renaming)
     .icon(Icon::Pencil)
@@ -100,6 +100,10 @@ static SELECT_ALL: Command = Command::new("Select all", |workspace| {
 })
 .keys(&[(CTRL, Key::A)]);
 
+fn has_entities_or_tiles(workspace: &Workspace) -> bool {
+    has_selection(workspace) || tiles::has_area(workspace)
+}
+
 fn copy_selection(workspace: &mut Workspace) -> Option<Scene> {
     let tab = workspace.tab();
     let copy = clipboard::copy(tab.level(), tab.world(), &tab.selection);
@@ -107,6 +111,9 @@ fn copy_selection(workspace: &mut Workspace) -> Option<Scene> {
 }
 
 fn copy_to_clipboard(workspace: &mut Workspace) -> Option<()> {
+    if !has_selection(workspace) {
+        return tiles::copy_area(workspace);
+    }
     let copy = copy_selection(workspace)?;
     workspace.ctx.copy_text(copy.text());
     workspace.inform(format!("Copied {}", crate::ui::counted(copy.len(), "entity", "entities")));
@@ -118,6 +125,9 @@ pub fn paste_text(workspace: &mut Workspace, text: String) {
     let Ok(copy) = Scene::parse(text, "clipboard".as_ref()) else {
         return workspace.complain("The clipboard holds no entities");
     };
+    if tiles::paste_stamp(workspace, &copy) {
+        return;
+    }
     let screen = workspace.tab().view.screen;
     let cursor = workspace.ctx.pointer_hover_pos().filter(|pos| screen.area().contains(*pos));
     let step = workspace.settings.cell();
@@ -142,6 +152,9 @@ fn land(workspace: &mut Workspace, label: &str, copy: Scene, landing: Landing) {
 }
 
 fn delete(workspace: &mut Workspace) {
+    if !has_selection(workspace) {
+        return tiles::clear_area(workspace);
+    }
     workspace.cancel_gesture();
     let tab = workspace.tab();
     workspace.edit(references::delete(tab.level(), tab.world(), &tab.selection));

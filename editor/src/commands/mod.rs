@@ -3,6 +3,7 @@
 mod edit;
 mod file;
 mod play;
+pub mod tiles;
 mod tools;
 mod view;
 
@@ -101,6 +102,7 @@ pub static MENUS: &[Menu] = &[
     Menu { title: "Edit", sections: edit::MENU },
     Menu { title: "View", sections: view::MENU },
     Menu { title: "Tools", sections: TOOLS },
+    Menu { title: "Tiles", sections: tiles::MENU },
     Menu { title: "Game", sections: play::MENU },
 ];
 

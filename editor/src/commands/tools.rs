@@ -3,11 +3,13 @@
 use egui::Key;
 use lucide_icons::Icon;
 
+use super::tiles::{BRUSH, ERASER, ROOM};
 use super::{Command, PLAIN, Section};
 use crate::document::placing::Slab;
 use crate::tools::{self, PlaceTool, SlabTool};
 
-pub static TOOLS: &[Section] = &[&[&SELECT_TOOL], &[&WALL, &FLOOR], &[&PLAYER, &WEAPON]];
+pub static TOOLS: &[Section] =
+    &[&[&SELECT_TOOL], &[&ROOM, &WALL, &FLOOR], &[&BRUSH, &ERASER], &[&PLAYER, &WEAPON]];
 
 /// A command that takes up the tool `$tool`, and is checked while a tool of its name is in hand.
 macro_rules! tool {

@@ -4,11 +4,13 @@ mod file_browser;
 mod file_request;
 mod keep_tweaks;
 mod question;
+mod tileset;
 
 use egui::{Id, Layout, Modal, Ui};
 pub use file_request::FileRequest;
 pub use keep_tweaks::KeepTweaks;
 pub use question::Question;
+pub use tileset::TilesetEditor;
 
 use crate::workspace::Workspace;
 

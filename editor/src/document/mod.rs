@@ -4,11 +4,13 @@ pub mod arrange;
 pub mod clipboard;
 mod file;
 mod history;
+pub mod layers;
 pub mod overrides;
 pub mod placing;
 pub mod prefab_log;
 pub mod references;
 pub mod relocate;
+pub mod tilesets;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Owner, Parent};
+use levelsmith_runtime::render::OnLayer;
 use levelsmith_runtime::scene::{Blueprint, Edit, FieldPath, Level};
-use levelsmith_runtime::schema::{EntityId, Value};
+use levelsmith_runtime::schema::{EntityId, Record, Value};
 use levelsmith_runtime::sim::{Entity, World};
 
 use super::Transaction;
@@ -69,10 +70,16 @@ pub fn forget(
 ) -> Vec<Edit> {
     let mut edits = Vec::new();
     for (component, fields) in &blueprint.components {
+        let owner = level.registry()[*component].name();
+        if owner == OnLayer::NAME
+            && matches!(fields.get("layer"), Some(Value::Entity(id)) if is_gone(id))
+        {
+            edits.push(super::layers::put_on(&blueprint.id, None));
+        }
         for (name, value) in fields.iter() {
             let mut cleared = value.clone();
             if clear(&mut cleared, is_gone) {
-                let path = FieldPath::new(&blueprint.id, level.registry()[*component].name());
+                let path = FieldPath::new(&blueprint.id, owner);
                 edits.push(Edit::set(path.join(name), &cleared));
             }
         }

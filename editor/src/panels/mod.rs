@@ -2,17 +2,20 @@
 
 mod dock;
 mod inspector;
+mod layers;
 mod outliner;
 mod prefabs;
 mod problems;
 mod status;
 mod tabs;
+mod tiles;
 mod toolbar;
 
 pub use dock::Dock;
 use egui::Ui;
 pub use inspector::start_renaming;
 pub use tabs::tab_bar;
+pub use tiles::TITLE as TILES;
 
 use crate::workspace::{Actions, Workspace};
 
@@ -32,7 +35,9 @@ impl Default for Panels {
     fn default() -> Self {
         Self(vec![
             Box::<outliner::Outliner>::default(),
+            Box::new(layers::Layers),
             Box::<prefabs::Prefabs>::default(),
+            Box::new(tiles::Tiles),
             Box::new(inspector::Inspector),
             Box::new(problems::Problems),
         ])

@@ -5,6 +5,7 @@ mod place;
 mod resize;
 mod select;
 mod slab;
+pub mod tiles;
 
 use egui::{Modifiers, Painter, Pos2};
 use levelsmith_player::Screen;

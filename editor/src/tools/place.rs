@@ -3,6 +3,7 @@
 use egui::Painter;
 use levelsmith_runtime::schema::{EntityId, PrefabName};
 
+use super::tiles::door::Fit;
 use super::{Tool, ToolContext};
 use crate::document::placing;
 use crate::ui::{self, Palette, PrefabLook, Role};
@@ -47,7 +48,7 @@ impl Tool for PlaceTool {
 
     fn hint(&self) -> String {
         format!(
-            "Click to place a {}. A weapon goes into the hand of the character that you click.",
+            "Click to place a {}. A weapon goes into the hand of the character that you click, and a door into a wall.",
             self.prefab
         )
     }
@@ -60,12 +61,16 @@ impl Tool for PlaceTool {
         if !self.cancel() {
             return;
         }
-        let position = context.snap(context.pointer.world);
+        let door = Fit::find(context, &self.look(context));
+        let position = door
+            .as_ref()
+            .map_or(context.snap(context.pointer.world), |door| door.placement.position);
         let (id, mut transaction) =
             placing::place_prefab(context.tab.level(), &self.prefab, position);
         if let Some(character) = self.receiver(context) {
             transaction.edits.extend(placing::equip(context.tab.world(), &id, &character));
         }
+        transaction.edits.extend(door.into_iter().flat_map(|door| door.edits(context.tab, &id)));
         actions.edit(transaction);
     }
 
@@ -74,6 +79,9 @@ impl Tool for PlaceTool {
     }
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
+        if let Some(door) = Fit::find(context, &self.look(context)) {
+            return door.paint(painter, context, &self.look(context));
+        }
         let receiver = self.receiver(context);
         let position = if receiver.is_some() {
             context.pointer.world

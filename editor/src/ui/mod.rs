@@ -1,12 +1,14 @@
 //! The editor's look, and the small widgets that its panels share.
 
 mod preview;
+mod sheet;
 mod theme;
 mod widgets;
 
 pub use preview::{PrefabLook, Role, paint_quads, paint_thumbnail, texture_quads};
+pub use sheet::{Sheet, paint_tiles};
 pub use theme::{Palette, install, semibold};
-pub use widgets::{command_button, command_item, committed_text, picker_popup};
+pub use widgets::{command_button, command_item, committed_text, name_chooser, picker_popup};
 pub use widgets::{
     counted, icon, icon_button, matches_search, paint_icon, primary_button, search_field,
     searchable_list,

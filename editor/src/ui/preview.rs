@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use egui::mutex::Mutex;
 use egui::{Context, Id, Painter};
 use levelsmith_player::{EguiBackend, Screen};
-use levelsmith_runtime::gameplay::{Input, Owner, Sprite, Transform, Weapon};
+use levelsmith_runtime::gameplay::{Door, Input, Owner, Sprite, Transform, Weapon};
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::{NodeSet, Quad, RenderSystem, sprite_quad};
 use levelsmith_runtime::schema::PrefabName;
@@ -62,6 +62,8 @@ pub struct PrefabLook {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Character,
+    /// It cuts an opening in the wall that it is put on.
+    Door,
     /// It can be put in a character's hand.
     Weapon,
     #[default]
@@ -99,6 +101,7 @@ impl PrefabLook {
         ) {
             (true, _) => Role::Weapon,
             (false, true) => Role::Character,
+            (false, false) if world.has::<Door>(root) => Role::Door,
             (false, false) => Role::Other,
         };
         Some(Self { quads: quads.cloned().collect(), role })

@@ -158,3 +158,21 @@ pub fn committed_text(ui: &mut Ui, id: Id, name: &str, current: &str) -> Option<
     let is_dropped = ui.input(|input| input.key_pressed(Key::Escape));
     (response.lost_focus() && !is_dropped && text != current).then_some(text)
 }
+
+/// A button as wide as there is room, which shows `current` and opens a list of `names`.
+pub fn name_chooser(
+    ui: &mut Ui,
+    label: &str,
+    current: &str,
+    names: impl FnOnce() -> Vec<String>,
+) -> Option<String> {
+    let button = Button::new(current).right_text(icon(Icon::ChevronDown).size(12.0).weak());
+    let button =
+        ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0))).accessible_name(label);
+    let list = |ui: &mut Ui| {
+        let row =
+            |ui: &mut Ui, name: &str| ui.add(Button::selectable(name == current, name).truncate());
+        searchable_list(ui, names().iter().map(String::as_str), row).map(str::to_owned)
+    };
+    picker_popup(&button).show(list)?.inner
+}

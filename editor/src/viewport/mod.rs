@@ -116,7 +116,10 @@ impl Viewport {
 fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
     let screen = workspace.tab().view.screen;
     painter.rect_filled(screen.area(), 0.0, GROUND);
-    workspace.tab_mut().backend().paint(painter, &screen);
+    match is_playing {
+        true => workspace.tab_mut().backend().paint_with_parallax(painter, &screen),
+        false => workspace.tab_mut().backend().paint(painter, &screen),
+    }
     if workspace.settings.shows_grid && !is_playing {
         grid::paint(painter, &screen, workspace.settings.cell());
     }
@@ -172,7 +175,7 @@ fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
         );
         banner.widget_info(|| WidgetInfo::labeled(egui::Role::Alert, true, &text));
     } else if tab.world().is_empty() && commands::SELECT_TOOL.is_checked(workspace) {
-        let text = "An empty scene\n\nPress W and drag to draw a wall, P to place a player,\nH to hand it a gun, and F5 to play.";
+        let text = "An empty scene\n\nPress R and drag to draw a room, P to place a player,\nH to hand it a gun, and F5 to play.";
         let mut job = egui::text::LayoutJob::simple(
             text.into(),
             egui::FontId::proportional(14.0),

@@ -2,11 +2,12 @@
 
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Sprite, Transform};
-use levelsmith_runtime::render::{Quad, sprite_quad};
+use levelsmith_runtime::render::{Layer, NodeId, Quad, sprite_quad};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::{Rect, Vec2};
 
+use crate::document::layers::is_workable;
 use crate::tools::handles::sizes;
 use crate::workspace::Tab;
 
@@ -42,7 +43,9 @@ pub fn scene_bounds(tab: &Tab) -> Option<Rect> {
 /// The entities that have a place and no sprite, with that place.
 pub fn markers(world: &World) -> Vec<(Entity, Vec2)> {
     let mut query = world.query::<Entity>().with::<&Transform>().without::<&Sprite>();
-    query.iter().filter_map(|entity| Some((entity, world.placement(entity)?.position))).collect()
+    let shown =
+        query.iter().filter(|entity| is_workable(world, *entity) && !world.has::<Layer>(*entity));
+    shown.filter_map(|entity| Some((entity, world.placement(entity)?.position))).collect()
 }
 
 fn is_hit(quad: &Quad, point: Vec2) -> bool {
@@ -63,7 +66,10 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
     let reach = MARKER_RADIUS / tab.view.screen.view.zoom;
     let markers = markers(world);
     let marked = markers.iter().filter(|(_, position)| position.distance(point) <= reach);
-    let nodes: Vec<_> = tab.nodes().within(Rect::centered(point, Vec2::ZERO)).rev().collect();
+    // Tiles are for the tile tools: here a drag across a floor selects what stands on it.
+    let is_picked = |(id, _): &(NodeId, _)| id.part == 0 && is_workable(world, id.entity);
+    let nodes: Vec<_> =
+        tab.nodes().within(Rect::centered(point, Vec2::ZERO)).rev().filter(is_picked).collect();
     let drawn = nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| is_hit(quad, point)));
     let see_through =
         nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| quad.contains(point)));
@@ -83,7 +89,10 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
 /// The listed entities that lie wholly inside `area`.
 pub fn entities_within(tab: &Tab, area: Rect) -> Vec<EntityId> {
     let is_inside = |id: &&EntityId| {
-        let bounds = tab.world().entity(id).and_then(|entity| bounds(tab, entity));
+        let is_picked =
+            |it: &Entity| is_workable(tab.world(), *it) && !tab.world().has::<Layer>(*it);
+        let bounds =
+            tab.world().entity(id).filter(is_picked).and_then(|entity| bounds(tab, entity));
         bounds.is_some_and(|bounds| area.contains(bounds.min) && area.contains(bounds.max))
     };
     tab.level().scene.ids().filter(is_inside).cloned().collect()

@@ -8,6 +8,7 @@ mod prefabs;
 mod sample;
 mod settings;
 mod tab;
+mod tiling;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,10 +18,11 @@ use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
 pub use tab::{Revision, Tab, TabId, is_same_level};
+pub use tiling::Target;
 
 use crate::app::Environment;
 use crate::dialogs::{Dialog, KeepTweaks};
-use crate::document::{Origin, Transaction};
+use crate::document::{Origin, Transaction, layers};
 use crate::tools::{self, Tool};
 
 pub struct Workspace {
@@ -127,12 +129,16 @@ impl Workspace {
     pub fn set_tool(&mut self, tool: Box<dyn Tool>) {
         self.cancel_gesture();
         (self.tool, self.notice) = (tool, None);
+        self.tabs.iter_mut().for_each(|tab| tab.tiling.area = None);
         if let Some(run) = self.tab_mut().run_mut() {
             run.has_keyboard = false;
         }
     }
 
-    pub fn edit(&mut self, transaction: Transaction) {
+    pub fn edit(&mut self, mut transaction: Transaction) {
+        if let Some(layer) = &self.tab().tiling.active_layer {
+            layers::receive(self.tab().level(), self.tab().world(), layer, &mut transaction);
+        }
         match self.tab_mut().apply(transaction) {
             Ok(()) => self.notice = None,
             Err(error) => self.complain(error),

@@ -14,6 +14,7 @@ use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Game, World};
 
 use super::checker::Checker;
+use super::tiling::Tiling;
 use crate::document::{DiskChange, Document, Origin, SaveError, SceneFile, Transaction};
 use crate::play::{Run, Tweak, tweaks_between};
 use crate::viewport::ViewState;
@@ -51,6 +52,7 @@ pub struct Tab {
     backend: EguiBackend,
     pub selection: Selection,
     pub view: ViewState,
+    pub tiling: Tiling,
 }
 
 impl Tab {
@@ -69,6 +71,7 @@ impl Tab {
             backend: EguiBackend::default(),
             selection: Selection::new(),
             view: ViewState::default(),
+            tiling: Tiling::default(),
         }
     }
 

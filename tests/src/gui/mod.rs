@@ -1,9 +1,13 @@
 mod editing;
 mod files;
 mod inspector;
+mod layers;
 mod navigation;
 mod playing;
 mod reloading;
+mod rooms;
+mod tiles;
+mod tilesets;
 
 /// A player with a gun, west of a wall that reaches from (96, -32) to (128, 32).
 const RANGE: &str = r#"        "hero": (prefab: "knight", components: {

@@ -9,6 +9,7 @@ use egui_kittest::kittest::Queryable;
 use levelsmith::{Editor, Environment};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::schema::{EntityId, Registry};
+use levelsmith_runtime::tiles::{self, Cell, TileLayer};
 
 use super::{Sandbox, scene};
 
@@ -199,6 +200,37 @@ impl Session {
             .world()
             .value(&field.parse().unwrap())
             .map_or("absent".into(), |value| value.to_string())
+    }
+
+    /// The tiles in a cell of each tile layer in turn, as a row writes them.
+    pub fn cell(&self, column: i32, row: i32) -> String {
+        let world = self.editor().world();
+        let stack = |entity| {
+            world.get::<TileLayer>(entity).unwrap().cells.get(Cell::new(column, row)).to_vec()
+        };
+        let tiles = world.in_order::<&TileLayer>().into_iter().flat_map(stack);
+        tiles.map(|tile| tile.to_string()).collect::<Vec<_>>().join("+")
+    }
+
+    pub fn tile_count(&self) -> usize {
+        tiles::count(self.editor().world())
+    }
+
+    /// Where the middle of a cell of 16 by 16 is in the window.
+    pub fn at_cell(&self, [column, row]: [i32; 2]) -> Pos2 {
+        self.at(column as f32 * 16.0 + 8.0, row as f32 * -16.0 - 8.0)
+    }
+
+    pub fn drag_cells(&mut self, from: [i32; 2], to: [i32; 2]) {
+        self.drag(self.at_cell(from), self.at_cell(to));
+    }
+
+    /// Drags from tile to tile of the sheet called `name`, which has `columns`.
+    pub fn drag_tiles(&mut self, name: &str, columns: u32, ids: [u32; 2]) {
+        let sheet = self.harness.get_by_label(name).rect();
+        let place = |id: u32| egui::vec2((id % columns) as f32 + 0.5, (id / columns) as f32 + 0.5);
+        let [from, to] = ids.map(|id| sheet.min + place(id) * sheet.width() / columns as f32);
+        self.drag(from, to);
     }
 
     /// The one selected entity.

@@ -136,6 +136,8 @@ impl Form<'_, '_> {
                 let added = items.last().cloned().unwrap_or_else(|| slot.starting_value(item));
                 self.set(place.path, &Value::List([items.as_slice(), &[added]].concat()));
             }
+        } else if let Value::Tiles(cells) = &place.values[0] {
+            ui.weak(counted(cells.len(), "tile", "tiles"));
         } else if let Some(change) = values::edit(ui, &slot) {
             self.set(
                 &change.lane.map_or_else(|| place.path.clone(), |lane| place.path.join(lane)),

@@ -1,0 +1,229 @@
+//! The tileset editor: how a sheet is cut, what its tiles do, and its terrains.
+
+mod source;
+mod terrains;
+mod tiles;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use egui::util::undoer::Undoer;
+use egui::{Key, Modifiers, Ui, vec2};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::TilesetName;
+use levelsmith_runtime::tiles::{Atlas, Tileset};
+
+use super::{Dialog, Flow, Question, buttons};
+use crate::commands::tiles::start_painting;
+use crate::document::{Origin, tilesets};
+use crate::painting::Area;
+use crate::ui::{Palette, Sheet};
+use crate::workspace::Workspace;
+
+const SIDE_WIDTH: f32 = 300.0;
+
+pub struct TilesetEditor {
+    name: String,
+    is_new: bool,
+    /// As it was opened.
+    original: Tileset,
+    draft: Tileset,
+    undoer: Undoer<Tileset>,
+    page: Page,
+    /// The selected cells of the sheet.
+    selection: Option<Area>,
+    terrains: terrains::Cursor,
+    /// The name of the image that the file dialog brought in, or why it could not.
+    imported: Rc<RefCell<Option<Result<String, String>>>>,
+    error: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Page {
+    Tiles,
+    Terrains,
+}
+
+impl TilesetEditor {
+    pub fn create(workspace: &mut Workspace) {
+        with_folder(workspace, |workspace| {
+            workspace.show_dialog(Self::new(None, Tileset::default()))
+        });
+    }
+
+    /// Opens the tileset that is in the palette.
+    pub fn edit(workspace: &mut Workspace) {
+        with_folder(workspace, |workspace| {
+            let name = workspace.tab().tileset();
+            match workspace.tab().level().project.tileset(&name) {
+                Ok(atlas) => workspace.show_dialog(Self::new(Some(&name), atlas.tileset().clone())),
+                Err(problems) => workspace.complain(problems.first()),
+            }
+        });
+    }
+
+    fn new(name: Option<&str>, tileset: Tileset) -> Self {
+        Self {
+            name: name.unwrap_or_default().to_owned(),
+            is_new: name.is_none(),
+            original: tileset.clone(),
+            draft: tileset,
+            undoer: Undoer::default(),
+            page: Page::Tiles,
+            selection: None,
+            terrains: terrains::Cursor::default(),
+            imported: Rc::default(),
+            error: None,
+        }
+    }
+
+    fn keep_history(&mut self, ui: &Ui) {
+        let pressed = |modifiers, key| {
+            !ui.ctx().text_edit_focused() && ui.input_mut(|input| input.consume_key(modifiers, key))
+        };
+        let restored = if pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z)
+            || pressed(Modifiers::COMMAND, Key::Y)
+        {
+            self.undoer.redo(&self.draft)
+        } else {
+            pressed(Modifiers::COMMAND, Key::Z).then(|| self.undoer.undo(&self.draft)).flatten()
+        };
+        match restored.cloned() {
+            Some(draft) => self.draft = draft,
+            None if ui.input(|input| input.pointer.any_down())
+                || self.undoer.has_redo(&self.draft) => {}
+            None => self.undoer.add_undo(&self.draft),
+        }
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, atlas: &Atlas) {
+        let sheet = Sheet::new(atlas);
+        if sheet.size().row == 0 {
+            let text = match self.draft.texture.is_empty() {
+                true => "Choose an image, or import a PNG.",
+                false => "No tile of this size fits in the image.",
+            };
+            ui.centered_and_justified(|ui| ui.weak(text));
+            return;
+        }
+        let rule = self.terrains.rule(&mut self.draft).filter(|_| self.page == Page::Terrains);
+        let Some(rule) = rule else {
+            let input = sheet.show(ui, "Tileset sheet", self.selection, |painter, rect, id| {
+                tiles::badges(painter, rect, atlas, id)
+            });
+            self.selection = input.dragged.or(self.selection);
+            return;
+        };
+        let input = sheet.show(ui, "Tileset sheet", None, |painter, rect, id| {
+            terrains::mark(painter, rect, rule.tiles.contains(&id))
+        });
+        if let Some(area) = input.dragged.filter(|_| input.is_released) {
+            terrains::toggle(
+                rule,
+                &area.cells().filter_map(|cell| sheet.id(cell)).collect::<Vec<_>>(),
+            );
+        }
+    }
+
+    fn side(&mut self, ui: &mut Ui, atlas: &Atlas) {
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut self.page, Page::Tiles, "Tiles")
+                .accessible_name("Tile settings");
+            ui.selectable_value(&mut self.page, Page::Terrains, "Terrains");
+        });
+        ui.separator();
+        egui::ScrollArea::vertical().id_salt("side").auto_shrink(false).show(ui, |ui| {
+            match self.page {
+                Page::Tiles => self.tile_page(ui, atlas),
+                Page::Terrains => self.terrains.show(ui, &mut self.draft, atlas),
+            }
+        });
+    }
+
+    fn save(&mut self, workspace: &mut Workspace) -> Result<(), String> {
+        let project = workspace.tab().authored().level().project.clone();
+        if self.is_new {
+            self.name = self.name.trim().to_owned();
+            tilesets::name_fault(&project, &self.name).map_or(Ok(()), Err)?;
+        }
+        set_project(workspace, tilesets::save(&project, &self.name, &self.original, &self.draft)?);
+        workspace.tab_mut().tiling.show_tileset(TilesetName::new(&self.name));
+        start_painting(workspace);
+        workspace.inform(format!("Saved the tileset {}", self.name));
+        Ok(())
+    }
+}
+
+fn set_project(workspace: &mut Workspace, project: Project) {
+    workspace.tab_mut().change_authored(|document| document.set_project(Arc::new(project)));
+}
+
+/// A tileset is a file beside its scene, so the scene needs a place first.
+fn with_folder(workspace: &mut Workspace, then: fn(&mut Workspace)) {
+    if workspace.tab().file().origin() == Origin::File {
+        return then(workspace);
+    }
+    let question = Question::new(
+        "Save the scene first",
+        "A tileset is kept in the folder of its scene, and this one has none yet.",
+    );
+    workspace.show_dialog(
+        question
+            .choice("Save as…", move |workspace| workspace.ask_to_save_as(Some(Rc::new(then)))),
+    );
+}
+
+impl Dialog for TilesetEditor {
+    fn title(&self) -> &str {
+        if self.is_new { "New tileset" } else { "Edit tileset" }
+    }
+
+    fn width(&self) -> f32 {
+        860.0
+    }
+
+    fn can_escape(&self) -> bool {
+        self.draft == self.original
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        self.keep_history(ui);
+        let before = self.draft.clone();
+        self.source(ui, workspace);
+        ui.separator();
+        let atlas = Atlas::new(self.draft.clone(), &workspace.tab().level().project);
+        let height = (ui.ctx().content_rect().height() - 260.0).clamp(160.0, 440.0);
+        let (_, area) = ui.allocate_space(vec2(ui.available_width(), height));
+        let (left, right) = area.split_left_right_at_x(area.right() - SIDE_WIDTH);
+        self.sheet(
+            &mut ui.new_child(
+                egui::UiBuilder::new()
+                    .id_salt("sheet")
+                    .max_rect(left.with_max_x(left.right() - 14.0)),
+            ),
+            &atlas,
+        );
+        self.side(
+            &mut ui.new_child(egui::UiBuilder::new().id_salt("side").max_rect(right)),
+            &atlas,
+        );
+        if self.draft != before {
+            ui.ctx().request_repaint();
+        }
+        buttons(ui, |ui| {
+            let (saves, cancels) =
+                (ui.button("Save tileset").clicked(), ui.button("Cancel").clicked());
+            if saves {
+                self.error = self.save(workspace).err();
+            }
+            if let Some(error) = &self.error {
+                ui.add(
+                    egui::Label::new(egui::RichText::new(error).color(Palette::of(ui).error))
+                        .truncate(),
+                );
+            }
+            if cancels || saves && self.error.is_none() { Flow::Close } else { Flow::Stay }
+        })
+    }
+}

@@ -1,0 +1,77 @@
+//! The top of the tileset editor: its name, its image and how that is cut.
+
+use egui::emath::Numeric;
+use egui::{DragValue, TextEdit, Ui, vec2};
+use levelsmith_runtime::schema::{AssetKind, TextureName};
+
+use super::{TilesetEditor, set_project};
+use crate::dialogs::FileRequest;
+use crate::document::tilesets;
+use crate::ui;
+use crate::workspace::Workspace;
+
+impl TilesetEditor {
+    pub(super) fn source(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
+        match self.imported.take() {
+            Some(Ok(name)) => self.use_image(name),
+            Some(Err(error)) => self.error = Some(error),
+            None => {}
+        }
+        ui.horizontal(|ui| {
+            ui.weak("Name");
+            ui.add_enabled(self.is_new, TextEdit::singleline(&mut self.name).desired_width(150.0))
+                .accessible_name("Tileset name");
+            ui.add_space(10.0);
+            ui.weak("Image");
+            let textures = || workspace.tab().level().project.names(AssetKind::Texture);
+            let chosen = ui.allocate_ui(vec2(200.0, 20.0), |ui| {
+                ui::name_chooser(ui, "Tileset image", &self.draft.texture, textures)
+            });
+            if let Some(name) = chosen.inner {
+                self.use_image(name);
+            }
+            if ui.button("Import a PNG…").clicked() {
+                self.ask_for_image(workspace);
+            }
+        });
+        ui.horizontal(|ui| {
+            let draft = &mut self.draft;
+            let changes = [
+                pixels(ui, "Tile width", &mut draft.tile_size.x, 1),
+                pixels(ui, "Tile height", &mut draft.tile_size.y, 1),
+                pixels(ui, "Margin", &mut draft.margin, 0),
+                pixels(ui, "Spacing", &mut draft.spacing, 0),
+            ];
+            if changes.contains(&true) {
+                (draft.columns, self.selection) = (0, None);
+            }
+        });
+    }
+
+    fn use_image(&mut self, name: String) {
+        if self.name.is_empty() {
+            self.name = name.rsplit('/').next().unwrap_or_default().replace('.', "_");
+        }
+        (self.draft.texture, self.selection, self.error) = (TextureName::new(name), None, None);
+    }
+
+    fn ask_for_image(&self, workspace: &mut Workspace) {
+        let imported = self.imported.clone();
+        let request = FileRequest::open("Import a PNG", &[".png"], workspace.browsing_folder());
+        workspace.ask_for_file(request, move |workspace, path| {
+            let copied = tilesets::import_image(&workspace.tab().authored().level().project, &path);
+            imported.replace(Some(copied.map(|(name, project)| {
+                set_project(workspace, project);
+                name
+            })));
+        });
+    }
+}
+
+fn pixels(ui: &mut Ui, label: &str, value: &mut impl Numeric, least: u32) -> bool {
+    ui.weak(label);
+    let field = DragValue::new(value).range(least..=8192).speed(0.1).max_decimals(0).suffix(" px");
+    let response = ui.add(field.clamp_existing_to_range(false).update_while_editing(false));
+    ui.add_space(10.0);
+    response.accessible_name(format!("{label} in pixels")).changed()
+}

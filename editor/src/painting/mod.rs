@@ -1,0 +1,18 @@
+//! What the tile tools do to a layer's cells. No egui.
+
+mod area;
+mod autotile;
+mod canvas;
+mod door;
+mod ink;
+mod room;
+#[cfg(test)]
+mod tests;
+
+pub use area::{Area, line};
+pub use canvas::Canvas;
+pub use door::Opening;
+pub use ink::{Ink, Stamp, Turn};
+
+/// For a scene that has no tileset yet, or none to build rooms of.
+pub const BUILT_IN_TILESET: &str = "dungeon";

@@ -1,0 +1,141 @@
+//! The tile palette: the tools, a tileset's terrains and its tiles.
+
+use egui::{Align, Button, DragValue, Label, Layout, RichText, Sense, Ui, vec2};
+use levelsmith_runtime::schema::{AssetKind, TilesetName};
+use levelsmith_runtime::tiles::Atlas;
+use lucide_icons::Icon;
+
+use super::{Dock, Panel};
+use crate::commands::tiles::{
+    EDIT_TILESET, MODES, NEW_TILESET, PALETTE_TOOLS, TURNS, start_painting,
+};
+use crate::painting::{Area, Ink, Stamp};
+use crate::ui::{self, Palette, Sheet, command_button};
+use crate::workspace::{Actions, Workspace};
+
+pub const TITLE: &str = "Tiles";
+
+pub struct Tiles;
+
+impl Panel for Tiles {
+    fn title(&self) -> &'static str {
+        TITLE
+    }
+
+    fn dock(&self) -> Dock {
+        Dock::LowerLeft
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+        ui.spacing_mut().item_spacing = vec2(0.0, 3.0);
+        ui.horizontal(|ui| {
+            PALETTE_TOOLS.iter().for_each(|tool| command_button(ui, tool, workspace, actions))
+        });
+        ui.horizontal(|ui| options(ui, workspace, actions));
+        let (tab, name) = (workspace.tab(), workspace.tab().tileset());
+        ui.horizontal(|ui| tileset_chooser(ui, &name, workspace, actions));
+        let atlas = match tab.level().project.tileset(&name) {
+            Ok(atlas) => atlas,
+            Err(problems) => {
+                ui.colored_label(Palette::of(ui).error, problems.first().to_string());
+                return;
+            }
+        };
+        egui::ScrollArea::vertical()
+            .id_salt("terrains")
+            .max_height(50.0)
+            .min_scrolled_height(0.0)
+            .show(ui, |ui| {
+                ui.horizontal_wrapped(|ui| terrains(ui, &name, &atlas, &tab.ink(), actions));
+            });
+        let sheet = Sheet::new(&atlas);
+        let input = sheet.show(ui, "Tile palette", tab.tiling.swatch, |_, _, _| {});
+        if let Some(area) = input.dragged.filter(|_| input.is_released) {
+            let stamp =
+                Stamp::of(&name, area.size().column, area.cells().map(|cell| sheet.id(cell)));
+            choose(Ink::Stamp(stamp), Some(area), actions);
+        }
+    }
+}
+
+fn choose(ink: Ink, swatch: Option<Area>, actions: &mut Actions) {
+    actions.change(move |workspace| {
+        workspace.tab_mut().tiling.tileset = Some(workspace.tab().tileset());
+        workspace.tab_mut().tiling.take_up(ink, swatch);
+        start_painting(workspace);
+    });
+}
+
+fn options(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+    TURNS.iter().chain(MODES).for_each(|command| command_button(ui, command, workspace, actions));
+    ui.add_space(4.0);
+    let mut side = workspace.tab().tiling.brush_growth + 1;
+    let field = DragValue::new(&mut side)
+        .range(1..=32)
+        .speed(0.05)
+        .prefix("⌀ ")
+        .update_while_editing(false);
+    if ui
+        .add(field)
+        .accessible_name("Brush size")
+        .on_hover_text("The size of the brush and the eraser, in cells")
+        .changed()
+    {
+        actions.change(move |workspace| workspace.tab_mut().tiling.brush_growth = side - 1);
+    }
+}
+
+fn tileset_chooser(
+    ui: &mut Ui,
+    current: &TilesetName,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        for command in [&NEW_TILESET, &EDIT_TILESET] {
+            if ui::icon_button(ui, command.icon.unwrap_or(Icon::Dot), command.name).clicked() {
+                actions.run(command);
+            }
+        }
+        ui.add_space(3.0);
+        let project = &workspace.tab().level().project;
+        let chosen = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+            ui::name_chooser(ui, "Tileset", current, || project.names(AssetKind::Tileset))
+        });
+        if let Some(name) = chosen.inner {
+            actions.change(move |workspace| {
+                workspace.tab_mut().tiling.show_tileset(TilesetName::new(name))
+            });
+        }
+    });
+}
+
+fn terrains(
+    ui: &mut Ui,
+    tileset: &TilesetName,
+    atlas: &Atlas,
+    current: &Ink,
+    actions: &mut Actions,
+) {
+    ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+    ui.spacing_mut().button_padding.x = 3.0;
+    for (index, terrain) in atlas.tileset().terrains.iter().enumerate() {
+        let (ink, picture) =
+            (Ink::Terrain { tileset: tileset.clone(), index }, egui::IdSalt::new(index));
+        let label =
+            (egui::Atom::custom(picture, vec2(16.0, 16.0)), RichText::new(&terrain.name).small());
+        let shown = Button::new(label).selected(ink == *current).atom_ui(ui);
+        let tile = terrain.rules.last().and_then(|rule| rule.tiles.first());
+        ui::paint_tiles(ui.painter(), atlas, shown.rect(picture).zip(tile.copied()));
+        let response = shown.response.accessible_name(format!("Terrain {}", terrain.name));
+        if response.on_hover_text("A terrain: it chooses its tiles by their neighbours").clicked() {
+            choose(ink, None, actions);
+        }
+    }
+    if atlas.layout()[1] == 0 && atlas.tileset().tiles.is_empty() {
+        ui.add(
+            Label::new(RichText::new("This tileset has no tiles yet.").weak())
+                .sense(Sense::hover()),
+        );
+    }
+}

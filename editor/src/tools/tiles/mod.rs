@@ -1,0 +1,39 @@
+//! The tools that work on tile layers.
+
+mod area;
+pub mod door;
+mod paint;
+mod picker;
+mod preview;
+mod room;
+
+pub use area::AreaTool;
+pub use paint::{PaintTool, Stroke};
+pub use picker::PickerTool;
+pub use room::RoomTool;
+
+use super::ToolContext;
+use crate::painting::Area;
+use crate::workspace::{Actions, Target};
+
+/// Up to this many cells, a drag shows its result in the level as it goes.
+const MOST_LIVE_CELLS: u64 = 96 * 96;
+
+/// The layer to start a gesture on, or a complaint.
+fn begin(context: &ToolContext<'_>, actions: &mut Actions) -> Option<Target> {
+    context.tab.target().map_err(|why| actions.change(|workspace| workspace.complain(why))).ok()
+}
+
+/// Whether a gesture may fill `area`, or else a complaint.
+fn allows(area: Area, actions: &mut Actions) -> bool {
+    let is_allowed = area.cell_count() <= Area::MOST_CELLS;
+    if !is_allowed {
+        complain_of_size(actions);
+    }
+    is_allowed
+}
+
+fn complain_of_size(actions: &mut Actions) {
+    let text = format!("That is over {} cells, the most for one gesture", Area::MOST_CELLS);
+    actions.change(|workspace| workspace.complain(text));
+}

@@ -1,0 +1,51 @@
+//! What the tile tools draw over the level.
+
+use egui::{Color32, CursorIcon, Painter, Shape};
+use levelsmith_player::Screen;
+use levelsmith_runtime::tiles::Cell;
+
+use crate::painting::Area;
+use crate::tools::ToolContext;
+use crate::ui::{self, Palette};
+use crate::workspace::Target;
+
+/// The layer that a press would work on. If there is none, the reason is drawn by the cursor.
+pub fn target(painter: &Painter, context: &ToolContext<'_>) -> Option<Target> {
+    let target = context.tab.target();
+    context.ctx.set_cursor_icon(if target.is_ok() {
+        CursorIcon::Crosshair
+    } else {
+        CursorIcon::NotAllowed
+    });
+    target.map_err(|why| context.paint_caption(painter, why)).ok()
+}
+
+pub fn frame(painter: &Painter, screen: &Screen, target: &Target, area: Area, color: Color32) {
+    let corners = target.corners(area).map(|corner| screen.pos(corner)).to_vec();
+    painter.add(Shape::convex_polygon(corners, color.gamma_multiply(0.12), (1.5, color)));
+}
+
+/// The frame of a drag, with its size in cells.
+pub fn measured_frame(painter: &Painter, context: &ToolContext<'_>, target: &Target, area: Area) {
+    frame(painter, &context.screen, target, area, Palette::DARK.accent);
+    context.paint_caption(painter, format!("{} × {} cells", area.size().column, area.size().row));
+}
+
+/// The tiles that the canvas has in `cells`, a little transparent.
+pub fn ghost(
+    painter: &Painter,
+    screen: &Screen,
+    target: &Target,
+    cells: impl IntoIterator<Item = Cell>,
+) {
+    let Target { canvas, placement, .. } = target;
+    let tiles =
+        cells.into_iter().flat_map(|cell| canvas.get(cell).iter().map(move |tile| (cell, *tile)));
+    let quads = tiles.map(|(cell, tile)| {
+        let mut quad = canvas.palette().quad(&canvas.layer, cell, tile, 0);
+        quad.corners = quad.corners.map(|corner| placement.apply(corner));
+        quad.color.0[3] *= 0.8;
+        quad
+    });
+    ui::paint_quads(painter, screen, &quads.collect::<Vec<_>>());
+}

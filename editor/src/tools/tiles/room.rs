@@ -1,0 +1,88 @@
+//! The room tool: a drag makes a floor with solid walls round it.
+
+use egui::Painter;
+use levelsmith_runtime::tiles::Cell;
+
+use super::{MOST_LIVE_CELLS, allows, begin, preview};
+use crate::painting::Area;
+use crate::tools::{Tool, ToolContext};
+use crate::ui::Palette;
+use crate::workspace::{Actions, Target};
+
+#[derive(Default)]
+pub struct RoomTool(Option<Drag>);
+
+struct Drag {
+    /// The layer as it was at the press.
+    target: Target,
+    start: Cell,
+    /// The room that the level shows.
+    built: Option<Area>,
+}
+
+impl Drag {
+    fn area(&self, context: &ToolContext<'_>) -> Area {
+        Area::room_between(self.start, self.target.cell_at(context.pointer.world))
+    }
+
+    fn build(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        let area = self.area(context);
+        if self.built.replace(area) != Some(area) {
+            let mut target = self.target.clone();
+            target.canvas.room(area, &context.tab.tileset());
+            actions.edit(target.transaction("Add room", context.tab));
+        }
+    }
+}
+
+impl Tool for RoomTool {
+    fn name(&self) -> String {
+        "room".into()
+    }
+
+    fn hint(&self) -> String {
+        "Drag out a room. Rooms that overlap become one; rooms side by side share a wall for a door.".into()
+    }
+
+    fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        self.0 = begin(context, actions).map(|target| Drag {
+            start: target.cell_at(context.pointer.world),
+            target,
+            built: None,
+        });
+    }
+
+    fn drag(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        if let Some(drag) =
+            self.0.as_mut().filter(|drag| drag.area(context).cell_count() <= MOST_LIVE_CELLS)
+        {
+            drag.build(context, actions);
+        }
+    }
+
+    fn release(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        if let Some(mut drag) = self.0.take().filter(|drag| allows(drag.area(context), actions)) {
+            drag.build(context, actions);
+        }
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.0.take().is_some()
+    }
+
+    fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
+        if let Some(drag) = &self.0 {
+            preview::measured_frame(painter, context, &drag.target, drag.area(context));
+        } else if let Some(mut target) = preview::target(painter, context) {
+            let cell = target.cell_at(context.pointer.world);
+            let area = target.canvas.room(Area::room_between(cell, cell), &context.tab.tileset());
+            preview::ghost(
+                painter,
+                &context.screen,
+                &target,
+                area.into_iter().flat_map(Area::cells),
+            );
+            preview::frame(painter, &context.screen, &target, Area::of(cell), Palette::DARK.accent);
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Rooms, and the doors between them.
+
+use egui::Key;
+use levelsmith_runtime::gameplay::{Collider, Door, Enemy, Metrics, Player, Transform};
+use levelsmith_runtime::{Rect, Vec2};
+
+use crate::support::{CTRL, Session};
+
+fn player_position(session: &Session) -> Vec2 {
+    let world = session.editor().world();
+    world.placement(world.in_order::<&Player>()[0]).unwrap().position
+}
+
+#[test]
+fn twelve_gestures_make_a_level_that_plays() {
+    let mut session = Session::open("");
+    let gestures: &[fn(&mut Session)] = &[
+        |it| it.press(Key::R),
+        |it| it.drag_cells([-10, -4], [0, 3]),
+        |it| it.drag_cells([1, -4], [10, 3]),
+        |it| it.click_on("Prefab door"),
+        |it| it.click_at(8.0, 0.0),
+        |it| it.press(Key::P),
+        |it| it.click_at(-96.0, 0.0),
+        |it| it.press(Key::H),
+        |it| it.click_at(-96.0, 0.0),
+        |it| it.click_on("Prefab slime"),
+        |it| it.click_at(128.0, 16.0),
+        |it| it.press(Key::F5),
+    ];
+    assert!(gestures.len() <= 12);
+    gestures.iter().for_each(|gesture| gesture(&mut session));
+    assert_eq!(session.editor().level().check(), []);
+    assert_eq!(session.editor().world().in_order::<&Enemy>().len(), 1);
+
+    session.set_key(Key::A, true);
+    session.frames(60);
+    session.set_key(Key::A, false);
+    assert!((-144.0..-128.0).contains(&player_position(&session).x), "the west wall stops it");
+    session.set_key(Key::D, true);
+    session.frames(150);
+    assert!(player_position(&session).x > 16.0, "it goes through the door");
+    session.click_at(200.0, 0.0);
+    assert_eq!(session.editor().world().resource::<Metrics>().shots_fired, 1);
+}
+
+#[test]
+fn a_room_is_one_undo_step_and_escape_takes_it_back() {
+    let mut session = Session::open("");
+    let empty = session.text();
+    session.press(Key::R);
+    session.begin_drag(session.at_cell([0, 0]), session.at_cell([5, 4]));
+    assert_eq!(session.tile_count(), 30);
+    session.press(Key::Escape);
+    session.set_button(egui::PointerButton::Primary, session.at_cell([6, 4]), false);
+    assert_eq!(session.text(), empty);
+
+    session.drag_cells([2, 2], [-2, -1]);
+    assert_eq!([session.cell(-2, -1), session.cell(0, 0), session.cell(2, 2)], ["6", "32", "9"]);
+    session.chord(CTRL, Key::Z);
+    assert_eq!(session.text(), empty);
+}
+
+#[test]
+fn a_door_and_its_opening_undo_together() {
+    let mut session = Session::open("");
+    session.press(Key::R);
+    session.drag_cells([-4, -4], [0, 3]);
+    let closed = session.text();
+    session.click_on("Prefab door");
+    session.click_at(11.0, 3.0);
+    let door = session.selected();
+    assert_eq!(session.authored(&format!("{door}.Transform.position")), "(8.0, 0.0)");
+    assert_eq!(session.authored(&format!("{door}.Transform.rotation")), "1.5707964");
+    assert_eq!([session.cell(0, -2), session.cell(0, -1)], ["1", "32"]);
+    session.chord(CTRL, Key::Z);
+    assert_eq!(session.text(), closed);
+}
+
+#[test]
+fn a_door_splits_a_wall_from_the_wall_tool() {
+    let mut session = Session::open("");
+    session.press(Key::W);
+    session.drag_cells([-4, 0], [3, 0]);
+    session.click_on("Prefab door");
+    session.click_at(17.0, -8.0);
+    let world = session.editor().world();
+    let mut walls = world.query::<(&Transform, &Collider)>().without::<&Door>();
+    let rects = walls.iter().map(|(at, collider)| Rect::centered(at.position, collider.size));
+    let mut spans: Vec<_> = rects.map(|rect| (rect.min.x as i32, rect.max.x as i32)).collect();
+    spans.sort_unstable();
+    assert_eq!(spans, [(-64, 0), (32, 64)]);
+}
