@@ -231,6 +231,7 @@ impl<'a> Resolver<'a> {
         let registry = self.project.registry();
         let message = match registry.find(name) {
             Some(info) if !info.is_runtime() => return Some(info),
+            _ if self.reader.tally.is_full(Severity::Warning) => return None,
             Some(_) => format!("only the running game adds `{name}`; it is ignored here"),
             None => {
                 let known = registry.components().map(ComponentInfo::name);

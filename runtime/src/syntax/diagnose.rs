@@ -48,6 +48,7 @@ pub(super) fn unexpected(source: &str, at: usize, expected: &str) -> String {
         Some('\u{a0}') => "this is a no-break space: use a plain space".to_owned(),
         Some('\0') => "this is a zero byte: the file is damaged, or is not text".to_owned(),
         Some('\u{feff}') => "this is a stray byte-order mark: delete it".to_owned(),
+        Some('\u{1b}') => "this is a terminal's colour code: delete it".to_owned(),
         Some('#') => "comments start with `//`, not `#`".to_owned(),
         Some(found) => format!("expected {expected}, found `{}`", found.escape_debug()),
     }
