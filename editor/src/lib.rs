@@ -12,6 +12,7 @@ mod import;
 mod painting;
 mod panels;
 mod play;
+mod recovery;
 mod tools;
 mod ui;
 mod viewport;

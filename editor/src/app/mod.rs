@@ -118,6 +118,7 @@ impl Editor {
         }
         self.workspace.share_prefabs();
         self.workspace.tab_mut().check(ctx);
+        self.workspace.keep_drafts();
         let title = self.title();
         if title != self.shown_title {
             ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
@@ -138,6 +139,7 @@ impl eframe::App for Editor {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             if self.workspace.dialogs.is_empty() {
                 self.workspace.quit();
+                self.workspace.keep_drafts();
             }
         }
     }

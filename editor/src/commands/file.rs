@@ -6,7 +6,8 @@ use lucide_icons::Icon;
 use super::{CTRL, CTRL_SHIFT, Command, Section};
 use crate::workspace::Workspace;
 
-pub static MENU: &[Section] = &[&[&NEW, &OPEN, &OPEN_SAMPLE], &[&SAVE, &SAVE_AS], &[&CLOSE, &QUIT]];
+pub static MENU: &[Section] =
+    &[&[&NEW, &OPEN, &OPEN_SAMPLE, &RECOVER], &[&SAVE, &SAVE_AS], &[&CLOSE, &QUIT]];
 
 static NEW: Command =
     Command::new("New scene", Workspace::new_scene).icon(Icon::FilePlus).keys(&[(CTRL, Key::N)]);
@@ -15,6 +16,8 @@ static OPEN: Command =
     Command::new("Open…", Workspace::ask_to_open).icon(Icon::FolderOpen).keys(&[(CTRL, Key::O)]);
 
 static OPEN_SAMPLE: Command = Command::new("Open the sample", Workspace::open_sample);
+
+static RECOVER: Command = Command::new("Recover unsaved work…", Workspace::offer_recovery);
 
 static SAVE: Command =
     Command::new("Save", |workspace| workspace.save(None)).icon(Icon::Save).keys(&[(CTRL, Key::S)]);

@@ -1,11 +1,13 @@
 //! Windows that wait for an answer.
 
+mod conflicts;
 mod file_browser;
 mod file_request;
 mod keep_tweaks;
 mod question;
 mod tileset;
 
+pub use conflicts::Conflicts;
 use egui::{Id, Layout, Modal, Ui};
 pub use file_request::FileRequest;
 pub use keep_tweaks::KeepTweaks;

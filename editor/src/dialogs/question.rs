@@ -11,6 +11,7 @@ pub struct Question {
     text: String,
     /// Enter takes the first. Cancel comes by itself.
     choices: Vec<Choice>,
+    cancel: &'static str,
 }
 
 struct Choice {
@@ -21,7 +22,12 @@ struct Choice {
 impl Question {
     /// With no choices added, it is a notice with an OK button.
     pub fn new(title: &'static str, text: impl ToString) -> Self {
-        Self { title, text: text.to_string(), choices: Vec::new() }
+        Self { title, text: text.to_string(), choices: Vec::new(), cancel: "Cancel" }
+    }
+
+    /// Gives the Cancel button another label.
+    pub fn cancelled_by(self, cancel: &'static str) -> Self {
+        Self { cancel, ..self }
     }
 
     pub fn choice(
@@ -50,7 +56,7 @@ impl Dialog for Question {
                 others
                     .iter()
                     .map(|choice| choice.label)
-                    .chain(["Cancel"])
+                    .chain([self.cancel])
                     .map(|label| ui.button(label).clicked()),
             );
             clicks.into_iter().position(|is_clicked| is_clicked)

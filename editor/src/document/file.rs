@@ -1,11 +1,12 @@
 //! A document's file: what it held when last seen, and how it has changed since.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use levelsmith_runtime::project::{Project, Watcher};
 use levelsmith_runtime::scene::{Level, Scene};
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::{Problem, Problems, files};
 
 /// Where a document came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +39,8 @@ pub struct SceneFile {
     origin: Origin,
     /// The last good contents: the base of a merge, and what "unsaved" is measured from.
     saved: Scene,
+    /// Whether `saved` came from the file, rather than standing in for one that could not be read.
+    is_read: bool,
     /// Whether the file was ever there. One that Save is yet to create is not missed.
     has_existed: bool,
     problems: Option<Problems>,
@@ -50,10 +53,24 @@ impl SceneFile {
         Self {
             origin,
             saved: level.scene.clone(),
+            is_read: origin != Origin::Untitled,
             has_existed,
             problems: None,
             watcher: Watcher::new(wake),
         }
+    }
+
+    /// The scene at `path`, with any bad values and repeated ids kept for the user to mend.
+    pub fn read_scene(path: &Path) -> Result<Scene, Problems> {
+        Scene::parse_tolerantly(files::read_text(path)?, path)
+    }
+
+    pub fn is_read(&self) -> bool {
+        self.is_read
+    }
+
+    pub fn mark_unread(&mut self) {
+        self.is_read = false;
     }
 
     pub fn origin(&self) -> Origin {
@@ -88,22 +105,25 @@ impl SceneFile {
         self.problems = newer.as_ref().err().cloned();
         let scene_before =
             newer.ok().flatten().map(|scene| std::mem::replace(&mut self.saved, scene));
+        self.is_read |= scene_before.is_some();
         DiskChange { scene_before, project }
     }
 
     fn read_newer(&self, level: &Level) -> Result<Option<Scene>, Problems> {
-        let scene = Scene::read(&level.path)?.following(&self.saved);
-        if scene == self.saved {
+        let text = files::read_text(&level.path)?;
+        if text == self.saved.text() {
             return Ok(None);
         }
+        let scene = Scene::parse_tolerantly(text, &level.path)?.following(&self.saved);
         let mut newer = level.with_scene(scene);
         // Its prefabs may have come with it.
         newer.project = level.project.refreshed().map_or(newer.project, Arc::new);
         let mut errors: Vec<_> = newer.check().into_iter().filter(Problem::is_error).collect();
         // A scene that was opened with errors may be mended one at a time.
-        if !errors.is_empty() && !self.saved.is_empty() {
+        if !errors.is_empty() && self.is_read {
             let known = level.with_scene(self.saved.clone()).check();
-            errors.retain(|error| known.iter().all(|old| old.message != error.message));
+            let known: HashSet<_> = known.into_iter().map(|old| old.message).collect();
+            errors.retain(|error| !known.contains(&error.message));
             Problems::refuse_errors(errors)?;
         }
         Ok(Some(newer.scene))
@@ -117,13 +137,15 @@ impl SceneFile {
         if level.scene == self.saved && level.path.exists() {
             return Ok(());
         }
+        // A `git checkout` may have taken the folder along with the file.
+        level.path.parent().map(std::fs::create_dir_all).transpose()?;
         Ok(self.save_as(&level.scene, &level.path)?)
     }
 
     /// Writes `scene` to `path`, whatever is there. That is the document's file from now on.
     pub fn save_as(&mut self, scene: &Scene, path: &Path) -> std::io::Result<()> {
         scene.save(path)?;
-        (self.origin, self.has_existed) = (Origin::File, true);
+        (self.origin, self.has_existed, self.is_read) = (Origin::File, true, true);
         (self.saved, self.problems) = (scene.clone(), None);
         Ok(())
     }

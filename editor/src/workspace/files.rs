@@ -1,4 +1,4 @@
-//! Opening, saving and reloading scenes.
+//! Opening and saving scenes.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -7,10 +7,11 @@ use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::{Edit, Level, Scene};
 use levelsmith_runtime::schema::AssetKind;
 
+use super::reloading::RELOAD;
 use super::{Tab, Workspace, sample, untitled_level};
 use crate::cli::targets;
 use crate::dialogs::{FileRequest, Question};
-use crate::document::{DiskChange, Origin, SaveError, Transaction, relocate};
+use crate::document::{Origin, SaveError, SceneFile, Transaction, relocate};
 
 /// What to do once a save has succeeded.
 pub type AfterSave = std::rc::Rc<dyn Fn(&mut Workspace)>;
@@ -61,9 +62,12 @@ impl Workspace {
         }
         let is_sample = sample::contains(&self.environment.home, &path);
         let project = Arc::new(Project::containing(&path, self.registry.clone()));
-        let scene = Scene::read(&path).unwrap_or_else(|_| Scene::new(&scene_name(&path)));
-        let origin = if is_sample { Origin::Sample } else { Origin::File };
-        self.add_tab(Tab::new(&self.ctx, origin, Level::new(&path, scene, project)));
+        let scene = SceneFile::read_scene(&path).ok();
+        let is_read = scene.is_some();
+        let level =
+            Level::new(&path, scene.unwrap_or_else(|| Scene::new(&scene_name(&path))), project);
+        let tab = Tab::new(&self.ctx, if is_sample { Origin::Sample } else { Origin::File }, level);
+        self.add_tab(if is_read { tab } else { tab.standing_in() });
         self.notice = None;
         if !path.exists() {
             self.inform(format!("{} does not exist yet. Save creates it.", path.display()));
@@ -92,14 +96,26 @@ impl Workspace {
         if self.tab().file().origin() != Origin::File {
             return self.ask_to_save_as(then);
         }
+        let (id, path) = (self.tab().id(), self.tab().level().path.clone());
+        let lock = levelsmith_runtime::files::lock(&path);
         // The watcher may not have told of the latest outside change yet.
         let change = self.tab_mut().read_files();
-        self.take_disk_change(self.active, change);
+        match self.merge_disk_change(self.active, change) {
+            Some(merge) if !merge.conflicts().is_empty() => {
+                return self.take_merge(id, RELOAD, merge, move |workspace| {
+                    workspace.activate(id);
+                    workspace.save(then);
+                });
+            }
+            Some(merge) => self.take_merge(id, RELOAD, merge, |_| {}),
+            None => {}
+        }
         if !self.save_prefabs(&then) {
             return;
         }
-        let path = self.tab().level().path.clone();
-        match self.tab_mut().save() {
+        let outcome = self.tab_mut().save();
+        drop(lock);
+        match outcome {
             Ok(()) => self.saved(&path, 0, then),
             Err(error) => self.save_failed(path, &error, then),
         }
@@ -155,29 +171,6 @@ impl Workspace {
         }
         self.show_dialog(question);
     }
-
-    /// Merges an outside change with the unsaved edits of a tab, as one undo step.
-    pub(super) fn take_disk_change(
-        &mut self,
-        index: usize,
-        DiskChange { scene_before, project }: DiskChange,
-    ) {
-        let tab = &mut self.tabs[index];
-        if let Some(project) = project {
-            tab.change_authored(|document| document.set_project(project));
-        }
-        let Some(base) = scene_before else { return };
-        let ours = tab.authored().level();
-        let merge = Scene::merge(&base, &ours.scene, tab.file().saved(), ours.registry());
-        tab.change_authored(|document| document.replace("Reload", merge.scene()));
-        let name = tab.name();
-        match merge.conflicts().len() {
-            0 => self.inform(format!("Reloaded {name}")),
-            count => self.complain(format!(
-                "Reloaded {name}. Your unsaved value was kept in {count} places."
-            )),
-        }
-    }
 }
 
 /// `cave` for `scenes/cave.scene.ron`.
@@ -187,6 +180,6 @@ fn scene_name(path: &Path) -> String {
     extensions.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(&name).to_owned()
 }
 
-fn is_same_file(a: &Path, b: &Path) -> bool {
+pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
     a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

@@ -5,6 +5,8 @@ mod checker;
 mod closing;
 mod files;
 mod prefabs;
+mod recovering;
+mod reloading;
 mod sample;
 mod settings;
 mod tab;
@@ -23,6 +25,7 @@ pub use tiling::Target;
 use crate::app::Environment;
 use crate::dialogs::{Dialog, KeepTweaks};
 use crate::document::{Origin, Transaction, layers};
+use crate::recovery::Journal;
 use crate::tools::{self, Tool};
 
 pub struct Workspace {
@@ -40,6 +43,9 @@ pub struct Workspace {
     pub notice: Option<Notice>,
     /// Set once nothing unsaved is left, so that the window's next close request goes through.
     pub may_quit: bool,
+    journal: Journal,
+    /// The path on the command line.
+    started_on: Option<PathBuf>,
 }
 
 /// The outcome of the last command, for the status line.
@@ -61,6 +67,8 @@ impl Workspace {
             ctx: ctx.clone(),
             registry,
             settings: Settings::load(&environment.home),
+            journal: Journal::new(&environment.home),
+            started_on: path.clone(),
             environment,
             tabs: vec![Tab::new(ctx, Origin::Untitled, untitled_level(project))],
             active: 0,
@@ -74,6 +82,7 @@ impl Workspace {
             Some(path) => workspace.open(&path),
             None => workspace.open_sample(),
         }
+        workspace.offer_recovery_at_start();
         workspace
     }
 
@@ -83,6 +92,10 @@ impl Workspace {
 
     pub fn tab_mut(&mut self) -> &mut Tab {
         &mut self.tabs[self.active]
+    }
+
+    fn tab_with(&mut self, id: TabId) -> Option<&mut Tab> {
+        self.tabs.iter_mut().find(|tab| tab.id() == id)
     }
 
     pub fn tabs(&self) -> &[Tab] {
@@ -167,8 +180,7 @@ impl Workspace {
     /// Takes in what happened outside: changed files and finished checks.
     pub fn poll(&mut self) {
         for index in 0..self.tabs.len() {
-            let change = self.tabs[index].poll_files();
-            self.take_disk_change(index, change);
+            self.poll_files(index);
         }
     }
 }

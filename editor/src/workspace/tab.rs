@@ -25,6 +25,13 @@ pub type Selection = IndexSet<EntityId>;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TabId(u64);
 
+impl TabId {
+    /// Later tabs have higher ones.
+    pub fn number(self) -> u64 {
+        self.0
+    }
+}
+
 /// Differs whenever the shown world may differ, so that panels can keep what they work out from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Revision(u64);
@@ -53,6 +60,8 @@ pub struct Tab {
     pub selection: Selection,
     pub view: ViewState,
     pub tiling: Tiling,
+    /// Whether the user is yet to settle the conflicts of a merge into it.
+    pub is_merging: bool,
 }
 
 impl Tab {
@@ -72,6 +81,7 @@ impl Tab {
             selection: Selection::new(),
             view: ViewState::default(),
             tiling: Tiling::default(),
+            is_merging: false,
         }
     }
 
@@ -240,6 +250,12 @@ impl Tab {
 
     pub fn poll_files(&mut self) -> DiskChange {
         self.file.poll(self.authored.level())
+    }
+
+    /// Notes that the scene stands in for a file that could not be read.
+    pub fn standing_in(mut self) -> Self {
+        self.file.mark_unread();
+        self
     }
 
     pub fn read_files(&mut self) -> DiskChange {

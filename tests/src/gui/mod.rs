@@ -1,9 +1,12 @@
+mod conflicts;
 mod editing;
 mod files;
 mod inspector;
 mod layers;
+mod monkey;
 mod navigation;
 mod playing;
+mod recovery;
 mod reloading;
 mod rooms;
 mod tiles;

@@ -49,6 +49,11 @@ impl Session {
         session
     }
 
+    /// Ends the editor without letting it quit, as a crash does, and gives its folder.
+    pub fn crash(self) -> Sandbox {
+        self.sandbox
+    }
+
     pub fn editor(&self) -> &Editor {
         self.harness.state()
     }

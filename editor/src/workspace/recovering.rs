@@ -1,0 +1,125 @@
+//! Keeps each tab's unsaved work in the journal, and offers it back after a crash.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::Scene;
+
+use super::files::is_same_file;
+use super::{Tab, Workspace, untitled_level};
+use crate::dialogs::Question;
+use crate::document::Origin;
+use crate::recovery::{Abandoned, Draft, Drafts};
+
+fn absolute(path: &Path) -> PathBuf {
+    std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
+}
+
+impl Workspace {
+    /// Call this once a frame.
+    pub fn keep_drafts(&mut self) {
+        if let Some(error) = self.journal.take_failure() {
+            self.complain(format!("Unsaved work would not survive a crash: {error}"));
+        }
+        // Such a dialog holds work that is in no tab, and that the last drafts still have.
+        let is_asking = self.dialogs.iter().any(|dialog| !dialog.can_escape());
+        if self.may_quit {
+            self.journal.keep(Drafts::new());
+        } else if !is_asking && !self.tab().document().history().is_in_gesture() {
+            let draft = |tab: &Tab| Some((tab.id().number(), self.draft_of(tab)?));
+            self.journal.keep(self.tabs.iter().filter_map(draft).collect());
+        }
+    }
+
+    fn draft_of(&self, tab: &Tab) -> Option<Draft> {
+        let (level, shown) = (tab.authored().level(), &tab.level().scene);
+        let tweaked = (*shown != level.scene).then(|| shown.clone());
+        (tab.is_unsaved() || tweaked.is_some()).then(|| Draft {
+            file: (tab.file().origin() != Origin::Untitled).then(|| absolute(&level.path)),
+            project: level.project.root().map(absolute),
+            started_on: self.started_on.as_deref().map(absolute),
+            base: tab.file().saved().clone(),
+            edited: level.scene.clone(),
+            tweaked,
+            prefabs: tab.document().unsaved_prefabs(),
+        })
+    }
+
+    /// Asks at once about work that belongs with what was opened. Other work is only mentioned.
+    pub(super) fn offer_recovery_at_start(&mut self) {
+        let root = self.tab().level().project.root();
+        let belongs = |draft: &Draft| {
+            let same = |a: Option<&Path>, b| a.zip(b).is_some_and(|(a, b)| is_same_file(a, b));
+            self.started_on.is_none()
+                || same(draft.project.as_deref(), root)
+                || same(draft.started_on.as_deref(), self.started_on.as_deref())
+        };
+        let (near, far): (Vec<_>, Vec<_>) =
+            self.journal.abandoned().into_iter().partition(|left| left.drafts.iter().any(belongs));
+        if !near.is_empty() {
+            self.ask_to_recover(near);
+        } else if !far.is_empty() {
+            self.inform(
+                "Unsaved work from another project can be restored: File > Recover unsaved work",
+            );
+        }
+    }
+
+    pub fn offer_recovery(&mut self) {
+        match self.journal.abandoned() {
+            none if none.is_empty() => self.inform("There is no unsaved work to recover."),
+            found => self.ask_to_recover(found),
+        }
+    }
+
+    fn ask_to_recover(&mut self, found: Vec<Abandoned>) {
+        const MOST_LISTED: usize = 12;
+        let drafts: Vec<_> = found.iter().flat_map(|left| left.drafts.clone()).collect();
+        let mut text =
+            "Levelsmith was not closed in the usual way. These had unsaved changes:\n".to_owned();
+        for draft in drafts.iter().take(MOST_LISTED) {
+            let name = draft.file.as_deref().unwrap_or("An untitled scene".as_ref());
+            text += &format!("\n•  {}", name.display());
+        }
+        if drafts.len() > MOST_LISTED {
+            text += &format!("\n•  and {} more", drafts.len() - MOST_LISTED);
+        }
+        let found = Rc::new(std::cell::Cell::new(found));
+        let discarded = found.clone();
+        let question = Question::new("Recover unsaved work?", text)
+            .choice("Recover", move |workspace| {
+                drafts.into_iter().for_each(|draft| workspace.restore(draft));
+                workspace.journal.supersede(found.take());
+            })
+            .choice("Discard", move |workspace| workspace.journal.supersede(discarded.take()));
+        self.show_dialog(question.cancelled_by("Later"));
+    }
+
+    /// Opens the draft's scene, and merges the work into it as an undo step.
+    fn restore(&mut self, Draft { file, project, base, edited, tweaked, prefabs, .. }: Draft) {
+        if let Some(file) = &file {
+            self.open(file);
+        }
+        // A tab takes one merge at a time, so a second draft of its file comes back untitled.
+        let is_open = file.is_some_and(|file| is_same_file(&self.tab().level().path, &file));
+        if !is_open || self.tab().is_merging {
+            let project = Arc::new(Project::new(project, self.registry.clone()));
+            self.add_tab(Tab::new(&self.ctx, Origin::Untitled, untitled_level(project)));
+        }
+        let id = self.tab().id();
+        self.tab_mut().change_authored(|it| it.adopt_prefab_changes("Recover prefabs", &prefabs));
+        let level = self.tab().authored().level();
+        // What stands in for a missing or unreadable file is no change to merge with.
+        let current = if self.tab().file().is_read() { &level.scene } else { &base };
+        let merge = Scene::merge(&base, &edited, current, level.registry());
+        self.take_merge(id, "Recover", merge, move |workspace| {
+            workspace.inform("Recovered the unsaved work. It is not saved yet.");
+            let Some((tab, tweaked)) = workspace.tab_with(id).zip(tweaked) else { return };
+            let level = tab.authored().level();
+            let scene = Scene::merge(&edited, &tweaked, &level.scene, level.registry()).scene();
+            tab.change_authored(|document| document.replace("Recover the run's tweaks", scene));
+        });
+    }
+}

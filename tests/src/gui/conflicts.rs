@@ -1,0 +1,130 @@
+//! Outside changes and failed saves lose nothing.
+
+use std::fs;
+
+use egui::Key;
+
+use super::RANGE;
+use crate::support::{CTRL, SCENE_FILE, Session, scene};
+
+const POSITION: &str = "wall.Transform.position";
+
+/// With the wall at (113, 0), unsaved.
+pub fn nudged() -> Session {
+    let mut session = Session::open(RANGE);
+    session.click_on("wall");
+    session.press(Key::ArrowRight);
+    session
+}
+
+/// With the wall at (500, 0), and the hero moved too.
+pub fn moved_outside() -> String {
+    scene(&RANGE.replace("(112, 0)", "(500, 0)").replace("(-64, 0)", "(-8, 0)"))
+}
+
+#[test]
+fn a_conflict_shows_both_values_and_the_choice_is_one_undo_step() {
+    for (choice, expected) in [("(113.0, 0)", "(113.0, 0.0)"), ("(500, 0)", "(500.0, 0.0)")] {
+        let mut session = nudged();
+        let before = session.text();
+        session.sandbox.write(SCENE_FILE, moved_outside());
+        session.wait_until("the conflict shows", |session| session.shows("Which values stay?"));
+        session.frames(3);
+        assert!(session.shows(POSITION));
+        session.click_on(choice);
+        session.click_on("Merge");
+        assert_eq!(session.authored(POSITION), expected);
+        assert_eq!(session.authored("hero.Transform.position"), "(-8.0, 0.0)");
+        session.chord(CTRL, Key::Z);
+        assert_eq!(session.text(), before);
+    }
+}
+
+#[test]
+fn a_save_waits_for_a_conflict_that_it_finds() {
+    let mut session = nudged();
+    session.hold(CTRL);
+    session.sandbox.write(SCENE_FILE, moved_outside());
+    session.press(Key::S);
+    session.hold(egui::Modifiers::NONE);
+    session.press(Key::Escape);
+    assert!(session.shows("Which values stay?"));
+    assert_eq!(session.sandbox.read(SCENE_FILE), moved_outside());
+}
+
+#[test]
+fn two_editors_on_one_file_keep_each_others_edits() {
+    let mut first = nudged();
+    let file = first.sandbox.path(SCENE_FILE);
+    let mut second = Session::start(crate::support::Sandbox::new(), file.to_str());
+    second.click_on("hero");
+    second.press(Key::ArrowUp);
+    second.chord(CTRL, Key::S);
+    first.chord(CTRL, Key::S);
+    let both = RANGE.replace("(112, 0)", "(113.0, 0)").replace("(-64, 0)", "(-64, 1.0)");
+    assert_eq!(first.sandbox.read(SCENE_FILE), scene(&both));
+    second.wait_until("the other's edit arrives", |second| second.text() == scene(&both));
+}
+
+#[test]
+fn a_deleted_file_counts_as_unsaved_and_save_brings_it_back() {
+    let mut session = Session::open(RANGE);
+    fs::remove_file(session.sandbox.path(SCENE_FILE)).unwrap();
+    session.wait_until("it is unsaved", |session| session.editor().title().starts_with('*'));
+    session.chord(CTRL, Key::S);
+    assert_eq!(session.sandbox.read(SCENE_FILE), scene(RANGE));
+}
+
+#[test]
+fn edits_outlive_a_switch_to_another_branch_and_back() {
+    let mut session = nudged();
+    let edited = session.text();
+    let file = session.sandbox.path(SCENE_FILE);
+    // As git does it: the file goes, and a new one comes.
+    for (text, hero) in [(scene(&RANGE.replace("-64", "-8")), "-8.0"), (scene(RANGE), "-64.0")] {
+        fs::remove_file(&file).unwrap();
+        session.sandbox.write(SCENE_FILE, text);
+        session.wait_until("the branch shows", |s| s.authored("hero.Transform.position.x") == hero);
+    }
+    assert_eq!(session.text(), edited);
+}
+
+#[test]
+fn a_failed_save_keeps_the_edits_and_offers_another_place() {
+    let mut session = nudged();
+    let (edited, file) = (session.text(), session.sandbox.path(SCENE_FILE));
+    let mut permissions = file.metadata().unwrap().permissions();
+    permissions.set_readonly(true);
+    fs::set_permissions(&file, permissions).unwrap();
+    session.chord(CTRL, Key::S);
+    assert!(session.shows("read-only"));
+    session.click_on("Save elsewhere…");
+    session.frames(2);
+    session.enter("copy");
+    assert_eq!(session.sandbox.read("copy.scene.ron"), edited);
+    assert_eq!(session.sandbox.read(SCENE_FILE), scene(RANGE));
+}
+
+#[test]
+fn a_save_does_not_overwrite_a_version_that_cannot_be_read() {
+    let mut session = nudged();
+    session.sandbox.write(SCENE_FILE, "Scene(half typed");
+    session.chord(CTRL, Key::S);
+    assert!(session.shows("Overwrite it"));
+    assert_eq!(session.sandbox.read(SCENE_FILE), "Scene(half typed");
+}
+
+#[test]
+fn a_scene_with_mistakes_opens_with_them_marked_and_kept() {
+    let faulty = format!(
+        "{RANGE}\n\"odd\": (components: {{\"Mana\": (max: 0,5, regen: NaN)}}),\n\"odd\": (),"
+    );
+    let mut session = Session::open(&faulty);
+    session.click_on("wall");
+    session.press(Key::ArrowRight);
+    session.chord(CTRL, Key::S);
+    assert_eq!(session.sandbox.read(SCENE_FILE), scene(&faulty.replace("(112, 0)", "(113.0, 0)")));
+    session.settle();
+    session.click_on("Problems");
+    assert!(["decimal comma", "finite", "used twice"].iter().all(|cause| session.shows(cause)));
+}
