@@ -3,6 +3,7 @@
 #![warn(missing_docs)]
 
 mod app;
+mod attach;
 mod cli;
 mod commands;
 mod dialogs;

@@ -111,3 +111,8 @@ pub fn follow_links(path: &Path) -> PathBuf {
     let chain = std::iter::successors(Some(path.to_owned()), follow);
     chain.take(LONGEST_CHAIN).last().unwrap_or_default()
 }
+
+/// Whether both paths lead to one file.
+pub fn is_same_file(a: &Path, b: &Path) -> bool {
+    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+}

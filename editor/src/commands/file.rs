@@ -4,10 +4,15 @@ use egui::Key;
 use lucide_icons::Icon;
 
 use super::{CTRL, CTRL_SHIFT, Command, Section};
+use crate::export::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG};
 use crate::workspace::Workspace;
 
-pub static MENU: &[Section] =
-    &[&[&NEW, &OPEN, &OPEN_SAMPLE, &RECOVER], &[&SAVE, &SAVE_AS], &[&CLOSE, &QUIT]];
+pub static MENU: &[Section] = &[
+    &[&NEW, &OPEN, &OPEN_SAMPLE, &RECOVER],
+    &[&SAVE, &SAVE_AS],
+    &[&EXPORT_GAME, &EXPORT_JSON, &EXPORT_PNG],
+    &[&CLOSE, &QUIT],
+];
 
 static NEW: Command =
     Command::new("New scene", Workspace::new_scene).icon(Icon::FilePlus).keys(&[(CTRL, Key::N)]);

@@ -33,11 +33,22 @@ pub struct Command {
     enabled: fn(&Workspace) -> bool,
     checked: Option<fn(&Workspace) -> bool>,
     run: fn(&mut Workspace),
+    /// What it stands for while the tab is attached to a game.
+    attached: Option<&'static Command>,
 }
 
 impl Command {
     pub const fn new(name: &'static str, run: fn(&mut Workspace)) -> Self {
-        Self { name, icon: None, keys: &[], repeats: false, enabled: |_| true, checked: None, run }
+        Self {
+            name,
+            icon: None,
+            keys: &[],
+            repeats: false,
+            enabled: |_| true,
+            checked: None,
+            run,
+            attached: None,
+        }
     }
 
     pub const fn icon(self, icon: Icon) -> Self {
@@ -60,18 +71,26 @@ impl Command {
         Self { checked: Some(checked), ..self }
     }
 
+    pub const fn when_attached(self, command: &'static Self) -> Self {
+        Self { attached: Some(command), ..self }
+    }
+
+    fn acting(&self, workspace: &Workspace) -> &Self {
+        self.attached.filter(|_| workspace.tab().attachment().is_some()).unwrap_or(self)
+    }
+
     pub fn is_enabled(&self, workspace: &Workspace) -> bool {
-        (self.enabled)(workspace)
+        (self.acting(workspace).enabled)(workspace)
     }
 
     pub fn is_checked(&self, workspace: &Workspace) -> bool {
-        self.checked.is_some_and(|checked| checked(workspace))
+        self.acting(workspace).checked.is_some_and(|checked| checked(workspace))
     }
 
     /// Does nothing while it is not enabled.
     pub fn run(&self, workspace: &mut Workspace) {
         if self.is_enabled(workspace) {
-            (self.run)(workspace);
+            (self.acting(workspace).run)(workspace);
         }
     }
 

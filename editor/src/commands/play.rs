@@ -4,9 +4,10 @@ use egui::Key;
 use lucide_icons::Icon;
 
 use super::{Command, PLAIN, Section};
+use crate::attach;
 use crate::workspace::Workspace;
 
-pub static MENU: &[Section] = &[TRANSPORT];
+pub static MENU: &[Section] = &[TRANSPORT, &[&attach::ATTACH]];
 
 /// The buttons in the middle of the toolbar.
 pub static TRANSPORT: Section = &[&PLAY, &PAUSE, &STEP, &STOP, &LATCH];
@@ -17,22 +18,26 @@ fn is_running(workspace: &Workspace) -> bool {
 
 pub static PLAY: Command = Command::new("Play", play)
     .icon(Icon::Play)
+    .when_attached(&attach::RESUME)
     .keys(&[(PLAIN, Key::F5)])
     .checked_if(|workspace| workspace.tab().run().is_some_and(|run| !run.is_paused));
 
 static PAUSE: Command = Command::new("Pause", pause)
     .icon(Icon::Pause)
+    .when_attached(&attach::PAUSE)
     .keys(&[(PLAIN, Key::F9)])
     .enabled_if(is_running)
     .checked_if(|workspace| workspace.tab().run().is_some_and(|run| run.is_paused));
 
 static STEP: Command = Command::new("Step one tick", step)
     .icon(Icon::StepForward)
+    .when_attached(&attach::STEP)
     .keys(&[(PLAIN, Key::F10)])
     .repeating();
 
 static STOP: Command = Command::new("Stop", Workspace::stop)
     .icon(Icon::Square)
+    .when_attached(&attach::DETACH)
     .keys(&[(PLAIN, Key::F8)])
     .enabled_if(is_running);
 

@@ -1,11 +1,13 @@
 //! Exports: a folder that plays on its own, and one scene as JSON or as a picture.
 
 mod contents;
+mod dialog;
 mod folder;
 
 use std::path::Path;
 
 pub use contents::Contents;
+pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG};
 pub use folder::{exported_folder, replace_folder};
 use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
 use levelsmith_runtime::scene::Level;

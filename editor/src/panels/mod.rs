@@ -1,5 +1,6 @@
 //! The bars and the docked panels round the viewport: a file for each.
 
+mod component_filter;
 mod dock;
 mod inspector;
 mod layers;
@@ -40,6 +41,7 @@ impl Default for Panels {
             Box::new(tiles::Tiles),
             Box::new(inspector::Inspector),
             Box::new(problems::Problems),
+            Box::<crate::attach::AttachPanel>::default(),
         ])
     }
 }

@@ -9,6 +9,7 @@ use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, World};
 use lucide_icons::Icon;
 
+use super::component_filter::ComponentFilter;
 use super::{Dock, Panel};
 use crate::commands;
 use crate::document::references::carrier;
@@ -21,6 +22,7 @@ const INDENT: f32 = 13.0;
 #[derive(Default)]
 pub struct Outliner {
     search: String,
+    filter: ComponentFilter,
     /// The entities whose fold differs from the usual: instances closed, all others open.
     toggled: HashSet<EntityId>,
     rows: Vec<Row>,
@@ -40,13 +42,14 @@ struct Row {
 impl Outliner {
     fn build(&mut self, world: &World) {
         let entities = world.in_order::<()>();
-        if !self.search.is_empty() {
+        if !self.search.is_empty() || self.filter.is_on() {
             let rows = entities.into_iter().map(|entity| Row {
                 id: world.id(entity),
                 entity,
                 depth: 0,
                 is_open: None,
             });
+            let rows = rows.filter(|row| self.filter.admits(world, &row.id));
             self.rows = rows.filter(|row| ui::matches_search(&row.id, &self.search)).collect();
             return;
         }
@@ -154,7 +157,9 @@ impl Panel for Outliner {
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         let tab = workspace.tab();
-        let is_new_search = ui::search_field(ui, &mut self.search, "Search entities").changed();
+        let search =
+            |ui: &mut Ui| ui::search_field(ui, &mut self.search, "Search entities").changed();
+        let is_new_search = self.filter.beside(ui, tab.world(), search);
         if self.built_for.replace(tab.revision()) != Some(tab.revision()) || is_new_search {
             self.build(tab.world());
         }

@@ -3,5 +3,5 @@
 mod run;
 mod tweaks;
 
-pub use run::Run;
+pub use run::{Run, is_authored};
 pub use tweaks::{Tweak, tweaks_between};

@@ -112,7 +112,8 @@ impl Run {
     }
 }
 
-fn is_authored(level: &Level, edit: &Edit) -> bool {
+/// Whether a scene can hold what `edit` changes.
+pub fn is_authored(level: &Level, edit: &Edit) -> bool {
     match edit {
         Edit::Set(path, _) | Edit::Reset(path) | Edit::RemoveComponent(path) => {
             let is_spawned = path.entity.contains('#') && level.blueprint(&path.entity).is_none();

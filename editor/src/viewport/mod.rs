@@ -56,6 +56,7 @@ impl Viewport {
         drop_prefab(&response, &painter, workspace, &mut actions);
         right_click(&response, workspace, &mut actions);
         play_view::paint(ui, &response, &painter, workspace, &mut actions);
+        crate::attach::paint_frame(&painter, response.rect, workspace.tab());
         paint_notices(ui, &painter, workspace);
         workspace.perform(actions);
     }

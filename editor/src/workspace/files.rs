@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::{Edit, Level, Scene};
 use levelsmith_runtime::schema::AssetKind;
@@ -178,8 +179,4 @@ fn scene_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let extensions = [AssetKind::Scene.extension(), AssetKind::Prefab.extension(), ".ron"];
     extensions.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(&name).to_owned()
-}
-
-pub(super) fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }

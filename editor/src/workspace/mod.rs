@@ -180,6 +180,7 @@ impl Workspace {
     /// Takes in what happened outside: changed files and finished checks.
     pub fn poll(&mut self) {
         for index in 0..self.tabs.len() {
+            self.tabs[index].poll_game();
             self.poll_files(index);
         }
     }

@@ -7,11 +7,11 @@ use std::sync::Arc;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::Scene;
 
-use super::files::is_same_file;
 use super::{Tab, Workspace, untitled_level};
 use crate::dialogs::Question;
 use crate::document::Origin;
 use crate::recovery::{Abandoned, Draft, Drafts};
+use levelsmith_runtime::files::is_same_file;
 
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())

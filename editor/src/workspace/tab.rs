@@ -15,6 +15,7 @@ use levelsmith_runtime::sim::{Entity, Game, World};
 
 use super::checker::Checker;
 use super::tiling::Tiling;
+use crate::attach::Attachment;
 use crate::document::{DiskChange, Document, Origin, SaveError, SceneFile, Transaction};
 use crate::play::{Run, Tweak, tweaks_between};
 use crate::viewport::ViewState;
@@ -52,6 +53,8 @@ pub struct Tab {
     /// The authored level, spawned and posed. It never ticks.
     stage: Game,
     run: Option<Run>,
+    /// A game in another process. It takes the place of a run.
+    attached: Option<Attachment>,
     checker: Checker,
     revision: Revision,
     drawn: Option<Revision>,
@@ -73,6 +76,7 @@ impl Tab {
             stage: Game::new(level.clone()),
             authored: Document::new(level),
             run: None,
+            attached: None,
             checker: Checker::default(),
             revision: Revision(unique_number()),
             drawn: None,
@@ -100,6 +104,9 @@ impl Tab {
 
     /// What edits go to: the run's fork while there is a run.
     pub fn document(&self) -> &Document {
+        if let Some(attached) = &self.attached {
+            return attached.fork();
+        }
         self.run.as_ref().map_or(&self.authored, Run::fork)
     }
 
@@ -109,6 +116,9 @@ impl Tab {
 
     /// What the viewport shows.
     pub fn world(&self) -> &World {
+        if let Some(attached) = &self.attached {
+            return attached.world();
+        }
         self.run.as_ref().map_or(&self.stage, Run::game).world()
     }
 
@@ -124,6 +134,29 @@ impl Tab {
         let run = self.run.as_mut()?;
         self.revision = Revision(unique_number());
         Some(run)
+    }
+
+    pub fn attachment(&self) -> Option<&Attachment> {
+        self.attached.as_ref()
+    }
+
+    pub fn attachment_mut(&mut self) -> Option<&mut Attachment> {
+        self.attached.as_mut()
+    }
+
+    pub fn attach(&mut self, attachment: Attachment) {
+        (self.attached, self.revision) = (Some(attachment), Revision(unique_number()));
+    }
+
+    pub fn poll_game(&mut self) {
+        if self.attached.as_mut().is_some_and(Attachment::poll) {
+            self.revision = Revision(unique_number());
+        }
+    }
+
+    /// Whether the world is that of a running game, here or in another process.
+    pub fn is_live(&self) -> bool {
+        self.run.is_some() || self.attached.is_some()
     }
 
     pub fn problems(&self) -> &[Problem] {
@@ -165,10 +198,13 @@ impl Tab {
     pub fn is_blank(&self) -> bool {
         let history = self.authored.history();
         let is_untouched = history.undo_label().is_none() && history.redo_label().is_none();
-        self.file.origin() == Origin::Untitled && is_untouched && self.run.is_none()
+        self.file.origin() == Origin::Untitled && is_untouched && !self.is_live()
     }
 
     pub fn apply(&mut self, transaction: Transaction) -> Result<(), EditError> {
+        if let Some(attached) = &mut self.attached {
+            return attached.apply(&transaction);
+        }
         match self.run_mut() {
             Some(run) => run.apply(&transaction)?,
             None => self.change_authored(|document| document.apply(&transaction))?,
@@ -181,6 +217,9 @@ impl Tab {
 
     /// Changes the document that edits go to, and carries the difference into the world.
     pub fn change_document<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
+        if let Some(attached) = &mut self.attached {
+            return attached.change_fork(change);
+        }
         match self.run_mut() {
             Some(run) => run.change_fork(change),
             None => self.change_authored(change),
@@ -208,6 +247,7 @@ impl Tab {
                 fork.replace("Reload", merged.scene());
             });
         }
+        self.attached.iter_mut().for_each(|attached| attached.follow(&after));
         self.stage.update(after);
         self.revision = Revision(unique_number());
         result
@@ -233,6 +273,9 @@ impl Tab {
     }
 
     pub fn tweaks(&self) -> Vec<Tweak> {
+        if let Some(attached) = &self.attached {
+            return attached.tweaks();
+        }
         tweaks_between(self.authored.level(), self.level())
     }
 
@@ -243,6 +286,7 @@ impl Tab {
             self.authored.adopt_prefab_changes("Edit prefabs while playing", &changes);
         }
         let tweaks = self.tweaks();
+        self.attached = None;
         (self.run, self.revision) = (None, Revision(unique_number()));
         self.change_authored(|_| ());
         tweaks
@@ -285,7 +329,8 @@ impl Tab {
     pub fn backend(&mut self) -> &mut EguiBackend {
         if self.drawn.replace(self.revision) != Some(self.revision) {
             let game = self.run.as_ref().map_or(&self.stage, Run::game);
-            self.render_system.update(game.world(), &mut self.backend);
+            let world = self.attached.as_ref().map_or(game.world(), Attachment::world);
+            self.render_system.update(world, &mut self.backend);
         }
         &mut self.backend
     }

@@ -70,6 +70,8 @@ struct Motion {
     /// What is left of an early press.
     press_grace: f32,
     was_held: bool,
+    /// The way that it last ran, which wins over the mouse's aim.
+    side: Side,
     has_air_jump: bool,
     /// Whether letting go of the key would cut the rise short.
     is_own_jump: bool,
@@ -175,9 +177,10 @@ fn run_and_jump(world: &mut World) {
         let steering = (input.move_direction.x * std::f32::consts::SQRT_2).clamp(-1.0, 1.0);
         velocity.linear = jumper.accelerate(steering);
         jumper.motion.heading_for = transform.position + velocity.linear * TICK_SECONDS;
-        if let Some(facing) = facing.filter(|_| steering != 0.0) {
-            facing.facing = if steering < 0.0 { Side::Left } else { Side::Right };
+        if steering != 0.0 {
+            jumper.motion.side = if steering < 0.0 { Side::Left } else { Side::Right };
         }
+        facing.into_iter().for_each(|facing| facing.facing = jumper.motion.side);
     }
     jumped.sort();
     for (_, entity) in jumped {

@@ -15,8 +15,7 @@ use crate::scene::Level;
 /// The user has no home folder.
 pub fn default_folder() -> io::Result<PathBuf> {
     let given = std::env::var_os("LEVELSMITH_HOME").filter(|home| !home.is_empty());
-    let usual =
-        || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_local_dir().into());
+    let usual = || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().into());
     let home: Option<PathBuf> = given.map(PathBuf::from).or_else(usual);
     let missing = || io::Error::other("there is no home folder: set LEVELSMITH_HOME");
     Ok(home.ok_or_else(missing)?.join("attach"))

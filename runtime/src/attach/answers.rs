@@ -91,8 +91,8 @@ impl Session {
     fn control(&self, change: impl FnOnce(&mut Host, Owner) + Send + 'static) -> Answer {
         let me = Arc::downgrade(&self.alive);
         to_json(&self.in_game(move |game, host| {
-            change(host, me);
-            host.status(game)
+            change(host, me.clone());
+            host.status(game, &me)
         })?)
     }
 
@@ -109,6 +109,7 @@ impl Session {
     fn set(&self, field: &str, value: &Json, ron: Option<String>) -> Answer {
         let (path, info) = self.level()?.describe(&parse(field)?).map_err(text)?;
         let mut value = info.parse(&ron.unwrap_or_else(|| json::to_ron(value, &info.kind)))?;
+        let me = Arc::downgrade(&self.alive);
         let assigned = self.in_game(move |game, host| {
             let mut dangling = None;
             value.visit_references(&mut |id| {
@@ -118,7 +119,7 @@ impl Session {
             read(game.world(), &path)?;
             game.world_mut().assign(&path, value.clone());
             if !info.runtime {
-                host.note_tweak(path.clone(), &value);
+                host.note_tweak(path.clone(), &value, &me);
             }
             read(game.world(), &path)
         });

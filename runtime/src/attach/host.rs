@@ -24,7 +24,7 @@ pub(super) struct Host {
     events: VecDeque<Event>,
     event_count: u64,
     microseconds: Vec<f32>,
-    tweaks: BTreeMap<FieldPath, String>,
+    tweaks: BTreeMap<FieldPath, (String, Owner)>,
     /// The owner of a pause that outlasts its connection.
     forever: Arc<()>,
 }
@@ -106,16 +106,18 @@ impl Host {
     }
 
     /// The map's order puts a whole before its parts, so the later of the two wins when kept.
-    pub fn note_tweak(&mut self, path: FieldPath, value: &Value) {
+    pub fn note_tweak(&mut self, path: FieldPath, value: &Value, owner: &Owner) {
         if let Value::Struct(fields) = value {
-            return fields.iter().for_each(|(name, part)| self.note_tweak(path.join(name), part));
+            return fields
+                .iter()
+                .for_each(|(name, part)| self.note_tweak(path.join(name), part, owner));
         }
         self.tweaks.retain(|other, _| {
             (&other.entity, &other.component) != (&path.entity, &path.component)
                 || !other.fields.starts_with(&path.fields)
         });
         if self.tweaks.len() < MOST_TWEAKS {
-            self.tweaks.insert(path, value.to_string());
+            self.tweaks.insert(path, (value.to_string(), owner.clone()));
         }
     }
 
@@ -125,7 +127,7 @@ impl Host {
         (self.events.range(self.events.len() - new..).cloned().collect(), self.event_count)
     }
 
-    pub fn status(&mut self, game: &Game) -> Status {
+    pub fn status(&mut self, game: &Game, asker: &Owner) -> Status {
         self.forget_the_gone();
         let systems = game.level().registry().systems().iter().zip(&self.microseconds);
         let tweaks = self.tweaks.iter();
@@ -143,7 +145,11 @@ impl Host {
                 })
                 .collect(),
             tweaks: tweaks
-                .map(|(path, ron)| Tweak { field: path.to_string(), ron: ron.clone() })
+                .map(|(path, (ron, owner))| Tweak {
+                    field: path.to_string(),
+                    ron: ron.clone(),
+                    yours: owner.ptr_eq(asker),
+                })
                 .collect(),
         }
     }

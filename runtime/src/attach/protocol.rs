@@ -122,13 +122,15 @@ pub struct SystemTime {
 }
 
 /// A value that a client has set.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tweak {
     /// The field.
     pub field: String,
     /// The value, as RON.
     pub ron: String,
+    /// Whether this connection set it.
+    pub yours: bool,
 }
 
 /// The game's latest events.

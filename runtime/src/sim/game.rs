@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Link, World};
+use crate::files::is_same_file;
 use crate::gameplay::events::Restarted;
 use crate::gameplay::{Carried, Departure, Input, Metrics, Progress, control_players};
 use crate::problem::{Problem, Problems};
@@ -144,8 +145,4 @@ impl Game {
         world.continue_from(old);
         self.carried.iter().for_each(|carried| carried.unpack(world, is_restart));
     }
-}
-
-fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || matches!((a.canonicalize(), b.canonicalize()), (Ok(a), Ok(b)) if a == b)
 }

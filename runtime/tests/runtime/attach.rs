@@ -165,8 +165,8 @@ fn a_client_lists_gets_and_sets() {
     set(client, r#""a.b".Counter.total"#, json!(7)).unwrap();
     assert_eq!(get(client, r#""a.b""#)["Counter"]["total"], 7);
     let tweaks = json!([
-        {"field": "\"a.b\".Counter.mode", "ron": "Ratio(0.1, true)"},
-        {"field": "rock.Transform.position", "ron": "(3.0, 4.0)"},
+        {"field": "\"a.b\".Counter.mode", "ron": "Ratio(0.1, true)", "yours": true},
+        {"field": "rock.Transform.position", "ron": "(3.0, 4.0)", "yours": true},
     ]);
     assert_eq!(status(client)["tweaks"], tweaks);
 }

@@ -23,3 +23,5 @@ const RANGE: &str = r#"        "hero": (prefab: "knight", components: {
             "Collider": (size: (32, 64)),
             "Sprite": (render_size: (32, 64)), // plain
         }),"#;
+mod attaching;
+mod exporting;

@@ -35,7 +35,7 @@ impl<'a> Subject<'a> {
         let member = |(id, entity): (&'a EntityId, Entity)| {
             let blueprint = tab.level().blueprint(id);
             let components = match &blueprint {
-                Some(blueprint) if tab.run().is_none() => authored_components(tab, blueprint),
+                Some(blueprint) if !tab.is_live() => authored_components(tab, blueprint),
                 _ => tab.world().components(entity),
             };
             Member { id, entity, blueprint, components }
@@ -62,7 +62,7 @@ impl<'a> Subject<'a> {
     }
 
     pub fn is_live(&self) -> bool {
-        self.tab.run().is_some()
+        self.tab.is_live()
     }
 
     /// Whether the scene has these entities, as opposed to only the running game.

@@ -30,6 +30,6 @@ fn main() -> std::process::ExitCode {
     let mut registry = Registry::standard();
     registry.component::<Spinner>();
     registry.system(System::new("spin", priority::MOVEMENT, spin));
-    registry.action(Action::new("reverse", &["X"]));
+    registry.action(Action::new("reverse", &["T"]));
     levelsmith::run(registry)
 }

@@ -1,0 +1,178 @@
+//! Attaching a tab to a game in another process.
+//!
+//! The tab then shows a mirror of that game's world, so the viewport, the outliner and the
+//! inspector work as they do in play. Edits go to the game and to a fork of the document.
+
+mod commands;
+mod link;
+mod panel;
+
+use std::collections::VecDeque;
+use std::path::Path;
+
+pub use commands::{ATTACH, DETACH, PAUSE, RESUME, STEP};
+use levelsmith_runtime::attach::{self, Announcement, Request, Status};
+use levelsmith_runtime::files::is_same_file;
+use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
+use levelsmith_runtime::sim::World;
+use link::{Link, News, Sight};
+pub use panel::{AttachPanel, paint_frame};
+
+use crate::document::{Document, Transaction};
+use crate::play::{Tweak, is_authored, tweaks_between};
+
+const MOST_EVENTS: usize = 500;
+
+pub struct Attachment {
+    link: Link,
+    game: Announcement,
+    /// Why there is no connection now.
+    loss: Option<String>,
+    status: Status,
+    /// Whether the game has gone on to another scene than the tab's.
+    is_elsewhere: bool,
+    world: World,
+    /// The authored level, in the project that has the game's components.
+    base: Level,
+    fork: Document,
+    events: VecDeque<serde_json::Value>,
+    watched: Vec<FieldPath>,
+    /// The last thing that the game would not do.
+    refusal: Option<String>,
+}
+
+impl Attachment {
+    pub fn new(ctx: &egui::Context, folder: &Path, game: Announcement, level: &Level) -> Self {
+        Self {
+            link: Link::new(ctx, folder.to_owned(), game.clone(), level.project.clone()),
+            game,
+            loss: Some(String::new()),
+            status: Status::default(),
+            is_elsewhere: false,
+            world: World::new(level.project.clone()),
+            base: level.clone(),
+            fork: Document::new(level.clone()),
+            events: VecDeque::new(),
+            watched: Vec::new(),
+            refusal: None,
+        }
+    }
+
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The level with the tweaks.
+    pub fn fork(&self) -> &Document {
+        &self.fork
+    }
+
+    pub fn tweaks(&self) -> Vec<Tweak> {
+        tweaks_between(&self.base, self.fork.level())
+    }
+
+    /// Takes in what the game has said. Says whether there was anything.
+    pub fn poll(&mut self) -> bool {
+        let news: Vec<_> = self.link.news.try_iter().take(4).collect();
+        let has_news = !news.is_empty();
+        for news in news {
+            match news {
+                News::Connected(game, project) => {
+                    (self.game, self.loss, self.refusal) = (game, None, None);
+                    (self.world, self.status) = (World::new(project.clone()), Status::default());
+                    self.base.project = project.clone();
+                    self.fork.set_project(project);
+                    self.is_elsewhere = !is_same_file(self.game.scene.as_ref(), &self.base.path);
+                    self.events.clear();
+                    self.send_difference(&self.base);
+                    self.watch(self.watched.clone());
+                }
+                News::Seen(sight) => self.see(*sight),
+                News::Refused(cause) => self.refusal = Some(cause),
+                News::Lost(cause) => self.loss = Some(cause),
+            }
+        }
+        has_news
+    }
+
+    fn see(&mut self, Sight { status, events, changes }: Sight) {
+        changes.apply(&mut self.world);
+        self.events.extend(events);
+        self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
+        if status.scene != self.status.scene {
+            self.is_elsewhere = !is_same_file(status.scene.as_ref(), &self.base.path);
+        }
+        // What a script has set can be kept too.
+        let known: std::collections::HashSet<_> = self.status.tweaks.iter().collect();
+        let is_new = |tweak: &&attach::Tweak| !tweak.yours && !known.contains(tweak);
+        for tweak in status.tweaks.iter().filter(is_new).filter(|_| !self.is_elsewhere) {
+            let edit = tweak.field.parse().map(|path| Edit::Set(path, tweak.ron.clone()));
+            _ = self.fork.apply(&Transaction::new("Set by a script", edit));
+        }
+        self.status = status;
+    }
+
+    /// Sends the edits to the game. Those to what only the game has do not reach the fork.
+    pub fn apply(&mut self, transaction: &Transaction) -> Result<(), EditError> {
+        let level = self.fork.level();
+        let is_field = |edit: &Edit| match edit {
+            Edit::Set(path, _) | Edit::Reset(path) => !path.fields.is_empty(),
+            _ => false,
+        };
+        if !transaction.edits.iter().all(is_field) {
+            return Err(EditError::new(
+                "An attached game takes only changes to fields. F8 detaches.",
+            ));
+        }
+        let is_kept = |edit: &&Edit| !self.is_elsewhere && is_authored(level, edit);
+        let kept = transaction.edits.iter().filter(is_kept).cloned();
+        self.fork.apply(&Transaction::new(&transaction.label, kept))?;
+        self.refusal = None;
+        transaction.edits.iter().for_each(|edit| self.send(edit));
+        Ok(())
+    }
+
+    /// Changes the fork, as undo does, and carries the difference into the game.
+    pub fn change_fork<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
+        let before = self.fork.level().clone();
+        let result = change(&mut self.fork);
+        self.send_difference(&before);
+        result
+    }
+
+    /// Takes over a new version of the authored level, and keeps the tweaks.
+    pub fn follow(&mut self, authored: &Level) {
+        let (base, tweaked) = (&self.base, &self.fork.level().scene);
+        let merged = Scene::merge(&base.scene, &authored.scene, tweaked, base.registry());
+        (self.base.scene, self.base.path) = (authored.scene.clone(), authored.path.clone());
+        self.change_fork(|fork| {
+            fork.set_path(authored.path.clone());
+            fork.replace("Reload", merged.scene());
+        });
+    }
+
+    fn send_difference(&self, before: &Level) {
+        if !self.is_elsewhere {
+            tweaks_between(before, self.fork.level())
+                .iter()
+                .for_each(|tweak| self.send(&tweak.edit));
+        }
+    }
+
+    fn send(&self, edit: &Edit) {
+        let (path, ron) = match edit {
+            Edit::Set(path, ron) => (path, Some(ron.clone())),
+            Edit::Reset(path) => (path, self.fork.level().value(path).map(|it| it.to_string())),
+            _ => return,
+        };
+        if ron.is_some() && !path.fields.is_empty() {
+            self.link.send(Request::Set { field: path.to_string(), value: ().into(), ron });
+        }
+    }
+
+    fn watch(&mut self, watched: Vec<FieldPath>) {
+        self.link
+            .send(Request::Watch { fields: watched.iter().map(ToString::to_string).collect() });
+        self.watched = watched;
+    }
+}
