@@ -73,7 +73,7 @@ fn options(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     let field = DragValue::new(&mut side)
         .range(1..=32)
         .speed(0.05)
-        .prefix("⌀ ")
+        .prefix("size ")
         .update_while_editing(false);
     if ui
         .add(field)
