@@ -3,12 +3,13 @@
 use egui::Key;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::scene::Scene;
+use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 
 use super::{CTRL, CTRL_SHIFT, Command, PLAIN, SHIFT, Section, has_selection, tiles};
 use crate::document::arrange::Mover;
 use crate::document::clipboard::{self, Landing};
-use crate::document::{Document, Transaction, placing, references};
+use crate::document::{Document, Transaction, layers, placing, references};
 use crate::panels;
 use crate::tools::handles::{Grip, HeldOffset};
 use crate::workspace::Workspace;
@@ -96,7 +97,10 @@ static ADD_EMPTY: Command = Command::new("Add an empty entity", |workspace| {
 .icon(Icon::Plus);
 
 static SELECT_ALL: Command = Command::new("Select all", |workspace| {
-    workspace.tab_mut().selection = workspace.tab().level().scene.ids().cloned().collect();
+    let (level, world) = (workspace.tab().level(), workspace.tab().world());
+    let is_workable =
+        |id: &&EntityId| world.entity(id).is_none_or(|it| layers::is_workable(world, it));
+    workspace.tab_mut().selection = level.scene.ids().filter(is_workable).cloned().collect();
 })
 .keys(&[(CTRL, Key::A)]);
 

@@ -73,8 +73,8 @@ macro_rules! turn {
     };
 }
 
-static FLIP_X: Command = turn!("Flip tiles left to right", FlipHorizontal2, X, FlipHorizontally);
-static FLIP_Y: Command = turn!("Flip tiles top to bottom", FlipVertical2, Y, FlipVertically);
+static FLIP_X: Command = turn!("Flip tiles left to right", FlipVertical2, X, FlipHorizontally);
+static FLIP_Y: Command = turn!("Flip tiles top to bottom", FlipHorizontal2, Y, FlipVertically);
 static TURN: Command = turn!("Turn tiles clockwise", RotateCw, Z, Clockwise);
 
 static RANDOM: Command = Command::new("Paint the chosen tiles at random", |workspace| {

@@ -45,8 +45,7 @@ impl Terrains {
     }
 
     pub fn with_role(&self, tileset: u16, role: Role) -> Option<TerrainId> {
-        let fits =
-            |t: &Terrain| t.role == role && t.rules.iter().any(|rule| !rule.tiles.is_empty());
+        let fits = |terrain| can_be(terrain, role);
         self.all.iter().copied().find(|id| id.tileset == tileset && self.get(*id).is_some_and(fits))
     }
 
@@ -94,4 +93,8 @@ impl Terrains {
         };
         tiles.clone().find(is_chosen).or_else(|| tiles.next())
     }
+}
+
+pub fn can_be(terrain: &Terrain, role: Role) -> bool {
+    terrain.role == role && terrain.rules.iter().any(|rule| !rule.tiles.is_empty())
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use levelsmith_runtime::Rect;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::{Edit, FieldPath};
-use levelsmith_runtime::schema::{EntityId, Field, Record, TilesetName};
+use levelsmith_runtime::schema::{EntityId, Field, Record, TilesetName, Value};
 use levelsmith_runtime::tiles::{Cell, Neighbor, Palette, Solidity, Tile, TileGrid, TileLayer};
 
 use super::autotile::{TerrainId, Terrains};
@@ -45,11 +45,14 @@ impl Canvas {
         if self.layer.cells == before.cells {
             return Vec::new();
         }
-        let path = FieldPath::new(id, TileLayer::NAME).join("tilesets");
-        let tilesets = (self.layer.tilesets != before.tilesets)
-            .then(|| Edit::set(path, &self.layer.tilesets.to_value()));
+        let set = |field, new: Value, old: Value| {
+            (new != old).then(|| Edit::set(FieldPath::new(id, TileLayer::NAME).join(field), &new))
+        };
+        let tilesets = set("tilesets", self.layer.tilesets.to_value(), before.tilesets.to_value());
+        let cell_size =
+            set("cell_size", self.layer.cell_size.to_value(), before.cell_size.to_value());
         let paint = Edit::Paint { layer: id.clone(), cells: self.layer.cells.clone() };
-        tilesets.into_iter().chain([paint]).collect()
+        tilesets.into_iter().chain(cell_size).chain([paint]).collect()
     }
 
     /// The number of the tileset `name` in this layer, which gets it if it lacks it.

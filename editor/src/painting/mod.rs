@@ -13,6 +13,7 @@ pub use area::{Area, line};
 pub use canvas::Canvas;
 pub use door::Opening;
 pub use ink::{Ink, Stamp, Turn};
+pub use room::builds_rooms;
 
 /// For a scene that has no tileset yet, or none to build rooms of.
 pub const BUILT_IN_TILESET: &str = "dungeon";

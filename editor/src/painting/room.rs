@@ -1,15 +1,21 @@
 //! Rooms: a floor with walls round it.
 
 use levelsmith_runtime::schema::TilesetName;
-use levelsmith_runtime::tiles::{Cell, Neighbor, Role};
+use levelsmith_runtime::tiles::{Cell, Neighbor, Role, Tileset};
 
-use super::autotile::TerrainId;
-use super::{Area, BUILT_IN_TILESET, Canvas};
+use super::autotile::{TerrainId, can_be};
+use super::{Area, Canvas};
 
 #[derive(Clone, Copy)]
 pub(super) struct Materials {
     pub floor: TerrainId,
     pub wall: TerrainId,
+}
+
+/// Whether `tileset` has terrains for a room's floor and for its walls.
+pub fn builds_rooms(tileset: &Tileset) -> bool {
+    let has = |role| tileset.terrains.iter().any(|terrain| can_be(terrain, role));
+    has(Role::Floor) && has(Role::Wall)
 }
 
 impl Canvas {
@@ -18,23 +24,11 @@ impl Canvas {
         Some(Materials { floor: terrain(Role::Floor)?, wall: terrain(Role::Wall)? })
     }
 
-    /// From `preferred` if that has a floor and a wall, else the layer's tilesets, else the built-in.
-    fn adopt_materials(&mut self, preferred: &TilesetName) -> Option<Materials> {
-        let mut names =
-            [vec![preferred.clone()], self.layer.tilesets.clone(), vec![BUILT_IN_TILESET.into()]]
-                .concat()
-                .into_iter();
-        names.find_map(|name| {
-            let mut trial = self.clone();
-            let tileset = trial.adopt(&name);
-            trial.materials(tileset).inspect(|_| *self = trial)
-        })
-    }
-
     /// Builds a room whose walls are the edge of `area`, and gives the area that it took. Where it
     /// overlaps another the two become one, and beside another they share a wall.
     pub fn room(&mut self, area: Area, tileset: &TilesetName) -> Option<Area> {
-        let Materials { floor, wall } = self.adopt_materials(tileset)?;
+        let tileset = self.adopt(tileset);
+        let Materials { floor, wall } = self.materials(tileset)?;
         let area = self.leaning(area);
         let cells: Vec<_> = area.cells().collect();
         // If its inside is all ground already, it is a room within a room.

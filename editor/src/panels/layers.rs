@@ -77,8 +77,7 @@ fn buttons(ui: &mut Ui, tab: &Tab, rows: &[Row], active: usize, actions: &mut Ac
         [(Icon::Grid2x2Plus, "Add a tile layer", true), (Icon::Plus, "Add an entity layer", false)]
     {
         if button(icon, name, true) {
-            let (id, transaction) =
-                layers::add(tab.level(), rows, tiles.then(|| tab.blank_tile_layer()));
+            let (id, transaction) = layers::add(tab.level(), rows, tiles.then(Default::default));
             actions.edit(transaction);
             activate(Some(id), actions);
         }

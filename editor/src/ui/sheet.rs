@@ -105,7 +105,7 @@ impl<'a> Sheet<'a> {
             zoom = (zoom * ui.input(|input| input.zoom_delta())).clamp(0.5, 4.0);
             ui.data_mut(|data| data.insert_temp(id, zoom));
         }
-        ((ui.available_width() / self.columns as f32).clamp(16.0, 48.0) * zoom).floor()
+        ((ui.available_width() / self.columns as f32).clamp(16.0, 64.0) * zoom).floor()
     }
 
     fn paint(&self, ui: &Ui, grid: &Grid, decorate: impl Fn(&Painter, Rect, u32)) {

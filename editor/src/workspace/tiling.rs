@@ -5,12 +5,12 @@ use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Record, TilesetName};
 use levelsmith_runtime::sim::Entity;
-use levelsmith_runtime::tiles::{Cell, TileLayer};
+use levelsmith_runtime::tiles::{Cell, Solidity, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Tab;
 use crate::document::{Transaction, layers, placing};
-use crate::painting::{Area, BUILT_IN_TILESET, Canvas, Ink, Stamp};
+use crate::painting::{Area, BUILT_IN_TILESET, Canvas, Ink, Stamp, builds_rooms};
 
 #[derive(Default)]
 pub struct Tiling {
@@ -85,10 +85,34 @@ impl Tab {
         }
     }
 
-    /// A layer with no tiles, whose cells fit the tileset in the palette.
-    pub fn blank_tile_layer(&self) -> TileLayer {
-        let mut layer = TileLayer::default();
-        if let Ok(atlas) = self.level().project.tileset(&self.tileset()) {
+    /// The layer that rooms are built on, and the tileset that they are built of. Where the
+    /// painted layer's cells or solidity do not suit that, it is another layer, or a new one.
+    pub fn room_target(&self) -> Result<(Target, TilesetName), String> {
+        let (world, painted) = (self.world(), self.target()?);
+        let mut names = std::iter::once(self.tileset()).chain(painted.canvas.layer.tilesets);
+        let is_fit = |name: &TilesetName| {
+            world.project().tileset(name).is_ok_and(|it| builds_rooms(it.tileset()))
+        };
+        let name = names.find(is_fit).or(Some(BUILT_IN_TILESET.into()).filter(is_fit));
+        let name = name.ok_or("No tileset here has terrains for a room's floor and walls")?;
+        let suits = |entity: &Entity| {
+            let layer = self.layer_for(Some(*entity), &name);
+            let has_size = layer.tilesets.contains(&name)
+                || layer.cell_size == self.layer_for(None, &name).cell_size;
+            has_size && layer.solid == Solidity::ByTile && layers::is_workable(world, *entity)
+        };
+        let entity =
+            self.painted_layer().into_iter().chain(world.in_order::<&TileLayer>()).find(suits);
+        Ok((self.target_for(entity, &name), name))
+    }
+
+    /// The tiles of `entity`. A layer that was never set up or painted gets the cells of `tileset`.
+    fn layer_for(&self, entity: Option<Entity>, tileset: &TilesetName) -> TileLayer {
+        let found = entity.and_then(|entity| self.world().get::<TileLayer>(entity));
+        let mut layer = found.map(|layer| TileLayer::clone(&layer)).unwrap_or_default();
+        if let (true, Ok(atlas)) =
+            (layer == TileLayer::default(), self.level().project.tileset(tileset))
+        {
             layer.cell_size = atlas.tileset().tile_size;
         }
         layer
@@ -108,12 +132,12 @@ impl Tab {
     }
 
     pub fn target_on(&self, entity: Option<Entity>) -> Target {
+        self.target_for(entity, &self.tileset())
+    }
+
+    fn target_for(&self, entity: Option<Entity>, tileset: &TilesetName) -> Target {
         let world = self.world();
-        let tiles = entity
-            .and_then(|entity| world.get::<TileLayer>(entity))
-            .map(|layer| TileLayer::clone(&layer));
-        let mut canvas =
-            Canvas::new(tiles.unwrap_or_else(|| self.blank_tile_layer()), &self.level().project);
+        let mut canvas = Canvas::new(self.layer_for(entity, tileset), &self.level().project);
         canvas.stacks = self.tiling.stacks;
         Target {
             id: entity.map_or_else(

@@ -11,7 +11,6 @@ use crate::Rect;
 use crate::gameplay::Transform;
 use crate::limits::MAX_CELL_DISTANCE;
 use crate::scene::Order;
-use crate::schema::Color;
 use crate::tiles::{CHUNK_SIDE, Cell, Chunk, Palette, Tile, TileLayer};
 
 /// All that a layer's picture depends on, but for its cells and the time.
@@ -57,9 +56,16 @@ impl Look {
         let mut nodes = Vec::new();
         for raised in [false, true].into_iter().filter(is_used) {
             for rows in (0..CHUNK_SIDE).step_by(height as usize).map(|row| row..row + height) {
-                let patch =
-                    Patch { look: self.clone(), chunk: chunk.clone(), first, rows, raised, tick };
-                nodes.extend(patch.node(reach));
+                let patch = Patch {
+                    look: self.clone(),
+                    chunk: chunk.clone(),
+                    first,
+                    rows,
+                    raised,
+                    tick,
+                    reach,
+                };
+                nodes.extend(patch.node());
             }
         }
         nodes
@@ -74,6 +80,8 @@ struct Patch {
     rows: Range<i32>,
     raised: bool,
     tick: u64,
+    /// See [`Look::reach`].
+    reach: Rect,
 }
 
 impl Patch {
@@ -84,12 +92,12 @@ impl Patch {
             .filter(|(_, tile)| self.look.is_raised(*tile) == self.raised)
     }
 
-    fn node(self, reach: Rect) -> Option<(u64, Node)> {
+    fn node(self) -> Option<(u64, Node)> {
         let Look { tiles, layer, placement, scene, .. } = &*self.look;
         let [from, to] = self.chunk.extent(self.rows.clone())?.map(|inner| self.first + inner);
         let shift = |cell: Cell| Vec2::new(cell.column as f32, -cell.row as f32) * tiles.cell_size;
         let cells = Rect::between(shift(from), shift(to));
-        let covered = Rect { min: cells.min + reach.min, max: cells.max + reach.max };
+        let covered = Rect { min: cells.min + self.reach.min, max: cells.max + self.reach.max };
         let bounds = Rect::around(covered.corners().map(|corner| placement.apply(corner)))?;
 
         let y = placement.apply(tiles.cell_rect(from).center()).y;
@@ -124,15 +132,16 @@ impl Recipe for Patch {
     }
 
     fn detail(&self) -> f32 {
-        self.look.tiles.cell_size.max_element() * self.look.placement.scale
+        self.reach.size().max_element() * self.look.placement.scale
     }
 
-    /// One pixel for each cell. The raised tiles are in the flat tiles' picture if there is one.
+    /// One pixel for each cell. The chunk's first patch stands in for all of them.
     fn overview(&self) -> Option<Quad> {
         let Look { tiles, palette, placement, .. } = &*self.look;
         let distinct = self.chunk.distinct();
         let has_flat = distinct.iter().any(|tile| !self.look.is_raised(*tile));
-        if self.rows.len() == 1 && !self.is_first_row() || self.raised && has_flat {
+        let follows_rows = self.chunk.rows(0..self.rows.start).next().is_some();
+        if follows_rows || self.raised && has_flat {
             return None;
         }
         let average = |tile: &Tile| {
@@ -148,13 +157,6 @@ impl Recipe for Patch {
         }
         let last = self.first + Cell::new(CHUNK_SIDE - 1, CHUNK_SIDE - 1);
         let corners = tiles.cell_rect(self.first).union(tiles.cell_rect(last)).corners();
-        let tint: Color = tiles.tint;
-        Some(Quad::new(corners.map(|c| placement.apply(c)), Some(Texture::new(image)), tint))
-    }
-}
-
-impl Patch {
-    fn is_first_row(&self) -> bool {
-        self.chunk.rows(0..self.rows.start).next().is_none()
+        Some(Quad::new(corners.map(|c| placement.apply(c)), Some(Texture::new(image)), tiles.tint))
     }
 }

@@ -39,6 +39,14 @@ impl Quads {
         Self(Content::Lazy(Arc::new(Lazy { recipe: Box::new(recipe), quads, overview })))
     }
 
+    /// The quads, without keeping them: one picture of a vast layer must not fill the memory.
+    pub(super) fn once(&self) -> Vec<Quad> {
+        match &self.0 {
+            Content::Ready(quads) => quads.to_vec(),
+            Content::Lazy(lazy) => lazy.recipe.quads(),
+        }
+    }
+
     /// What to draw at `zoom` screen units for each world unit: from far away, a coarser picture.
     pub fn at_zoom(&self, zoom: f32) -> &[Quad] {
         const SPECK: f32 = 4.0;

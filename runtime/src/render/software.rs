@@ -49,11 +49,8 @@ impl SoftwareBackend {
         let view =
             View { center: region.min + size.as_vec2() / 2.0, zoom: 1.0, size: size.as_vec2() };
         let mut image = RgbaImage::new(size.x, size.y);
-        for quad in self.nodes.within(region).flat_map(|(_, node)| node.quads.iter()) {
-            fill(
-                &mut image,
-                &Quad { corners: quad.corners.map(|c| view.to_screen(c)), ..quad.clone() },
-            );
+        for quad in self.nodes.within(region).flat_map(|(_, node)| node.quads.once()) {
+            fill(&mut image, &Quad { corners: quad.corners.map(|c| view.to_screen(c)), ..quad });
         }
         Some(Picture(image))
     }

@@ -109,6 +109,18 @@ fn overlapping_tiles_are_drawn_in_render_order_across_chunks() {
     assert_eq!(ids(&game), [3.0, 2.0, 1.0, 0.0]);
 }
 
+#[test]
+fn a_far_layer_scrolls_slower_and_a_far_view_draws_a_chunk_as_one_quad() {
+    let game = game(&layer(r#""Layer": (parallax: (0.25, 1)),"#, r#""0,0": ["16 17 0"]"#));
+    let mut nodes = NodeSet::default();
+    RenderSystem::default().update(game.world(), &mut nodes);
+    let seen: Vec<_> =
+        nodes.scrolled(Rect::centered(Vec2::new(400.0, 8.0), Vec2::splat(200.0))).collect();
+    assert_eq!(seen[0].0, Vec2::new(300.0, 0.0));
+    let quads = |zoom| seen.iter().map(|(_, node)| node.quads.at_zoom(zoom).len()).sum::<usize>();
+    assert_eq!([quads(1.0), quads(0.1)], [3, 1]);
+}
+
 #[derive(Default)]
 struct Calls {
     synced: usize,

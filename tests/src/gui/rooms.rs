@@ -91,3 +91,14 @@ fn a_door_splits_a_wall_from_the_wall_tool() {
     spans.sort_unstable();
     assert_eq!(spans, [(-64, 0), (32, 64)]);
 }
+
+#[test]
+fn a_room_gets_a_layer_of_its_own_where_the_cells_do_not_suit_it() {
+    let mut session =
+        Session::open(r#""map": (components: {"TileLayer": (cell_size: (40, 40))}),"#);
+    session.press(Key::R);
+    session.drag_cells([0, 0], [3, 3]);
+    session.drag_cells([-6, 0], [-3, 3]);
+    assert_eq!((session.tile_count(), session.editor().world().len()), (32, 2));
+    assert_eq!(session.authored("map.TileLayer.cells"), "{}");
+}

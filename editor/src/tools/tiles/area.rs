@@ -61,7 +61,7 @@ impl Tool for AreaTool {
     }
 
     fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
-        self.0 = begin(context, actions).map(|target| {
+        self.0 = begin(context.tab.target(), actions).map(|target| {
             let start = target.cell_at(context.pointer.world);
             let held = context.tab.tiling.area.filter(|area| area.contains(start));
             Drag {
@@ -103,7 +103,7 @@ impl Tool for AreaTool {
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
         if let Some(drag) = &self.0 {
             preview::measured_frame(painter, context, &drag.target, drag.area(context));
-        } else if let Some(target) = preview::target(painter, context) {
+        } else if let Some(target) = preview::ready(painter, context, context.tab.target()) {
             match target.cell_at(context.pointer.world) {
                 cell if context.tab.tiling.area.is_some_and(|area| area.contains(cell)) => {
                     context.ctx.set_cursor_icon(CursorIcon::Move)

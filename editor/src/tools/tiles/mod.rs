@@ -12,16 +12,15 @@ pub use paint::{PaintTool, Stroke};
 pub use picker::PickerTool;
 pub use room::RoomTool;
 
-use super::ToolContext;
 use crate::painting::Area;
-use crate::workspace::{Actions, Target};
+use crate::workspace::Actions;
 
 /// Up to this many cells, a drag shows its result in the level as it goes.
 const MOST_LIVE_CELLS: u64 = 96 * 96;
 
-/// The layer to start a gesture on, or a complaint.
-fn begin(context: &ToolContext<'_>, actions: &mut Actions) -> Option<Target> {
-    context.tab.target().map_err(|why| actions.change(|workspace| workspace.complain(why))).ok()
+/// What to start a gesture on, or a complaint.
+fn begin<T>(target: Result<T, String>, actions: &mut Actions) -> Option<T> {
+    target.map_err(|why| actions.change(|workspace| workspace.complain(why))).ok()
 }
 
 /// Whether a gesture may fill `area`, or else a complaint.

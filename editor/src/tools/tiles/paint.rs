@@ -9,6 +9,8 @@ use crate::tools::{Tool, ToolContext};
 use crate::ui::Palette;
 use crate::workspace::{Actions, Target};
 
+const MOST_GHOST_CELLS: usize = 32 * 32;
+
 /// Which cells a gesture covers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stroke {
@@ -136,7 +138,7 @@ impl Tool for PaintTool {
             return picker::pick_under_cursor(context, actions);
         }
         let pen = Pen::new(self.stroke, context);
-        self.drag = begin(context, actions).map(|target| Drag {
+        self.drag = begin(context.tab.target(), actions).map(|target| Drag {
             start: target.cell_at(context.pointer.world),
             target,
             pen,
@@ -158,7 +160,9 @@ impl Tool for PaintTool {
     }
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
-        let Some(mut target) = preview::target(painter, context) else { return };
+        let Some(mut target) = preview::ready(painter, context, context.tab.target()) else {
+            return;
+        };
         let (pen, cell) = (Pen::new(self.stroke, context), target.cell_at(context.pointer.world));
         if let (Some(drag), Stroke::Rectangle) = (&self.drag, self.stroke) {
             return preview::measured_frame(
@@ -176,11 +180,13 @@ impl Tool for PaintTool {
             _ if self.drag.is_some() || touch.cell_count() > MOST_LIVE_CELLS => Vec::new(),
             _ => touch.cells().collect(),
         };
-        if pen.ink != Ink::Eraser {
+        let color = if pen.ink == Ink::Eraser { Palette::DARK.error } else { Palette::DARK.accent };
+        if pen.ink == Ink::Eraser || cells.len() > MOST_GHOST_CELLS {
+            preview::wash(painter, &context.screen, &target, &cells, color);
+        } else {
             target.canvas.paint(&cells, &pen.ink, touch.min);
             preview::ghost(painter, &context.screen, &target, cells);
         }
-        let color = if pen.ink == Ink::Eraser { Palette::DARK.error } else { Palette::DARK.accent };
         preview::frame(painter, &context.screen, &target, touch, color);
     }
 }

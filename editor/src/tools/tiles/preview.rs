@@ -10,8 +10,11 @@ use crate::ui::{self, Palette};
 use crate::workspace::Target;
 
 /// The layer that a press would work on. If there is none, the reason is drawn by the cursor.
-pub fn target(painter: &Painter, context: &ToolContext<'_>) -> Option<Target> {
-    let target = context.tab.target();
+pub fn ready<T>(
+    painter: &Painter,
+    context: &ToolContext<'_>,
+    target: Result<T, String>,
+) -> Option<T> {
     context.ctx.set_cursor_icon(if target.is_ok() {
         CursorIcon::Crosshair
     } else {
@@ -48,4 +51,13 @@ pub fn ghost(
         quad
     });
     ui::paint_quads(painter, screen, &quads.collect::<Vec<_>>());
+}
+
+/// Tints `cells`, which are in reading order: quicker than a ghost where there are many.
+pub fn wash(painter: &Painter, screen: &Screen, target: &Target, cells: &[Cell], color: Color32) {
+    for run in cells.chunk_by(|left, right| *left + Cell::new(1, 0) == *right) {
+        let corners = target.corners(Area::between(run[0], run[run.len() - 1]));
+        let corners = corners.map(|corner| screen.pos(corner)).to_vec();
+        painter.add(Shape::convex_polygon(corners, color.gamma_multiply(0.2), egui::Stroke::NONE));
+    }
 }

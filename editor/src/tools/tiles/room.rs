@@ -1,6 +1,7 @@
 //! The room tool: a drag makes a floor with solid walls round it.
 
 use egui::Painter;
+use levelsmith_runtime::schema::TilesetName;
 use levelsmith_runtime::tiles::Cell;
 
 use super::{MOST_LIVE_CELLS, allows, begin, preview};
@@ -15,6 +16,7 @@ pub struct RoomTool(Option<Drag>);
 struct Drag {
     /// The layer as it was at the press.
     target: Target,
+    tileset: TilesetName,
     start: Cell,
     /// The room that the level shows.
     built: Option<Area>,
@@ -29,7 +31,7 @@ impl Drag {
         let area = self.area(context);
         if self.built.replace(area) != Some(area) {
             let mut target = self.target.clone();
-            target.canvas.room(area, &context.tab.tileset());
+            target.canvas.room(area, &self.tileset);
             actions.edit(target.transaction("Add room", context.tab));
         }
     }
@@ -45,7 +47,8 @@ impl Tool for RoomTool {
     }
 
     fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
-        self.0 = begin(context, actions).map(|target| Drag {
+        self.0 = begin(context.tab.room_target(), actions).map(|(target, tileset)| Drag {
+            tileset,
             start: target.cell_at(context.pointer.world),
             target,
             built: None,
@@ -73,9 +76,11 @@ impl Tool for RoomTool {
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
         if let Some(drag) = &self.0 {
             preview::measured_frame(painter, context, &drag.target, drag.area(context));
-        } else if let Some(mut target) = preview::target(painter, context) {
+        } else if let Some((mut target, tileset)) =
+            preview::ready(painter, context, context.tab.room_target())
+        {
             let cell = target.cell_at(context.pointer.world);
-            let area = target.canvas.room(Area::room_between(cell, cell), &context.tab.tileset());
+            let area = target.canvas.room(Area::room_between(cell, cell), &tileset);
             preview::ghost(
                 painter,
                 &context.screen,
