@@ -71,8 +71,6 @@ impl Viewport {
             .input(|input| (input.pointer.primary_pressed(), input.pointer.primary_down()));
         if is_pressed && response.hovered() {
             self.is_tool_pressed = true;
-            // A field that is being typed in hands its value to what was selected until now.
-            response.ctx.memory_mut(egui::Memory::stop_text_input);
             self.call_tool(response, workspace, |tool, context, actions| {
                 tool.press(context, actions)
             });
