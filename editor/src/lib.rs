@@ -10,6 +10,7 @@ mod dialogs;
 mod document;
 mod export;
 mod import;
+mod library;
 mod painting;
 mod panels;
 mod play;

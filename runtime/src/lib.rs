@@ -22,6 +22,7 @@ extern crate self as levelsmith_runtime;
 pub mod attach;
 #[doc(hidden)]
 pub mod files;
+mod fix;
 pub mod gameplay;
 mod geometry;
 pub mod imported;
@@ -36,6 +37,7 @@ pub mod sim;
 pub mod syntax;
 pub mod tiles;
 
+pub use fix::Fix;
 pub use geometry::Rect;
 pub use glam::Vec2;
 pub use problem::{Finding, Problem, Problems, Severity};

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::Fix;
 use crate::limits::MAX_PROBLEMS;
 use crate::schema::{EntityId, Name};
 
@@ -34,6 +35,8 @@ pub struct Problem {
     pub entity: Option<EntityId>,
     /// The component and the nested fields that it is about, as far as they are known.
     pub trail: Vec<Name>,
+    /// The ways to mend it, the likeliest first.
+    pub fixes: Vec<Fix>,
     /// The source line, or the part of a long one round the column.
     excerpt: String,
     /// How many characters of the excerpt come before the column.
@@ -124,12 +127,26 @@ pub struct Finding {
     pub(crate) message: String,
     pub(crate) entity: Option<EntityId>,
     pub(crate) trail: Vec<Name>,
+    pub(crate) fixes: Vec<Fix>,
 }
 
 impl Finding {
     /// A finding about the scene as a whole.
     pub fn new(severity: Severity, message: impl Into<String>) -> Self {
-        Self { severity, message: message.into(), entity: None, trail: Vec::new() }
+        Self {
+            severity,
+            message: message.into(),
+            entity: None,
+            trail: Vec::new(),
+            fixes: Vec::new(),
+        }
+    }
+
+    /// Offers ways to mend it.
+    #[must_use]
+    pub fn mended_by(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
+        self.fixes.extend(fixes);
+        self
     }
 
     /// Points at `entity`, and within it along `trail`: a component, then nested fields.
@@ -227,6 +244,7 @@ impl<'a> Locator<'a> {
             column: self.column,
             entity: None,
             trail: flaw.trail,
+            fixes: Vec::new(),
             excerpt: before.chars().chain(after.map(printable)).collect(),
             caret: before.chars().count(),
         }

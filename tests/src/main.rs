@@ -6,3 +6,5 @@ mod cli;
 mod frozen;
 mod gui;
 mod support;
+#[cfg(target_os = "linux")]
+mod window;

@@ -64,8 +64,12 @@ impl Editor {
         path: Option<PathBuf>,
     ) -> Self {
         ui::install(ctx);
+        let stored_settings = Settings::load(&environment.home);
+        if let Some(size) = stored_settings.window {
+            ctx.send_viewport_cmd(ViewportCommand::InnerSize(size.map(|side| side as f32).into()));
+        }
         Self {
-            stored_settings: Settings::load(&environment.home),
+            stored_settings,
             workspace: Workspace::new(ctx, registry, environment, path),
             panels: Panels::default(),
             viewport: Viewport::default(),
@@ -110,6 +114,8 @@ impl Editor {
         self.keyboard.end_frame(ctx);
         if !ctx.input(|input| input.pointer.any_down()) {
             self.workspace.tab_mut().end_gesture();
+            let size = ctx.content_rect().size() * ctx.zoom_factor();
+            self.workspace.settings.window = Some([size.x as u32, size.y as u32]);
             if self.stored_settings != self.workspace.settings {
                 self.stored_settings = self.workspace.settings.clone();
                 // A home folder that cannot be written costs only the memory of these.
@@ -152,6 +158,7 @@ impl eframe::App for Editor {
             egui::Theme::Dark
         });
         self.keyboard.begin_frame(workspace);
+        workspace.take_dropped_files();
         let mut actions = Actions::default();
         self.panels.show(ui, workspace, &mut actions);
         workspace.perform(actions);

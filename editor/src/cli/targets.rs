@@ -47,6 +47,23 @@ pub fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Proble
     Ok(files)
 }
 
+/// Like [`files_at`], for the project at `root`. Without a project file that is the folder itself
+/// and its asset folders: a lone scene may lie in a home folder, above other projects.
+pub fn project_files(root: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+    if root.join(PROJECT_FILE).is_file() {
+        return files_at(root, extensions).unwrap_or_default();
+    }
+    let kinds = [AssetKind::Scene, AssetKind::Prefab, AssetKind::Tileset];
+    let folders =
+        kinds.map(|kind| root.join(kind.folder())).into_iter().filter(|folder| folder.is_dir());
+    let beside = root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let beside =
+        beside.filter(|file| extensions.iter().any(|extension| has_extension(file, extension)));
+    beside
+        .chain(folders.flat_map(|folder| files_at(&folder, extensions).unwrap_or_default()))
+        .collect()
+}
+
 /// The file `path`, or the scene that the project there starts in.
 pub fn start_scene(path: &Path, registry: &Arc<Registry>) -> Result<PathBuf, Problems> {
     if let Some(root) = folder_of(path).filter(|root| root.join(PROJECT_FILE).is_file()) {

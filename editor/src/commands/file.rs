@@ -8,8 +8,9 @@ use crate::export::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG};
 use crate::workspace::Workspace;
 
 pub static MENU: &[Section] = &[
-    &[&NEW, &OPEN, &OPEN_SAMPLE, &RECOVER],
+    &[&NEW, &NEW_PROJECT, &OPEN, &OPEN_SAMPLE, &RECOVER],
     &[&SAVE, &SAVE_AS],
+    &[&ADD_ASSET],
     &[&EXPORT_GAME, &EXPORT_JSON, &EXPORT_PNG],
     &[&CLOSE, &QUIT],
 ];
@@ -35,3 +36,10 @@ static CLOSE: Command =
         .keys(&[(CTRL, Key::W)]);
 
 static QUIT: Command = Command::new("Quit", Workspace::quit).keys(&[(CTRL, Key::Q)]);
+
+static NEW_PROJECT: Command = Command::new("New project…", crate::dialogs::NewProject::open)
+    .icon(Icon::FolderPlus)
+    .keys(&[(CTRL_SHIFT, Key::N)]);
+
+pub static ADD_ASSET: Command =
+    Command::new("Add an image or a sound…", Workspace::ask_to_import_asset).icon(Icon::ImagePlus);

@@ -2,6 +2,7 @@
 
 mod edit;
 mod file;
+mod help;
 mod play;
 pub mod tiles;
 mod tools;
@@ -9,6 +10,7 @@ mod view;
 
 pub use edit::{CONTEXT_MENU, COPY, CUT, REDO, UNDO, paste_text};
 use egui::{Key, KeyboardShortcut, Modifiers};
+pub use file::ADD_ASSET;
 use lucide_icons::Icon;
 pub use play::{PLAY, TRANSPORT};
 pub use tools::{SELECT_TOOL, TOOLS};
@@ -123,6 +125,7 @@ pub static MENUS: &[Menu] = &[
     Menu { title: "Tools", sections: TOOLS },
     Menu { title: "Tiles", sections: tiles::MENU },
     Menu { title: "Game", sections: play::MENU },
+    Menu { title: "Help", sections: help::MENU },
 ];
 
 /// Commands that have keys, and no place in a menu.

@@ -3,11 +3,11 @@
 use egui::Key;
 use lucide_icons::Icon;
 
-use super::{Command, PLAIN, SHIFT, Section};
+use super::{CTRL, Command, PLAIN, SHIFT, Section};
 use crate::viewport::{self, Framing};
 
 pub static MENU: &[Section] =
-    &[&[&FRAME, &FRAME_ALL, &ZOOM_IN, &ZOOM_OUT], SWITCHES, &[&LIGHT_THEME]];
+    &[&[&FRAME, &FRAME_ALL, &ZOOM_IN, &ZOOM_OUT], SWITCHES, &[&NEXT_TAB, &LIGHT_THEME]];
 
 /// The switches that the toolbar shows.
 pub static SWITCHES: Section = &[&GRID, &SNAP, &OVERLAY];
@@ -57,3 +57,11 @@ static LIGHT_THEME: Command =
     Command::new("Light theme", |workspace| workspace.settings.is_light ^= true)
         .icon(Icon::Sun)
         .checked_if(|workspace| workspace.settings.is_light);
+
+static NEXT_TAB: Command = Command::new("Next scene", |workspace| {
+    let ids = workspace.tabs().iter().map(|tab| tab.id());
+    let next = ids.cycle().skip_while(|id| *id != workspace.tab().id()).nth(1);
+    next.into_iter().for_each(|id| workspace.activate(id));
+})
+.keys(&[(CTRL, Key::PageDown)])
+.enabled_if(|workspace| workspace.tabs().len() > 1);

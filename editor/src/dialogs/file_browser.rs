@@ -2,21 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{Button, Frame, Id, Label, ScrollArea, TextEdit, Ui};
+use egui::{Button, Frame, Label, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::file_request::{FileRequest, OnPicked, Purpose, confirm_replacing};
-use super::{Dialog, Flow, buttons};
-use crate::ui::{Palette, icon, icon_button, primary_button};
+use super::{Dialog, Flow, Form};
+use crate::ui::{Palette, icon, icon_button};
 use crate::workspace::Workspace;
 
 pub struct FileBrowser {
     request: FileRequest,
     entries: Vec<Entry>,
-    error: Option<String>,
-    /// Whether the name field is to take the keyboard, with its text selected.
-    wants_focus: bool,
+    form: Form,
     then: Option<OnPicked>,
 }
 
@@ -31,17 +28,16 @@ impl FileBrowser {
     pub(super) fn new(request: FileRequest, then: OnPicked) -> Self {
         let folder = request.folder.clone();
         let mut browser =
-            Self { request, entries: Vec::new(), error: None, wants_focus: true, then: Some(then) };
+            Self { request, entries: Vec::new(), form: Form::default(), then: Some(then) };
         browser.enter(&folder);
         browser
     }
 
     fn enter(&mut self, folder: &Path) {
-        self.wants_focus = true;
         let listing = match std::fs::read_dir(folder) {
             Ok(listing) => listing,
             Err(error) => {
-                return self.error = Some(format!("Cannot list {}: {error}", folder.display()));
+                return self.form.retry(Some(format!("Cannot list {}: {error}", folder.display())));
             }
         };
         let entry = |found: std::fs::DirEntry| {
@@ -55,7 +51,7 @@ impl FileBrowser {
         self.entries = listing.flatten().filter_map(entry).collect();
         self.entries.sort();
         self.request.folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        self.error = None;
+        self.form.retry(None);
     }
 
     /// What the name field means: a name in the folder, or a path of its own.
@@ -79,7 +75,7 @@ impl FileBrowser {
             _ => path.metadata().map(drop),
         };
         if let Err(error) = checked {
-            (self.error, self.wants_focus) = (Some(format!("{}: {error}", path.display())), true);
+            self.form.retry(Some(format!("{}: {error}", path.display())));
             return Flow::Stay;
         }
         match (self.then.take(), self.request.purpose) {
@@ -137,28 +133,14 @@ impl FileBrowser {
         );
         match clicked {
             Some((Entry { is_file: true, name, .. }, is_double)) => {
-                (self.request.name, self.wants_focus) = (name, true);
+                self.request.name = name;
+                self.form.retry(None);
                 return is_double;
             }
             Some((Entry { name, .. }, false)) => self.enter(&self.request.folder.join(name)),
             _ => {}
         }
         false
-    }
-
-    fn name_field(&mut self, ui: &mut Ui) {
-        let field = TextEdit::singleline(&mut self.request.name)
-            .id(Id::unique("file name"))
-            .hint_text("A name, or a whole path");
-        let mut output = field.desired_width(f32::INFINITY).margin(egui::vec2(6.0, 4.0)).show(ui);
-        let response = output.response.response.clone().accessible_name("File name");
-        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
-            response.request_focus();
-            let all =
-                CCursorRange::two(CCursor::new(0), CCursor::new(self.request.name.chars().count()));
-            output.state.cursor.set_char_range(Some(all));
-            output.state.store(ui.ctx(), response.id);
-        }
     }
 }
 
@@ -175,17 +157,12 @@ impl Dialog for FileBrowser {
         ui.horizontal(|ui| self.location(ui));
         let well = Frame::new().fill(Palette::of(ui).sunken).corner_radius(4).inner_margin(4);
         let is_double_clicked = well.show(ui, |ui| self.listing(ui)).inner;
-        self.name_field(ui);
-        if let Some(error) = &self.error {
-            ui.colored_label(Palette::of(ui).error, error);
-        }
+        self.form.first_field(ui, "File name", &mut self.request.name);
         let verb = if self.request.purpose == Purpose::Save { "Save" } else { "Open" };
-        match buttons(ui, |ui| {
-            (primary_button(ui, verb) || is_double_clicked, ui.button("Cancel").clicked())
-        }) {
-            (true, _) => self.accept(workspace),
-            (false, true) => Flow::Close,
-            (false, false) => Flow::Stay,
+        match self.form.ask(ui, verb).or(is_double_clicked.then_some(true)) {
+            Some(true) => self.accept(workspace),
+            Some(false) => Flow::Close,
+            None => Flow::Stay,
         }
     }
 }

@@ -3,15 +3,27 @@
 mod conflicts;
 mod file_browser;
 mod file_request;
+mod form;
 mod keep_tweaks;
+mod new_project;
+mod palette;
 mod question;
+mod rename_asset;
+mod shortcuts;
+mod slice_sheet;
 mod tileset;
 
 pub use conflicts::Conflicts;
 use egui::{Id, Layout, Modal, Ui};
 pub use file_request::FileRequest;
+pub use form::Form;
 pub use keep_tweaks::KeepTweaks;
+pub use new_project::NewProject;
+pub use palette::CommandPalette;
 pub use question::Question;
+pub use rename_asset::RenameAsset;
+pub use shortcuts::Shortcuts;
+pub use slice_sheet::SliceSheet;
 pub use tileset::TilesetEditor;
 
 use crate::workspace::Workspace;

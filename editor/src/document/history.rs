@@ -58,6 +58,16 @@ impl<T: PartialEq> History<T> {
         shift(&mut self.future, &mut self.past, current);
     }
 
+    /// The finished steps, then those that were undone, in the order in which they were made.
+    pub fn labels(&self) -> impl Iterator<Item = &str> {
+        self.past.iter().chain(self.future.iter().rev()).map(|step| step.label.as_str())
+    }
+
+    /// How many of the [`labels`](Self::labels) are not undone.
+    pub fn done_count(&self) -> usize {
+        self.past.len()
+    }
+
     pub fn undo_label(&self) -> Option<&str> {
         self.gesture.as_ref().or(self.past.last()).map(|step| step.label.as_str())
     }

@@ -94,6 +94,18 @@ pub fn place_empty(level: &Level, position: Vec2) -> Transaction {
     add(level, "entity", EntityText::new(None, [written(&Transform::at(position))])).1
 }
 
+/// A sprite of `texture`, at the height of characters.
+pub fn place_sprite(level: &Level, texture: &str, position: Vec2) -> Transaction {
+    let mut sprite = Sprite::texture(texture);
+    sprite.z_position = 2.0;
+    add(
+        level,
+        texture,
+        EntityText::new(None, [written(&Transform::at(position)), written(&sprite)]),
+    )
+    .1
+}
+
 /// An instance of `prefab` at `position`, with its id.
 pub fn place_prefab(level: &Level, prefab: &PrefabName, position: Vec2) -> (EntityId, Transaction) {
     let transform = (Transform::NAME, Fields::from_iter([("position", position.to_value())]));

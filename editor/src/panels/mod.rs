@@ -1,7 +1,9 @@
 //! The bars and the docked panels round the viewport: a file for each.
 
+mod assets;
 mod component_filter;
 mod dock;
+mod history;
 mod inspector;
 mod layers;
 mod outliner;
@@ -40,6 +42,8 @@ impl Default for Panels {
             Box::<prefabs::Prefabs>::default(),
             Box::new(tiles::Tiles),
             Box::new(inspector::Inspector),
+            Box::<assets::Assets>::default(),
+            Box::new(history::History),
             Box::new(problems::Problems),
             Box::<crate::attach::AttachPanel>::default(),
         ])

@@ -1,11 +1,13 @@
 //! The errors and warnings that `levelsmith check` would report.
 
 use egui::{Button, RichText, ScrollArea, Ui};
-use levelsmith_runtime::Problem;
+use levelsmith_runtime::{Fix, Problem};
 use lucide_icons::Icon;
 
 use super::{Dock, Panel};
 use crate::commands;
+use crate::document::Transaction;
+use crate::tools::PlaceTool;
 use crate::ui::{Palette, counted, icon};
 use crate::workspace::{Actions, Tab, Workspace};
 
@@ -54,9 +56,35 @@ impl Panel for Problems {
             ui.spacing().interact_size.y,
             problems.len(),
             |ui, rows| {
-                problems[rows].iter().for_each(|problem| row(ui, problem, actions));
+                problems[rows].iter().for_each(|problem| {
+                    let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+                    ui.allocate_ui_with_layout(
+                        size,
+                        egui::Layout::right_to_left(egui::Align::Center),
+                        |ui| {
+                            problem.fixes.iter().rev().for_each(|fix| fix_button(ui, fix, actions));
+                            ui.with_layout(
+                                egui::Layout::left_to_right(egui::Align::Center),
+                                |ui| row(ui, problem, actions),
+                            );
+                        },
+                    );
+                });
             },
         );
+    }
+}
+
+pub fn fix_button(ui: &mut Ui, fix: &Fix, actions: &mut Actions) {
+    match fix {
+        Fix::Edit { label, edits } if ui.button(label).clicked() => {
+            actions.edit(Transaction::new(label, edits.clone()))
+        }
+        Fix::Place(prefab) if ui.button(format!("Place a {prefab}")).clicked() => {
+            let tool = PlaceTool::boxed(prefab.clone());
+            actions.change(|workspace| workspace.set_tool(tool));
+        }
+        _ => {}
     }
 }
 

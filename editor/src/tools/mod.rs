@@ -5,6 +5,7 @@ mod place;
 mod resize;
 mod select;
 mod slab;
+mod sprite;
 pub mod tiles;
 
 use egui::{Modifiers, Painter, Pos2};
@@ -12,6 +13,7 @@ use levelsmith_player::Screen;
 use levelsmith_runtime::{Rect, Vec2};
 pub use place::PlaceTool;
 pub use slab::SlabTool;
+pub use sprite::SpriteTool;
 
 use crate::workspace::{Actions, Settings, Tab};
 

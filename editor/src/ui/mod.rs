@@ -1,10 +1,12 @@
 //! The editor's look, and the small widgets that its panels share.
 
+mod cards;
 mod preview;
 mod sheet;
 mod theme;
 mod widgets;
 
+pub use cards::{Card, ListingAge, card_grid};
 pub use preview::{PrefabLook, Role, paint_quads, paint_thumbnail, texture_quads};
 pub use sheet::{Sheet, paint_tiles};
 pub use theme::{Palette, install, semibold};

@@ -84,7 +84,9 @@ pub(super) fn icon_font(size: f32) -> FontId {
 pub fn install(ctx: &Context) {
     ctx.set_fonts(fonts());
     // A field hands over its text before the press that leaves it can select something else.
-    ctx.options_mut(|options| options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses);
+    ctx.options_mut(|options| {
+        options.input_options.surrender_focus_on = egui::SurrenderFocusOn::Presses
+    });
     ctx.style_mut_of(Theme::Dark, |style| apply(style, &Palette::DARK));
     ctx.style_mut_of(Theme::Light, |style| apply(style, &Palette::LIGHT));
 }
@@ -132,7 +134,11 @@ fn apply(style: &mut Style, palette: &Palette) {
     spacing.window_margin = Margin::same(14);
     spacing.tooltip_width = 320.0;
     // A floating bar would lie over the buttons at the end of a row.
-    spacing.scroll = egui::style::ScrollStyle { bar_width: 5.0, bar_inner_margin: 3.0, ..egui::style::ScrollStyle::solid() };
+    spacing.scroll = egui::style::ScrollStyle {
+        bar_width: 5.0,
+        bar_inner_margin: 3.0,
+        ..egui::style::ScrollStyle::solid()
+    };
 
     let visuals = &mut style.visuals;
     (visuals.panel_fill, visuals.window_fill) = (palette.panel, palette.panel);

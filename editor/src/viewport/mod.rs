@@ -9,11 +9,11 @@ mod play_view;
 pub use camera::{Camera, Framing, ViewState, zoom_by_steps};
 use egui::{Color32, Key, Painter, Response, Sense, Ui, WidgetInfo};
 use levelsmith_player::problem_banner;
-use levelsmith_runtime::schema::PrefabName;
+use levelsmith_runtime::schema::{PrefabName, TextureName};
 pub use overlay::outline;
 
 use crate::play::Run;
-use crate::tools::{PlaceTool, Pointer, Tool, ToolContext};
+use crate::tools::{PlaceTool, Pointer, SpriteTool, Tool, ToolContext};
 use crate::workspace::{Actions, Workspace};
 use crate::{commands, ui};
 
@@ -53,7 +53,7 @@ impl Viewport {
             self.paint_tool(&response, &painter, workspace);
         }
         let mut actions = Actions::default();
-        drop_prefab(&response, &painter, workspace, &mut actions);
+        drop_asset(&response, &painter, workspace, &mut actions);
         right_click(&response, workspace, &mut actions);
         play_view::paint(ui, &response, &painter, workspace, &mut actions);
         crate::attach::paint_frame(&painter, response.rect, workspace.tab());
@@ -125,19 +125,24 @@ fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
     overlay::paint(painter, workspace.tab(), workspace.settings.shows_overlay, is_playing);
 }
 
-/// A prefab that is dragged in from a panel.
-fn drop_prefab(
+/// A prefab or a texture that is dragged in from a panel.
+fn drop_asset(
     response: &Response,
     painter: &Painter,
     workspace: &Workspace,
     actions: &mut Actions,
 ) {
-    let dragged = response.dnd_hover_payload::<PrefabName>();
-    let (Some(prefab), Some(pos)) = (dragged, response.ctx.pointer_latest_pos()) else { return };
+    let prefab =
+        response.dnd_hover_payload::<PrefabName>().map(|name| PlaceTool::boxed((*name).clone()));
+    let sprite =
+        response.dnd_hover_payload::<TextureName>().map(|name| SpriteTool::boxed((*name).clone()));
+    let (Some(mut tool), Some(pos)) = (prefab.or(sprite), response.ctx.pointer_latest_pos()) else {
+        return;
+    };
     let context = ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
-    let mut tool = PlaceTool::boxed(PrefabName::clone(&prefab));
     tool.paint_preview(painter, &context);
-    if response.dnd_release_payload::<PrefabName>().is_some() {
+    if response.ctx.input(|input| input.pointer.any_released()) {
+        egui::DragAndDrop::clear_payload(&response.ctx);
         tool.press(&context, actions);
         tool.release(&context, actions);
     }

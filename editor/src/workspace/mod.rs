@@ -1,8 +1,10 @@
 //! All of the editor's state but the panels' own. Panels read it, and return [`Actions`].
 
 mod action;
+mod assets;
 mod checker;
 mod closing;
+mod drops;
 mod files;
 mod prefabs;
 mod recovering;

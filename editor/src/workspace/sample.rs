@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::files::write_atomically;
+use crate::library::write_with_folders;
 
 /// The second is for a home folder that cannot be written.
 fn folders(home: &Path) -> [PathBuf; 2] {
@@ -21,13 +21,18 @@ fn write_into(root: &Path) -> io::Result<()> {
     for (name, contents) in levelsmith_samples::dungeon() {
         let path = root.join(name);
         if std::fs::read(&path).ok().as_deref() != Some(contents) {
-            std::fs::create_dir_all(path.parent().unwrap_or(root))?;
-            write_atomically(&path, contents)?;
+            write_with_folders(&path, contents)?;
         }
     }
     Ok(())
 }
 
+/// Where the assets of untitled scenes wait for Save as.
+pub fn scratch_folder(home: &Path) -> PathBuf {
+    home.join("untitled")
+}
+
+/// Whether `path` lies in a folder of ours, not of the user's.
 pub fn contains(home: &Path, path: &Path) -> bool {
-    folders(home).iter().any(|folder| path.starts_with(folder))
+    folders(home).iter().chain([&scratch_folder(home)]).any(|folder| path.starts_with(folder))
 }

@@ -23,6 +23,8 @@ pub struct Settings {
     /// Whether colliders, ranges, aim, paths and references show for all entities.
     pub shows_overlay: bool,
     pub is_light: bool,
+    /// The width and height of the window in points, as the user left it.
+    pub window: Option<[u32; 2]>,
     pub docks: BTreeMap<Dock, DockState>,
 }
 
@@ -44,6 +46,7 @@ impl Default for Settings {
             cell_size: 16,
             shows_overlay: false,
             is_light: false,
+            window: None,
             docks: BTreeMap::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 pub(crate) mod cache;
 mod layout;
+mod renaming;
 mod schemas;
 mod settings;
 mod watcher;
@@ -10,6 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cache::Cache;
+pub use renaming::AssetRename;
 use schemas::Schemas;
 pub use settings::{PROJECT_FILE, ProjectSettings};
 pub use watcher::Watcher;

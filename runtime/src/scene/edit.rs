@@ -7,6 +7,7 @@ use super::locate::{Step, descend, steps_to_entity, steps_to_field};
 use super::resolve::{REMOVED, WITHOUT};
 use super::rewrite::{erase_at, write_at};
 use super::{FieldPath, Level, Resolver, Scene};
+use crate::project::AssetRename;
 use crate::schema::{EntityId, Fields, PrefabName, Value, did_you_mean, quoted};
 use crate::syntax::{Splice, Style, SyntaxError, Tree};
 
@@ -40,6 +41,8 @@ pub enum Edit {
         /// The id that it gets, which must be free.
         to: EntityId,
     },
+    /// Gives an asset another name wherever the scene uses it. No file is moved.
+    RenameAsset(AssetRename),
     /// Changes the scene's `name`.
     SetName(String),
     /// Gives a tile layer other cells. Only the rows that differ are written.
@@ -143,6 +146,7 @@ impl Level {
             Edit::Remove(part) => self.write(part, vec![Step::Format(REMOVED)], "true"),
             Edit::Rename { from, to } => self.rename(from, to),
             Edit::Paint { layer, cells } => self.paint(layer, cells),
+            Edit::RenameAsset(rename) => self.rename_asset(rename),
             Edit::SetName(name) => self.scene.rewrite_frame("name", &quoted(name).to_string()),
         }
     }
@@ -272,6 +276,19 @@ impl Level {
             self.scene.entry(from).ok_or_else(|| EditError::no_entity(&self.scene, from))?;
         let splice = Splice::new(entry.tree()?.root().key_span(), key);
         self.scene.put(place, Entry::parse(Splice::apply(entry.text(), vec![splice]))?);
+        Ok(())
+    }
+
+    fn rename_asset(&mut self, rename: &AssetRename) -> Result<(), EditError> {
+        let (scene, project) = (self.scene.clone(), self.project.clone());
+        let mut resolver = Resolver::new(&project, &[]);
+        for (place, entry) in scene.entries() {
+            resolver.resolve(place, entry);
+            let splices = rename.splices(&resolver.reader);
+            if !splices.is_empty() {
+                self.scene.rewrite_entry(&entry.id, |_, _| Ok(splices))?;
+            }
+        }
         Ok(())
     }
 

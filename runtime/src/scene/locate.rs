@@ -88,14 +88,13 @@ impl Report {
     }
 
     pub fn finish(self, scene: &Scene, file: &Path, resolver: Resolver<'_>) -> Vec<Problem> {
-        let mut placed: Vec<(Option<EntityId>, Flaw)> =
-            frame_flaws(scene).map(|f| (None, f)).collect();
-        placed.extend(self.flaws.into_iter().map(|(id, flaw)| (Some(id), flaw)));
+        let mut placed: Vec<_> = frame_flaws(scene).map(|flaw| (None, flaw, Vec::new())).collect();
+        placed.extend(self.flaws.into_iter().map(|(id, flaw)| (Some(id), flaw, Vec::new())));
         for finding in self.findings {
             let offset = offset_of(scene, resolver.project.registry(), &finding);
-            let Finding { severity, message, entity, trail } = finding;
+            let Finding { severity, message, entity, trail, fixes } = finding;
             let flaw = Flaw { severity, offset: offset.unwrap_or(0), message, trail };
-            placed.push((entity.filter(|_| offset.is_some()), flaw));
+            placed.push((entity.filter(|_| offset.is_some()), flaw, fixes));
         }
         let mut problems = resolver.prefab_problems();
         if placed.is_empty() {
@@ -104,23 +103,23 @@ impl Report {
 
         let listed = |entity: &Option<EntityId>| scene.listed_for(entity.as_ref()?);
         let mut starts: HashMap<_, _> =
-            placed.iter().filter_map(|(id, _)| Some((listed(id)?, 0))).collect();
+            placed.iter().filter_map(|(id, ..)| Some((listed(id)?, 0))).collect();
         let text = scene.text_noting(|entry, start| {
             starts.get_mut(&entry.id).into_iter().for_each(|slot| *slot = start);
         });
         let entries_length = text.len() - scene.frame.head.len() - scene.frame.tail.len();
-        for (entity, flaw) in &mut placed {
+        for (entity, flaw, _) in &mut placed {
             flaw.offset += match listed(entity) {
                 Some(id) => starts[id],
                 None if flaw.offset >= scene.frame.head.len() => entries_length,
                 None => 0,
             };
         }
-        placed.sort_by_key(|(_, flaw)| flaw.offset);
+        placed.sort_by_key(|(_, flaw, _)| flaw.offset);
         let mut locator = Locator::new(file, &text);
-        for (entity, flaw) in placed {
+        for (entity, flaw, fixes) in placed {
             let mut problem = locator.problem(flaw);
-            problem.entity = entity;
+            (problem.entity, problem.fixes) = (entity, fixes);
             problems.push(problem);
         }
         problems

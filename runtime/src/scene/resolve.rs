@@ -12,7 +12,9 @@ use super::{Blueprint, Order, Prefab};
 use crate::limits::{MAX_PREFAB_NESTING, MAX_PROBLEMS};
 use crate::problem::{Problem, Severity};
 use crate::project::Project;
-use crate::schema::{AssetKind, ComponentInfo, EntityId, PrefabName, Reader, did_you_mean};
+use crate::schema::{
+    AssetKind, AssetUse, ComponentInfo, EntityId, PrefabName, Reader, did_you_mean,
+};
 use crate::syntax::{Node, Shape, SyntaxError, Tree};
 
 pub(super) const PREFAB: &str = "prefab";
@@ -63,6 +65,7 @@ impl<'a> Resolver<'a> {
     /// The entity of `entry`, then those inside it.
     pub fn resolve(&mut self, place: Place, entry: &Entry) -> Vec<Blueprint> {
         self.reader.references.clear();
+        self.reader.assets.clear();
         self.reader.cells = entry.cells().and_then(|cells| cells.grid().cloned());
         if self.reader.cells.is_none() {
             return self.resolve_tree(place, entry, entry.tree());
@@ -72,7 +75,8 @@ impl<'a> Resolver<'a> {
         for flaw in &mut self.reader.flaws[known..] {
             flaw.offset = entry.offset_in_text(flaw.offset);
         }
-        for (span, _) in &mut self.reader.references {
+        let references = self.reader.references.iter_mut().map(|(span, _)| span);
+        for span in references.chain(self.reader.assets.iter_mut().map(|used| &mut used.span)) {
             *span = entry.offset_in_text(span.start)..entry.offset_in_text(span.end);
         }
         blueprints
@@ -128,6 +132,9 @@ impl<'a> Resolver<'a> {
 
     fn instance(&mut self, node: Node<'_>, root: &Blueprint) -> Option<Vec<Blueprint>> {
         let name = PrefabName::new(self.reader.text(node, "a prefab's name in double quotes")?);
+        let used =
+            AssetUse { span: node.span(), kind: AssetKind::Prefab, name: name.as_str().into() };
+        self.reader.assets.push(used);
         let prefab = self.prefab(&name);
         let prefab =
             prefab.map_err(|why| self.reader.report(Severity::Error, node.start(), why)).ok()?;

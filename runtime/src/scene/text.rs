@@ -43,8 +43,17 @@ impl Frame {
 impl Scene {
     /// A scene with no entities.
     pub fn new(name: &str) -> Self {
+        Self::empty("Scene", name)
+    }
+
+    /// A prefab with no entities yet. The first one that is added is its root.
+    pub fn new_prefab(name: &str) -> Self {
+        Self::empty("Prefab", name)
+    }
+
+    fn empty(kind: &str, name: &str) -> Self {
         let head = format!(
-            "Scene(\n    version: {FORMAT_VERSION},\n    name: {},\n    entities: {{\n",
+            "{kind}(\n    version: {FORMAT_VERSION},\n    name: {},\n    entities: {{\n",
             quoted(name)
         );
         Self::framed(Frame { style: Style::of(&head), head, tail: "    },\n)\n".to_owned() })

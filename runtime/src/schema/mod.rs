@@ -61,6 +61,8 @@ pub(crate) use info::{given_fields, struct_info};
 pub use levelsmith_derive::{Component, Field};
 pub use names::Identifiers;
 pub(crate) use names::did_you_mean;
+pub(crate) use names::{nearest, suggestion};
+pub(crate) use read::AssetUse;
 pub(crate) use read::Reader;
 pub use registry::{ComponentId, ComponentInfo, Registry};
 pub(crate) use storage::Described;

@@ -61,9 +61,18 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
     typed: &str,
     known: impl IntoIterator<Item = S>,
 ) -> String {
+    suggestion(nearest(typed, known).as_ref())
+}
+
+pub(crate) fn suggestion(name: Option<impl AsRef<str>>) -> String {
+    name.map(|name| format!("; did you mean `{}`?", name.as_ref())).unwrap_or_default()
+}
+
+/// The one of `known` that `typed` is likely a slip for.
+pub(crate) fn nearest<S: AsRef<str>>(typed: &str, known: impl IntoIterator<Item = S>) -> Option<S> {
     const LONGEST_NAME: usize = 200;
     if typed.len() > LONGEST_NAME {
-        return String::new();
+        return None;
     }
     let typed = typed.to_lowercase();
     let allowed = (typed.len() / 3).max(1);
@@ -73,6 +82,5 @@ pub(crate) fn did_you_mean<S: AsRef<str>>(
         .map(|name| (strsim::osa_distance(&typed, &name.as_ref().to_lowercase()), name))
         .filter(|(distance, _)| *distance <= allowed)
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
-        .map(|(_, name)| format!("; did you mean `{}`?", name.as_ref()))
-        .unwrap_or_default()
+        .map(|(_, name)| name)
 }

@@ -14,9 +14,17 @@ pub(crate) struct Reader {
     pub trail: Vec<Name>,
     /// Each entity reference that was read, with its span.
     pub references: Vec<(std::ops::Range<usize>, EntityId)>,
+    pub assets: Vec<AssetUse>,
     /// The cells that the text being read leaves out, since they were read before.
     pub cells: Option<crate::tiles::TileGrid>,
     pub tally: Tally,
+}
+
+/// The name of an asset that was read.
+pub(crate) struct AssetUse {
+    pub span: std::ops::Range<usize>,
+    pub kind: super::AssetKind,
+    pub name: Name,
 }
 
 impl FieldInfo {
@@ -162,8 +170,11 @@ impl Reader {
                 self.within(node, number, Some(min), Some(max)).map(Value::Int)
             }
             Kind::Float => self.float(node, field.min, field.max).map(Value::Float),
-            Kind::Text | Kind::Asset(_) => {
-                self.text(node, "text in double quotes").map(Value::Text)
+            Kind::Text => self.text(node, "text in double quotes").map(Value::Text),
+            Kind::Asset(kind) => {
+                let name = self.text(node, "text in double quotes")?;
+                self.assets.push(AssetUse { span: node.span(), kind: *kind, name: name.clone() });
+                Some(Value::Text(name))
             }
             Kind::Entity => {
                 let id = EntityId::new(self.text(node, "an entity's id in double quotes")?);

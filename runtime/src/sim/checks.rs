@@ -3,9 +3,13 @@
 use foldhash::HashMap;
 
 use super::World;
+use crate::Fix;
 use crate::problem::{Finding, Severity};
+use crate::project::Project;
+use crate::scene::{Edit, FieldPath};
 use crate::schema::{
-    AssetKind, ComponentInfo, Fields, Kind, Name, Registry, StructInfo, Value, did_you_mean,
+    AssetKind, ComponentInfo, EntityId, Fields, Kind, Name, Registry, StructInfo, Value, nearest,
+    quoted, suggestion,
 };
 
 /// Suggestions search every id, so a scene that has lost thousands gets them for the first few.
@@ -25,74 +29,100 @@ fn names_lead_somewhere(world: &World) -> Vec<Finding> {
     for view in world.ecs.iter() {
         for info in &components {
             let Some(fields) = info.storage.read(view) else { continue };
-            visit_fields(
-                info.schema(),
-                &fields,
-                &mut vec![info.name()],
-                &mut |kind, value, trail| {
-                    let finding = check.finding(kind, value, trail);
-                    findings
-                        .extend(finding.map(|finding| finding.at(&world.id(view.entity()), trail)));
-                },
-            );
+            let mut visit = |kind: &Kind, value: &Value, trail: &[&str]| {
+                let Some(fault) = check.fault(kind, value, trail) else { return };
+                findings.push(fault.finding(info, &world.id(view.entity()), trail));
+            };
+            visit_fields(info.schema(), &fields, &mut vec![info.name()], &mut visit);
         }
     }
     findings
 }
 
+/// A name that leads nowhere.
+#[derive(Clone)]
+struct Fault {
+    severity: Severity,
+    message: String,
+    /// What was probably meant.
+    meant: Option<String>,
+}
+
+impl Fault {
+    fn error(message: String) -> Self {
+        Self { severity: Severity::Error, message, meant: None }
+    }
+
+    fn finding(self, info: &ComponentInfo, id: &EntityId, trail: &[&str]) -> Finding {
+        let finding = Finding::new(self.severity, self.message).at(id, trail);
+        // A name inside a list or a variant has no path of its own here.
+        let field = info.schema().field(trail[1]).filter(|_| trail.len() == 2);
+        let Some(field) = field.filter(|field| !matches!(field.kind.required(), Kind::List(_)))
+        else {
+            return finding;
+        };
+        let path = FieldPath::new(id, info.name()).join(&field.name);
+        let replace = self.meant.map(|name| {
+            Fix::edit(format!("Use {name}"), Edit::Set(path.clone(), quoted(&name).to_string()))
+        });
+        let remove = match field.kind {
+            Kind::Entity => {
+                Fix::edit(format!("Remove {}", info.name()), Edit::RemoveComponent(path))
+            }
+            _ => Fix::edit("Clear it", Edit::set(path, &field.kind.blank())),
+        };
+        finding.mended_by(replace.into_iter().chain([remove]))
+    }
+}
+
 struct NameCheck<'a> {
     world: &'a World,
     /// What is wrong with each asset that was looked up.
-    assets: HashMap<(AssetKind, Name), Option<String>>,
+    assets: HashMap<(AssetKind, Name), Option<Fault>>,
     dangling: usize,
 }
 
 impl NameCheck<'_> {
-    fn finding(&mut self, kind: &Kind, value: &Value, trail: &[&str]) -> Option<Finding> {
-        let (world, project) = (self.world, self.world.project());
+    fn fault(&mut self, kind: &Kind, value: &Value, trail: &[&str]) -> Option<Fault> {
+        let world = self.world;
         match (kind, value) {
-            (_, Value::Entity(id)) if id.is_empty() => Some(Finding::new(
-                Severity::Error,
-                format!("`{}` needs an entity's id", trail.join(".")),
-            )),
+            (_, Value::Entity(id)) if id.is_empty() => {
+                Some(Fault::error(format!("`{}` needs an entity's id", trail.join("."))))
+            }
             (_, Value::Entity(id)) if world.entity(id).is_none() => {
                 self.dangling += 1;
                 let ids = world.ecs.iter().map(|view| world.id(view.entity()).to_string());
-                let hint = if self.dangling <= MOST_SUGGESTIONS {
-                    did_you_mean(id, ids)
-                } else {
-                    String::new()
-                };
-                let message = format!(
-                    "`{}` refers to `{id}`, but there is no such entity{hint}",
-                    trail.join(".")
-                );
-                Some(Finding::new(Severity::Error, message))
+                let meant = (self.dangling <= MOST_SUGGESTIONS).then(|| nearest(id, ids)).flatten();
+                let (field, hint) = (trail.join("."), suggestion(meant.as_ref()));
+                let message =
+                    format!("`{field}` refers to `{id}`, but there is no such entity{hint}");
+                Some(Fault { meant, ..Fault::error(message) })
             }
             (Kind::Asset(kind), Value::Text(name)) if !name.is_empty() => {
-                let fault =
-                    self.assets.entry((*kind, name.clone())).or_insert_with(|| match kind {
-                        AssetKind::Texture => project.texture(name).err(),
-                        _ if project.bytes(*kind, name).is_none() => {
-                            Some(project.missing(*kind, name))
-                        }
-                        AssetKind::Prefab => {
-                            let prefab = project.prefab(&name.as_str().into(), &[])?;
-                            prefab
-                                .problems
-                                .iter()
-                                .find(|problem| problem.is_error())
-                                .map(|p| format!("the prefab `{name}` is broken: {p}"))
-                        }
-                        _ => None,
-                    });
-                let severity =
-                    if *kind == AssetKind::Prefab { Severity::Error } else { Severity::Warning };
-                fault.as_ref().map(|message| Finding::new(severity, message))
+                let look_up = || asset_fault(world.project(), *kind, name);
+                self.assets.entry((*kind, name.clone())).or_insert_with(look_up).clone()
             }
             _ => None,
         }
     }
+}
+
+fn asset_fault(project: &Project, kind: AssetKind, name: &str) -> Option<Fault> {
+    let severity = if kind == AssetKind::Prefab { Severity::Error } else { Severity::Warning };
+    if project.bytes(kind, name).is_none() {
+        let meant = nearest(name, project.names(kind));
+        return Some(Fault { severity, message: project.missing(kind, name), meant });
+    }
+    let message = match kind {
+        AssetKind::Texture => project.texture(name).err()?,
+        AssetKind::Prefab => {
+            let prefab = project.prefab(&name.into(), &[])?;
+            let error = prefab.problems.iter().find(|problem| problem.is_error())?;
+            format!("the prefab `{name}` is broken: {error}")
+        }
+        _ => return None,
+    };
+    Some(Fault { severity, message, meant: None })
 }
 
 type Visit<'v> = dyn FnMut(&Kind, &Value, &[&str]) + 'v;

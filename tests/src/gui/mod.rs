@@ -6,6 +6,7 @@ mod layers;
 mod monkey;
 mod navigation;
 mod playing;
+mod project;
 mod recovery;
 mod reloading;
 mod rooms;

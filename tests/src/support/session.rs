@@ -168,6 +168,13 @@ impl Session {
         node.unwrap_or_else(|| panic!("no widget is called {name:?}")).rect().center()
     }
 
+    /// The middle of the first widget whose name holds `text`.
+    #[track_caller]
+    pub fn widget_with(&self, text: &str) -> Pos2 {
+        let node = self.harness.query_all_by_label_contains(text).next();
+        node.unwrap_or_else(|| panic!("no widget has {text:?} in its name")).rect().center()
+    }
+
     #[track_caller]
     pub fn click_on(&mut self, name: &str) {
         self.click(self.widget(name));

@@ -7,13 +7,14 @@ use glam::{IVec2, Vec2};
 use hecs::Or;
 
 use super::{Door, Encounter, Exit, Key, Opening, Spawner, Trigger, exit, pickup};
-use crate::Rect;
 use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::collision::{Convex, Obstacles, Solid, area_of};
 use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
-use crate::schema::{EntityId, Registry};
+use crate::scene::{Edit, FieldPath};
+use crate::schema::{EntityId, Registry, Value};
 use crate::sim::{Entity, World};
+use crate::{Fix, Rect};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.check(players_are_ready).check(goals_can_be_reached);
@@ -28,24 +29,50 @@ fn players_are_ready(world: &World) -> Vec<Finding> {
     let players = world.in_order::<&Player>();
     if players.is_empty() {
         let message = "there is no player: no entity has a `Player` component";
-        return vec![Finding::new(Severity::Warning, message)];
+        return vec![
+            Finding::new(Severity::Warning, message).mended_by([Fix::Place("knight".into())]),
+        ];
     }
     let walls = Obstacles::walls(world);
     let mut findings = Vec::new();
     for player in players {
-        let mut warn = |trail, text| findings.push(warning(world, player, trail, text));
+        let mut warn = |trail, text, fix: Option<Fix>| {
+            findings.push(warning(world, player, trail, text).mended_by(fix))
+        };
         if !world.has::<Input>(player) || !world.has::<Transform>(player) {
-            warn(&["Player"], "the player {} needs both `Input` and `Transform` to move");
+            warn(&["Player"], "the player {} needs both `Input` and `Transform` to move", None);
         }
         if world.weapons_of(player)[0].is_none() && !world.has::<Unarmed>(player) {
-            warn(&["Player"], "the player {} has no weapon");
+            warn(&["Player"], "the player {} has no weapon", Some(Fix::Place("handgun".into())));
         }
         let is_other = |wall: &Solid| wall.root != Some(player);
-        if area_of(world, player).is_some_and(|body| walls.overlap(&body, is_other).is_some()) {
-            warn(&["Transform", "position"], "the player {} starts inside a wall");
+        let is_stuck = |body: &Convex| walls.overlap(body, is_other).is_some();
+        if let Some(body) = area_of(world, player).filter(is_stuck) {
+            let fix = way_out(&body, is_stuck).and_then(|offset| move_by(world, player, offset));
+            warn(&["Transform", "position"], "the player {} starts inside a wall", fix);
         }
     }
     findings
+}
+
+/// The shortest of a few straight moves that frees `body`.
+fn way_out(body: &Convex, is_stuck: impl Fn(&Convex) -> bool) -> Option<Vec2> {
+    const STEP: f32 = 4.0;
+    const MOST_STEPS: u8 = 64;
+    let ways = [(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)];
+    let offsets = |steps: u8| ways.map(|way| IVec2::from(way).as_vec2() * STEP * f32::from(steps));
+    (1..=MOST_STEPS).flat_map(offsets).find(|offset| {
+        let mut moved = body.clone();
+        moved.shift(*offset);
+        !is_stuck(&moved)
+    })
+}
+
+fn move_by(world: &World, entity: Entity, offset: Vec2) -> Option<Fix> {
+    let target = world.placement(entity)?.position + offset;
+    let position = world.parent_placement(entity).map_or(target, |parent| parent.localize(target));
+    let path = FieldPath::new(&world.id(entity), "Transform").join("position");
+    Some(Fix::edit("Move it out", Edit::set(path, &Value::Vec2(position))))
 }
 
 fn goals_can_be_reached(world: &World) -> Vec<Finding> {

@@ -1,0 +1,218 @@
+//! Cuts a sheet into sprites or an animation, with a preview.
+
+use egui::{DragValue, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use levelsmith_player::Screen;
+use levelsmith_runtime::gameplay::{Region, Transform};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::render::sprite_quad;
+use levelsmith_runtime::schema::{AssetKind, PrefabName};
+use levelsmith_runtime::{Rect, Vec2};
+
+use super::{Dialog, Flow, Form};
+use crate::library::sheet::{self, Cut, Slicing};
+use crate::panels::Dock;
+use crate::tools::PlaceTool;
+use crate::ui::{self, Palette, counted};
+use crate::workspace::Workspace;
+
+const SHEET_AREA: egui::Vec2 = vec2(440.0, 330.0);
+/// More cells than this are a wrong size, and too many to draw or to make prefabs of.
+const MOST_CELLS: u32 = 4096;
+
+pub struct SliceSheet {
+    sheet: String,
+    size: [u32; 2],
+    slicing: Slicing,
+    /// In the order of clicking. With none, all cells count.
+    chosen: Vec<u32>,
+    name: String,
+    is_animation: bool,
+    frames_per_second: f32,
+    form: Form,
+}
+
+impl SliceSheet {
+    pub fn open(workspace: &mut Workspace, sheet: String) {
+        let size = match workspace.tab().level().project.texture(&sheet) {
+            Ok(texture) => texture.dimensions(),
+            Err(error) => return workspace.complain(error),
+        };
+        let slicing = Slicing::guess(size);
+        workspace.show_dialog(Self {
+            name: sheet.clone(),
+            sheet,
+            size,
+            slicing,
+            chosen: Vec::new(),
+            is_animation: slicing.counts(size)[1] == 1,
+            frames_per_second: 8.0,
+            form: Form::default(),
+        });
+    }
+
+    fn all_cells(&self) -> std::ops::Range<u32> {
+        0..self.slicing.counts(self.size).into_iter().product::<u32>().min(MOST_CELLS)
+    }
+
+    fn cells(&self) -> Vec<u32> {
+        if self.chosen.is_empty() { self.all_cells().collect() } else { self.chosen.clone() }
+    }
+
+    fn sheet(&mut self, ui: &mut Ui, project: &Project) {
+        let (response, painter) = ui.allocate_painter(SHEET_AREA, Sense::click_and_drag());
+        response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Sheet"));
+        painter.rect_filled(response.rect, 4.0, Palette::DARK.sunken);
+        let size = Vec2::from(self.size.map(|side| side as f32));
+        let screen = Screen::framing(response.rect, Rect::centered(Vec2::ZERO, size), 8.0);
+        ui::paint_quads(&painter, &screen, &ui::texture_quads(project, &self.sheet));
+        let area_of = |Region { x, y, width, height }| {
+            let corner = Vec2::new(x as f32 - size.x / 2.0, size.y / 2.0 - y as f32);
+            screen.rect(Rect::between(corner, corner + Vec2::new(width as f32, -(height as f32))))
+        };
+        let pointer = response.interact_pointer_pos();
+        for cell in self.all_cells() {
+            let area = area_of(self.slicing.region(self.size, cell));
+            let is_under = pointer.is_some_and(|pos| area.shrink(0.01).contains(pos));
+            match self.chosen.iter().position(|chosen| *chosen == cell) {
+                Some(place) if is_under && response.clicked() => _ = self.chosen.remove(place),
+                None if is_under && (response.clicked() || response.dragged()) => {
+                    self.chosen.push(cell)
+                }
+                Some(place) => {
+                    painter.rect(
+                        area,
+                        0.0,
+                        Palette::DARK.accent.gamma_multiply(0.3),
+                        (1.0, Palette::DARK.accent),
+                        StrokeKind::Inside,
+                    );
+                    let font = egui::FontId::proportional(10.0);
+                    painter.text(
+                        area.min + vec2(2.0, 1.0),
+                        egui::Align2::LEFT_TOP,
+                        place + 1,
+                        font,
+                        egui::Color32::WHITE,
+                    );
+                }
+                None => {
+                    _ = painter.rect_stroke(
+                        area,
+                        0.0,
+                        (0.5, egui::Color32::from_white_alpha(50)),
+                        StrokeKind::Inside,
+                    )
+                }
+            }
+        }
+    }
+
+    fn settings(&mut self, ui: &mut Ui) {
+        let (before, [width, height]) = (self.slicing, self.size);
+        let Slicing { width: cell_width, height: cell_height, margin, spacing } = &mut self.slicing;
+        egui::Grid::new("slicing").show(ui, |ui| {
+            for (name, value, range) in [
+                ("Cell width", cell_width, 1..=width),
+                ("Cell height", cell_height, 1..=height),
+                ("Margin", margin, 0..=width),
+                ("Spacing", spacing, 0..=width),
+            ] {
+                ui.weak(name);
+                ui.add(
+                    DragValue::new(value)
+                        .range(range)
+                        .speed(0.2)
+                        .suffix(" px")
+                        .update_while_editing(false),
+                )
+                .accessible_name(name);
+                ui.end_row();
+            }
+        });
+        if self.slicing != before {
+            self.chosen.clear();
+        }
+        ui.radio_value(&mut self.is_animation, false, "A sprite for each cell");
+        ui.radio_value(&mut self.is_animation, true, "One animation");
+        let rate = DragValue::new(&mut self.frames_per_second)
+            .range(0.5..=60.0)
+            .speed(0.1)
+            .suffix(" frames a second");
+        ui.add_enabled(self.is_animation, rate).accessible_name("Frame rate");
+    }
+
+    fn preview(&self, ui: &mut Ui, project: &Project) {
+        let (cells, (_, area)) =
+            (self.cells(), ui.allocate_space(vec2(ui.available_width(), 96.0)));
+        ui.painter().rect_filled(area, 4.0, Palette::DARK.sunken);
+        let frame = (ui.input(|input| input.time) * f64::from(self.frames_per_second)) as usize;
+        let cell = if self.is_animation {
+            cells.get(frame % cells.len().max(1))
+        } else {
+            self.chosen.last().or(cells.first())
+        };
+        if let Some(cell) = cell {
+            let sprite = sheet::sprite(&self.sheet, self.slicing.region(self.size, *cell));
+            let quad = sprite_quad(project, &sprite, Transform::default());
+            ui::paint_quads(
+                &ui.painter_at(area),
+                &Screen::framing(area, quad.bounds(), 4.0),
+                &[quad],
+            );
+        }
+        if self.is_animation {
+            ui.request_repaint_after_secs(1.0 / self.frames_per_second);
+        }
+    }
+
+    fn make(&self, workspace: &mut Workspace) -> std::io::Result<()> {
+        let (project, cells, name) =
+            (workspace.project_with_folder(), self.cells(), self.name.trim());
+        let cut =
+            Cut { project: &project, sheet: &self.sheet, slicing: self.slicing, cells: &cells };
+        let made: Vec<PrefabName> = if self.is_animation {
+            vec![cut.animation(name, self.frames_per_second)?]
+        } else {
+            cut.sprites(name)?
+        };
+        let first = made
+            .first()
+            .ok_or_else(|| std::io::Error::other("no cell of this size fits the sheet"))?;
+        made.iter().for_each(|name| workspace.reread_asset(AssetKind::Prefab, name));
+        workspace.set_tool(PlaceTool::boxed(first.clone()));
+        Dock::LowerLeft.bring_forward(workspace, None);
+        workspace.inform(format!(
+            "Made {}. Click to place `{first}`.",
+            counted(made.len(), "prefab", "prefabs")
+        ));
+        Ok(())
+    }
+}
+
+impl Dialog for SliceSheet {
+    fn title(&self) -> &str {
+        "Slice a sheet"
+    }
+
+    fn width(&self) -> f32 {
+        640.0
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        let project = workspace.tab().level().project.clone();
+        ui.horizontal_top(|ui| {
+            self.sheet(ui, &project);
+            ui.vertical(|ui| {
+                self.settings(ui);
+                self.preview(ui, &project);
+            });
+        });
+        let count = counted(self.cells().len(), "cell", "cells");
+        ui.weak(format!("{count}. Click or drag over cells to choose some, in the order of the frames. They become prefabs called:"));
+        self.form.first_field(ui, "Prefab name", &mut self.name);
+        let mut form = std::mem::take(&mut self.form);
+        let flow = form.finish(ui, "Make prefabs", || self.make(workspace));
+        self.form = form;
+        flow
+    }
+}

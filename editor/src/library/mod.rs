@@ -1,0 +1,71 @@
+//! Changes to a project's files as a whole: importing, slicing and moving assets, and starting a
+//! project. Nothing here knows egui, and nothing overwrites a file that it was not asked to.
+
+pub mod moving;
+pub mod sheet;
+pub mod templates;
+
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use levelsmith_runtime::files;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::AssetKind;
+
+/// The file that a new asset called `name` gets.
+pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<PathBuf> {
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    let is_allowed = !name.contains(['\\', ':', '*', '?', '"', '<', '>', '|'])
+        && !name.contains(char::is_control)
+        && name.split('/').all(|part| !part.trim().is_empty() && !part.starts_with('.'))
+        && Path::new(name).components().all(is_plain);
+    if !is_allowed {
+        return Err(io::Error::other(format!("`{name}` cannot name a file inside the project")));
+    }
+    let root = project.root().ok_or_else(|| io::Error::other("the scene has no folder yet"))?;
+    Ok(root.join(kind.folder()).join(format!("{name}{}", kind.extension())))
+}
+
+/// Writes a new asset as `wish`, or as `wish_2` and so on if that is taken, and gives its name.
+/// An asset of that name with the same contents is used as it is.
+pub fn add(project: &Project, kind: AssetKind, wish: &str, contents: &[u8]) -> io::Result<String> {
+    let taken = project.names(kind);
+    let has_contents = |name: &String| {
+        project
+            .file(kind, name)
+            .is_some_and(|file| files::read_bytes(&file).is_ok_and(|bytes| bytes == contents))
+    };
+    let mut names =
+        std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{wish}_{number}")));
+    let is_free = |name: &String| !taken.contains(name) && project.file(kind, name).is_none();
+    let name = names.find(|name| is_free(name) || has_contents(name)).unwrap_or_default();
+    if is_free(&name) {
+        write_with_folders(&path_for(project, kind, &name)?, contents)?;
+    }
+    Ok(name)
+}
+
+/// Gives the name that `file` has in the project, after copying it in if it lies outside.
+pub fn import(project: &Project, kind: AssetKind, file: &Path) -> io::Result<String> {
+    if let Some(name) = project.root().and_then(|root| kind.name_of(root, file)) {
+        return Ok(name);
+    }
+    let contents = files::read_bytes(file)?;
+    if kind == AssetKind::Texture {
+        let trial = Project::new(None, project.registry().clone());
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        trial
+            .pinning(kind, &name, Some(contents.as_slice().into()))
+            .texture(&name)
+            .map_err(io::Error::other)?;
+    }
+    let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+    let wish =
+        stem.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
+    add(project, kind, &wish, &contents)
+}
+
+pub fn write_with_folders(path: &Path, contents: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
+    files::write_atomically(path, contents)
+}

@@ -1,0 +1,55 @@
+//! Places sprites of a texture.
+
+use egui::Painter;
+use levelsmith_runtime::schema::TextureName;
+
+use super::{Tool, ToolContext};
+use crate::document::placing;
+use crate::ui::{self, PrefabLook};
+use crate::workspace::Actions;
+
+pub struct SpriteTool {
+    texture: TextureName,
+    is_pressed: bool,
+}
+
+impl SpriteTool {
+    pub fn boxed(texture: TextureName) -> Box<dyn Tool> {
+        Box::new(Self { texture, is_pressed: false })
+    }
+}
+
+impl Tool for SpriteTool {
+    fn name(&self) -> String {
+        format!("sprite {}", self.texture)
+    }
+
+    fn hint(&self) -> String {
+        format!("Click to place a sprite of {}.", self.texture)
+    }
+
+    fn press(&mut self, _context: &ToolContext<'_>, _actions: &mut Actions) {
+        self.is_pressed = true;
+    }
+
+    fn release(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        if self.cancel() {
+            actions.edit(placing::place_sprite(
+                context.tab.level(),
+                &self.texture,
+                context.snap(context.pointer.world),
+            ));
+        }
+    }
+
+    fn cancel(&mut self) -> bool {
+        std::mem::take(&mut self.is_pressed)
+    }
+
+    fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
+        let quads = ui::texture_quads(&context.tab.level().project, &self.texture).into();
+        let ghost = PrefabLook { quads, ..PrefabLook::default() }
+            .ghost(context.snap(context.pointer.world));
+        ui::paint_quads(painter, &context.screen, &ghost);
+    }
+}

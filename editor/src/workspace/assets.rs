@@ -1,0 +1,113 @@
+//! Importing and renaming assets, with the open scenes kept in step.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use levelsmith_runtime::Vec2;
+use levelsmith_runtime::project::{AssetRename, Project};
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::AssetKind;
+
+use super::{Workspace, sample};
+use crate::dialogs::FileRequest;
+use crate::document::{Transaction, placing};
+use crate::library;
+use crate::ui::counted;
+
+impl Workspace {
+    /// The project that new assets go into. An untitled scene gets a folder of ours, from which
+    /// Save as takes them along.
+    pub fn project_with_folder(&mut self) -> Arc<Project> {
+        if self.tab().level().project.root().is_none() {
+            let folder = sample::scratch_folder(&self.environment.home);
+            let project = Arc::new(Project::new(Some(folder), self.registry.clone()));
+            self.tab_mut().change_authored(|document| document.set_project(project));
+        }
+        self.tab().level().project.clone()
+    }
+
+    /// Has each open scene of this project read the asset again, without waiting for the watcher.
+    pub fn reread_asset(&mut self, kind: AssetKind, name: &str) {
+        for tab in self.tabs_of_project() {
+            let project = Arc::new(tab.level().project.pinning(kind, name, None));
+            tab.change_authored(|document| document.set_project(project));
+        }
+    }
+
+    fn tabs_of_project(&mut self) -> impl Iterator<Item = &mut super::Tab> {
+        let real_root =
+            |tab: &super::Tab| tab.level().project.root().and_then(|root| root.canonicalize().ok());
+        let root = real_root(self.tab());
+        self.tabs.iter_mut().filter(move |tab| real_root(tab) == root)
+    }
+
+    pub fn ask_to_import_asset(&mut self) {
+        let request =
+            FileRequest::open("Add an image or a sound", &[".png", ".wav"], self.browsing_folder());
+        self.ask_for_file(request, |workspace, path| workspace.import_asset(&path, None));
+    }
+
+    /// Copies a PNG or a WAV into the project. An image is also placed, if there is a `position`.
+    pub fn import_asset(&mut self, file: &Path, position: Option<Vec2>) {
+        let is_sound =
+            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
+        let kind = if is_sound { AssetKind::Sound } else { AssetKind::Texture };
+        let name = match library::import(&self.project_with_folder(), kind, file) {
+            Ok(name) => name,
+            Err(error) => {
+                return self.complain(format!("{} was not added: {error}", file.display()));
+            }
+        };
+        self.reread_asset(kind, &name);
+        if let Some(position) = position.filter(|_| !is_sound) {
+            self.edit(placing::place_sprite(self.tab().level(), &name, position));
+        }
+        self.inform(format!("Added `{name}` to the project's {}", kind.folder()));
+    }
+
+    /// Moves the asset's file, and changes its name in the project's files and in unsaved edits.
+    pub fn rename_asset(&mut self, rename: &AssetRename) -> std::io::Result<()> {
+        let project = self.tab().level().project.clone();
+        if let Some(unsaved) = project.pinned(AssetKind::Prefab).first() {
+            return Err(std::io::Error::other(format!(
+                "save your edits to the prefab `{unsaved}` first"
+            )));
+        }
+        let old_file =
+            project.file(rename.kind, &rename.from).and_then(|file| file.canonicalize().ok());
+        let is_of_file = |tab: &&super::Tab| {
+            old_file.is_some() && tab.level().path.canonicalize().ok() == old_file
+        };
+        let moved_tab = self.tabs.iter().find(is_of_file).map(super::Tab::id);
+        let (new_file, users) = library::moving::rename(&project, rename)?;
+
+        self.reread_asset(rename.kind, &rename.from);
+        self.reread_asset(rename.kind, &rename.to);
+        let transaction = Transaction::new(
+            format!("Rename {}", rename.from),
+            [Edit::RenameAsset(rename.clone())],
+        );
+        for tab in self.tabs_of_project() {
+            tab.change_authored(|document| {
+                _ = document.apply(&transaction);
+                document.end_gesture();
+            });
+            if Some(tab.id()) == moved_tab {
+                tab.change_authored(|document| document.set_path(new_file.clone()));
+            }
+        }
+        for index in 0..self.tabs.len() {
+            let change = self.tabs[index].read_files();
+            if let Some(merge) = self.merge_disk_change(index, change) {
+                self.take_merge(self.tabs[index].id(), super::reloading::RELOAD, merge, |_| {});
+            }
+        }
+        self.inform(format!(
+            "Renamed `{}` to `{}`, also in {}",
+            rename.from,
+            rename.to,
+            counted(users, "file", "files")
+        ));
+        Ok(())
+    }
+}

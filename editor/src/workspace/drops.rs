@@ -1,0 +1,37 @@
+//! Files that are dropped on the window.
+
+use std::path::Path;
+
+use levelsmith_runtime::Vec2;
+
+use super::Workspace;
+
+impl Workspace {
+    pub fn take_dropped_files(&mut self) {
+        let dropped = self.ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
+        // Not every desktop says where the cursor is during a drop.
+        let (screen, cell) = (self.tab().view.screen, self.settings.cell());
+        let cursor = self.ctx.pointer_hover_pos().filter(|pos| screen.area().contains(*pos));
+        let point =
+            (cursor.map_or(screen.view.center, |pos| screen.world(pos)) / cell).round() * cell;
+        for (file, index) in dropped.iter().zip(0_u16..) {
+            self.take_dropped(file.path(), point + Vec2::X * 2.0 * cell * f32::from(index));
+        }
+    }
+
+    fn take_dropped(&mut self, file: &Path, position: Vec2) {
+        let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        match extension.as_str() {
+            _ if !self.dialogs.is_empty() => {
+                self.complain("Close the dialog before you drop a file")
+            }
+            "png" | "wav" => self.import_asset(file, Some(position)),
+            "ron" => self.open(file),
+            _ if file.is_dir() => self.open(file),
+            _ => self.complain(format!(
+                "{} is not a kind of file that Levelsmith reads",
+                file.display()
+            )),
+        }
+    }
+}
