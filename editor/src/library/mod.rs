@@ -22,8 +22,7 @@ pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<Pa
     if !is_allowed {
         return Err(io::Error::other(format!("`{name}` cannot name a file inside the project")));
     }
-    let root = project.root().ok_or_else(|| io::Error::other("the scene has no folder yet"))?;
-    Ok(root.join(kind.folder()).join(format!("{name}{}", kind.extension())))
+    project.place_for(kind, name).ok_or_else(|| io::Error::other("the scene has no folder yet"))
 }
 
 /// Writes a new asset as `wish`, or as `wish_2` and so on if that is taken, and gives its name.

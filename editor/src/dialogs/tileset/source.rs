@@ -4,9 +4,9 @@ use egui::emath::Numeric;
 use egui::{DragValue, TextEdit, Ui, vec2};
 use levelsmith_runtime::schema::{AssetKind, TextureName};
 
-use super::{TilesetEditor, set_project};
+use super::TilesetEditor;
 use crate::dialogs::FileRequest;
-use crate::document::tilesets;
+use crate::library;
 use crate::ui;
 use crate::workspace::Workspace;
 
@@ -59,11 +59,10 @@ impl TilesetEditor {
         let imported = self.imported.clone();
         let request = FileRequest::open("Import a PNG", &[".png"], workspace.browsing_folder());
         workspace.ask_for_file(request, move |workspace, path| {
-            let copied = tilesets::import_image(&workspace.tab().authored().level().project, &path);
-            imported.replace(Some(copied.map(|(name, project)| {
-                set_project(workspace, project);
-                name
-            })));
+            let copied =
+                library::import(&workspace.project_with_folder(), AssetKind::Texture, &path);
+            copied.iter().for_each(|name| workspace.reread_asset(AssetKind::Texture, name));
+            imported.replace(Some(copied.map_err(|error| error.to_string())));
         });
     }
 }
