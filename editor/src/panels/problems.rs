@@ -1,6 +1,6 @@
 //! The errors and warnings that `levelsmith check` would report.
 
-use egui::{Button, RichText, ScrollArea, Ui};
+use egui::{AtomExt, Button, RichText, ScrollArea, Ui};
 use levelsmith_runtime::{Fix, Problem};
 use lucide_icons::Icon;
 
@@ -93,8 +93,9 @@ fn row(ui: &mut Ui, problem: &Problem, actions: &mut Actions) {
     let text = problem
         .entity
         .as_ref()
+        .filter(|id| !problem.message.contains(&format!("`{id}`")))
         .map_or(problem.message.clone(), |id| format!("{id}: {}", problem.message));
-    let button = Button::new((symbol(ui, problem), &text))
+    let button = Button::new((symbol(ui, problem), text.as_str().atom_shrink(true)))
         .shortcut_text(format!("{file}:{}:{}", problem.line, problem.column))
         .frame_when_inactive(false)
         .truncate()
