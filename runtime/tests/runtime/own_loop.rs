@@ -15,8 +15,9 @@ fn repository_file(path: &str) -> Option<String> {
 
 #[test]
 fn the_manual_shows_the_example_that_is_compiled() {
-    let Some(page) = repository_file("docs/games.md") else { return };
-    assert!(page.contains(include_str!("../../examples/headless.rs")));
+    for page in ["README.md", "docs/games.md"].into_iter().filter_map(repository_file) {
+        assert!(page.contains(include_str!("../../examples/headless.rs")));
+    }
 }
 
 #[test]
