@@ -5,6 +5,7 @@
 mod cli;
 mod frozen;
 mod gui;
+mod player;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -10,7 +10,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.component::<Charge>().explained_by(explain);
     registry.component::<ChargeEffect>();
     registry.system(System::new("charge", priority::CHARGE, grow));
-    registry.system(System::new("show charge", priority::CHARGE_EFFECT, show).posing(pose));
+    registry.system(System::new("show charge", priority::CHARGE_EFFECT, show));
 }
 
 /// Counts how long the entity has held its trigger, and shows its charge effects: the children
@@ -100,32 +100,18 @@ fn effects(world: &World, family: &Family, parent: Entity) -> Vec<Entity> {
     }
 }
 
-fn pose(world: &mut World) {
-    update_effects(world);
-}
-
 fn show(world: &mut World) {
-    for (parent, effect) in update_effects(world) {
-        world.emit(Charged { entity: world.id(parent), effect: world.id(effect) });
-    }
-}
-
-/// Gives the parent and the effect for each effect that has just appeared.
-fn update_effects(world: &mut World) -> Vec<(Entity, Entity)> {
-    let mut appeared = Vec::new();
     for parent in world.in_order::<&Charge>() {
-        let Some(charge) = world.get::<Charge>(parent).map(|it| Charge::clone(&it)) else {
-            continue;
-        };
+        let Some(charge) = world.get_mut::<Charge>(parent).cloned() else { continue };
         for effect in effects(world, &world.derived::<Family>(), parent) {
             if update_effect(world, effect, &charge) {
-                appeared.push((parent, effect));
+                world.emit(Charged { entity: world.id(parent), effect: world.id(effect) });
             }
         }
     }
-    appeared
 }
 
+/// Says whether the effect has just appeared.
 fn update_effect(world: &mut World, entity: Entity, charge: &Charge) -> bool {
     type Parts<'a> =
         (Option<&'a mut ChargeEffect>, Option<&'a mut Sprite>, Option<&'a mut AnimatedSprite>);

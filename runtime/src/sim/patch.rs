@@ -3,6 +3,7 @@
 use hecs::{Entity, EntityBuilder};
 
 use super::{Identity, World};
+use crate::gameplay::Owner;
 use crate::scene::{Blueprint, FieldPath, Level};
 use crate::schema::{Described, EntityId, Fields, Value};
 
@@ -22,6 +23,7 @@ impl World {
         let by_id = |blueprint: Blueprint| (blueprint.id.clone(), blueprint);
         let mut before: foldhash::HashMap<_, _> =
             ids.iter().flat_map(|id| old.blueprints(id)).map(by_id).collect();
+        let held = if self.tick() == 0 { self.held_by(&before) } else { Vec::new() };
         if !same_schemas {
             // Described components have no systems, so building them again loses no state.
             for (id, blueprint) in &mut before {
@@ -42,7 +44,15 @@ impl World {
         for gone in before.keys().filter_map(|id| self.entity(id)).collect::<Vec<_>>() {
             self.despawn(gone);
         }
+        // Posing moved these to an owner that may not hold them any more.
+        held.iter().filter_map(|id| new.blueprint(id)).for_each(|it| _ = self.spawn_blueprint(&it));
         self.settle();
+    }
+
+    fn held_by(&self, owners: &foldhash::HashMap<EntityId, Blueprint>) -> Vec<EntityId> {
+        let mut links = self.query::<(&Identity, &Owner)>();
+        let held = links.iter().filter(|(_, link)| owners.contains_key(&link.owner));
+        held.map(|(who, _)| who.id.clone()).collect()
     }
 
     fn patch_entity(&mut self, entity: Entity, before: &Blueprint, after: &Blueprint) {

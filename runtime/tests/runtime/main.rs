@@ -6,6 +6,7 @@
 mod attach;
 mod described;
 mod edits;
+mod gameplay;
 mod laws;
 mod live_updates;
 mod merging;

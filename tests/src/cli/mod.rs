@@ -7,4 +7,5 @@ mod own_game;
 mod render;
 mod saving;
 mod set;
+mod sim;
 mod usage;

@@ -1,0 +1,78 @@
+//! The level checks.
+
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::{AssetKind, Registry};
+
+use super::*;
+use crate::support::level_of;
+
+fn findings(entities: &[String]) -> Vec<String> {
+    let level = level_of(&format!("Scene(version: 1, entities: {{{}}})", entities.concat()));
+    let line = |it: levelsmith_runtime::Problem| format!("{:?}: {}", it.severity, it.message);
+    level.check().into_iter().map(line).collect()
+}
+
+/// An armed player, and a room round (200, 0) with a gap of `width` in its west wall.
+fn level(width: i32) -> String {
+    let side = (100 - width) / 2;
+    let west = |id, sign: i32| wall(id, (150, sign * (50 - side / 2)), (4, side));
+    let shell = wall("n", (200, 50), (104, 4))
+        + &wall("s", (200, -50), (104, 4))
+        + &wall("e", (250, 0), (4, 104));
+    player((0, 0), "") + &held("gun", "") + &shell + &west("w1", 1) + &west("w2", -1)
+}
+
+const NO_EXIT: &str = "Warning: the exit `exit` cannot be reached from the start";
+
+#[test]
+fn a_level_needs_a_player_with_a_weapon_outside_the_walls() {
+    assert!(findings(&[])[0].starts_with("Warning: there is no player"));
+    assert_eq!(findings(&[player((0, 0), "")]), ["Warning: the player `hero` has no weapon"]);
+    let armed = player((0, 0), "") + &held("gun", "");
+    assert_eq!(findings(&[armed.clone(), wall("beside", (16, 0), (16, 16))]), [""; 0]);
+    let inside = findings(&[armed, wall("over", (12, 0), (16, 16))]);
+    assert_eq!(inside, ["Warning: the player `hero` starts inside a wall"]);
+}
+
+#[test]
+fn a_parent_cycle_is_one_error() {
+    let link = |id, parent| at(id, (0, 0), &format!(r#""Parent": (parent: "{parent}")"#));
+    let found = findings(&[level(20), link("tail", "a"), link("a", "b"), link("b", "a")]);
+    assert_eq!(found, ["Error: these parents form a cycle: `a` -> `b` -> `a`"]);
+}
+
+#[test]
+fn an_exit_is_out_of_reach_when_the_gap_is_too_narrow_for_the_player() {
+    let exit = placed("exit", "exit", (200, 0), "");
+    assert_eq!(findings(&[level(20), exit.clone()]), [""; 0]);
+    assert_eq!(findings(&[level(8), exit]), [NO_EXIT]);
+}
+
+#[test]
+fn a_door_counts_once_its_key_or_its_trigger_can_be_reached() {
+    let with = |door, more: String| {
+        findings(&[
+            level(20),
+            placed("exit", "exit", (200, 0), ""),
+            placed(door, "door", (150, 0), ""),
+            more,
+        ])
+    };
+    let plate = |x| placed("plate", "plate", (x, 30), r#""Trigger": (activates: ["door"])"#);
+    assert_eq!(with("door", String::new()), [""; 0]);
+    assert_eq!(with("locked_door", placed("key", "key", (50, 0), "")), [""; 0]);
+    assert_eq!(with("locked_door", placed("warden", "boss", (-99, 0), "")), [""; 0]);
+    assert_eq!(with("gate", plate(50)), [""; 0]);
+    assert_eq!(with("gate", plate(220)), [NO_EXIT]);
+    let locked_in = with("locked_door", placed("key", "key", (220, 0), ""));
+    assert_eq!(locked_in, [NO_EXIT, "Warning: the key `key` cannot be reached from the start"]);
+}
+
+#[test]
+fn every_built_in_prefab_is_clean() {
+    let names = Project::new(None, Registry::standard()).names(AssetKind::Prefab);
+    assert!(names.len() > 20);
+    for name in names.iter().filter(|name| *name != "knight") {
+        assert_eq!(findings(&[level(20), placed(name, "it", (-99, 0), "")]), [""; 0], "{name}");
+    }
+}

@@ -1,0 +1,63 @@
+//! Enemies and spawners.
+
+use levelsmith_runtime::gameplay::Enemy;
+use levelsmith_runtime::gameplay::events::{Fired, Hit, Spawned};
+use levelsmith_runtime::schema::Value;
+
+use super::*;
+
+const TOUGH: &str = r#""Health": (current: 9999)"#;
+
+#[test]
+fn a_chaser_finds_its_way_out_of_a_dead_end_and_bites() {
+    let cup = wall("back", (60, 0), (4, 120))
+        + &wall("upper", (100, 60), (84, 4))
+        + &wall("lower", (100, -60), (84, 4));
+    let mut game = game(&[player((0, 0), TOUGH), cup, placed("slime", "slime", (90, 0), "")]);
+    // The way round is about 270 long, and a slime walks 62 a second.
+    let bites = ticks_of::<Hit>(&mut game, 420, None);
+    assert!(bites.first().is_some_and(|tick| (200..330).contains(tick)), "{bites:?}");
+}
+
+#[test]
+fn a_shooter_keeps_its_distance_and_hits() {
+    for start in [30, 200] {
+        let mut game = game(&[player((0, 0), TOUGH), placed("skeleton", "foe", (start, 0), "")]);
+        assert!(ticks_of::<Hit>(&mut game, 400, None).len() >= 2);
+        let distance = position(&game, "foe").distance(position(&game, "hero"));
+        assert!((distance - 110.0).abs() <= 18.0, "{distance}");
+    }
+}
+
+#[test]
+fn a_turret_stays_faces_the_player_and_shoots_only_what_it_sees() {
+    let turret = placed("turret", "turret", (120, 0), "");
+    let mut open = game(&[player((0, 0), TOUGH), turret.clone()]);
+    assert_eq!(ticks_of::<Fired>(&mut open, 31, None), [31]);
+    assert!(!ticks_of::<Hit>(&mut open, 200, None).is_empty());
+    assert_near(position(&open, "turret"), (120.0, 0.0));
+    assert_eq!(crate::support::live(&open, "turret.Facing.facing"), "Left");
+    let mut hidden = game(&[player((0, 0), TOUGH), turret, wall("wall", (60, 0), (4, 99))]);
+    assert_eq!(ticks_of::<Fired>(&mut hidden, 200, None), [0; 0]);
+}
+
+#[test]
+fn an_enemy_patrols_until_it_notices_a_player() {
+    let mut game = game(&[placed("slime", "guard", (100, 0), r#""Enemy": (patrol: [(0, 30)])"#)]);
+    let heights: Vec<_> =
+        (0..100).map(|_| (game.step(None), position(&game, "guard").y).1).collect();
+    let top = heights.iter().copied().fold(0.0, f32::max);
+    assert!((27.0..=30.0).contains(&top) && heights[99] < 10.0, "{heights:?}");
+}
+
+#[test]
+fn the_next_wave_comes_a_pause_after_the_last_is_dead() {
+    let waves = r#""Spawner": (interval: 0.5, pause: 1, waves: [(prefab: "slime", count: 2), (prefab: "skeleton", count: 1)])"#;
+    let mut game = game(&[at("nest", (0, 0), waves)]);
+    assert_eq!(ticks_of::<Spawned>(&mut game, 200, None), [1, 31]);
+    let world = game.world_mut();
+    for slime in world.in_order::<&Enemy>() {
+        world.assign(&path(&format!("{}.Health.current", world.id(slime))), Value::Float(0.0));
+    }
+    assert_eq!(ticks_of::<Spawned>(&mut game, 200, None), [261]);
+}

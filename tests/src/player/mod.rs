@@ -1,0 +1,4 @@
+//! The game's own window.
+
+mod backends;
+mod window;
