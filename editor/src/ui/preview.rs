@@ -94,6 +94,8 @@ impl PrefabLook {
         RenderSystem::default().update(&world, &mut nodes);
         let quads = nodes
             .within(nodes.bounds().unwrap_or_default())
+            .filter(|(id, _)| !id.is_effect())
+            .filter(|(_, node)| node.quads.iter().any(|quad| quad.color.0[3] > 0.0))
             .flat_map(|(_, node)| node.quads.iter());
         let role = match (
             world.has::<Weapon>(root) && !world.has::<Owner>(root),

@@ -68,8 +68,13 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
     let marked = markers.iter().filter(|(_, position)| position.distance(point) <= reach);
     // Tiles are for the tile tools: here a drag across a floor selects what stands on it.
     let is_picked = |(id, _): &(NodeId, _)| id.part == 0 && is_workable(world, id.entity);
-    let nodes: Vec<_> =
-        tab.nodes().within(Rect::centered(point, Vec2::ZERO)).rev().filter(is_picked).collect();
+    let nodes: Vec<_> = tab
+        .nodes()
+        .within(Rect::centered(point, Vec2::ZERO))
+        .filter(|(id, _)| !id.is_effect())
+        .rev()
+        .filter(is_picked)
+        .collect();
     let drawn = nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| is_hit(quad, point)));
     let see_through =
         nodes.iter().filter(|(_, node)| node.quads.iter().any(|quad| quad.contains(point)));

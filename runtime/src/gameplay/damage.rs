@@ -3,19 +3,21 @@
 use glam::Vec2;
 
 use super::camera::shake;
-use super::collision::{Convex, Obstacles, area_of};
+use super::collision::{Convex, Obstacles, area_of, zone};
 use super::effects::{self, BurstKind};
 use super::events::{Died, Hit};
 use super::hierarchy::Family;
 use super::movement::knock_back;
 use super::weapon::let_go;
-use super::{Health, Metrics, Player, Progress, Transform, Weapon, priority};
+use super::{Health, Metrics, Player, Progress, Transform, Weapon, priority, range_guide};
 use crate::schema::{Component, EntityId, Field, Name, PrefabName, Registry};
 use crate::sim::{Entity, Identity, System, World, ticks_in};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Team>();
-    registry.component::<Hazard>();
+    registry.component::<Hazard>().outlined_by(|world, entity| {
+        range_guide(harmful_area(world, entity).map(|area| area.figure()))
+    });
     registry.component::<Drops>();
     registry.system(System::new("hazards", priority::DAMAGE, hurt_on_touch));
     registry.system(System::new("death", priority::DAMAGE, bury));
@@ -29,7 +31,7 @@ pub struct Team {
     pub name: Name,
 }
 
-/// Hurts what touches the entity's Collider or, without one, what stands on its position.
+/// Hurts what moves and touches it.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hazard {
@@ -42,9 +44,9 @@ pub struct Hazard {
     /// How far a hit pushes.
     #[schema(unit = "px", min = 0, slider = 0..=64)]
     pub knockback: f32,
-    /// How near counts as a touch.
-    #[schema(unit = "px", min = 0, slider = 0..=32)]
-    pub reach: f32,
+    /// The width and height of the area that hurts. With none, its Collider does.
+    #[schema(unit = "px", min = 0, handle = Size)]
+    pub size: Option<Vec2>,
     /// The tick of the last hit.
     #[schema(runtime, unit = "tick")]
     pub last_hit_at: Option<u64>,
@@ -52,7 +54,7 @@ pub struct Hazard {
 
 impl Default for Hazard {
     fn default() -> Self {
-        Self { damage: 10.0, interval: 0.8, knockback: 16.0, reach: 1.0, last_hit_at: None }
+        Self { damage: 10.0, interval: 0.8, knockback: 16.0, size: None, last_hit_at: None }
     }
 }
 
@@ -139,7 +141,16 @@ impl Blow {
     }
 }
 
+fn harmful_area(world: &World, entity: Entity) -> Option<Convex> {
+    match world.get::<Hazard>(entity)?.size {
+        Some(size) => zone(world, entity, size),
+        None => area_of(world, entity),
+    }
+}
+
 fn hurt_on_touch(world: &mut World) {
+    // Solid bodies meet, but never overlap.
+    const TOUCH: f32 = 1.0;
     let tick = world.tick();
     let hazards = world.in_order::<(&Hazard, &Transform)>();
     let Some(obstacles) = (!hazards.is_empty()).then(|| Obstacles::all(world)) else { return };
@@ -149,9 +160,9 @@ fn hurt_on_touch(world: &mut World) {
         };
         let is_ready =
             hazard.last_hit_at.is_none_or(|at| tick - at >= ticks_in(hazard.interval.into()));
-        let Some(area) = area_of(world, entity).filter(|_| is_ready) else { continue };
+        let Some(area) = harmful_area(world, entity).filter(|_| is_ready) else { continue };
         let blow = Blow::by(world, entity, hazard.damage, hazard.knockback);
-        for target in obstacles.touching(&area, hazard.reach) {
+        for target in obstacles.touching(&area, TOUCH) {
             if touch(world, &blow, &area, target)
                 && let Some(hazard) = world.get_mut::<Hazard>(entity)
             {

@@ -5,10 +5,10 @@ use glam::Vec2;
 
 use super::priority;
 use crate::schema::{Color, Component, Field, Registry};
-use crate::sim::{Entity, Figure, Guide, GuideKind, System, World};
+use crate::sim::{System, World};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.component::<Light>().outlined_by(outline_light);
+    registry.component::<Light>();
     registry.component::<Shadow>();
     registry.component::<Particles>();
     registry.system(System::new("fade bursts", priority::ANIMATION, fade));
@@ -130,11 +130,4 @@ fn fade(world: &mut World) {
 pub(crate) fn noise(seed: u64) -> f32 {
     let bits = (seed ^ (seed >> 29)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((bits ^ (bits >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 40) as f32 / (1 << 24) as f32
-}
-
-fn outline_light(world: &World, entity: Entity) -> Vec<Guide> {
-    let lit = world.get::<Light>(entity).zip(world.placement(entity));
-    let circle =
-        lit.map(|(light, at)| Figure::Circle { center: at.position, radius: light.radius });
-    circle.map(|circle| Guide::new(GuideKind::Range, circle)).into_iter().collect()
 }

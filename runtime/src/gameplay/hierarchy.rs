@@ -67,14 +67,15 @@ impl Family {
 impl World {
     /// `entity`, then its owner or else its parent, and so on upwards.
     pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        let above = |entity: &Entity| {
-            let view = self.view(*entity)?;
-            match view.get::<&Owner>() {
-                Some(link) => self.entity(&link.owner),
-                None => self.entity(&view.get::<&Parent>()?.parent),
-            }
-        };
-        std::iter::successors(Some(entity), above).take(DEEPEST)
+        std::iter::successors(Some(entity), |entity| self.above(*entity)).take(DEEPEST)
+    }
+
+    fn above(&self, entity: Entity) -> Option<Entity> {
+        let view = self.view(entity)?;
+        match view.get::<&Owner>() {
+            Some(link) => self.entity(&link.owner),
+            None => self.entity(&view.get::<&Parent>()?.parent),
+        }
     }
 
     /// Puts `made` on the `layer` of what made it, so that it is not drawn under the floor there.
@@ -90,26 +91,40 @@ impl World {
 }
 
 fn no_cycles(world: &World) -> Vec<Finding> {
-    let parent = |entity| world.entity(&world.get::<Parent>(entity)?.parent);
+    let of_parents = cycles(world, |entity| world.entity(&world.get::<Parent>(entity)?.parent));
+    let of_parents =
+        of_parents.iter().map(|ring| cycle_error(world, ring, "parents", ["Parent", "parent"]));
+    let of_owners = cycles(world, |entity| world.above(entity));
+    let of_owners = of_owners.into_iter().filter_map(|mut ring| {
+        let held = ring.iter().position(|entity| world.has::<Owner>(*entity))?;
+        ring.rotate_left(held);
+        Some(cycle_error(world, &ring, "owners and parents", ["Owner", "owner"]))
+    });
+    of_parents.chain(of_owners).collect()
+}
+
+fn cycles(world: &World, above: impl Fn(Entity) -> Option<Entity>) -> Vec<Vec<Entity>> {
     // Which walk reached each entity first.
     let mut reached: HashMap<Entity, Entity> = HashMap::default();
-    let mut findings = Vec::new();
-    for start in world.in_order::<&Parent>() {
+    let mut rings = Vec::new();
+    for start in world.in_order::<Or<&Parent, &Owner>>() {
         let mut next = Some(start);
         while let Some(entity) = next.filter(|entity| !reached.contains_key(entity)) {
             reached.insert(entity, start);
-            next = parent(entity);
+            next = above(entity);
         }
         if let Some(first) = next.filter(|entity| reached.get(entity) == Some(&start)) {
-            const MOST_NAMED: usize = 8;
-            let others = std::iter::successors(parent(first), |entity| parent(*entity));
-            let others = others.take_while(|entity| *entity != first).take(MOST_NAMED);
-            let ring = std::iter::once(first).chain(others).chain([first]);
-            let names: Vec<_> = ring.map(|entity| format!("`{}`", world.id(entity))).collect();
-            let message = format!("these parents form a cycle: {}", names.join(" -> "));
-            let finding = Finding::new(Severity::Error, message);
-            findings.push(finding.at(&world.id(first), &["Parent", "parent"]));
+            let onward = |entity: &Entity| above(*entity).filter(|next| *next != first);
+            rings.push(std::iter::successors(Some(first), onward).collect());
         }
     }
-    findings
+    rings
+}
+
+fn cycle_error(world: &World, ring: &[Entity], links: &str, trail: [&str; 2]) -> Finding {
+    const MOST_NAMED: usize = 8;
+    let named = ring.iter().take(MOST_NAMED).chain(ring.first());
+    let names: Vec<_> = named.map(|entity| format!("`{}`", world.id(*entity))).collect();
+    let message = format!("these {links} form a cycle: {}", names.join(" -> "));
+    Finding::new(Severity::Error, message).at(&world.id(ring[0]), &trail)
 }

@@ -41,6 +41,7 @@ pub use vitals::{Health, Mana};
 pub use weapon::{Delivery, EquippedWeapon, FireMode, Owner, Projectile, Weapon, WeaponKind};
 
 use crate::schema::Registry;
+use crate::sim::{Figure, Guide, GuideKind};
 
 /// When the built-in systems run. Lower runs first.
 pub mod priority {
@@ -96,4 +97,8 @@ pub(crate) fn register(registry: &mut Registry) {
     camera::register(registry);
     hierarchy::register(registry);
     metrics::register(registry);
+}
+
+fn range_guide(figure: Option<Figure>) -> Vec<Guide> {
+    figure.map(|figure| Guide::new(GuideKind::Range, figure)).into_iter().collect()
 }

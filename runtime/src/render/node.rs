@@ -103,6 +103,11 @@ impl NodeId {
     pub fn sprite(entity: Entity) -> Self {
         Self { entity, part: 0 }
     }
+
+    /// Whether it is a light, a shadow or particles, which belong to no entity.
+    pub fn is_effect(self) -> bool {
+        self.entity == Entity::DANGLING
+    }
 }
 
 /// Where a node comes when drawing from back to front.

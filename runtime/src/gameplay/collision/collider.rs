@@ -139,3 +139,13 @@ fn explain(world: &World, entity: Entity) -> Vec<Remark> {
         Vec::new()
     }
 }
+
+/// The rectangle of `size` that turns and scales with `entity`.
+pub(in crate::gameplay) fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
+    let at = world.placement(entity)?;
+    Some(if at.rotation == 0.0 {
+        Convex::Box(Rect::centered(at.position, size * at.scale))
+    } else {
+        Convex::around(Rect::centered(Vec2::ZERO, size).corners().map(|c| at.apply(c)).to_vec())
+    })
+}

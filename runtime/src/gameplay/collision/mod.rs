@@ -6,7 +6,7 @@ mod grid;
 mod obstacles;
 
 pub use collider::{Collider, Shape};
-pub(super) use collider::{area_of, moves, register};
+pub(super) use collider::{area_of, moves, register, zone};
 pub(super) use convex::Convex;
 pub(super) use grid::{Grid, Solid};
 pub(super) use obstacles::{Bodies, Obstacles, bodies};

@@ -17,11 +17,10 @@ pub(crate) use progress::{Carried, Departure};
 pub use spawner::{Spawner, Wave};
 pub use trigger::{Encounter, Trigger};
 
-use super::collision::{Convex, area_of};
-use super::{Player, priority};
-use crate::Rect;
+use super::collision::{Convex, area_of, zone};
+use super::{Player, priority, range_guide};
 use crate::schema::Registry;
-use crate::sim::{Entity, Figure, Guide, GuideKind, System, World};
+use crate::sim::{Entity, System, World};
 
 pub(super) fn register(registry: &mut Registry) {
     trigger::register(registry);
@@ -55,18 +54,4 @@ fn visitor(players: &[(Entity, Convex)], area: &Convex, margin: f32) -> Option<E
     let touches =
         |body: &Convex| body.bounds().intersects(near) && body.gap(area).distance <= margin;
     players.iter().find_map(|(player, body)| touches(body).then_some(*player))
-}
-
-/// The rectangle of `size` that turns and scales with `entity`.
-fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
-    let at = world.placement(entity)?;
-    Some(if at.rotation == 0.0 {
-        Convex::Box(Rect::centered(at.position, size * at.scale))
-    } else {
-        Convex::around(Rect::centered(Vec2::ZERO, size).corners().map(|c| at.apply(c)).to_vec())
-    })
-}
-
-fn range_guide(figure: Option<Figure>) -> Vec<Guide> {
-    figure.map(|figure| Guide::new(GuideKind::Range, figure)).into_iter().collect()
 }

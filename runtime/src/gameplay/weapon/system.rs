@@ -39,11 +39,14 @@ pub(super) enum Hindrance {
 }
 
 impl Grip {
-    /// `None` if the owner is missing, or lacks `Transform` or `Input`.
+    /// `None` if the owner is missing, lacks `Transform` or `Input`, or hangs from the weapon.
     pub fn of(world: &World, weapon: Entity) -> Option<Self> {
         let weapon = world.view(weapon)?;
         let link = weapon.get::<&Owner>()?;
         let owner = world.view(world.entity(&link.owner)?)?;
+        if world.lineage(owner.entity()).any(|above| above == weapon.entity()) {
+            return None;
+        }
         let (input, origin) = (owner.get::<&Input>()?, world.placement(owner.entity())?.position);
         let (side, aim) = (side_of(owner), aim_of(input.aim_direction));
         let is_primary = |equipped: hecs::Ref<'_, EquippedWeapon>| {

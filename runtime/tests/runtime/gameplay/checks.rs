@@ -76,3 +76,9 @@ fn every_built_in_prefab_is_clean() {
         assert_eq!(findings(&[level(20), placed(name, "it", (-99, 0), "")]), [""; 0], "{name}");
     }
 }
+
+#[test]
+fn an_owner_that_hangs_from_its_own_weapon_is_a_cycle_too() {
+    let found = findings(&[player((0, 0), r#""Parent": (parent: "gun")"#), held("gun", "")]);
+    assert_eq!(found, ["Error: these owners and parents form a cycle: `gun` -> `hero` -> `gun`"]);
+}
