@@ -53,6 +53,17 @@ def outlined(image):
     return Image.alpha_composite(result, image)
 
 
+def swapped(image, old, new):
+    """Repaint each colour of `old` with the one at the same place in `new`."""
+    colours = {PALETTE[a]: PALETTE[b] for a, b in zip(old, new, strict=True)}
+    result = image.copy()
+    for x in range(image.width):
+        for y in range(image.height):
+            pixel = image.getpixel((x, y))
+            result.putpixel((x, y), colours.get(pixel, pixel))
+    return result
+
+
 def sheet(frames, columns):
     width, height = frames[0].size
     rows = -(-len(frames) // columns)
@@ -70,6 +81,8 @@ def build(header, body, sprites):
         frames = [stack(line, size, sprites) for line in body]
     else:
         frames = [paint(name, body, size)]
+    if "swap" in options:
+        frames = [swapped(frame, *options["swap"].split(":")) for frame in frames]
     if "outline" in options:
         frames = [outlined(frame) for frame in frames]
     image = sheet(frames, int(options.get("columns", len(frames))))

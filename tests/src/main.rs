@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod cli;
+mod dungeon;
 mod frozen;
 mod gui;
 mod player;

@@ -68,6 +68,7 @@ impl Run {
 
     pub fn step(&mut self) {
         self.game.step(Some(&self.controls.take_input()));
+        levelsmith_player::play_sounds(self.game.world());
     }
 
     /// Changes the fork, and carries the difference into the game.

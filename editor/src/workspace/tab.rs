@@ -325,6 +325,13 @@ impl Tab {
         self.backend.nodes()
     }
 
+    /// Draws the HUD of the run, if there is one, over the world as last drawn.
+    pub fn paint_hud(&mut self, painter: &egui::Painter) {
+        if let Some(run) = &self.run {
+            levelsmith_player::paint_hud(painter, &self.view.screen, run.game(), &mut self.backend);
+        }
+    }
+
     /// The backend, brought up to date with the world.
     pub fn backend(&mut self) -> &mut EguiBackend {
         if self.drawn.replace(self.revision) != Some(self.revision) {

@@ -106,6 +106,7 @@ fn paint_quads<'a>(
             }
         }
         let color = color32(quad.color);
+        let color = if quad.is_additive { color.additive() } else { color };
         quad.pieces(visible, |corners, source| {
             let first = mesh.vertices.len() as u32;
             let uvs = texture.as_ref().map_or([WHITE_UV; 4], |texture| uvs(source, texture.size()));

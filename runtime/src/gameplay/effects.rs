@@ -26,11 +26,19 @@ pub struct Light {
     /// How much it wavers, from 0 to 1.
     #[schema(min = 0, max = 1, slider = 0..=1)]
     pub flicker: f32,
+    /// The middle of the pool, relative to the entity.
+    #[schema(unit = "px")]
+    pub offset: Vec2,
 }
 
 impl Default for Light {
     fn default() -> Self {
-        Self { radius: 64.0, color: Color([1.0, 0.62, 0.25, 0.35]), flicker: 0.0 }
+        Self {
+            radius: 64.0,
+            color: Color([1.0, 0.62, 0.25, 0.35]),
+            flicker: 0.0,
+            offset: Vec2::ZERO,
+        }
     }
 }
 

@@ -85,7 +85,8 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
     fn glow(&mut self, center: Vec2, radius: f32, color: Color) -> Quad {
         let texture = self.glow.take().or_else(|| self.texture("glow"));
         self.glow.clone_from(&texture);
-        Quad::new(Rect::centered(center, Vec2::splat(2.0 * radius)).corners(), texture, color)
+        let corners = Rect::centered(center, Vec2::splat(2.0 * radius)).corners();
+        Quad { is_additive: true, ..Quad::new(corners, texture, color) }
     }
 
     fn shadow(&mut self, _: Entity, shadow: &Shadow, at: Transform) -> Vec<Quad> {
@@ -97,7 +98,7 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
         let waver = noise(seed_of(at.position).wrapping_add(self.world.tick() / 6));
         let dip = light.flicker * waver;
         vec![self.glow(
-            at.position,
+            at.position + light.offset,
             light.radius * (1.0 - 0.1 * dip),
             faded(light.color, 1.0 - 0.4 * dip),
         )]

@@ -27,6 +27,8 @@ pub struct Quad {
     pub repeats: Vec2,
     /// Multiplies the texture.
     pub color: Color,
+    /// Whether it adds its light to what lies under it, instead of covering that.
+    pub is_additive: bool,
 }
 
 impl Quad {
@@ -36,7 +38,7 @@ impl Quad {
     /// All of `texture`, or plain `color`, once.
     pub fn new(corners: [Vec2; 4], texture: Option<Texture>, color: Color) -> Self {
         let source = Rect::between(Vec2::ZERO, texture.as_ref().map_or(Vec2::ONE, Texture::size));
-        Self { corners, texture, source, repeats: Vec2::ONE, color }
+        Self { corners, texture, source, repeats: Vec2::ONE, color, is_additive: false }
     }
 
     /// The smallest upright rectangle round it.

@@ -69,13 +69,19 @@ fn fill(image: &mut RgbaImage, quad: &Quad) {
         if fraction.cmpge(Vec2::ZERO).all() && fraction.cmplt(Vec2::ONE).all() {
             let at = quad.source.min + (fraction * quad.repeats).fract() * quad.source.size();
             let texel = quad.texture.as_ref().map_or(Vec4::ONE, |texture| unit(texture.pixel(at)));
-            blend(image.get_pixel_mut(x, y), texel * Vec4::from(quad.color.0));
+            let mix = if quad.is_additive { add } else { blend };
+            mix(image.get_pixel_mut(x, y), texel * Vec4::from(quad.color.0));
         }
     }
 }
 
 fn unit(bytes: [u8; 4]) -> Vec4 {
     Vec4::from(bytes.map(f32::from)) / 255.0
+}
+
+fn add(pixel: &mut Rgba<u8>, light: Vec4) {
+    let sum = unit(pixel.0) + (light.truncate() * light.w).extend(0.0);
+    pixel.0 = sum.to_array().map(|channel| (channel * 255.0 + 0.5) as u8);
 }
 
 fn blend(pixel: &mut Rgba<u8>, over: Vec4) {

@@ -54,5 +54,5 @@ pub fn sprite_quad(project: &Project, sprite: &Sprite, placement: Transform) -> 
     };
     let mut color = sprite.tint;
     color.0[3] *= sprite.opacity;
-    Quad { corners, texture, source, repeats, color }
+    Quad { corners, texture, source, repeats, color, is_additive: false }
 }

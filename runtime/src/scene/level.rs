@@ -167,10 +167,10 @@ impl Level {
         let (mut resolver, mut report) = (Resolver::new(&self.project, &[]), Report::default());
         let world = self.spawn_reporting(&mut resolver, &mut report);
         let findings = self.registry().checks().iter().flat_map(|check| check(&world));
-        // A prefab is no level: it need not have a player, say.
+        // A prefab is no level: it need not have a player, and its player need not be armed.
         let is_prefab = self.is_prefab();
         findings
-            .filter(|found| !is_prefab || found.entity.is_some())
+            .filter(|found| !is_prefab || found.entity.is_some() && found.trail != ["Player"])
             .for_each(|found| report.add(found));
         let mut problems = self.project.schema_problems().to_vec();
         problems.extend(report.finish(&self.scene, &self.path, resolver));

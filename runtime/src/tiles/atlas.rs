@@ -125,7 +125,7 @@ impl Palette {
         let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(place);
         match picture {
             Some((texture, source)) => {
-                Quad { corners, texture: Some(texture.clone()), source, repeats: Vec2::ONE, color }
+                Quad { source, ..Quad::new(corners, Some(texture.clone()), color) }
             }
             None => Quad::new(corners, Some(Texture::placeholder()), color),
         }

@@ -19,7 +19,7 @@ const ENTITIES: &str = r#"
 "tiles": (components: {"Transform": (position: (-64, 64)), "TileLayer": (tilesets: ["dungeon"], cells: {"0,0": ["6 10h 12d 24%50"]})}),
 "hero": (prefab: "knight", components: {"Facing": (facing: Left), "Transform": (position: (10, 0))}),
 "gun": (prefab: "handgun", components: {"Owner": (owner: "hero")}),
-"torch": (prefab: "torch", without: ["Particles", "Light"], components: {"Transform": (position: (40, 30), scale: 2)}),
+"torch": (prefab: "torch", without: ["Particles"], components: {"Transform": (position: (30, 30), scale: 2), "Light": (radius: 16)}),
 "veil": (components: {"Transform": (position: (20, -20)), "Sprite": (render_size: (40, 40), tint: (0.2, 0.6, 1, 0.8), opacity: 0.5, z_position: 3)}),
 "turned": (components: {"Transform": (position: (-35, -30), rotation: 0.6), "Sprite": (texture_name: "sword", flip_y: true)}),
 "lost": (components: {"Transform": (position: (-40, 20)), "Sprite": (texture_name: "no such texture")}),"#;
@@ -44,7 +44,7 @@ impl Canvas {
                 let texel =
                     unit(texture[(texel(uv.x, texture.width()), texel(uv.y, texture.height()))]);
                 let over: [f32; 4] = std::array::from_fn(|n| texel[n] * unit(corners[0].color)[n]);
-                *pixel = std::array::from_fn(|n| over[n] + pixel[n] * (1.0 - over[3]));
+                *pixel = std::array::from_fn(|n| (over[n] + pixel[n] * (1.0 - over[3])).min(1.0));
             }
         }
     }
