@@ -14,7 +14,7 @@ pub use commands::{ATTACH, DETACH, PAUSE, RESUME, STEP};
 use levelsmith_runtime::attach::{self, Announcement, Request, Status};
 use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
-use levelsmith_runtime::sim::World;
+use levelsmith_runtime::sim::{Game, World};
 use link::{Link, News, Sight};
 pub use panel::{AttachPanel, paint_frame};
 
@@ -32,6 +32,8 @@ pub struct Attachment {
     /// Whether the game has gone on to another scene than the tab's.
     is_elsewhere: bool,
     world: World,
+    /// Takes the place of `world` with a new connection's first sight, so the view is never blank.
+    next_world: Option<World>,
     /// The authored level, in the project that has the game's components.
     base: Level,
     fork: Document,
@@ -49,7 +51,8 @@ impl Attachment {
             loss: Some(String::new()),
             status: Status::default(),
             is_elsewhere: false,
-            world: World::new(level.project.clone()),
+            world: Game::new(level.clone()).world().clone(),
+            next_world: None,
             base: level.clone(),
             fork: Document::new(level.clone()),
             events: VecDeque::new(),
@@ -79,7 +82,8 @@ impl Attachment {
             match news {
                 News::Connected(game, project) => {
                     (self.game, self.loss, self.refusal) = (game, None, None);
-                    (self.world, self.status) = (World::new(project.clone()), Status::default());
+                    self.next_world = Some(World::new(project.clone()));
+                    self.status = Status::default();
                     self.base.project = project.clone();
                     self.fork.set_project(project);
                     self.is_elsewhere = !is_same_file(self.game.scene.as_ref(), &self.base.path);
@@ -96,6 +100,9 @@ impl Attachment {
     }
 
     fn see(&mut self, Sight { status, events, changes }: Sight) {
+        if let Some(world) = self.next_world.take() {
+            self.world = world;
+        }
         changes.apply(&mut self.world);
         self.events.extend(events);
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
@@ -119,7 +126,7 @@ impl Attachment {
             Edit::Set(path, _) | Edit::Reset(path) => !path.fields.is_empty(),
             _ => false,
         };
-        if !transaction.edits.iter().all(is_field) {
+        if !transaction.edits.iter().all(is_field) || !transaction.prefab_edits.is_empty() {
             return Err(EditError::new(
                 "An attached game takes only changes to fields. F8 detaches.",
             ));

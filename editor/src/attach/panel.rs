@@ -87,7 +87,7 @@ fn state(attached: &Attachment, palette: &Palette) -> (String, egui::Color32) {
     let (status, absent) = (&attached.status, "absent".to_owned());
     match (&attached.loss, &attached.refusal, &status.watch_hit) {
         (Some(loss), ..) if loss.is_empty() => ("Connecting…".into(), palette.warning),
-        (Some(loss), ..) => (format!("Waiting for it to start again: {loss}"), palette.error),
+        (Some(loss), ..) => (format!("Waiting for it to come back: {loss}"), palette.error),
         (_, Some(refusal), _) => (format!("Refused: {refusal}"), palette.error),
         (.., Some(hit)) => {
             let [from, to] = [&hit.from, &hit.to].map(|value| value.as_ref().unwrap_or(&absent));
@@ -96,6 +96,7 @@ fn state(attached: &Attachment, palette: &Palette) -> (String, egui::Color32) {
                 palette.warning,
             )
         }
+        _ if attached.next_world.is_some() => ("Reading its entities…".into(), palette.warning),
         _ if status.paused => {
             (format!("Paused on tick {}. F10 steps, F9 plays on", status.tick), palette.warning)
         }
@@ -149,7 +150,7 @@ fn list(name: &str) -> ScrollArea {
 
 /// In the order in which they run, so that the rows hold still.
 fn systems(ui: &mut Ui, systems: &[SystemTime]) {
-    let total: f32 = systems.iter().map(|system| system.microseconds).sum();
+    let total: f32 = systems.iter().fold(0.0, |sum, system| sum + system.microseconds);
     row(ui, semibold("Systems"), |ui| _ = ui.weak(format!("{total:.0} µs a tick")));
     list("systems").show_rows(ui, ROW_HEIGHT, systems.len(), |ui, shown| {
         for system in &systems[shown] {

@@ -7,7 +7,7 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
-use super::output::{Outcome, print_problems, say};
+use super::output::{Outcome, counted, print_problems, say};
 use super::targets::{self, has_extension};
 use crate::export::{self, Contents};
 use crate::import::{Existing, export_tiled};
@@ -68,6 +68,12 @@ impl Export {
                 let contents = Contents::gather(&self.path, registry, self.all_assets)?;
                 print_problems(&contents.warnings);
                 contents.write(&self.output)?;
+                if contents.left_out > 0 {
+                    let assets = counted(contents.left_out, "asset");
+                    say(format_args!(
+                        "left out {assets} that no scene names; --all-assets takes all"
+                    ));
+                }
                 say(format_args!("exported; start it with {}", self.output.join("play").display()));
             }
         }

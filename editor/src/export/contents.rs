@@ -22,6 +22,8 @@ pub struct Contents {
     /// The file that goes to each path in the folder.
     pub(super) files: BTreeMap<PathBuf, PathBuf>,
     pub warnings: Vec<Problem>,
+    /// How many of the project's assets stay behind.
+    pub left_out: usize,
 }
 
 impl Contents {
@@ -49,6 +51,12 @@ impl Contents {
         }
         request_unnamed_assets(&project, all_assets);
         let (used, warnings) = follow(&project, levels)?;
+        let is_left_out = |file: &PathBuf| !used.contains(file) && !is_exported(file, root);
+        let names = ASSETS
+            .iter()
+            .flat_map(|kind| project.names(*kind).into_iter().map(|name| (*kind, name)));
+        let left_out =
+            names.filter_map(|(kind, name)| project.file(kind, &name)).filter(is_left_out).count();
         let mut files = BTreeMap::new();
         for file in used {
             files.insert(place_of(&file, root)?, file);
@@ -62,7 +70,7 @@ impl Contents {
         }
         settings.version = FORMAT_VERSION;
         settings.start_scene = first.to_string_lossy().replace('\\', "/").as_str().into();
-        Ok(Self { settings, files, warnings })
+        Ok(Self { settings, files, warnings, left_out })
     }
 }
 

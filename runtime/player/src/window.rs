@@ -1,11 +1,13 @@
 //! The game alone in a window.
 
+use std::time::Instant;
+
 use egui::{Color32, Context, IconData, Sense, Ui, ViewportBuilder, WidgetInfo};
 use levelsmith_runtime::gameplay::CameraView;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::sim::{Clock, Game, HotReload};
+use levelsmith_runtime::sim::{Clock, Game, HotReload, TICK_SECONDS};
 use levelsmith_runtime::{Problems, Rect};
 
 use crate::{Controls, EguiBackend, Screen, follow, paint_hud, play_sounds, problem_banner};
@@ -74,6 +76,8 @@ pub struct PlayerApp {
     hot_reload: HotReload,
     reported: Option<Problems>,
     clock: Clock,
+    /// When it last ran with its window hidden, if that is so now.
+    last_hidden_run: Option<Instant>,
     controls: Controls,
     render_system: RenderSystem,
     backend: EguiBackend,
@@ -90,6 +94,7 @@ impl PlayerApp {
             hot_reload: HotReload::new(move || ctx.request_repaint()),
             reported: None,
             clock: Clock::default(),
+            last_hidden_run: None,
             controls: Controls::default(),
             render_system: RenderSystem::default(),
             backend: EguiBackend::default(),
@@ -154,6 +159,22 @@ impl PlayerApp {
 }
 
 impl eframe::App for PlayerApp {
+    /// A hidden window gets no frames, so its game stands still. One that can be attached to runs
+    /// on, since what hides it is likely the editor.
+    fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
+        let is_hidden = ctx.input(|input| input.viewport().visible() == Some(false));
+        let now = (is_hidden && self.game.allows_attach()).then(Instant::now);
+        let before = std::mem::replace(&mut self.last_hidden_run, now);
+        let Some(now) = now else { return };
+        self.reload();
+        self.controls.release();
+        for _ in 0..self.clock.advance((now - before.unwrap_or(now)).as_secs_f64()) {
+            self.game.step(Some(&self.controls.take_input()));
+        }
+        // egui takes the length of a frame off the wait.
+        ctx.request_repaint_after_secs(2.0 * TICK_SECONDS);
+    }
+
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         self.show(ui);
     }

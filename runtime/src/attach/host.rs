@@ -57,7 +57,9 @@ impl Host {
         self.note(game.world());
         let hit = self.watches.iter().zip(before).find_map(|(watch, from)| {
             let ron = |value: Option<Value>| value.map(|value| value.to_string());
-            let (from, to) = (ron(from), ron(game.world().value(&watch.path)));
+            let to = Some(game.world().value(&watch.path)).filter(|to| *to != from)?;
+            // As text, NaN equals itself.
+            let (from, to) = (ron(from), ron(to));
             let cause = (from != to).then(|| WatchHit { field: watch.path.to_string(), from, to });
             cause.is_some().then(|| Pause { owner: watch.owner.clone(), steps_left: 0, cause })
         });

@@ -50,6 +50,10 @@ impl Link {
         }))))
     }
 
+    pub fn is_open(&self) -> bool {
+        self.0.is_some()
+    }
+
     /// Answers the clients of `game`, then runs `tick` unless they have paused it.
     pub fn around(game: &mut Game, tick: impl FnOnce(&mut Game)) {
         let Some(mut server) = game.link.0.take() else { return tick(game) };

@@ -71,6 +71,11 @@ impl Game {
         &mut self.world
     }
 
+    /// Whether tools can attach to it. They are answered only while [`step`](Self::step) is called.
+    pub fn allows_attach(&self) -> bool {
+        self.link.is_open()
+    }
+
     /// Runs one tick, with `input` driving the players. With none they keep the input they have.
     pub fn step(&mut self, input: Option<&Input>) {
         Link::around(self, |game| game.run_tick(input));

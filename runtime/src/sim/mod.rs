@@ -37,8 +37,11 @@ pub(crate) struct Link {}
 
 #[cfg(not(feature = "attach"))]
 impl Link {
+    fn is_open(&self) -> bool {
+        false
+    }
+
     fn around(game: &mut Game, tick: impl FnOnce(&mut Game)) {
-        let Self {} = game.link;
         tick(game);
     }
 }

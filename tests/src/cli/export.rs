@@ -39,7 +39,10 @@ fn files(folder: &Path) -> Vec<String> {
 fn a_scene_goes_with_what_it_uses_and_plays_after_a_move() {
     let sandbox = project();
     let before = sandbox.run(&["sim", "game", "--ticks", "5"]).json();
-    sandbox.run(&["export", "game/scenes/first.scene.ron", "-o", "out"]).exits(0);
+    sandbox
+        .run(&["export", "game/scenes/first.scene.ron", "-o", "out"])
+        .exits(0)
+        .says("left out 1 asset");
     std::fs::remove_dir_all(sandbox.path("game")).unwrap();
     std::fs::rename(sandbox.path("out"), sandbox.path("moved")).unwrap();
     let expected = [

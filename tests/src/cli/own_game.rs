@@ -17,6 +17,24 @@ fn a_new_game_is_a_project_with_no_problems() {
     let editor = repository().join("editor").canonicalize().unwrap();
     assert!(manifest.contains("name = \"game-3-odd-game\""), "{manifest}");
     assert!(manifest.contains(&format!("levelsmith = {{ path = {editor:?} }}")), "{manifest}");
+
+    // Its source is compiled as `new-game-under-test`. This shows that cargo takes the rest.
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    let tree =
+        cargo.args(["tree", "--offline", "--depth=1"]).current_dir(sandbox.path("3 \"Odd\" Game"));
+    let tree = tree.output().unwrap();
+    assert!(String::from_utf8_lossy(&tree.stdout).contains("levelsmith v"), "{tree:?}");
+}
+
+#[test]
+fn the_manuals_reference_of_the_components_is_current() {
+    let page = repository().join("docs/components.md");
+    let mut arguments = vec!["schema", "--markdown", "-o", page.to_str().unwrap()];
+    if std::env::var_os("LEVELSMITH_REWRITE").is_none() {
+        arguments.push("--check");
+    }
+    let finished = Sandbox::new().run(&arguments);
+    assert_eq!(finished.status, Some(0), "{}LEVELSMITH_REWRITE=1 rewrites it", finished.stderr);
 }
 
 #[test]

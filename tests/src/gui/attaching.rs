@@ -57,7 +57,7 @@ fn a_tweak_reaches_the_game_outlives_its_restart_and_is_kept() {
     assert_eq!(session.authored("well.Mana.max"), "100.0");
 
     drop(game);
-    session.wait_until("the loss shows", |session| session.shows("Waiting for it to start"));
+    session.wait_until("the loss shows", |session| session.shows("Waiting for it to come back"));
     let _game = start_game(&session);
     session.wait_until("it is back", |session| session.shows("Running, tick"));
     wait_for(&mut session, "well.Mana.max", "250.0");
