@@ -7,13 +7,14 @@ mod commands;
 mod link;
 mod panel;
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
 pub use commands::{ATTACH, DETACH, PAUSE, RESUME, STEP};
 use levelsmith_runtime::attach::{self, Announcement, Request, Status};
 use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::{Game, World};
 use link::{Link, News, Sight};
 pub use panel::{AttachPanel, paint_frame};
@@ -110,7 +111,7 @@ impl Attachment {
             self.is_elsewhere = !is_same_file(status.scene.as_ref(), &self.base.path);
         }
         // What a script has set can be kept too.
-        let known: std::collections::HashSet<_> = self.status.tweaks.iter().collect();
+        let known: HashSet<_> = self.status.tweaks.iter().collect();
         let is_new = |tweak: &&attach::Tweak| !tweak.yours && !known.contains(tweak);
         for tweak in status.tweaks.iter().filter(is_new).filter(|_| !self.is_elsewhere) {
             let edit = tweak.field.parse().map(|path| Edit::Set(path, tweak.ron.clone()));
@@ -133,9 +134,25 @@ impl Attachment {
         }
         let is_kept = |edit: &&Edit| !self.is_elsewhere && is_authored(level, edit);
         let kept = transaction.edits.iter().filter(is_kept).cloned();
+        let before = level.clone();
         self.fork.apply(&Transaction::new(&transaction.label, kept))?;
         self.refusal = None;
-        transaction.edits.iter().for_each(|edit| self.send(edit));
+        // What was typed goes as it is: the game may have moved the other half of a vector.
+        let mut typed = HashSet::new();
+        for edit in &transaction.edits {
+            let (path, ron) = match edit {
+                Edit::Set(path, ron) => (path, Some(ron.clone())),
+                Edit::Reset(path) => (path, self.fork.level().value(path).map(|it| it.to_string())),
+                _ => continue,
+            };
+            ron.into_iter().for_each(|ron| self.send(path, ron));
+            typed.insert(FieldPath::new(&path.entity, &path.component).join(&path.fields[0]));
+        }
+        // A default may follow another field, as a weapon's do its kind.
+        let followed = changed_fields(&before, self.fork.level());
+        for (path, value) in followed.iter().filter(|(path, _)| !typed.contains(path)) {
+            self.send(path, value.to_string());
+        }
         Ok(())
     }
 
@@ -160,21 +177,14 @@ impl Attachment {
 
     fn send_difference(&self, before: &Level) {
         if !self.is_elsewhere {
-            tweaks_between(before, self.fork.level())
-                .iter()
-                .for_each(|tweak| self.send(&tweak.edit));
+            for (path, value) in changed_fields(before, self.fork.level()) {
+                self.send(&path, value.to_string());
+            }
         }
     }
 
-    fn send(&self, edit: &Edit) {
-        let (path, ron) = match edit {
-            Edit::Set(path, ron) => (path, Some(ron.clone())),
-            Edit::Reset(path) => (path, self.fork.level().value(path).map(|it| it.to_string())),
-            _ => return,
-        };
-        if ron.is_some() && !path.fields.is_empty() {
-            self.link.send(Request::Set { field: path.to_string(), value: ().into(), ron });
-        }
+    fn send(&self, path: &FieldPath, ron: String) {
+        self.link.send(Request::Set { field: path.to_string(), value: ().into(), ron: Some(ron) });
     }
 
     fn watch(&mut self, watched: Vec<FieldPath>) {
@@ -182,4 +192,25 @@ impl Attachment {
             .send(Request::Watch { fields: watched.iter().map(ToString::to_string).collect() });
         self.watched = watched;
     }
+}
+
+/// The fields that both levels have with different values, and their whole value `after`.
+fn changed_fields(before: &Level, after: &Level) -> Vec<(FieldPath, Value)> {
+    let mut changed = Vec::new();
+    for id in before.scene.changed_ids(&after.scene) {
+        let old_parts = before.blueprints(&id);
+        for new in after.blueprints(&id) {
+            let Some(old) = old_parts.iter().find(|old| old.id == new.id) else { continue };
+            for (component, given) in &new.components {
+                let info = &after.registry()[*component];
+                let Some(old) = old.component(*component).map(|old| info.complete(old)) else {
+                    continue;
+                };
+                let (path, values) = (FieldPath::new(&new.id, info.name()), info.complete(given));
+                let differing = values.iter().filter(|(name, value)| old.get(name) != Some(value));
+                changed.extend(differing.map(|(name, value)| (path.join(name), value.clone())));
+            }
+        }
+    }
+    changed
 }

@@ -87,7 +87,7 @@ fn state(attached: &Attachment, palette: &Palette) -> (String, egui::Color32) {
     let (status, absent) = (&attached.status, "absent".to_owned());
     match (&attached.loss, &attached.refusal, &status.watch_hit) {
         (Some(loss), ..) if loss.is_empty() => ("Connecting…".into(), palette.warning),
-        (Some(loss), ..) => (format!("Waiting for it to come back: {loss}"), palette.error),
+        (Some(loss), ..) => (format!("Waiting for it to come back ({loss})"), palette.error),
         (_, Some(refusal), _) => (format!("Refused: {refusal}"), palette.error),
         (.., Some(hit)) => {
             let [from, to] = [&hit.from, &hit.to].map(|value| value.as_ref().unwrap_or(&absent));
@@ -191,8 +191,9 @@ fn watches(ui: &mut Ui, attached: &Attachment, tab: &Tab, actions: &mut Actions)
         watched.retain(|path| {
             let (value, mut stays) = (attached.world.value(path), true);
             let value = value.map_or("absent".to_owned(), |value| value.to_string());
-            row(ui, format!("{path} = {value:.60}"), |ui| {
+            row(ui, path.to_string(), |ui| {
                 stays = !ui::icon_button(ui, Icon::X, &format!("Stop watching {path}")).clicked();
+                ui.weak(format!("{value:.14}"));
             });
             stays
         });

@@ -61,17 +61,21 @@ struct Jump {
 
 #[derive(Field, Clone, Default)]
 struct Motion {
+    /// Its speed at the end of the last tick.
     velocity: Vec2,
     /// Where this tick's step ends unless something is in the way.
     heading_for: Vec2,
+    /// Whether it stands on something.
     on_ground: bool,
     /// What is left of the coyote time.
     ledge_grace: f32,
     /// What is left of an early press.
     press_grace: f32,
+    /// Whether the jump key was down on the last tick.
     was_held: bool,
     /// The way that it last ran, which wins over the mouse's aim.
     side: Side,
+    /// Whether the jump in the air is yet to be used.
     has_air_jump: bool,
     /// Whether letting go of the key would cut the rise short.
     is_own_jump: bool,

@@ -6,6 +6,7 @@ use crate::support::{CTRL, RunningGame, SCENE_FILE, Session};
 
 const LEVEL: &str = r#"
     "drifter": (components: {"Transform": (), "Velocity": (linear: (60, 0))}),
+    "gun": (components: {"Weapon": ()}),
     "well": (components: {"Mana": (current: 1, regen: 0)}),"#;
 
 fn start_game(session: &Session) -> RunningGame {
@@ -81,6 +82,19 @@ fn a_watched_field_pauses_the_game_and_detaching_offers_the_tweaks() {
     session.click_on("Detach");
     session.click_on("Keep");
     assert_eq!(session.authored("well.Mana.regen"), "60.0");
+}
+
+#[test]
+fn defaults_that_follow_a_field_reach_the_game_and_undo_takes_them_back() {
+    let (mut session, _game) = attached();
+    let handgun = session.live("gun.Weapon");
+    session.click_on("gun");
+    session.click_on("Weapon.kind");
+    session.click_on("Bow");
+    let bow = Session::open(r#""gun": (components: {"Weapon": (kind: Bow)})"#).live("gun.Weapon");
+    wait_for(&mut session, "gun.Weapon", &bow);
+    session.chord(CTRL, Key::Z);
+    wait_for(&mut session, "gun.Weapon", &handgun);
 }
 
 #[test]

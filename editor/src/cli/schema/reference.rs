@@ -8,7 +8,7 @@ pub fn markdown(registry: &Registry) -> String {
     let link = |name: &str| format!("[{name}](#{})", name.to_lowercase());
     let links: Vec<_> = components.iter().map(|info| link(info.name())).collect();
     let mut page = format!(
-        "# Components\n\n`levelsmith schema --markdown` writes this page. A field that a scene leaves \
+        "# Components\n\n`levelsmith schema --markdown -o FILE` writes this page. A field that a scene leaves \
          out has its default.\nThe game sets the fields marked *run time*; scenes cannot.\n\n{}\n",
         links.join(" ·\n")
     );
