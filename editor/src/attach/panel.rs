@@ -58,7 +58,7 @@ impl AttachPanel {
         ui.ctx().request_repaint_after(Duration::from_secs_f64(SEARCH_SECONDS));
         if self.games.is_empty() {
             ui.label("No running game allows attaching.");
-            ui.weak("Start one with `levelsmith play SCENE --attach`, or call `game.allow_attach()` in yours.");
+            ui.weak("Start one with \"levelsmith play SCENE --attach\", or call game.allow_attach() in yours.");
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for game in &self.games {

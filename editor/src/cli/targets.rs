@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::{Problem, Problems};
 
@@ -31,6 +31,7 @@ pub fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Proble
         entry.depth() == 0
             || !entry.file_name().to_string_lossy().starts_with('.')
                 && entry.file_name() != "target"
+                && !entry.path().join(EXPORT_MANIFEST).exists()
     };
     let entries =
         walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched);

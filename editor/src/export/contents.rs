@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::scene::{FORMAT_VERSION, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, Registry};
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
+use levelsmith_runtime::{Problem, Problems, Severity};
 
-use super::folder::MANIFEST;
 use crate::cli::targets::{self, has_extension};
 
 /// The kinds that a game's code may ask for by name.
@@ -46,12 +45,12 @@ impl Contents {
         let mut levels = vec![start.clone()];
         if let Some(folder) = folder {
             let kinds = [AssetKind::Scene.extension(), AssetKind::Prefab.extension()];
-            let found = targets::files_at(folder, &kinds)?;
-            levels.extend(found.into_iter().filter(|file| !is_exported(file, root)));
+            levels.extend(targets::files_at(folder, &kinds)?);
         }
         request_unnamed_assets(&project, all_assets);
-        let (used, warnings) = follow(&project, levels)?;
-        let is_left_out = |file: &PathBuf| !used.contains(file) && !is_exported(file, root);
+        let (used, mut warnings) = follow(&project, levels)?;
+        warnings.extend(missing_systems(&project));
+        let is_left_out = |file: &PathBuf| !used.contains(file);
         let names = ASSETS
             .iter()
             .flat_map(|kind| project.names(*kind).into_iter().map(|name| (*kind, name)));
@@ -74,13 +73,26 @@ impl Contents {
     }
 }
 
+/// A warning if `project` is a game with code of its own, and this program is not that game.
+pub(super) fn missing_systems(project: &Project) -> Option<Problem> {
+    let file = project.root()?.join(SchemaFile::GAME);
+    let is_described =
+        |name: &str| project.registry().find(name).is_some_and(|it| it.is_described());
+    let own = SchemaFile::read(&file).ok()?.0.components;
+    let name = &own.iter().find(|info| is_described(&info.name))?.name;
+    let message =
+        format!("this program lacks the code behind `{name}`: export with the game's own");
+    let mut problem = Problem::in_file(&file, message);
+    problem.severity = Severity::Warning;
+    Some(problem)
+}
+
 /// The built-in systems use built-in assets by name, so a project's own version of one counts.
 fn request_unnamed_assets(project: &Project, all_assets: bool) {
     let built_in = Project::new(None, project.registry().clone());
-    let root = project.root().unwrap_or(Path::new(""));
     for kind in ASSETS {
         for name in if all_assets { project } else { &built_in }.names(kind) {
-            if project.file(kind, &name).is_some_and(|file| !is_exported(&file, root)) {
+            if project.file(kind, &name).is_some() {
                 project.bytes(kind, &name);
                 (kind == AssetKind::Tileset).then(|| project.tileset(&name));
             }
@@ -116,13 +128,6 @@ fn follow(
     let mut seen = BTreeSet::new();
     problems.retain(|problem| seen.insert(problem.to_string()));
     Ok((used, Problems::refuse_errors(problems)?))
-}
-
-/// Whether `file` belongs to an earlier export that lies inside the project.
-fn is_exported(file: &Path, root: &Path) -> bool {
-    let place = place_of(file, root).unwrap_or_default();
-    let mut folders = place.ancestors().filter(|folder| !folder.as_os_str().is_empty());
-    folders.any(|folder| root.join(folder).join(MANIFEST).is_file())
 }
 
 /// Where `file` goes in the folder: a path of plain names, which cannot lead out of it.

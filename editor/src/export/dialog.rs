@@ -10,7 +10,7 @@ use levelsmith_runtime::project::PROJECT_FILE;
 use levelsmith_runtime::scene::Level;
 use lucide_icons::Icon;
 
-use super::Contents;
+use super::contents::{Contents, missing_systems};
 use crate::commands::Command;
 use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
 use crate::document::Origin;
@@ -62,6 +62,7 @@ struct ExportGame {
     all_assets: bool,
     work: Option<JoinHandle<Result<(), Problems>>>,
     failure: Option<String>,
+    warning: Option<String>,
 }
 
 impl ExportGame {
@@ -78,11 +79,12 @@ impl ExportGame {
             all_assets: false,
             work: None,
             failure: None,
+            warning: missing_systems(&level.project).map(|problem| problem.message),
         }
     }
 
     fn form(&mut self, ui: &mut Ui, workspace: &Workspace) {
-        ui.label("A folder with the scenes, the assets that they use and the player. `play` in it starts the game.");
+        ui.label("A folder with the scenes, the assets that they use and the player. The program \"play\" in it starts the game.");
         let field = TextEdit::singleline(&mut self.folder).desired_width(f32::INFINITY);
         ui.add(field.margin(egui::vec2(6.0, 3.0))).accessible_name("Export folder");
         ui.checkbox(&mut self.all_assets, "Take the assets that no scene names too");
@@ -92,6 +94,9 @@ impl ExportGame {
                 palette.warning,
                 format!("The unsaved changes in {} are left out.", tab.name()),
             );
+        }
+        if let Some(warning) = &self.warning {
+            ui.colored_label(palette.warning, format!("Note that {warning}."));
         }
         if let Some(failure) = &self.failure {
             ui.label(

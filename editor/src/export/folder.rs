@@ -5,14 +5,11 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use levelsmith_runtime::project::PROJECT_FILE;
+use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE};
 use levelsmith_runtime::schema::Field;
 use levelsmith_runtime::{Problem, Problems, files};
 
 use super::{Contents, cannot_write};
-
-/// Lists the files of an export. Beside the program, it makes that a player.
-pub(super) const MANIFEST: &str = ".levelsmith-export";
 
 fn player_name() -> String {
     format!("play{EXE_SUFFIX}")
@@ -21,7 +18,7 @@ fn player_name() -> String {
 /// The exported game whose player this process is, if it is one.
 pub fn exported_folder() -> Option<PathBuf> {
     let program = std::env::current_exe().ok()?.canonicalize().ok()?;
-    program.parent().filter(|folder| folder.join(MANIFEST).is_file()).map(Path::to_owned)
+    program.parent().filter(|folder| folder.join(EXPORT_MANIFEST).is_file()).map(Path::to_owned)
 }
 
 impl Contents {
@@ -45,7 +42,7 @@ impl Contents {
         }
         fs::write(folder.join(PROJECT_FILE), format!("Project{}\n", self.settings.to_value()))?;
         fs::copy(std::env::current_exe()?, folder.join(player_name()))?;
-        fs::write(folder.join(MANIFEST), serde_json::to_vec_pretty(&files_in(folder))?)
+        fs::write(folder.join(EXPORT_MANIFEST), serde_json::to_vec_pretty(&files_in(folder))?)
     }
 }
 
@@ -62,9 +59,9 @@ fn foreign_file(target: &Path) -> Option<PathBuf> {
     if target.is_file() {
         return Some(target.to_owned());
     }
-    let manifest = fs::read(target.join(MANIFEST)).unwrap_or_default();
+    let manifest = fs::read(target.join(EXPORT_MANIFEST)).unwrap_or_default();
     let listed: BTreeSet<String> = serde_json::from_slice(&manifest).unwrap_or_default();
-    let is_foreign = |file: &String| file != MANIFEST && !listed.contains(file);
+    let is_foreign = |file: &String| file != EXPORT_MANIFEST && !listed.contains(file);
     files_in(target).into_iter().find(is_foreign).map(|file| target.join(file))
 }
 

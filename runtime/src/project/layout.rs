@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use levelsmith_assets::{PREFABS, SOUNDS, Shelf, TEXTURES, TILESETS};
 
-use super::PROJECT_FILE;
+use super::{EXPORT_MANIFEST, PROJECT_FILE};
 use crate::schema::AssetKind;
 
 pub(super) struct Layout {
@@ -86,6 +86,7 @@ pub(super) fn names(root: Option<&Path>, kind: AssetKind) -> Vec<String> {
         let is_searched = |entry: &walkdir::DirEntry| match entry.depth() {
             0 => true,
             _ if entry.file_name().to_string_lossy().starts_with('.') => false,
+            _ if entry.file_type().is_dir() && entry.path().join(EXPORT_MANIFEST).exists() => false,
             1 if entry.file_type().is_dir() => {
                 entry.path() == usual || is_project && entry.file_name() != "target"
             }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use cache::Cache;
 pub use renaming::AssetRename;
 use schemas::Schemas;
-pub use settings::{PROJECT_FILE, ProjectSettings};
+pub use settings::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings};
 pub use watcher::Watcher;
 
 use crate::files;

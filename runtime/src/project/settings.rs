@@ -48,3 +48,6 @@ impl ProjectSettings {
         info
     }
 }
+
+/// The file that marks a folder as an exported game. One that lies in a project is no part of it.
+pub const EXPORT_MANIFEST: &str = ".levelsmith-export";

@@ -42,7 +42,8 @@ fn a_scene_goes_with_what_it_uses_and_plays_after_a_move() {
     sandbox
         .run(&["export", "game/scenes/first.scene.ron", "-o", "out"])
         .exits(0)
-        .says("left out 1 asset");
+        .says("left out 1 asset")
+        .says("lacks the code behind `Gate`");
     std::fs::remove_dir_all(sandbox.path("game")).unwrap();
     std::fs::rename(sandbox.path("out"), sandbox.path("moved")).unwrap();
     let expected = [
@@ -72,6 +73,7 @@ fn an_export_replaces_an_earlier_one_and_nothing_else() {
     sandbox.run(&["export", "game", "-o", "game/dist", "--all-assets"]).exits(0);
     assert!(sandbox.path("game/dist/textures/unused.png").exists());
     sandbox.run(&["export", "game", "-o", "game/dist"]).exits(0);
+    assert_eq!(sandbox.run(&["info", "game"]).json()["scenes"].as_array().unwrap().len(), 3);
     let second = files(&sandbox.path("game/dist"));
     assert!(second.contains(&"scenes/aside.scene.ron".into()), "{second:?}");
     assert!(!second.iter().any(|file| file.contains("unused") || file.contains("dist")));

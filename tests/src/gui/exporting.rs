@@ -19,9 +19,7 @@ fn the_game_is_saved_and_exported() {
     session.fill("Transform.scale", "2");
     choose(&mut session, "Export the game…");
     session.click_on("Export");
-    session.wait_until("it is exported", |session| {
-        session.shows("starts the game.") && !session.shows("Export folder")
-    });
+    session.wait_until("it is exported", |session| session.shows("Exported. "));
     assert!(session.sandbox.path("dist/play").is_file());
     assert!(session.sandbox.read("dist/level.scene.ron").contains("scale: 2.0"));
 }
