@@ -11,6 +11,8 @@ pub mod prefab_log;
 pub mod references;
 pub mod relocate;
 pub mod tilesets;
+#[cfg(test)]
+mod undo_law;
 
 use std::path::PathBuf;
 use std::sync::Arc;

@@ -48,6 +48,11 @@ impl Journal {
         Abandoned::find(&self.root)
     }
 
+    /// Whether any editor, running or not, has drafts.
+    pub fn has_folders(&self) -> bool {
+        self.root.read_dir().is_ok_and(|mut folders| folders.next().is_some())
+    }
+
     /// Deletes `folders` once the next drafts are safe.
     pub fn supersede(&mut self, folders: Vec<Abandoned>) {
         self.superseded.extend(folders);

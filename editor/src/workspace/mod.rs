@@ -48,6 +48,8 @@ pub struct Workspace {
     journal: Journal,
     /// The path on the command line.
     started_on: Option<PathBuf>,
+    /// When to look for abandoned drafts once more.
+    second_look: Option<std::time::Instant>,
 }
 
 /// The outcome of the last command, for the status line.
@@ -71,6 +73,7 @@ impl Workspace {
             settings: Settings::load(&environment.home),
             journal: Journal::new(&environment.home),
             started_on: path.clone(),
+            second_look: None,
             environment,
             tabs: vec![Tab::new(ctx, Origin::Untitled, untitled_level(project))],
             active: 0,

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::Scene;
@@ -13,6 +14,9 @@ use crate::document::Origin;
 use crate::recovery::{Abandoned, Draft, Drafts};
 use levelsmith_runtime::files::is_same_file;
 
+/// How long a killed editor may go on holding its lock.
+const TIME_TO_DIE: Duration = Duration::from_millis(1500);
+
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
 }
@@ -22,6 +26,15 @@ impl Workspace {
     pub fn keep_drafts(&mut self) {
         if let Some(error) = self.journal.take_failure() {
             self.complain(format!("Unsaved work would not survive a crash: {error}"));
+        }
+        match self.second_look.map(|at| at.saturating_duration_since(Instant::now())) {
+            Some(Duration::ZERO) => {
+                self.second_look = None;
+                self.offer_nearby_work();
+                self.ctx.request_repaint();
+            }
+            Some(wait) => self.ctx.request_repaint_after(wait),
+            None => {}
         }
         // Such a dialog holds work that is in no tab, and that the last drafts still have.
         let is_asking = self.dialogs.iter().any(|dialog| !dialog.can_escape());
@@ -47,8 +60,15 @@ impl Workspace {
         })
     }
 
-    /// Asks at once about work that belongs with what was opened. Other work is only mentioned.
     pub(super) fn offer_recovery_at_start(&mut self) {
+        if !self.offer_nearby_work() && self.journal.has_folders() {
+            self.second_look = Some(Instant::now() + TIME_TO_DIE);
+        }
+    }
+
+    /// Asks about work that belongs with what was opened, and says whether there is any. Other work
+    /// is only mentioned.
+    fn offer_nearby_work(&mut self) -> bool {
         let root = self.tab().level().project.root();
         let belongs = |draft: &Draft| {
             let same = |a: Option<&Path>, b| a.zip(b).is_some_and(|(a, b)| is_same_file(a, b));
@@ -58,16 +78,19 @@ impl Workspace {
         };
         let (near, far): (Vec<_>, Vec<_>) =
             self.journal.abandoned().into_iter().partition(|left| left.drafts.iter().any(belongs));
-        if !near.is_empty() {
+        let is_found = !near.is_empty();
+        if is_found {
             self.ask_to_recover(near);
         } else if !far.is_empty() {
             self.inform(
                 "Unsaved work from another project can be restored: File > Recover unsaved work",
             );
         }
+        is_found
     }
 
     pub fn offer_recovery(&mut self) {
+        self.second_look = None;
         match self.journal.abandoned() {
             none if none.is_empty() => self.inform("There is no unsaved work to recover."),
             found => self.ask_to_recover(found),

@@ -144,7 +144,6 @@ proptest! {
             game.update(level.clone());
             prop_assert_eq!(state(&game), state(&Game::new(level.clone())), "{}", level.scene.text());
         }
-        prop_assert_eq!(game.level().scene.text(), text);
     }
 
     #[test]

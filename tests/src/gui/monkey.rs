@@ -21,9 +21,11 @@ const MORE: &str = r#"
         "floor": (components: {"TileLayer": (tilesets: ["dungeon"], cells: {"0,0": ["1 2", "3 ."]})}),
         "odd": (components: {"Mystery": (a: [1, 2])}),"#;
 
-/// Widgets that lead out of the sandbox, or start other programs.
-const AVOIDED: [&str; 6] =
-    ["Parent folder", "Home folder", "Export", "Attach", "Open in", "Show in"];
+/// Buttons that lead out of the sandbox.
+const AVOIDED: [&str; 2] = ["Parent folder", "Home folder"];
+
+/// Labels in dialogs that write to any folder that is typed.
+const ESCAPED: [&str; 2] = ["It goes into", "Export folder"];
 
 struct Monkey {
     session: Session,
@@ -150,6 +152,10 @@ fn play_with(seed: u64) {
     let mut monkey = Monkey { session, random: Rng::with_seed(seed) };
     for count in 0..MOVES {
         monkey.make_a_move();
+        monkey.session.frames(1);
+        if ESCAPED.iter().any(|label| monkey.session.shows(label)) {
+            monkey.session.press(Key::Escape);
+        }
         for text in [monkey.session.text(), monkey.session.sandbox.read(SCENE_FILE)] {
             let opened = Scene::parse(text.clone(), SCENE_FILE.as_ref());
             assert!(opened.is_ok(), "move {count}: {opened:?}\n{text}");

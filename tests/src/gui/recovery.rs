@@ -82,6 +82,17 @@ fn the_tweaks_of_a_run_come_back() {
 }
 
 #[test]
+fn an_editor_that_is_slow_to_die_is_not_missed() {
+    let sandbox = nudged().crash();
+    let folder = sandbox.path(".levelsmith/recovery").read_dir().unwrap().next().unwrap().unwrap();
+    let lock = std::fs::File::open(folder.path().join("lock")).unwrap();
+    lock.lock().unwrap();
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    drop(lock);
+    session.wait_until("the work is offered", |session| session.shows(OFFER));
+}
+
+#[test]
 fn work_that_was_given_up_is_not_offered() {
     let mut session = restart(nudged().crash());
     session.click_on("Discard");
