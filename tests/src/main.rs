@@ -7,6 +7,7 @@ mod dungeon;
 mod frozen;
 mod gui;
 mod player;
+mod import;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

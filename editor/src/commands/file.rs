@@ -10,8 +10,8 @@ use crate::workspace::Workspace;
 pub static MENU: &[Section] = &[
     &[&NEW, &NEW_PROJECT, &OPEN, &OPEN_SAMPLE, &RECOVER],
     &[&SAVE, &SAVE_AS],
-    &[&ADD_ASSET],
-    &[&EXPORT_GAME, &EXPORT_JSON, &EXPORT_PNG],
+    &[&ADD_ASSET, &IMPORT],
+    &[&EXPORT_GAME, &EXPORT_JSON, &EXPORT_PNG, &EXPORT_TILED],
     &[&CLOSE, &QUIT],
 ];
 
@@ -30,6 +30,11 @@ static SAVE: Command =
 
 static SAVE_AS: Command = Command::new("Save as…", |workspace| workspace.ask_to_save_as(None))
     .keys(&[(CTRL_SHIFT, Key::S)]);
+
+static IMPORT: Command =
+    Command::new("Import Tiled or LDtk…", Workspace::ask_to_import).icon(Icon::Import);
+
+static EXPORT_TILED: Command = Command::new("Export to Tiled…", Workspace::ask_to_export_tiled);
 
 static CLOSE: Command =
     Command::new("Close scene", |workspace| workspace.close_tab(workspace.tab().id()))

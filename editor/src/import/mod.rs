@@ -29,10 +29,21 @@ pub use export::export_tiled;
 pub use guess::Choices;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
-pub use mapping::Mapping;
+pub use mapping::{Mapping, Role, choose};
 use model::Source;
 use report::Report;
-pub use staging::Existing;
+pub use staging::{Existing, is_occupied};
+pub use write::REPORT_FILE;
+
+/// How the names of the files that can be imported end.
+pub const EXTENSIONS: &[&str] = &[".tmx", ".tmj", ".world", ".ldtk", ".json", ".xml"];
+
+/// Whether `path` is a file of Tiled or LDtk. For the parts of a map, importing says what to do.
+pub fn is_map(path: &Path) -> bool {
+    let mut extensions = EXTENSIONS.iter().chain(&[".tsx", ".tsj", ".tx", ".tj", ".ldtkl"]);
+    !path.is_dir()
+        && extensions.any(|extension| crate::cli::targets::has_extension(path, extension))
+}
 
 /// A source that has been read, and can be written as a project.
 pub struct Import {

@@ -52,6 +52,7 @@ pub fn capitalized(text: &str) -> String {
 #[derive(Clone, Default)]
 pub struct Unique {
     taken: HashSet<String>,
+    built_in: HashSet<String>,
     /// The last number that was tried for each name.
     counts: HashMap<String, usize>,
 }
@@ -60,12 +61,14 @@ impl Unique {
     /// Avoids the built-in assets of `kind`, which a project's own would hide.
     pub fn beside(kind: AssetKind) -> Self {
         let names = Project::new(None, Registry::standard()).names(kind).into_iter();
-        Self { taken: names.map(|name| name.to_lowercase()).collect(), counts: HashMap::new() }
+        Self { built_in: names.map(|name| name.to_lowercase()).collect(), ..Self::default() }
     }
 
     /// `name`, or `name-2` and so on.
     pub fn claim(&mut self, name: &str) -> String {
-        let mut candidate = name.to_owned();
+        let is_built_in = self.built_in.contains(&name.to_lowercase());
+        let name = &if is_built_in { format!("{name}-imported") } else { name.to_owned() };
+        let mut candidate = name.clone();
         while !self.taken.insert(candidate.to_lowercase()) {
             let count = self.counts.entry(name.to_lowercase()).or_insert(1);
             *count += 1;

@@ -49,6 +49,9 @@ impl Workspace {
     /// Opens the scene at `path`, or the one that the project there starts in. A file that is not
     /// there yet, or cannot be read, shows as an empty scene until it is saved or mended.
     pub fn open(&mut self, path: &Path) {
+        if crate::import::is_map(path) {
+            return self.import(path);
+        }
         let path = match targets::start_scene(path, &self.registry) {
             Ok(path) => path,
             Err(problems) => {
@@ -175,7 +178,7 @@ impl Workspace {
 }
 
 /// `cave` for `scenes/cave.scene.ron`.
-fn scene_name(path: &Path) -> String {
+pub(super) fn scene_name(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let extensions = [AssetKind::Scene.extension(), AssetKind::Prefab.extension(), ".ron"];
     extensions.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(&name).to_owned()

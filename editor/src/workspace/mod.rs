@@ -6,6 +6,7 @@ mod checker;
 mod closing;
 mod drops;
 mod files;
+mod other_editors;
 mod prefabs;
 mod recovering;
 mod reloading;

@@ -113,7 +113,7 @@ impl Reader<'_> {
         let iid = element.string("iid");
         Ok(Object {
             key: EntityId::new(&iid),
-            suffix: iid.chars().filter(char::is_ascii_alphanumeric).take(6).collect(),
+            suffix: iid.chars().filter(char::is_ascii_alphanumeric).take(8).collect(),
             template: Some(definition.template),
             position: anchor + size * (0.5 - pivot),
             size,

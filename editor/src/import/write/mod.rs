@@ -56,6 +56,8 @@ struct Prefab {
     name: String,
     root: Entity,
     role: Role,
+    /// How large an actor it is.
+    scale: f32,
 }
 
 pub fn project(
@@ -177,12 +179,20 @@ impl ProjectWriter<'_> {
             let root = self.object(&template.object, role, Vec2::ZERO, cell_size).0;
             let name = names.claim(&slug(&template.name, "template"));
             let id = EntityId::new(&name);
-            let level = self.level(&template.name, &root.clone().edits(&id).collect::<Vec<_>>())?;
+            let (mut edits, scale) = (
+                Vec::from_iter(root.clone().edits(&id)),
+                actors::scale(&template.object, cell_size),
+            );
+            if role == Role::Player {
+                let gun = EntityId::new(if name == "gun" { "handgun" } else { "gun" });
+                edits.extend(actors::gun(&id, scale).edits(&gun));
+            }
+            let level = self.level(&template.name, &edits)?;
             staging.add(
                 path_of(AssetKind::Prefab, &name),
                 level.scene.text().replacen("Scene", "Prefab", 1),
             )?;
-            self.prefabs.push(Prefab { name, root, role });
+            self.prefabs.push(Prefab { name, root, role, scale });
         }
         Ok(())
     }

@@ -11,7 +11,7 @@ use super::entity::Entity;
 use super::scene::SceneWriter;
 use super::schema::{OBJECT_CLASS, class_or};
 use super::shapes::{areas, map_object, solid_outlines};
-use super::{ProjectWriter, actors};
+use super::{Prefab, ProjectWriter, actors};
 use crate::import::mapping::Role;
 use crate::import::model::{Layer, Look, Object, Shape, tidy, to_world};
 
@@ -61,6 +61,23 @@ impl ProjectWriter<'_> {
             placement,
         );
         (entity, colliders)
+    }
+
+    /// The prefab of the object's template, unless the mapping makes the two different things.
+    fn prefab_for(&self, object: &Object, role: Role, cell_size: Vec2) -> Option<&Prefab> {
+        let (template, prefab) =
+            (&self.source.templates[object.template?], &self.prefabs[object.template?]);
+        let has_same_look = template.object.look.is_some() == object.look.is_some();
+        let fits = match role {
+            Role::Player => {
+                prefab.role == role
+                    && has_same_look
+                    && prefab.scale == actors::scale(object, cell_size)
+            }
+            Role::Enemy => prefab.role == role && has_same_look,
+            Role::Plain | Role::Solid => matches!(prefab.role, Role::Plain | Role::Solid),
+        };
+        fits.then_some(prefab)
     }
 
     /// An actor with no picture of its own keeps that of its stock prefab.
@@ -143,20 +160,15 @@ impl SceneWriter<'_> {
         if layer.style.tint != Color::WHITE && object.look.is_some() {
             entity.set::<Sprite>("tint", layer.style.tint.to_value());
         }
-        let fits = |index: &usize| {
-            let has_same_look =
-                project.source.templates[*index].object.look.is_some() == object.look.is_some();
-            let is_plain = matches!(project.prefabs[*index].role, Role::Plain | Role::Solid);
-            if is_actor { project.prefabs[*index].role == role && has_same_look } else { is_plain }
-        };
-        if let Some(prefab) = object.template.filter(fits).map(|index| &project.prefabs[index]) {
+        let prefab = project.prefab_for(object, role, self.map.cell_size.as_vec2());
+        if let Some(prefab) = prefab {
             entity = entity.instance_of(&prefab.name, &prefab.root, project.project.registry());
         }
         if !is_actor {
             entity.add(&OnLayer { layer: layer_id.clone() });
         }
         if role == Role::Player {
-            self.player = Some(id.clone());
+            (self.player, self.is_player_armed) = (Some(id.clone()), prefab.is_some());
         }
         self.add(id, entity);
         for collider in colliders {

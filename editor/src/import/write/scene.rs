@@ -22,6 +22,8 @@ pub struct SceneWriter<'a> {
     pub map: &'a Map,
     /// The object that has become the player.
     pub player: Option<EntityId>,
+    /// Whether its prefab has a gun.
+    pub is_player_armed: bool,
     ids: Unique,
     edits: Vec<Edit>,
     report: &'a mut Report,
@@ -37,8 +39,15 @@ pub fn write(
     map: &Map,
     report: &mut Report,
 ) -> Result<Written, Problems> {
-    let mut scene =
-        SceneWriter { project, map, player: None, ids: map.ids.clone(), edits: Vec::new(), report };
+    let mut scene = SceneWriter {
+        project,
+        map,
+        player: None,
+        is_player_armed: false,
+        ids: map.ids.clone(),
+        edits: Vec::new(),
+        report,
+    };
     let below = scene.layers_below_actors() as i32;
     scene.add_level(-below - 1);
     // Order 0 is left to actors, their shots, and what is added later.
@@ -149,7 +158,9 @@ impl SceneWriter<'_> {
                 (id, scale)
             }
         };
-        let gun = self.claim("gun");
-        self.add(&gun, actors::gun(&id, scale));
+        if !self.is_player_armed {
+            let gun = self.claim("gun");
+            self.add(&gun, actors::gun(&id, scale));
+        }
     }
 }

@@ -1,0 +1,316 @@
+//! The import dialog: reads a map, asks what its names mean, writes the project, and reports.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+
+use egui::{ComboBox, Context, Frame, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
+use levelsmith_runtime::{Problem, Problems};
+
+use super::{Dialog, Flow, Question, buttons};
+use crate::import::{Existing, Import, Mapping, REPORT_FILE, Role, choose, is_occupied};
+use crate::ui::{Palette, counted, primary_button, semibold};
+use crate::workspace::Workspace;
+
+const ROLES: [(Role, &str); 4] = [
+    (Role::Plain, "Plain"),
+    (Role::Player, "Player"),
+    (Role::Enemy, "Enemy"),
+    (Role::Solid, "Solid"),
+];
+const ROW_HEIGHT: f32 = 22.0;
+const WIDTH: f32 = 640.0;
+
+/// Work on another thread, so that a large map does not freeze the window.
+struct Job<T>(Receiver<Result<T, Problems>>);
+
+impl<T: Send + 'static> Job<T> {
+    fn start(ctx: &Context, work: impl FnOnce() -> Result<T, Problems> + Send + 'static) -> Self {
+        let ((sender, receiver), ctx) = (channel(), ctx.clone());
+        std::thread::spawn(move || {
+            _ = sender.send(work());
+            ctx.request_repaint();
+        });
+        Self(receiver)
+    }
+
+    /// Shows `doing` until there is an outcome.
+    fn wait(&self, ui: &mut Ui, doing: &str) -> Option<Result<T, String>> {
+        ui.horizontal(|ui| (ui.spinner(), ui.label(doing)));
+        match self.0.try_recv() {
+            Ok(outcome) => Some(outcome.map_err(|problems| problems.first().to_string())),
+            Err(TryRecvError::Empty) => None,
+            Err(TryRecvError::Disconnected) => Some(Err("The import stopped unexpectedly.".into())),
+        }
+    }
+}
+
+/// Stands in while the source is read.
+pub struct ReadingMap(Job<Import>);
+
+impl ReadingMap {
+    pub fn new(ctx: &Context, file: PathBuf) -> Self {
+        Self(Job::start(ctx, move || Import::read(&file)))
+    }
+}
+
+impl Dialog for ReadingMap {
+    fn title(&self) -> &str {
+        "Import"
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        match self.0.wait(ui, "Reading the map…") {
+            None if !buttons(ui, |ui| ui.button("Cancel").clicked()) => return Flow::Stay,
+            None => {}
+            Some(Ok(import)) => workspace.show_dialog(ChooseMapping::new(import)),
+            Some(Err(cause)) => workspace.show_dialog(Question::new("Cannot import this", cause)),
+        }
+        Flow::Close
+    }
+}
+
+struct ChooseMapping {
+    import: Arc<Import>,
+    title: String,
+    summary: String,
+    mapping: Mapping,
+    folder: String,
+    is_occupied: bool,
+    replaces: bool,
+    writing: Option<Job<Vec<Problem>>>,
+    error: Option<String>,
+}
+
+impl ChooseMapping {
+    fn new(import: Import) -> Self {
+        let file = std::path::absolute(&import.file).unwrap_or_else(|_| import.file.clone());
+        let [name, stem] =
+            [file.file_name(), file.file_stem()].map(|part| part.unwrap_or_default().display());
+        let folder = file.with_file_name(format!("{stem}-levelsmith"));
+        Self {
+            title: format!("Import {name}"),
+            summary: format!("It has {}. Check what its names mean to the game.", import.counts()),
+            mapping: import.mapping_for(&folder).unwrap_or_else(|_| import.guess()),
+            is_occupied: is_occupied(&folder),
+            folder: folder.display().to_string(),
+            import: Arc::new(import),
+            replaces: false,
+            writing: None,
+            error: None,
+        }
+    }
+
+    /// A bare name means a folder beside the source.
+    fn target(&self) -> PathBuf {
+        let typed = self.folder.trim();
+        let in_home =
+            typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
+        in_home.unwrap_or_else(|| self.import.file.parent().unwrap_or(Path::new("")).join(typed))
+    }
+
+    fn classes(&mut self, ui: &mut Ui) {
+        let classes = &self.import.choices.classes;
+        if classes.is_empty() {
+            ui.weak("No object has a class or a name.");
+            return;
+        }
+        ScrollArea::vertical().id_salt("classes").auto_shrink(false).show_rows(
+            ui,
+            ROW_HEIGHT,
+            classes.len(),
+            |ui, rows| {
+                for (name, count) in classes.iter().skip(rows.start).take(rows.len()) {
+                    let size = egui::vec2(ui.available_width(), ROW_HEIGHT);
+                    ui.allocate_ui_with_layout(
+                        size,
+                        Layout::right_to_left(egui::Align::Center),
+                        |ui| {
+                            let role = role_box(ui, name, self.mapping.role(name));
+                            self.mapping.set_role(name, role);
+                            ui.weak(count.to_string());
+                            ui.with_layout(Layout::left_to_right(egui::Align::Center), |ui| {
+                                ui.add(Label::new(name).truncate())
+                            });
+                        },
+                    );
+                }
+            },
+        );
+    }
+
+    fn solids(&mut self, ui: &mut Ui) {
+        let (choices, mapping) = (&self.import.choices, &mut self.mapping);
+        ScrollArea::vertical().id_salt("solids").auto_shrink(false).show(ui, |ui| {
+            checklist(ui, "IntGrid values", &choices.values, &mut mapping.solid_values);
+            checklist(ui, "Whole layers", &choices.layers, &mut mapping.solid_layers);
+            checklist(ui, "Tiles and objects marked", &choices.marks, &mut mapping.solid_marks);
+            ui.weak("Tiles' collision shapes are always solid.");
+        });
+    }
+
+    fn destination(&mut self, ui: &mut Ui) {
+        ui.horizontal(|ui| {
+            let label = ui.label("Project folder");
+            let field = ui.add(TextEdit::singleline(&mut self.folder).desired_width(f32::INFINITY));
+            if field.labelled_by(label.id).changed() {
+                (self.is_occupied, self.replaces) = (is_occupied(&self.target()), false);
+            }
+        });
+        if self.is_occupied {
+            let text =
+                RichText::new("This folder is not empty: replace its files of the same names");
+            ui.checkbox(&mut self.replaces, text.color(Palette::of(ui).warning));
+        }
+        if let Some(error) = &self.error {
+            ui.colored_label(Palette::of(ui).error, error);
+        }
+    }
+
+    fn start_writing(&mut self, workspace: &Workspace) {
+        let (import, mapping, registry) =
+            (self.import.clone(), self.mapping.clone(), workspace.registry.clone());
+        let (folder, existing) = (self.target(), Existing::replace_if(self.replaces));
+        self.writing = Some(Job::start(&workspace.ctx, move || {
+            import.write(&mapping, &folder, existing, &registry)
+        }));
+    }
+
+    fn finish(&self, workspace: &mut Workspace, warnings: Vec<Problem>) {
+        let folder = self.target();
+        workspace.open(&folder);
+        let summary = format!("Imported {} into {}.", self.import.counts(), folder.display());
+        workspace.inform(&summary);
+        if !warnings.is_empty() {
+            workspace.show_dialog(Report::new(
+                "Import report",
+                format!("{summary} This list is in {REPORT_FILE} too."),
+                warnings,
+            ));
+        }
+    }
+}
+
+impl Dialog for ChooseMapping {
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn width(&self) -> f32 {
+        WIDTH
+    }
+
+    fn can_escape(&self) -> bool {
+        self.writing.is_none()
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        if let Some(job) = &self.writing {
+            match job.wait(ui, "Writing the project…") {
+                None => {}
+                Some(Err(cause)) => (self.writing, self.error) = (None, Some(cause)),
+                Some(Ok(warnings)) => {
+                    self.finish(workspace, warnings);
+                    return Flow::Close;
+                }
+            }
+            return Flow::Stay;
+        }
+        ui.label(&self.summary);
+        ui.columns_const(|[left, right]| {
+            well(left, "What objects are", |ui| self.classes(ui));
+            well(right, "What is solid", |ui| self.solids(ui));
+        });
+        ui.weak("A level with no player gets the stock one, on a free spot.");
+        self.destination(ui);
+        let can_write = !self.folder.trim().is_empty() && (self.replaces || !self.is_occupied);
+        buttons(ui, |ui| {
+            if ui.add_enabled_ui(can_write, |ui| primary_button(ui, "Import")).inner && can_write {
+                self.start_writing(workspace);
+            }
+            if ui.button("Cancel").clicked() { Flow::Close } else { Flow::Stay }
+        })
+    }
+}
+
+fn well(ui: &mut Ui, heading: &str, contents: impl FnOnce(&mut Ui)) {
+    let height = (ui.ctx().content_rect().height() - 330.0).clamp(80.0, 240.0);
+    ui.label(semibold(heading));
+    Frame::new().fill(Palette::of(ui).sunken).corner_radius(4).inner_margin(8).show(ui, |ui| {
+        ui.vertical(|ui| {
+            ui.set_width(ui.available_width());
+            ui.set_height(height);
+            ui.spacing_mut().item_spacing.y = 4.0;
+            contents(ui);
+        });
+    });
+}
+
+fn role_box(ui: &mut Ui, class: &str, mut role: Role) -> Role {
+    let shown = ROLES.iter().find(|(known, _)| *known == role).map_or("", |(_, name)| name);
+    let menu = ComboBox::from_id_salt(("role", class)).width(84.0).selected_text(shown);
+    let response = menu
+        .show_ui(ui, |ui| ROLES.map(|(choice, name)| ui.selectable_value(&mut role, choice, name)))
+        .response;
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::Role::ComboBox, true, format!("Role of {class}"))
+    });
+    role
+}
+
+fn checklist(
+    ui: &mut Ui,
+    heading: &str,
+    names: &BTreeMap<String, usize>,
+    chosen: &mut BTreeSet<String>,
+) {
+    if !names.is_empty() {
+        ui.weak(heading);
+    }
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+    for name in names.keys() {
+        let mut is_chosen = chosen.contains(name);
+        if ui.checkbox(&mut is_chosen, if name.is_empty() { "(no name)" } else { name }).changed() {
+            choose(chosen, name, is_chosen);
+        }
+    }
+}
+
+/// What did not carry over, into a project or into a Tiled map.
+pub struct Report {
+    title: &'static str,
+    summary: String,
+    warnings: Vec<Problem>,
+}
+
+impl Report {
+    pub fn new(title: &'static str, summary: String, warnings: Vec<Problem>) -> Self {
+        Self { title, summary, warnings }
+    }
+}
+
+impl Dialog for Report {
+    fn title(&self) -> &str {
+        self.title
+    }
+
+    fn width(&self) -> f32 {
+        WIDTH
+    }
+
+    fn show(&mut self, ui: &mut Ui, _: &mut Workspace) -> Flow {
+        ui.label(&self.summary);
+        let heading =
+            counted(self.warnings.len(), "thing", "things") + " changed or did not carry over";
+        well(ui, &heading, |ui| {
+            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+                for Problem { message, file, line, .. } in &self.warnings {
+                    ui.label(format!("• {message}"))
+                        .on_hover_text(format!("{}:{line}", file.display()));
+                }
+            });
+        });
+        if buttons(ui, |ui| primary_button(ui, "OK")) { Flow::Close } else { Flow::Stay }
+    }
+}
