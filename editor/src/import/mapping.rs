@@ -23,6 +23,8 @@ pub struct Mapping {
     pub solid_values: BTreeSet<String>,
     /// The classes, tags and true properties that make a tile or an object solid.
     pub solid_marks: BTreeSet<String>,
+    /// The names that a guess has offered, so that one that was turned down stays so.
+    guessed: BTreeSet<String>,
 }
 
 /// What the objects of a class are in the game.
@@ -44,6 +46,7 @@ impl Default for Mapping {
             solid_layers: BTreeSet::new(),
             solid_values: BTreeSet::new(),
             solid_marks: BTreeSet::new(),
+            guessed: BTreeSet::new(),
         }
     }
 }
@@ -75,6 +78,28 @@ impl Mapping {
         let style =
             ron::ser::PrettyConfig::new().struct_names(true).compact_arrays(true).new_line("\n");
         ron::ser::to_string_pretty(self, style).unwrap_or_default() + "\n"
+    }
+
+    fn lists(&mut self) -> [&mut BTreeSet<String>; 6] {
+        let Self {
+            players, enemies, solid_classes, solid_layers, solid_values, solid_marks, ..
+        } = self;
+        [players, enemies, solid_classes, solid_layers, solid_values, solid_marks]
+    }
+
+    /// Adds what `guess` says of the names that are new since this was chosen.
+    pub(super) fn updated(mut self, mut guess: Self) -> Self {
+        let known = self.clone().offered(self.clone()).guessed;
+        for (own, guessed) in self.lists().into_iter().zip(guess.lists()) {
+            own.extend(guessed.difference(&known).cloned());
+        }
+        self
+    }
+
+    /// Notes that the names in `guess` have been offered.
+    pub(super) fn offered(mut self, mut guess: Self) -> Self {
+        self.guessed.extend(guess.lists().into_iter().flat_map(std::mem::take));
+        self
     }
 
     pub fn role(&self, label: &str) -> Role {

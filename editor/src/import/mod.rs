@@ -101,10 +101,14 @@ impl Import {
         }
     }
 
-    /// The mapping that an earlier import left in `folder`, else a guess from the source's names.
+    /// The mapping that an earlier import left in `folder`, with a guess for the names that are new.
     pub fn mapping_for(&self, folder: &Path) -> Result<Mapping, Problems> {
         let saved = folder.join(Mapping::FILE);
-        if saved.is_file() { Mapping::read(&saved) } else { Ok(self.guess()) }
+        if saved.is_file() {
+            Ok(Mapping::read(&saved)?.updated(self.guess()))
+        } else {
+            Ok(self.guess())
+        }
     }
 
     pub fn guess(&self) -> Mapping {

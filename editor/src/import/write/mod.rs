@@ -93,7 +93,7 @@ pub fn project(
         start = start.or(written.names_player.then_some(map));
     }
     let warnings = report.warnings();
-    staging.add(Mapping::FILE, mapping.to_ron())?;
+    staging.add(Mapping::FILE, mapping.clone().offered(import.guess()).to_ron())?;
     staging.add(REPORT_FILE, report_text(import, &warnings))?;
     let start = start.or(source.maps.first()).map_or("", |map| &map.scene);
     let [name, start] = [&source.name, start].map(|text| Value::Text(text.into()));
