@@ -6,8 +6,8 @@ mod cli;
 mod dungeon;
 mod frozen;
 mod gui;
-mod player;
 mod import;
+mod player;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -157,7 +157,6 @@ impl eframe::App for Editor {
         } else {
             egui::Theme::Dark
         });
-        workspace.import_dropped_maps();
         self.keyboard.begin_frame(workspace);
         workspace.take_dropped_files();
         let mut actions = Actions::default();

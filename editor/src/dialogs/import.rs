@@ -146,7 +146,6 @@ impl ChooseMapping {
             checklist(ui, "IntGrid values", &choices.values, &mut mapping.solid_values);
             checklist(ui, "Whole layers", &choices.layers, &mut mapping.solid_layers);
             checklist(ui, "Tiles and objects marked", &choices.marks, &mut mapping.solid_marks);
-            ui.weak("Tiles' collision shapes are always solid.");
         });
     }
 
@@ -222,7 +221,7 @@ impl Dialog for ChooseMapping {
             well(left, "What objects are", |ui| self.classes(ui));
             well(right, "What is solid", |ui| self.solids(ui));
         });
-        ui.weak("A level with no player gets the stock one, on a free spot.");
+        ui.weak("A level with no player gets the stock one, on a free spot. Collision shapes are always solid.");
         self.destination(ui);
         let can_write = !self.folder.trim().is_empty() && (self.replaces || !self.is_occupied);
         buttons(ui, |ui| {

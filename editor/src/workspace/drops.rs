@@ -27,7 +27,7 @@ impl Workspace {
             }
             "png" | "wav" => self.import_asset(file, Some(position)),
             "ron" => self.open(file),
-            _ if file.is_dir() => self.open(file),
+            _ if file.is_dir() || crate::import::is_map(file) => self.open(file),
             _ => self.complain(format!(
                 "{} is not a kind of file that Levelsmith reads",
                 file.display()

@@ -7,7 +7,7 @@ use levelsmith_runtime::sim::Game;
 use super::Workspace;
 use super::files::scene_name;
 use crate::dialogs::{FileRequest, Question, ReadingMap, Report};
-use crate::import::{EXTENSIONS, Existing, export_tiled, is_map};
+use crate::import::{EXTENSIONS, Existing, export_tiled};
 
 impl Workspace {
     pub fn ask_to_import(&mut self) {
@@ -21,13 +21,6 @@ impl Workspace {
 
     pub fn import(&mut self, file: &Path) {
         self.show_dialog(ReadingMap::new(&self.ctx, file.to_owned()));
-    }
-
-    pub fn import_dropped_maps(&mut self) {
-        let dropped = self.ctx.input_mut(|input| {
-            Vec::from_iter(input.raw.dropped_files.extract_if(.., |file| is_map(file.path())))
-        });
-        dropped.iter().for_each(|file| self.import(file.path()));
     }
 
     pub fn ask_to_export_tiled(&mut self) {

@@ -13,7 +13,7 @@ fn definitions() -> Value {
         "layers": [{"uid": 3, "identifier": "Collisions", "intGridValues": [
             {"value": 1, "identifier": "ladder", "color": "#00ff00"}, {"value": 2, "identifier": "stone", "color": "#0000ff"},
         ]}],
-        "enums": [{"identifier": "Item", "values": [{"id": "None"}, {"id": "Sword"}]}],
+        "enums": [{"identifier": "Item", "values": [{"id": "None"}, {"id": "Big_sword"}]}],
         "entities": [
             {"uid": 4, "identifier": "Box", "width": 16, "height": 16, "pivotX": 0.5, "pivotY": 1, "color": "#ff0000",
              "tileRenderMode": "FitInside", "tileRect": {"tilesetUid": 1, "x": 16, "y": 0, "w": 16, "h": 16},
@@ -107,7 +107,7 @@ fn entities_have_their_pivot_their_prefab_and_every_kind_of_field() {
         ("open", "Bool", json!(true)),
         ("note", "Multilines", json!("a\nb")),
         ("glow", "Color", json!("#00FF00")),
-        ("loot", "Array<LocalEnum.Item>", json!(["Sword", null])),
+        ("loot", "Array<LocalEnum.Item>", json!(["Big sword", null])),
         ("route", "Array<Point>", json!([{"cx": 1, "cy": 2}])),
         ("key", "EntityRef", json!({"entityIid": "b"})),
         ("icon", "Tile", json!({"tilesetUid": 1, "x": 32, "y": 0, "w": 16, "h": 16})),
@@ -121,7 +121,7 @@ fn entities_have_their_pivot_their_prefab_and_every_kind_of_field() {
     let all = entities(&sandbox, SCENE);
     assert_near(&all["Box-a"]["Transform"]["position"], [200.0, -24.0]);
     let expected = json!({
-        "gold": 12, "speed": 0.25, "open": true, "note": "a\nb", "glow": [0.0, 1.0, 0.0, 1.0], "loot": ["Sword", null],
+        "gold": 12, "speed": 0.25, "open": true, "note": "a\nb", "glow": [0.0, 1.0, 0.0, 1.0], "loot": ["Big_sword", null],
         "route": [[-176.0, -16.0]], "key": "Box-b", "icon": {"texture": "sheet", "x": 32, "y": 0, "width": 16, "height": 16},
         "script": "box.lua", "key_elsewhere": [],
     });

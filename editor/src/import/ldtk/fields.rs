@@ -6,6 +6,7 @@ use levelsmith_runtime::schema::{AssetKind, EntityId};
 use super::Reader;
 use crate::import::element::{Element, Json, Read, parse_flag, parse_whole};
 use crate::import::fields::{CustomField, Data, FieldKind, color_of, parse_color};
+use crate::import::names::words;
 
 /// The grid that points are counted in.
 #[derive(Clone, Copy)]
@@ -148,7 +149,11 @@ fn scalar(kind: &FieldKind, value: Json<'_>) -> Option<Data> {
             text.parse::<u32>().ok().map(|rgb| Data::Color(color_of(rgb | 0xff00_0000)))
         }
         FieldKind::Choice(names) => {
-            names.iter().find(|name| **name == text).cloned().map(Data::Text)
+            {
+                // LDtk leaves `Heavy sword` in instances after the value has become `Heavy_sword`.
+                let respelt = || names.iter().find(|name| words(name) == words(&text));
+                names.iter().find(|name| **name == text).or_else(respelt).cloned().map(Data::Text)
+            }
         }
         FieldKind::Text => Some(Data::Text(text.into())),
         _ => None,

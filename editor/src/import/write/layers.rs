@@ -1,7 +1,7 @@
 //! The entities of layers: their tiles, their values and their images.
 
 use indexmap::IndexSet;
-use levelsmith_runtime::gameplay::{Fill, Parent, Sprite, Transform};
+use levelsmith_runtime::gameplay::{Fill, Sprite, Transform};
 use levelsmith_runtime::glam::{BVec2, IVec2};
 use levelsmith_runtime::render;
 use levelsmith_runtime::schema::EntityId;
@@ -56,9 +56,12 @@ impl SceneWriter<'_> {
         mut settings: render::Layer,
     ) {
         let placement = Transform::at(to_world(layer.style.offset));
-        if placement != Transform::default() {
-            entity.add(&placement);
-        }
+        let place = |entity: &mut Entity| {
+            if placement != Transform::default() {
+                entity.add(&placement);
+            }
+        };
+        place(&mut entity);
         let mut values = self.values(layer, grid);
         // Values stand in for the art in a level that has none yet.
         settings.visible &=
@@ -75,8 +78,8 @@ impl SceneWriter<'_> {
         self.add(id, entity);
         for tiles in passes {
             let mut part = Entity::default();
-            part.add(&Transform::default());
-            part.add(&Parent { parent: id.clone() });
+            place(&mut part);
+            part.add(&render::OnLayer { layer: id.clone() });
             part.add(&tiles);
             let id = self.claim(id);
             self.add(&id, part);
@@ -84,7 +87,7 @@ impl SceneWriter<'_> {
         if let Some(values) = values {
             let mut part = Entity::default();
             part.add(&settings);
-            part.add(&placement);
+            place(&mut part);
             part.add(&values);
             let id = self.claim(&format!("{id}-values"));
             self.add(&id, part);
