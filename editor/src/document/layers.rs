@@ -10,13 +10,17 @@ use levelsmith_runtime::tiles::TileLayer;
 use super::Transaction;
 use super::placing::{field_of, fresh_id};
 
+/// Where entities are listed among the tile layers that they mix with.
+const CHARACTER_Z: f32 = 2.0;
+
 /// A line of the stack of layers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
     /// `None` for the base layer, which holds all that is on no other.
     pub id: Option<EntityId>,
     pub layer: Layer,
-    pub has_tiles: bool,
+    /// The height of its tiles, if it has any.
+    pub tiles_z: Option<f32>,
 }
 
 /// From the top one down.
@@ -24,12 +28,13 @@ pub fn stack(world: &World) -> Vec<Row> {
     let row = |entity| Row {
         id: Some(world.id(entity)),
         layer: world.layer(entity),
-        has_tiles: world.has::<TileLayer>(entity),
+        tiles_z: world.get::<TileLayer>(entity).map(|tiles| tiles.z_position),
     };
     let mut rows: Vec<_> =
         world.in_order::<Or<&Layer, &TileLayer>>().into_iter().map(row).collect();
-    rows.push(Row { id: None, layer: Layer::default(), has_tiles: false });
-    rows.sort_by_key(|row| row.layer.order);
+    rows.push(Row { id: None, layer: Layer::default(), tiles_z: None });
+    let z = |row: &Row| row.tiles_z.unwrap_or(CHARACTER_Z);
+    rows.sort_by(|a, b| a.layer.order.cmp(&b.layer.order).then(z(a).total_cmp(&z(b))));
     rows.reverse();
     rows
 }

@@ -1,10 +1,12 @@
-//! Writes tilesets, and takes their images into a project.
+//! Writes tilesets.
 
-use levelsmith_runtime::files;
+use std::path::Path;
+
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::merge_files;
 use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::tiles::Tileset;
+use levelsmith_runtime::{Problem, Problems, files};
 
 use crate::library;
 
@@ -25,44 +27,51 @@ pub fn name_fault(project: &Project, name: &str) -> Option<String> {
     }
 }
 
-/// Writes what `new` changes in `old` to the file of `name`, and gives the project that has it.
-/// The file keeps its comments, and what was changed in it meanwhile.
-pub fn save(
-    project: &Project,
-    name: &str,
-    old: &Tileset,
-    new: &Tileset,
-) -> Result<Project, String> {
+/// Writes what `new` changes in `old` to the file of `name`.
+pub fn save(project: &Project, name: &str, old: &Tileset, new: &Tileset) -> Result<(), String> {
     let kind = AssetKind::Tileset;
-    let (path, text) = match project.file(kind, name) {
-        Some(path) => {
-            let written = files::read_text(&path).map_err(|problems| problems.to_string())?;
-            let texts = [old.to_ron(), written, new.to_ron()];
-            let merged = merge_files(
-                texts.each_ref().map(|text| (&*path, text.as_str())),
-                project.registry(),
-            );
-            let (text, conflicts) = merged.map_err(|problems| problems.to_string())?;
-            if let Some(conflict) = conflicts.first() {
-                return Err(format!(
-                    "{} was changed outside, at {}. Nothing was saved.",
-                    path.display(),
-                    conflict.place
-                ));
-            }
-            (path, text)
+    let (text, path) = match project.file(kind, name) {
+        Some(path) => (rewritten(project, &path, old, new).map_err(|it| it.to_string())?, path),
+        None => {
+            let folder = project.root().ok_or(NO_FOLDER)?.join(kind.folder());
+            (new.to_ron(), folder.join(format!("{name}{}", kind.extension())))
         }
-        None => (
-            project
-                .root()
-                .ok_or(NO_FOLDER)?
-                .join(kind.folder())
-                .join(format!("{name}{}", kind.extension())),
-            new.to_ron(),
-        ),
     };
     Tileset::parse(&text, &path).map_err(|problems| problems.to_string())?;
     library::write_with_folders(&path, text.as_bytes())
-        .map_err(|error| files::not_saved(&path, &error).to_string())?;
-    Ok(project.pinning(kind, name, None))
+        .map_err(|error| files::not_saved(&path, &error).to_string())
+}
+
+/// The file keeps its comments, and what was changed in it meanwhile.
+fn rewritten(
+    project: &Project,
+    path: &Path,
+    old: &Tileset,
+    new: &Tileset,
+) -> Result<String, Problems> {
+    let texts = [old.to_ron(), files::read_text(path)?, new.to_ron()];
+    let is_unchanged = Tileset::parse(&texts[1], path)?.0 == *old;
+    let (text, conflicts) =
+        merge_files(texts.each_ref().map(|text| (path, text.as_str())), project.registry())?;
+    match conflicts.first() {
+        None => Ok(text),
+        // The file only spells the old value in its own way, as by writing out a default.
+        Some(_) if is_unchanged => Ok(second_sides(&text)),
+        Some(conflict) => {
+            let message =
+                format!("`{}` was changed outside too, so nothing was saved", conflict.place);
+            Err(Problem::in_file(path, message).into())
+        }
+    }
+}
+
+/// `text` with each conflict between git's markers settled for its second side.
+fn second_sides(text: &str) -> String {
+    let mut is_in_first = false;
+    let is_kept = |line: &&str| {
+        let marker = ["<<<<<<<", "=======", ">>>>>>>"].iter().position(|it| line.starts_with(it));
+        is_in_first = marker.map_or(is_in_first, |marker| marker == 0);
+        marker.is_none() && !is_in_first
+    };
+    text.split_inclusive('\n').filter(is_kept).collect()
 }

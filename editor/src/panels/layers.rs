@@ -120,7 +120,7 @@ fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut
                     set(id, "visible", &!visible, actions);
                 }
             }
-            let (icon, help) = match (is_painted, row.has_tiles, &row.id) {
+            let (icon, help) = match (is_painted, row.tiles_z.is_some(), &row.id) {
                 (true, ..) => (Icon::Paintbrush, "The tile tools paint on this layer"),
                 (_, true, _) => (Icon::Grid3x3, "A tile layer"),
                 (.., Some(_)) => (Icon::Layers2, "An entity layer"),

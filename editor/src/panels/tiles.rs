@@ -1,6 +1,6 @@
 //! The tile palette: the tools, a tileset's terrains and its tiles.
 
-use egui::{Align, Button, DragValue, Label, Layout, RichText, Sense, Ui, vec2};
+use egui::{Align, Button, DragValue, Layout, RichText, Ui, vec2};
 use levelsmith_runtime::schema::{AssetKind, TilesetName};
 use levelsmith_runtime::tiles::Atlas;
 use lucide_icons::Icon;
@@ -41,14 +41,19 @@ impl Panel for Tiles {
                 return;
             }
         };
-        egui::ScrollArea::vertical()
-            .id_salt("terrains")
-            .max_height(50.0)
-            .min_scrolled_height(0.0)
-            .show(ui, |ui| {
-                ui.horizontal_wrapped(|ui| terrains(ui, &name, &atlas, &tab.ink(), actions));
-            });
+        if !atlas.tileset().terrains.is_empty() {
+            egui::ScrollArea::vertical()
+                .id_salt("terrains")
+                .max_height(50.0)
+                .min_scrolled_height(0.0)
+                .show(ui, |ui| {
+                    ui.horizontal_wrapped(|ui| terrains(ui, &name, &atlas, &tab.ink(), actions));
+                });
+        }
         let sheet = Sheet::new(&atlas);
+        if sheet.size().row == 0 {
+            ui.weak("This tileset has no tiles. Edit it to choose its image.");
+        }
         let input = sheet.show(ui, "Tile palette", tab.tiling.swatch, |_, _, _| {});
         if let Some(area) = input.dragged.filter(|_| input.is_released) {
             let stamp =
@@ -131,11 +136,5 @@ fn terrains(
         if response.on_hover_text("A terrain: it chooses its tiles by their neighbours").clicked() {
             choose(ink, None, actions);
         }
-    }
-    if atlas.layout()[1] == 0 && atlas.tileset().tiles.is_empty() {
-        ui.add(
-            Label::new(RichText::new("This tileset has no tiles yet.").weak())
-                .sense(Sense::hover()),
-        );
     }
 }

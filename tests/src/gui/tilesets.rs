@@ -53,7 +53,7 @@ fn a_png_becomes_a_tileset_with_a_terrain_that_paints() {
 fn an_edit_keeps_the_files_comments_and_undoes() {
     let mut session =
         Session::open(r#""ground": (components: {"TileLayer": (tilesets: ["own"])}),"#);
-    let text = "Tileset(\n    version: 1,\n    texture: \"dungeon_tiles\", // ours\n    tiles: [\n        (id: 0, solid: true), // rock\n    ],\n)\n";
+    let text = "Tileset(\n    version: 1,\n    texture: \"dungeon_tiles\", // ours\n    margin: 0,\n    tiles: [\n        (id: 0, solid: true), // rock\n    ],\n)\n";
     std::fs::create_dir(session.sandbox.path("tilesets")).unwrap();
     session.sandbox.write("tilesets/own.tileset.ron", text);
     session
@@ -64,7 +64,10 @@ fn an_edit_keeps_the_files_comments_and_undoes() {
     session.fill("Tile weight", "3");
     session.click_on("Solid");
     session.chord(CTRL, Key::Z);
+    session.fill("Margin in pixels", "2");
     session.click_on("Save tileset");
-    let expected = text.replace("rock\n", "rock\n        (id: 1, weight: 3.0),\n");
+    let expected = text
+        .replace("margin: 0", "margin: 2")
+        .replace("rock\n", "rock\n        (id: 1, weight: 3.0),\n");
     assert_eq!(session.sandbox.read("tilesets/own.tileset.ron"), expected);
 }

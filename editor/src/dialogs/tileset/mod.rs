@@ -6,12 +6,10 @@ mod tiles;
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
 use egui::util::undoer::Undoer;
 use egui::{Key, Modifiers, Ui, vec2};
-use levelsmith_runtime::project::Project;
-use levelsmith_runtime::schema::TilesetName;
+use levelsmith_runtime::schema::{AssetKind, TilesetName};
 use levelsmith_runtime::tiles::{Atlas, Tileset};
 
 use super::{Dialog, Flow, Question, buttons};
@@ -47,9 +45,8 @@ enum Page {
 
 impl TilesetEditor {
     pub fn create(workspace: &mut Workspace) {
-        with_folder(workspace, |workspace| {
-            workspace.show_dialog(Self::new(None, Tileset::default()))
-        });
+        workspace.project_with_folder();
+        workspace.show_dialog(Self::new(None, Tileset::default()));
     }
 
     /// Opens the tileset that is in the palette.
@@ -147,7 +144,8 @@ impl TilesetEditor {
             self.name = self.name.trim().to_owned();
             tilesets::name_fault(&project, &self.name).map_or(Ok(()), Err)?;
         }
-        set_project(workspace, tilesets::save(&project, &self.name, &self.original, &self.draft)?);
+        tilesets::save(&project, &self.name, &self.original, &self.draft)?;
+        workspace.reread_asset(AssetKind::Tileset, &self.name);
         workspace.tab_mut().tiling.show_tileset(TilesetName::new(&self.name));
         start_painting(workspace);
         workspace.inform(format!("Saved the tileset {}", self.name));
@@ -155,18 +153,16 @@ impl TilesetEditor {
     }
 }
 
-fn set_project(workspace: &mut Workspace, project: Project) {
-    workspace.tab_mut().change_authored(|document| document.set_project(Arc::new(project)));
-}
-
-/// A tileset is a file beside its scene, so the scene needs a place first.
+/// Untitled scenes share one folder, where a changed built-in tileset would reach them all.
 fn with_folder(workspace: &mut Workspace, then: fn(&mut Workspace)) {
-    if workspace.tab().file().origin() == Origin::File {
+    let tab = workspace.tab();
+    let has_file = tab.level().project.file(AssetKind::Tileset, &tab.tileset()).is_some();
+    if has_file || tab.file().origin() == Origin::File {
         return then(workspace);
     }
     let question = Question::new(
         "Save the scene first",
-        "A tileset is kept in the folder of its scene, and this one has none yet.",
+        "Your copy of a built-in tileset is kept in the scene's folder, and it has none yet.",
     );
     workspace.show_dialog(
         question
