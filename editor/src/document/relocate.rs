@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::files;
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::project::{PROJECT_FILE, Project};
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::AssetKind;
 
@@ -16,7 +16,8 @@ pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
     let mut count = copy_unsaved_prefabs(level, root)?;
     let Some(old_root) = level.project.root() else { return Ok(count) };
     for file in needed_files(level) {
-        let Ok(target) = file.strip_prefix(old_root).map(|relative| root.join(relative)) else {
+        let Ok(target) = file.strip_prefix(old_root).map(|relative| place_in(root, relative))
+        else {
             continue;
         };
         if !target.exists() {
@@ -26,6 +27,12 @@ pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
         }
     }
     Ok(count)
+}
+
+/// With no project file a scene finds its assets from its own folder, so it has to lie at the top.
+fn place_in(root: &Path, relative: &Path) -> PathBuf {
+    let at_top = relative.strip_prefix(AssetKind::Scene.folder()).ok();
+    root.join(at_top.filter(|_| !root.join(PROJECT_FILE).is_file()).unwrap_or(relative))
 }
 
 /// The prefabs that `level` sees in a version that no file has yet.

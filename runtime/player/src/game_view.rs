@@ -1,9 +1,9 @@
 //! What the editor's viewport and the game's own window both show of a running game.
 
 use egui::{Color32, FontId, Painter, vec2};
-use levelsmith_runtime::Problem;
 use levelsmith_runtime::gameplay::CameraView;
 use levelsmith_runtime::sim::World;
+use levelsmith_runtime::{Problem, Vec2};
 
 use crate::Screen;
 
@@ -13,7 +13,8 @@ pub fn follow(world: &World, area: egui::Rect, pixels_per_point: f32) -> Option<
     let fitting = area.height() * pixels_per_point / camera.height.max(1.0);
     // Whole pixels for each texel, and a centre on a whole pixel, keep pixel art from shimmering.
     let pixels = if fitting >= 1.0 { fitting.round() } else { fitting.max(1e-3) };
-    let center = ((camera.center? + camera.shake) * pixels).round() / pixels;
+    let shown = Vec2::new(area.width(), area.height()) * pixels_per_point / pixels;
+    let center = (camera.center_for(shown)? * pixels).round() / pixels;
     Some(Screen::new(area, center, pixels / pixels_per_point))
 }
 

@@ -2,6 +2,7 @@
 
 use glam::Vec2;
 
+use super::collision::Obstacles;
 use super::effects::noise;
 use super::priority;
 use crate::schema::{Component, Field, Registry};
@@ -25,11 +26,13 @@ pub struct Camera {
     /// Multiplies screen shake: 0 turns it off.
     #[schema(unit = "×", min = 0, slider = 0..=2)]
     pub shake: f32,
+    /// Whether it stops at the level's outermost walls, so that less of the void shows.
+    pub stays_inside: bool,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { height: 330.0, lag: 0.08, shake: 1.0 }
+        Self { height: 330.0, lag: 0.08, shake: 1.0, stays_inside: false }
     }
 }
 
@@ -46,11 +49,29 @@ pub struct CameraView {
     pub shake: Vec2,
     /// How far it may move it. This dies down.
     tremor: f32,
+    /// The lower left and the upper right corner of what it may show; none for no limit.
+    limits: Vec<Vec2>,
 }
 
 impl Default for CameraView {
     fn default() -> Self {
-        Self { center: None, height: Camera::default().height, shake: Vec2::ZERO, tremor: 0.0 }
+        Self {
+            center: None,
+            height: Camera::default().height,
+            shake: Vec2::ZERO,
+            tremor: 0.0,
+            limits: Vec::new(),
+        }
+    }
+}
+
+impl CameraView {
+    /// The middle of a picture that shows `size` of the world, with its limits and its shake.
+    pub fn center_for(&self, size: Vec2) -> Option<Vec2> {
+        let center = self.center?;
+        let [min, max] = self.limits[..] else { return Some(center + self.shake) };
+        let (middle, play) = ((min + max) / 2.0, ((max - min - size) / 2.0).max(Vec2::ZERO));
+        Some(center.max(middle - play).min(middle + play) + self.shake)
     }
 }
 
@@ -64,6 +85,14 @@ fn target(world: &World) -> Option<(Vec2, Camera)> {
     Some((world.placement(entity)?.position, camera.unwrap_or_default()))
 }
 
+fn limits(world: &World, target: Option<&(Vec2, Camera)>) -> Option<Vec<Vec2>> {
+    let (position, camera) = target?;
+    let walls = camera.stays_inside.then(|| Obstacles::walls(world).extent()).flatten();
+    // A target that has left the walls must not leave the picture.
+    let walls = walls.filter(|walls| walls.contains(*position));
+    Some(walls.map_or(Vec::new(), |walls| vec![walls.min, walls.max]))
+}
+
 fn pose(world: &mut World) {
     let (target, is_running) = (target(world), world.tick() > 0);
     world.change_resource(|view: &mut CameraView| {
@@ -75,7 +104,9 @@ fn pose(world: &mut World) {
 fn follow(world: &mut World) {
     const FADE: f32 = 0.82;
     let (target, tick) = (target(world), world.tick());
+    let limits = limits(world, target.as_ref());
     world.change_resource(|view: &mut CameraView| {
+        limits.into_iter().for_each(|limits| view.limits = limits);
         let mut reach = view.tremor;
         if let Some((position, camera)) = target {
             let share = TICK_SECONDS / (camera.lag + TICK_SECONDS);

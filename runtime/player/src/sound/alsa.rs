@@ -53,6 +53,8 @@ fn stream(mut renderer: Renderer, alive: &Weak<()>) -> Option<()> {
         renderer.on_start_processing();
         renderer.process(&mut samples, CHANNELS);
         device.write(&samples.map(|sample| (sample * f32::from(i16::MAX)) as i16))?;
+        // A null device never waits, and this loop would take a whole core.
+        std::thread::sleep(std::time::Duration::from_millis(2));
     }
     Some(())
 }

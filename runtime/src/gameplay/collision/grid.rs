@@ -31,6 +31,8 @@ impl Solid {
 
 pub(in crate::gameplay) struct Grid {
     pub solids: Vec<Solid>,
+    /// The smallest upright rectangle round them, if there are any.
+    pub extent: Option<Rect>,
     /// Where each bucket starts in `entries`, and where the last one ends.
     starts: Vec<u32>,
     entries: Vec<u32>,
@@ -89,7 +91,8 @@ impl Grid {
             });
         }
         let oversized = cells().filter(|item| !fits(item)).map(|(_, index)| index).collect();
-        Self { solids, starts, entries, oversized }
+        let extent = solids.iter().map(|solid| solid.bounds).reduce(Rect::union);
+        Self { solids, extent, starts, entries, oversized }
     }
 
     /// Visits each solid whose bounds meet `area`, some more than once.

@@ -117,8 +117,7 @@ impl Obstacles {
 
     /// The smallest upright rectangle round the walls, if there are any.
     pub fn extent(&self) -> Option<Rect> {
-        let solids = self.terrain.0.solids.iter().chain(&self.statics.grid.solids);
-        solids.map(|solid| solid.bounds).reduce(Rect::union)
+        self.terrain.0.extent.into_iter().chain(self.statics.grid.extent).reduce(Rect::union)
     }
 
     /// Visits each solid whose bounds meet `area`, some more than once.

@@ -4,7 +4,6 @@ use glam::Vec2;
 
 use super::system::{Grip, Hindrance};
 use super::{Delivery, FireMode, Owner, Weapon};
-use crate::gameplay::collision::{Convex, Obstacles};
 use crate::gameplay::{Facing, Input, Transform};
 use crate::limits::MAX_PROJECTILES;
 use crate::problem::{Finding, Severity};
@@ -87,12 +86,9 @@ pub(super) fn outline(world: &World, entity: Entity) -> Vec<Guide> {
         let fan = rim.chain([Vec2::ZERO]).map(|offset| grip.origin + offset).collect();
         return vec![Guide::new(GuideKind::Range, Figure::Polygon(fan))];
     }
-    let (muzzle, walls) = (grip.position + grip.direction * weapon.muzzle, Obstacles::walls(world));
+    let muzzle = grip.position + grip.direction * weapon.muzzle;
     let ray = |kind, degrees: f32| {
-        let flight = way(degrees) * weapon.range;
-        let wall = walls.cast(Convex::point(muzzle).bounds(), flight, |_| true);
-        let end = muzzle + flight * wall.map_or(1.0, |(contact, _)| contact.fraction);
-        Guide::new(kind, Figure::Line(vec![muzzle, end]))
+        Guide::new(kind, Figure::Line(vec![muzzle, muzzle + way(degrees) * weapon.range]))
     };
     let edges = [-0.5, 0.5].into_iter().filter(|_| weapon.spread > 0.0);
     let edges = edges.map(|side| ray(GuideKind::Range, side * weapon.spread));

@@ -105,6 +105,16 @@ fn the_camera_starts_on_the_player_and_catches_up() {
     assert_near(center(&game), (90.0, 40.0));
 }
 
+#[test]
+fn a_camera_that_stays_inside_stops_at_the_outer_walls() {
+    let corners = wall("low", (0, 0), (20, 20)) + &wall("high", (500, 80), (20, 20));
+    let mut game = game(&[player((40, 20), r#""Camera": (stays_inside: true)"#), corners]);
+    idle(&mut game, 1);
+    // The level is 520 by 100: wider than the picture, and less tall.
+    let center = game.world().resource::<CameraView>().center_for(Vec2::new(300.0, 200.0));
+    assert_near(center.unwrap(), (140.0, 40.0));
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
 
