@@ -27,7 +27,7 @@ pub(super) fn paint(painter: &Painter, area: Rect, game: &Game) {
     }
     if !progress.message.is_empty() && since(progress.message_at) < MESSAGE_TICKS {
         let color = PAPER.gamma_multiply(until(MESSAGE_TICKS, progress.message_at));
-        label(painter, line(0.8), Align2::CENTER_CENTER, &progress.message, 16.0, color);
+        label(painter, line(0.86), Align2::CENTER_CENTER, &progress.message, 16.0, color);
     }
     let won = progress.won_at.map(|tick| (tick, "You escaped!", GOLD, summary(world, tick)));
     let died = || progress.died_at.map(|tick| (tick, "You died", RED, "Once more…".to_owned()));
