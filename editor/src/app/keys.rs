@@ -79,6 +79,8 @@ fn command_for(
 fn escape(workspace: &mut Workspace) {
     if workspace.cancel_gesture() {
         workspace.inform("Cancelled");
+    } else if workspace.ctx.input(|input| input.pointer.any_down()) {
+        // It was for a drag in a panel.
     } else if let Some(run) = workspace.tab_mut().run_mut().filter(|run| run.is_playing()) {
         run.has_keyboard = false;
     } else if !commands::SELECT_TOOL.is_checked(workspace) {

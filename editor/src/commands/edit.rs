@@ -6,7 +6,7 @@ use levelsmith_runtime::scene::Scene;
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 
-use super::{CTRL, CTRL_SHIFT, Command, PLAIN, SHIFT, Section, has_selection, tiles};
+use super::{CTRL, CTRL_SHIFT, Command, PLAIN, SHIFT, Section, entities, has_selection, tiles};
 use crate::document::arrange::Mover;
 use crate::document::clipboard::{self, Landing};
 use crate::document::{Document, Transaction, layers, placing, references};
@@ -21,7 +21,17 @@ pub static MENU: &[Section] = &[
 ];
 
 /// For a right click on an entity.
-pub static CONTEXT_MENU: Section = &[&RENAME, &DUPLICATE, &COPY, &PASTE, &DELETE, &super::FRAME];
+pub static CONTEXT_MENU: Section = &[
+    &RENAME,
+    &DUPLICATE,
+    &COPY,
+    &PASTE,
+    &DELETE,
+    &super::FRAME,
+    &entities::MAKE_PREFAB,
+    &entities::OPEN_PREFAB,
+    &entities::UNPACK,
+];
 
 pub static UNDO: Command = Command::new("Undo", |workspace| {
     step_history(workspace, "Undid", |d| d.history().undo_label(), Document::undo)

@@ -1,6 +1,7 @@
 //! The one table of commands, which the menus, the toolbar and the keys share.
 
 mod edit;
+pub mod entities;
 mod file;
 mod help;
 mod play;
@@ -121,6 +122,7 @@ pub struct Menu {
 pub static MENUS: &[Menu] = &[
     Menu { title: "File", sections: file::MENU },
     Menu { title: "Edit", sections: edit::MENU },
+    Menu { title: "Entity", sections: entities::MENU },
     Menu { title: "View", sections: view::MENU },
     Menu { title: "Tools", sections: TOOLS },
     Menu { title: "Tiles", sections: tiles::MENU },

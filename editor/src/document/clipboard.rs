@@ -56,7 +56,7 @@ pub fn paste(
     };
     let is_gone = |id: &EntityId| copy_world.entity(id).is_none() && world.entity(id).is_none();
 
-    let mut mending = shift(copy_world, copy.scene.ids(), landing);
+    let mut mending = shift(copy_world, world, copy.scene.ids(), landing);
     for blueprint in copy.scene.ids().flat_map(|id| copy.blueprints(id)) {
         mending.extend(forget(copy, &blueprint, &is_gone));
         let entity = copy_world.entity(&blueprint.id);
@@ -90,11 +90,18 @@ pub fn paste(
 }
 
 fn shift<'a>(
+    copy: &World,
     world: &World,
     ids: impl Iterator<Item = &'a EntityId>,
     landing: Landing,
 ) -> Vec<Edit> {
-    let movers = Mover::all(world, ids);
+    // A parent that was not copied is the one in the world.
+    let parent = |mover: &Mover| {
+        let above = carrier(copy, copy.entity(&mover.id)?).filter(|id| copy.entity(id).is_none());
+        world.placement(world.entity(&above?)?)
+    };
+    let placed = |mover: Mover| parent(&mover).into_iter().fold(mover, Mover::under);
+    let movers: Vec<_> = Mover::all(copy, ids).into_iter().map(placed).collect();
     let offset = match landing {
         Landing::Offset(offset) => offset,
         Landing::Near { point, step } => {

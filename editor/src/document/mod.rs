@@ -3,11 +3,13 @@
 pub mod arrange;
 pub mod clipboard;
 mod file;
+pub mod hierarchy;
 mod history;
 pub mod layers;
 pub mod overrides;
 pub mod placing;
 pub mod prefab_log;
+pub mod prefabs;
 pub mod references;
 pub mod relocate;
 pub mod tilesets;
@@ -107,7 +109,9 @@ impl Document {
             level.project = Arc::new(prefab_log::pin(&level.project, name, Some(&after)));
             prefabs.push(name, PrefabChange::new(before, Some(after)));
         }
-        let scene = level.edited(&transaction.edits)?.scene;
+        let level = level.edited(&transaction.edits)?;
+        prefabs::refuse_cycles(&level, &transaction.edits)?;
+        let scene = level.scene;
         self.record(&transaction.label, Version { scene, prefabs });
         Ok(())
     }

@@ -113,3 +113,28 @@ fn clear(value: &mut Value, is_gone: &impl Fn(&EntityId) -> bool) -> bool {
         _ => false,
     }
 }
+
+/// `value` with each reference that `remap` knows replaced.
+pub fn remapped(mut value: Value, remap: &impl Fn(&str) -> Option<EntityId>) -> Value {
+    value.visit_references(&mut |id| *id = remap(id).unwrap_or_else(|| id.clone()));
+    value
+}
+
+/// The edits that make the listed entities `ids` follow `remap` in what they refer to.
+pub fn redirect<'a>(
+    level: &Level,
+    ids: impl Iterator<Item = &'a EntityId>,
+    remap: &impl Fn(&str) -> Option<EntityId>,
+) -> Vec<Edit> {
+    let mut edits = Vec::new();
+    for blueprint in ids.flat_map(|id| level.blueprints(id)) {
+        for (component, fields) in &blueprint.components {
+            let path = FieldPath::new(&blueprint.id, level.registry()[*component].name());
+            for (name, value) in fields.iter() {
+                let new = remapped(value.clone(), remap);
+                edits.extend((new != *value).then(|| Edit::set(path.join(name), &new)));
+            }
+        }
+    }
+    edits
+}

@@ -35,7 +35,14 @@ impl Panel for Prefabs {
         ui::search_field(ui, &mut self.search, "Search prefabs");
         let names: Vec<_> =
             self.names.iter().filter(|name| ui::matches_search(name, &self.search)).collect();
-        ui::card_grid(ui, &names, |ui, size, name| _ = card(ui, size, name, workspace, actions));
+        ui::card_grid(ui, &names, |ui, size, name| {
+            card(ui, size, name, workspace, actions).context_menu(|ui| {
+                if ui.button("Open prefab").clicked() {
+                    let name = PrefabName::clone(name);
+                    actions.change(move |workspace| workspace.open_prefab(&name));
+                }
+            });
+        });
     }
 }
 

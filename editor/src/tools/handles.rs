@@ -1,31 +1,66 @@
 //! The points in the viewport that drag a field. The schema says which fields have one.
 
-use egui::{Color32, CursorIcon, Painter, Pos2};
-use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{Facing, Side, Sprite, Transform};
-use levelsmith_runtime::render::sprite_quad;
-use levelsmith_runtime::scene::{Edit, FieldPath};
-use levelsmith_runtime::schema::{Field, Fields, Handle, Value};
-use levelsmith_runtime::sim::{Entity, World};
+use std::collections::HashSet;
 
-use super::ToolContext;
-use super::resize;
+use egui::{Color32, CursorIcon, Painter, Pos2, StrokeKind};
+use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::{Handle, Record};
+use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::{Rect, Vec2};
+
+pub use super::handled::has_handle;
+use super::handled::{self, HandledField};
+pub use super::held::HeldOffset;
+use super::link::{self, Link};
+use super::path::Path;
+use super::{ToolContext, gizmo, measures, resize};
 use crate::document::Transaction;
-use crate::ui::{self, Palette};
+use crate::ui::Palette;
+use crate::viewport::picking;
 use crate::workspace::Tab;
 
 /// How near the cursor must be to take a grip, in points.
 const REACH: f32 = 7.0;
+/// How far apart the starts of new references are, and how far from the entity, in points.
+const PORT_GAP: f32 = 16.0;
+
+pub const FIELD_COLOR: Color32 = Palette::DARK.warning;
 
 /// A point that can be dragged. It keeps the entity as it was when the drag began.
 pub trait Grip {
     /// Where it is, in world space.
     fn point(&self) -> Vec2;
 
+    /// Called when it is pressed, for what is too slow to do on every frame.
+    fn begin(&mut self, _tab: &Tab) {}
+
     /// The edits that put it at `target`.
-    fn dragged_to(&self, target: Vec2, context: &ToolContext<'_>) -> Transaction;
+    fn dragged_to(&self, target: Vec2, context: &ToolContext<'_>) -> Option<Transaction>;
+
+    /// The edits that end a drag.
+    fn dropped(&self, _context: &ToolContext<'_>) -> Option<Transaction> {
+        None
+    }
+
+    /// With no edits, the click selects as if the grip were not there.
+    fn clicked(&self, _context: &ToolContext<'_>) -> Option<Transaction> {
+        None
+    }
+
+    /// Whether a press with Shift is for the grip, and not for the selection.
+    fn takes_shift(&self) -> bool {
+        false
+    }
 
     fn paint(&self, painter: &Painter, tab: &Tab);
+
+    fn paint_drag(&self, painter: &Painter, context: &ToolContext<'_>) {
+        context.paint_caption(painter, self.caption(context.tab));
+    }
+
+    /// For screen readers.
+    fn name(&self) -> String;
 
     /// What shows beside the cursor.
     fn caption(&self, tab: &Tab) -> String;
@@ -35,38 +70,97 @@ pub trait Grip {
     }
 }
 
-/// The grips of the selection, the first in front.
-pub fn grips(tab: &Tab) -> Vec<Box<dyn Grip>> {
-    let Some((_, entity)) = tab.only_selected() else { return Vec::new() };
-    let mut grips: Vec<Box<dyn Grip>> = Vec::new();
-    grips.extend(HeldOffset::of(tab.world(), entity).map(|held| Box::new(held) as _));
+type Grips = Vec<Box<dyn Grip>>;
+
+/// The grips of the selection, the first in front. With a field in `focus`, only that one's.
+pub fn grips(tab: &Tab, focus: Option<&FieldPath>) -> Grips {
+    if let Some(focused) = focus.and_then(|path| Focused::of(tab, path)) {
+        return field_grips(tab, focused.entity, &focused.field, &mut 0);
+    }
+    let Some((_, entity)) = tab.only_selected() else { return gizmo::grips(tab) };
+    let (mut grips, mut ports, mut ringed) = (Grips::new(), 0, HashSet::new());
+    let (world, body) = (tab.world(), picking::bounds(tab, entity).unwrap_or_default());
+    let is_drawn = picking::shape(world, entity).is_some();
+    let is_clear =
+        |grip: &dyn Grip| !is_drawn || !body.expanded(Vec2::splat(0.1)).contains(grip.point());
+    // Unasked, grips keep off the entity itself, and off fields that the inspector folds away.
+    for field in handled::fields(world, entity) {
+        let is_plain = field.info.group.is_empty() && field.value.is_some();
+        let (is_offered, must_be_clear) = match field.info.handle {
+            _ if field.path.component == Transform::NAME => (false, false),
+            None => (!link::is_structural(world, &field), false),
+            Some(Handle::HeldOffset | Handle::Route) => (true, false),
+            Some(Handle::Radius) => (is_plain && ringed.insert(field.path.component.clone()), true),
+            Some(Handle::Path) => (is_plain || !is_drawn, false),
+            Some(_) => (is_plain, true),
+        };
+        if is_offered {
+            let own = field_grips(tab, entity, &field, &mut ports);
+            if !must_be_clear || own.iter().all(|grip| is_clear(&**grip)) {
+                grips.extend(own);
+            }
+        }
+    }
     grips.extend(resize::grips(tab, entity));
+    grips.extend(gizmo::grips(tab));
     grips
 }
 
-pub fn grip_at(tab: &Tab, pos: Pos2) -> Option<Box<dyn Grip>> {
-    grips(tab).into_iter().find(|grip| tab.view.screen.pos(grip.point()).distance(pos) <= REACH)
+/// `ports` counts the starts of new references, which go down the entity's left side.
+fn field_grips(tab: &Tab, entity: Entity, field: &HandledField, ports: &mut usize) -> Grips {
+    let world = tab.world();
+    let Some(placement) = world.placement(entity) else { return Vec::new() };
+    match field.info.handle {
+        None => {
+            let Rect { min, max } = picking::bounds(tab, entity).unwrap_or_default();
+            let gap = PORT_GAP / tab.view.screen.view.zoom;
+            let port = Vec2::new(min.x - gap, min.y.midpoint(max.y) - gap * *ports as f32);
+            let links = Link::grips(world, entity, field, port);
+            *ports += links.iter().filter(|link| link.is_port()).count();
+            links.into_iter().map(|link| Box::new(link) as _).collect()
+        }
+        Some(Handle::HeldOffset) => {
+            HeldOffset::of(world, entity).into_iter().map(|held| Box::new(held) as _).collect()
+        }
+        Some(_) => match Path::of(field, placement) {
+            Some(path) => path.grips(tab),
+            None => measures::grips(tab, field, placement),
+        },
+    }
 }
 
-/// A field of an entity that has a handle.
-pub struct HandledField {
-    pub path: FieldPath,
-    pub value: Value,
-    /// All the fields of its component.
-    pub siblings: Fields,
+pub fn grip_at(tab: &Tab, focus: Option<&FieldPath>, pos: Pos2) -> Option<Box<dyn Grip>> {
+    let distance = |grip: &dyn Grip| tab.view.screen.pos(grip.point()).distance(pos);
+    let near = grips(tab, focus).into_iter().filter(|grip| distance(&**grip) <= REACH);
+    near.min_by(|a, b| distance(&**a).total_cmp(&distance(&**b)))
 }
 
-/// The fields of `entity` that have `handle` and a value.
-pub fn fields_with(world: &World, entity: Entity, handle: Handle) -> Vec<HandledField> {
-    let mut found = Vec::new();
-    for (info, fields) in world.components(entity) {
-        for field in info.schema().fields.iter().filter(|field| field.handle == Some(handle)) {
-            let path = FieldPath::new(&world.id(entity), info.name()).join(&field.name);
-            let value = fields.get(&field.name).and_then(Value::present).cloned();
-            found.extend(value.map(|value| HandledField { path, value, siblings: fields.clone() }));
+/// The field that the inspector has put in hand.
+pub struct Focused {
+    entity: Entity,
+    field: HandledField,
+    placement: Transform,
+}
+
+impl Focused {
+    /// `None` once its entity is not the selected one.
+    pub fn of(tab: &Tab, path: &FieldPath) -> Option<Self> {
+        let (_, entity) = tab.only_selected().filter(|(id, _)| **id == path.entity)?;
+        let field = handled::fields(tab.world(), entity).into_iter().find(|it| it.path == *path)?;
+        Some(Self { entity, field, placement: tab.world().placement(entity)? })
+    }
+
+    /// What a press at `point` takes where there is no grip: a new point, or a new reference.
+    pub fn loose_grip(&self, point: Vec2) -> Option<Box<dyn Grip>> {
+        match self.field.info.handle {
+            None => Some(Box::new(Link::loose(&self.field, self.placement.position, point))),
+            Some(_) => Some(Path::of(&self.field, self.placement)?.extended(point)),
         }
     }
-    found
+
+    pub fn is_reference(&self) -> bool {
+        self.field.info.handle.is_none()
+    }
 }
 
 #[derive(Clone)]
@@ -76,89 +170,21 @@ pub struct SizeField {
 }
 
 pub fn sizes(world: &World, entity: Entity) -> Vec<SizeField> {
-    let size =
-        |field: HandledField| SizeField { path: field.path, size: Vec2::from_value(&field.value) };
-    fields_with(world, entity, Handle::Size).into_iter().map(size).collect()
+    let size = |field: HandledField| SizeField { size: field.get(), path: field.path };
+    handled::fields_with(world, entity, Handle::Size).into_iter().map(size).collect()
 }
 
-/// Where an entity is held, relative to its holder.
-pub struct HeldOffset {
-    entity: Entity,
-    path: FieldPath,
-    offset: Vec2,
-    holder: Vec2,
-    /// Negates x while the holder faces left.
-    mirror: Vec2,
+/// To 15 degrees, or to one while snapping is off.
+pub fn snap_angle(angle: f32, context: &ToolContext<'_>) -> f32 {
+    let step = if context.step > 1.0 { 15_f32 } else { 1.0 }.to_radians();
+    (angle / step).round() * step
 }
 
-impl HeldOffset {
-    pub fn of(world: &World, entity: Entity) -> Option<Self> {
-        let HandledField { path, value, siblings } =
-            fields_with(world, entity, Handle::HeldOffset).pop()?;
-        let holder = siblings.iter().find_map(|(_, value)| match value {
-            Value::Entity(id) => world.entity(id),
-            _ => None,
-        })?;
-        let faces_left =
-            world.get::<Facing>(holder).is_some_and(|facing| facing.facing == Side::Left);
-        let mirror = Vec2::new(if faces_left { -1.0 } else { 1.0 }, 1.0);
-        Some(Self {
-            entity,
-            path,
-            offset: Vec2::from_value(&value),
-            holder: world.placement(holder)?.position,
-            mirror,
-        })
-    }
-
-    /// A hand is placed to the pixel, whatever the grid.
-    pub fn moved_to(&self, target: Vec2) -> Edit {
-        Edit::set(self.path.clone(), &((target - self.holder) * self.mirror).round().to_value())
-    }
-
-    /// The sprite as it would be held on the other side.
-    fn paint_ghost(&self, painter: &Painter, tab: &Tab, position: Vec2) {
-        let world = tab.world();
-        let (Some(sprite), Some(placement)) =
-            (world.get::<Sprite>(self.entity), world.placement(self.entity))
-        else {
-            return;
-        };
-        let mut ghost = Sprite::clone(&sprite);
-        (ghost.mirrored, ghost.opacity) = (!ghost.mirrored, 0.35);
-        let placement = Transform { position, rotation: -placement.rotation, ..placement };
-        ui::paint_quads(
-            painter,
-            &tab.view.screen,
-            &[sprite_quad(world.project(), &ghost, placement)],
-        );
-    }
+pub fn paint_dot(painter: &Painter, at: Pos2, color: Color32) {
+    painter.circle(at, 4.5, color, (1.0, Color32::BLACK));
 }
 
-impl Grip for HeldOffset {
-    fn point(&self) -> Vec2 {
-        self.holder + self.offset * self.mirror
-    }
-
-    fn dragged_to(&self, target: Vec2, _context: &ToolContext<'_>) -> Transaction {
-        Transaction::new(format!("Set {}", self.path), [self.moved_to(target)])
-    }
-
-    fn paint(&self, painter: &Painter, tab: &Tab) {
-        let (screen, color) = (&tab.view.screen, Palette::DARK.warning);
-        let mirrored = self.holder + self.offset * self.mirror * Vec2::new(-1.0, 1.0);
-        self.paint_ghost(painter, tab, mirrored);
-        painter.line_segment(
-            [screen.pos(self.holder), screen.pos(mirrored)],
-            (1.0, color.gamma_multiply(0.3)),
-        );
-        painter.circle_stroke(screen.pos(mirrored), 4.0, (1.0, color.gamma_multiply(0.6)));
-        painter.line_segment([screen.pos(self.holder), screen.pos(self.point())], (1.0, color));
-        painter.circle(screen.pos(self.point()), 4.5, color, (1.0, Color32::BLACK));
-    }
-
-    fn caption(&self, tab: &Tab) -> String {
-        let value = tab.world().value(&self.path).map(|value| value.to_string());
-        format!("{} {}", self.path.fields.join("."), value.unwrap_or_default())
-    }
+pub fn paint_square(painter: &Painter, at: Pos2, color: Color32) {
+    let square = egui::Rect::from_center_size(at.round(), egui::Vec2::splat(6.0));
+    painter.rect(square, 1.0, Color32::WHITE, (1.0, color), StrokeKind::Outside);
 }

@@ -1,6 +1,12 @@
 //! What the mouse does in the viewport: a file for each tool.
 
+mod gizmo;
+mod handled;
 pub mod handles;
+mod held;
+mod link;
+mod measures;
+mod path;
 mod place;
 mod resize;
 mod select;
@@ -19,6 +25,11 @@ use crate::workspace::{Actions, Settings, Tab};
 
 pub fn select() -> Box<dyn Tool> {
     Box::<select::SelectTool>::default()
+}
+
+/// The select tool, with the handles of one field and no others.
+pub fn handles_of(field: levelsmith_runtime::scene::FieldPath) -> Box<dyn Tool> {
+    Box::new(select::SelectTool::focused_on(field))
 }
 
 /// A way of working with the primary button. Edits with one label that are made while the button
@@ -42,6 +53,11 @@ pub trait Tool {
 
     /// Draws what does not depend on the cursor.
     fn paint_handles(&self, _painter: &Painter, _tab: &Tab) {}
+
+    /// The name and the place of each handle, for screen readers.
+    fn handles(&self, _tab: &Tab) -> Vec<(String, Vec2)> {
+        Vec::new()
+    }
 
     /// Draws what a click or the drag would do, while the cursor is in the viewport.
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>);

@@ -1,6 +1,6 @@
 //! The grips on the box round the selected entity.
 
-use egui::{Color32, CursorIcon, Painter, StrokeKind};
+use egui::{CursorIcon, Painter};
 use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::Field;
@@ -8,7 +8,8 @@ use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::ToolContext;
-use super::handles::{Grip, SizeField, sizes};
+use super::gizmo::snap_scale;
+use super::handles::{Grip, SizeField, paint_square, sizes};
 use crate::document::Transaction;
 use crate::document::arrange::{Mover, tidy};
 use crate::document::placing::field_of;
@@ -24,8 +25,9 @@ struct ResizeGrip {
     side: Vec2,
     /// In the entity's own units.
     size: Vec2,
+    /// The middle of the box, which a sprite's offset moves.
+    center: Vec2,
     placement: Transform,
-    own_scale: f32,
     mover: Mover,
     /// The fields that have the box's size, such as a wall's sprite and collider. With none, the
     /// grip scales the entity.
@@ -39,8 +41,8 @@ pub fn grips(tab: &Tab, entity: Entity) -> Vec<Box<dyn Grip>> {
     else {
         return Vec::new();
     };
-    let size =
-        Rect::around(corners.map(|corner| placement.localize(corner))).unwrap_or_default().size();
+    let own = Rect::around(corners.map(|corner| placement.localize(corner))).unwrap_or_default();
+    let (size, center) = (own.size(), own.center());
     if size.max_element() * placement.scale * tab.view.screen.view.zoom < SMALLEST_BOX {
         return Vec::new();
     }
@@ -53,7 +55,6 @@ pub fn grips(tab: &Tab, entity: Entity) -> Vec<Box<dyn Grip>> {
     {
         fields.clear();
     }
-    let own_scale = world.get::<Transform>(entity).map_or(1.0, |own| own.scale);
     let edges =
         [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter(|_| !fields.is_empty());
     let sides = Rect::centered(Vec2::ZERO, Vec2::splat(2.0)).corners().into_iter().chain(edges);
@@ -61,7 +62,7 @@ pub fn grips(tab: &Tab, entity: Entity) -> Vec<Box<dyn Grip>> {
         side,
         size,
         placement,
-        own_scale,
+        center,
         mover: mover.clone(),
         fields: fields.clone(),
     };
@@ -73,46 +74,47 @@ impl ResizeGrip {
     fn resized(&self, target: Vec2, context: &ToolContext<'_>) -> Vec<Edit> {
         let is_upright = self.placement.rotation == 0.0;
         let local = self.placement.localize(if is_upright { context.snap(target) } else { target });
-        let fixed = -self.side * self.size / 2.0;
+        let fixed = self.center - self.side * self.size / 2.0;
         let reach = (local - fixed) * self.side;
         let reach = if is_upright { reach } else { context.snap(reach) };
         let smallest = Vec2::splat(context.step / self.placement.scale.max(0.01))
             .min(self.size)
             .max(Vec2::ONE);
         let size = tidy(Vec2::select(self.side.cmpne(Vec2::ZERO), reach.max(smallest), self.size));
-        let center = self.placement.apply(fixed + self.side * size / 2.0);
+        let center = self.placement.apply(fixed + self.side * size / 2.0 - self.center);
         let sizes = self.fields.iter().map(|field| Edit::set(field.path.clone(), &size.to_value()));
         sizes.chain([self.mover.moved_by(center - self.placement.position)]).collect()
     }
 
     fn scaled(&self, target: Vec2, context: &ToolContext<'_>) -> Edit {
-        let steps_in_one = if context.step > 1.0 { 4.0 } else { 100.0 };
         let factor = target.distance(self.placement.position)
             / self.point().distance(self.placement.position);
-        let scale = (self.own_scale * factor * steps_in_one).round().max(1.0) / steps_in_one;
+        let scale = snap_scale(self.mover.own.scale * factor, context);
         Edit::set(field_of::<Transform>(&self.mover.id, "scale"), &scale.to_value())
     }
 }
 
 impl Grip for ResizeGrip {
     fn point(&self) -> Vec2 {
-        self.placement.apply(self.side * self.size / 2.0)
+        self.placement.apply(self.center + self.side * self.size / 2.0)
     }
 
-    fn dragged_to(&self, target: Vec2, context: &ToolContext<'_>) -> Transaction {
-        if self.fields.is_empty() {
-            Transaction::new("Scale", [self.scaled(target, context)])
+    fn dragged_to(&self, target: Vec2, context: &ToolContext<'_>) -> Option<Transaction> {
+        let is_scaled = self.fields.is_empty();
+        let edits = if is_scaled {
+            vec![self.scaled(target, context)]
         } else {
-            Transaction::new("Resize", self.resized(target, context))
-        }
+            self.resized(target, context)
+        };
+        Some(Transaction::new(self.name(), edits))
     }
 
     fn paint(&self, painter: &Painter, tab: &Tab) {
-        let square = egui::Rect::from_center_size(
-            tab.view.screen.pos(self.point()).round(),
-            egui::Vec2::splat(6.0),
-        );
-        painter.rect(square, 1.0, Color32::WHITE, (1.0, Palette::DARK.accent), StrokeKind::Outside);
+        paint_square(painter, tab.view.screen.pos(self.point()), Palette::DARK.accent);
+    }
+
+    fn name(&self) -> String {
+        if self.fields.is_empty() { "Scale" } else { "Resize" }.to_owned()
     }
 
     fn caption(&self, tab: &Tab) -> String {

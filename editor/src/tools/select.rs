@@ -2,10 +2,12 @@
 
 use egui::{Painter, StrokeKind};
 use levelsmith_runtime::gameplay::Weapon;
+use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};
 
-use super::handles::{self, Grip, HeldOffset};
+use super::handles::{self, Focused, Grip, HeldOffset};
 use super::place::{character_under_cursor, paint_receiver};
 use super::{Pointer, Tool, ToolContext};
 use crate::document::arrange::Mover;
@@ -22,6 +24,28 @@ const MOVE: &str = "Move";
 #[derive(Default)]
 pub struct SelectTool {
     gesture: Option<Gesture>,
+    /// The one field whose handles show, until something else is pressed.
+    focus: Option<FieldPath>,
+}
+
+impl SelectTool {
+    pub fn focused_on(field: FieldPath) -> Self {
+        Self { gesture: None, focus: Some(field) }
+    }
+
+    fn focused(&self, tab: &Tab) -> Option<Focused> {
+        Focused::of(tab, self.focus.as_ref()?)
+    }
+
+    /// The grip that a press would take, and whether that is a loose one.
+    fn grip(&self, context: &ToolContext<'_>) -> Option<(Box<dyn Grip>, bool)> {
+        let Pointer { pos, world, modifiers } = context.pointer;
+        let fixed = handles::grip_at(context.tab, self.focus.as_ref(), pos).map(|it| (it, false));
+        let loose = || Some((self.focused(context.tab)?.loose_grip(world)?, true));
+        fixed
+            .or_else(loose)
+            .filter(|(it, _)| !modifiers.alt && (!modifiers.shift || it.takes_shift()))
+    }
 }
 
 struct Gesture {
@@ -66,12 +90,16 @@ fn move_drag(tab: &Tab, grabbed: &EntityId) -> Drag {
     }
     let movers =
         if is_selected { Mover::all(world, &tab.selection) } else { Mover::all(world, [grabbed]) };
-    // Walls snap by a corner, and everything else by its middle.
+    Drag::Move { movers, anchor: anchor(tab, entity) }
+}
+
+/// The point that snaps to the grid: a wall's corner, and the middle of everything else.
+pub fn anchor(tab: &Tab, entity: Entity) -> Vec2 {
     let bounds = picking::bounds(tab, entity).unwrap_or_default();
-    let is_box = handles::sizes(world, entity)
+    let is_box = handles::sizes(tab.world(), entity)
         .iter()
         .any(|field| field.size.abs_diff_eq(bounds.size(), 0.05));
-    Drag::Move { movers, anchor: if is_box { bounds.min } else { bounds.center() } }
+    if is_box { bounds.min } else { bounds.center() }
 }
 
 /// The weapon being dragged, and the character that it is over.
@@ -86,21 +114,29 @@ fn handover<'a>(
 
 impl Tool for SelectTool {
     fn name(&self) -> String {
-        "select".to_owned()
+        self.focus.as_ref().map_or("select".to_owned(), |field| format!("handles of {field}"))
     }
 
     fn hint(&self) -> String {
+        if let Some(field) = &self.focus {
+            let name = field.fields.join(".");
+            return format!("Drag the handles of {name}, or click to add to it. Esc ends this.");
+        }
         "Click to select, drag to move. Shift adds or draws a box; Alt+click picks what is behind."
             .to_owned()
     }
 
     fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
         let (tab, start) = (context.tab, context.pointer);
-        let grip = handles::grip_at(tab, start.pos)
-            .filter(|_| !start.modifiers.alt && !start.modifiers.shift);
-        let target = if grip.is_some() { tab.selection.first().cloned() } else { target(context) };
+        let (grip, target) = (self.grip(context), target(context));
+        if grip.is_none() || self.focused(tab).is_none() {
+            self.focus = None;
+        }
         let drag = match (grip, &target) {
-            (Some(grip), _) => Drag::Grip(grip),
+            (Some((mut grip, _)), _) => {
+                grip.begin(tab);
+                Drag::Grip(grip)
+            }
             (None, Some(id)) if !start.modifiers.shift => {
                 if !tab.selection.contains(id) {
                     actions.select([id.clone()]);
@@ -118,7 +154,11 @@ impl Tool for SelectTool {
         let offset = context.pointer.world - gesture.start.world;
         match &gesture.drag {
             _ if !gesture.has_moved => {}
-            Drag::Grip(grip) => actions.edit(grip.dragged_to(grip.point() + offset, context)),
+            Drag::Grip(grip) => {
+                grip.dragged_to(grip.point() + offset, context)
+                    .into_iter()
+                    .for_each(|it| actions.edit(it));
+            }
             Drag::Move { movers, anchor } => {
                 let offset = context.snap(*anchor + offset) - *anchor;
                 actions.edit(Transaction::new(
@@ -132,6 +172,19 @@ impl Tool for SelectTool {
 
     fn release(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
         let Some(Gesture { start, target, has_moved, drag }) = self.gesture.take() else { return };
+        if let Drag::Grip(grip) = &drag {
+            let is_linking = self.focused(context.tab).is_some_and(|it| it.is_reference());
+            let edit =
+                if has_moved || is_linking { grip.dropped(context) } else { grip.clicked(context) };
+            if is_linking {
+                self.focus = None;
+            }
+            if let Some(edit) = edit {
+                return actions.edit(edit);
+            } else if is_linking || self.focus.is_some() || target.is_none() {
+                return;
+            }
+        }
         let mut selection =
             if start.modifiers.shift { context.tab.selection.clone() } else { Default::default() };
         match drag {
@@ -162,17 +215,22 @@ impl Tool for SelectTool {
     }
 
     fn paint_handles(&self, painter: &Painter, tab: &Tab) {
-        handles::grips(tab).iter().rev().for_each(|grip| grip.paint(painter, tab));
+        let grips = handles::grips(tab, self.focus.as_ref());
+        grips.iter().rev().for_each(|grip| grip.paint(painter, tab));
+    }
+
+    fn handles(&self, tab: &Tab) -> Vec<(String, Vec2)> {
+        let grips = handles::grips(tab, self.focus.as_ref());
+        grips.iter().map(|grip| (grip.name(), grip.point())).collect()
     }
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
         let (tab, accent) = (context.tab, Palette::DARK.accent);
-        let show_grip = |grip: &dyn Grip| {
-            context.ctx.set_cursor_icon(grip.cursor());
-            context.paint_caption(painter, grip.caption(tab));
-        };
         match self.gesture.as_ref().filter(|gesture| gesture.has_moved) {
-            Some(Gesture { drag: Drag::Grip(grip), .. }) => show_grip(&**grip),
+            Some(Gesture { drag: Drag::Grip(grip), .. }) => {
+                context.ctx.set_cursor_icon(grip.cursor());
+                grip.paint_drag(painter, context);
+            }
             Some(Gesture { drag: Drag::Move { movers, .. }, .. }) => {
                 handover(movers, context)
                     .inspect(|(_, character)| paint_receiver(painter, context, character));
@@ -187,8 +245,15 @@ impl Tool for SelectTool {
                     StrokeKind::Inside,
                 );
             }
-            None => match handles::grip_at(tab, context.pointer.pos) {
-                Some(grip) => show_grip(&*grip),
+            None => match self.grip(context) {
+                Some((grip, true)) => {
+                    grip.paint(painter, tab);
+                    grip.paint_drag(painter, context);
+                }
+                Some((grip, false)) => {
+                    context.ctx.set_cursor_icon(grip.cursor());
+                    context.paint_caption(painter, grip.caption(tab));
+                }
                 None => {
                     let hovered = target(context).and_then(|id| tab.world().entity(&id));
                     hovered.inspect(|entity| {

@@ -10,7 +10,7 @@ pub use camera::{Camera, Framing, ViewState, zoom_by_steps};
 use egui::{Color32, Key, Painter, Response, Sense, Ui, WidgetInfo};
 use levelsmith_player::problem_banner;
 use levelsmith_runtime::schema::{PrefabName, TextureName};
-pub use overlay::outline;
+pub use overlay::{REFERENCE, outline, paint_arrow};
 
 use crate::play::Run;
 use crate::tools::{PlaceTool, Pointer, SpriteTool, Tool, ToolContext};
@@ -51,6 +51,7 @@ impl Viewport {
             response.clone().on_hover_and_drag_cursor(egui::CursorIcon::Grab);
         } else if !is_playing {
             self.paint_tool(&response, &painter, workspace);
+            name_handles(ui, workspace);
         }
         let mut actions = Actions::default();
         drop_asset(&response, &painter, workspace, &mut actions);
@@ -109,6 +110,20 @@ impl Viewport {
                 ToolContext::new(&response.ctx, workspace.tab(), &workspace.settings, pos);
             workspace.tool.paint_preview(painter, &context);
         }
+    }
+}
+
+/// Tells screen readers where the handles are. The viewport itself takes the mouse.
+fn name_handles(ui: &Ui, workspace: &Workspace) {
+    if ui.ctx().accesskit_node_builder(ui.scope_id(), |_| ()).is_none() {
+        return;
+    }
+    let tab = workspace.tab();
+    for (index, (name, point)) in workspace.tool.handles(tab).into_iter().enumerate() {
+        let area = egui::Rect::from_center_size(tab.view.screen.pos(point), egui::Vec2::splat(8.0));
+        let handle = ui.interact(area, ui.scope_id().with(("handle", index)), Sense::hover());
+        handle
+            .widget_info(|| WidgetInfo::labeled(egui::Role::Image, true, format!("Handle {name}")));
     }
 }
 

@@ -10,7 +10,7 @@ use super::picking::{self, MARKER_RADIUS};
 use crate::ui::{Palette, paint_icon};
 use crate::workspace::Tab;
 
-const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
+pub const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
 
 /// Past this many, guides and outlines are only clutter.
 const MOST_ENTITIES: usize = 2000;
@@ -94,7 +94,11 @@ fn paint_reference(painter: &Painter, screen: &Screen, from: Vec2, to: Vec2) {
     if from.distance(to) < NEAREST {
         return;
     }
-    let (from, to, stroke) = (screen.pos(from), screen.pos(to), Stroke::new(1.0, REFERENCE));
+    paint_arrow(painter, screen.pos(from), screen.pos(to));
+}
+
+pub fn paint_arrow(painter: &Painter, from: egui::Pos2, to: egui::Pos2) {
+    let stroke = Stroke::new(1.0, REFERENCE);
     let way = (to - from).normalized();
     let (tip, side) = (to - way * MARKER_RADIUS, way.rot90() * 4.0);
     painter.line_segment([from, tip], stroke);

@@ -35,6 +35,11 @@ pub fn bounds(tab: &Tab, entity: Entity) -> Option<Rect> {
     shape(tab.world(), entity).map_or_else(point, Rect::around)
 }
 
+/// Whether `entity` is at one place in the level, as a layer is not.
+pub fn is_placed(world: &World, entity: Entity) -> bool {
+    world.has::<Transform>(entity) && !world.has::<Layer>(entity)
+}
+
 pub fn scene_bounds(tab: &Tab) -> Option<Rect> {
     let markers = markers(tab.world()).into_iter().filter_map(|(entity, _)| bounds(tab, entity));
     markers.chain(tab.nodes().bounds()).reduce(Rect::union)

@@ -7,14 +7,14 @@ use std::sync::Arc;
 
 use levelsmith_runtime::files;
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::scene::{Level, Merge, Scene, Side};
+use levelsmith_runtime::scene::{EditError, Level, Merge, Scene, Side};
 use levelsmith_runtime::schema::{AssetKind, PrefabName};
 
 use super::files::AfterSave;
-use super::{Tab, TabId, Workspace, is_same_level};
+use super::{Tab, TabId, Workspace, is_same_level, sample};
 use crate::dialogs::Question;
 use crate::document::prefab_log::{self, PrefabChange, PrefabLog};
-use crate::document::{Document, PrefabEdit, Transaction, prefab_name};
+use crate::document::{Document, Origin, PrefabEdit, Transaction, prefab_name};
 
 /// The tabs as they were when their prefabs were last shared.
 #[derive(Default)]
@@ -36,6 +36,37 @@ impl Shared {
 }
 
 impl Workspace {
+    /// Shows the prefab `name` of the project in front in a tab of its own.
+    pub fn open_prefab(&mut self, name: &PrefabName) {
+        let (project, root) = (self.tab().authored().level().project.clone(), root_of(self.tab()));
+        let is_open = |tab: &&Tab| {
+            root_of(tab) == root && prefab_name(tab.authored().level()).as_ref() == Some(name)
+        };
+        if let Some(id) = self.tabs.iter().find(is_open).map(Tab::id) {
+            return self.activate(id);
+        }
+        if let Some(file) = project.file(AssetKind::Prefab, name) {
+            return self.open(&file);
+        }
+        let scene = prefab_log::stored(&project, name).or(prefab_log::current(&project, name));
+        let Some(scene) = scene else { return self.complain(format!("There is no prefab {name}")) };
+        let (origin, path) = match project.place_for(AssetKind::Prefab, name) {
+            Some(path) if sample::contains(&self.environment.home, &path) => (Origin::Sample, path),
+            Some(path) => (Origin::File, path),
+            None => (Origin::Untitled, format!("{name}{}", AssetKind::Prefab.extension()).into()),
+        };
+        self.add_tab(Tab::new(&self.ctx, origin, Level::new(path, scene, project)));
+        self.inform(format!("The prefab {name} has no file in the project yet. Save makes one."));
+    }
+
+    /// Makes the edits that `make` works out from the tab in front, or says why not.
+    pub fn try_edit(&mut self, make: impl FnOnce(&Tab) -> Result<Transaction, EditError>) {
+        match make(self.tab()) {
+            Ok(transaction) => self.edit(transaction),
+            Err(error) => self.complain(error),
+        }
+    }
+
     /// Gives each tab the prefab edits of the others. It is quick when there are no new ones.
     pub fn share_prefabs(&mut self) {
         if self.shared_prefabs.is_current(&self.tabs) {

@@ -130,7 +130,8 @@ fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
             quote!(field.slider = Some((#start) as f32..=(#end) as f32);)
         }
         "handle" => {
-            const HANDLES: [&str; 6] = ["Offset", "HeldOffset", "Radius", "Angle", "Size", "Path"];
+            const HANDLES: [&str; 7] =
+                ["Offset", "HeldOffset", "Radius", "Angle", "Size", "Path", "Route"];
             let handle: Ident = meta.value()?.parse()?;
             if !HANDLES.iter().any(|known| handle == known) {
                 return Err(meta.error(format!("a handle is one of {}", HANDLES.join(", "))));

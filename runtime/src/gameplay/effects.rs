@@ -47,10 +47,10 @@ impl Default for Light {
 #[non_exhaustive]
 pub struct Shadow {
     /// Its width and height.
-    #[schema(unit = "px", min = 0)]
+    #[schema(unit = "px", min = 0, handle = Size)]
     pub size: Vec2,
     /// Its centre, relative to the entity.
-    #[schema(unit = "px")]
+    #[schema(unit = "px", handle = Offset)]
     pub offset: Vec2,
 }
 
@@ -73,7 +73,7 @@ pub struct Particles {
     #[schema(unit = "s", min = 0.05, slider = 0.1..=3)]
     pub lifetime: f32,
     /// How far they scatter.
-    #[schema(unit = "px", min = 0, slider = 0..=64)]
+    #[schema(unit = "px", min = 0, slider = 0..=64, handle = Radius)]
     pub radius: f32,
     /// How far they drift, all the same way.
     #[schema(unit = "px")]

@@ -85,8 +85,11 @@ impl World {
         }
     }
 
+    /// The topmost mover that `entity` travels with, else itself. What merely shares a parent that
+    /// stands still, as a room's walls and enemies may, still collides.
     pub(super) fn root(&self, entity: Entity) -> Entity {
-        self.lineage(entity).last().unwrap_or(entity)
+        let moves = |above: &Entity| self.view(*above).is_some_and(super::collision::moves);
+        self.lineage(entity).filter(moves).last().unwrap_or(entity)
     }
 }
 

@@ -35,7 +35,7 @@ pub struct Sprite {
     #[schema(group = "Layout")]
     pub region: Option<Region>,
     /// Its centre, relative to the entity. Flipping does not move it.
-    #[schema(unit = "px", group = "Layout")]
+    #[schema(unit = "px", handle = Offset, group = "Layout")]
     pub offset: Vec2,
     /// Mirrors it from left to right, on top of any mirroring by Facing.
     #[schema(group = "Layout")]

@@ -86,7 +86,10 @@ impl Project {
 
     /// The names of its assets of one kind, the built-in ones included, sorted.
     pub fn names(&self, kind: AssetKind) -> Vec<String> {
-        layout::names(self.root(), kind)
+        let mut names = [layout::names(self.root(), kind), self.pinned(kind)].concat();
+        names.sort();
+        names.dedup();
+        names
     }
 
     /// The contents of an asset.

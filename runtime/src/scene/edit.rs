@@ -5,7 +5,7 @@ use std::fmt::Display;
 use super::entry::Entry;
 use super::locate::{Step, descend, steps_to_entity, steps_to_field};
 use super::resolve::{REMOVED, WITHOUT};
-use super::rewrite::{erase_at, write_at};
+use super::rewrite::{erase_at, erase_branch, write_at};
 use super::{FieldPath, Level, Resolver, Scene};
 use crate::project::AssetRename;
 use crate::schema::{EntityId, Fields, PrefabName, Value, did_you_mean, quoted};
@@ -23,6 +23,17 @@ pub enum Edit {
     Reset(FieldPath),
     /// Removes the component at the path, also one that comes from a prefab.
     RemoveComponent(FieldPath),
+    /// Takes back [`Edit::RemoveComponent`] for a component that comes from a prefab.
+    RestoreComponent(FieldPath),
+    /// Makes a part of an instance as its prefab has it, also one that was removed.
+    RestorePart(EntityId),
+    /// Gives a listed entity another place in the file, with its comments.
+    Reorder {
+        /// The entity.
+        id: EntityId,
+        /// The listed entity that it goes before; last if none.
+        before: Option<EntityId>,
+    },
     /// Adds an entity.
     Add {
         /// Its id, which must be free.
@@ -138,6 +149,9 @@ impl Level {
             Edit::Set(path, ron) => self.set(path, ron),
             Edit::Reset(path) => self.reset(path),
             Edit::RemoveComponent(path) => self.remove_component(path),
+            Edit::RestoreComponent(path) => self.restore_component(path),
+            Edit::RestorePart(part) => self.restore_part(part),
+            Edit::Reorder { id, before } => self.scene.move_entry(id, before.as_deref()),
             Edit::Add { id, body, before } => {
                 self.require_free(id)?;
                 self.scene.add_entry(id, body, before.as_deref())
@@ -237,7 +251,34 @@ impl Level {
         let path = self.describe(path).map_or_else(|_| path.clone(), |(spelt, _)| spelt);
         let project = self.project.clone();
         let steps = steps_to_field(project.registry(), &path.component, &path.fields);
-        self.rewrite(&path.entity, steps, |root, steps, _| Ok(erase_at(root, steps)))
+        let is_in_part = path.fields.is_empty() && !self.scene.contains(&path.entity);
+        let erase = if is_in_part { erase_branch } else { erase_at };
+        self.rewrite(&path.entity, steps, |root, steps, _| Ok(erase(root, steps)))
+    }
+
+    fn restore_component(&mut self, path: &FieldPath) -> Result<(), EditError> {
+        let project = self.project.clone();
+        let is_meant = |name: &str| {
+            name == path.component
+                || project.registry().find(name).is_some_and(|info| *info.name() == path.component)
+        };
+        self.rewrite(&path.entity, vec![Step::Format(WITHOUT)], |root, steps, _| {
+            let Some(list) = descend(root, steps).get(steps.len()).copied() else {
+                return Ok(Vec::new());
+            };
+            Ok(match list.items().find(|item| item.string().is_some_and(|it| is_meant(&it))) {
+                Some(_) if list.items().count() == 1 => erase_branch(root, steps),
+                Some(item) => vec![Splice::remove(list, item)],
+                None => Vec::new(),
+            })
+        })
+    }
+
+    fn restore_part(&mut self, part: &EntityId) -> Result<(), EditError> {
+        let listed = self.scene.listed_for(part).cloned();
+        let listed = listed.ok_or_else(|| EditError::no_entity(&self.scene, part))?;
+        let steps = steps_to_entity(&listed, part);
+        self.scene.rewrite_outline(&listed, |root, _| Ok(erase_branch(root, &steps)))
     }
 
     fn remove_component(&mut self, path: &FieldPath) -> Result<(), EditError> {

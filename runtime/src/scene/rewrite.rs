@@ -67,6 +67,15 @@ pub(super) fn erase_at(root: Node<'_>, steps: &[Step<'_>]) -> Vec<Splice> {
     }
 }
 
+/// Like [`erase_at`], and takes out the containers that hold nothing else.
+pub(super) fn erase_branch(root: Node<'_>, steps: &[Step<'_>]) -> Vec<Splice> {
+    let nodes = descend(root, steps);
+    let containers = nodes.get(1..steps.len()).filter(|_| nodes.len() > steps.len());
+    let emptied = containers.unwrap_or_default().iter().rev();
+    let emptied = emptied.take_while(|container| container.items().count() == 1).count();
+    erase_at(root, &steps[..steps.len() - emptied])
+}
+
 /// The comments at the start of `lead`, up to its last blank line.
 fn set_apart(lead: &str) -> &str {
     let (mut at, mut end) = (0, 0);
@@ -93,6 +102,18 @@ impl Scene {
         let splices = change(entry.tree()?.root(), &self.frame.style)?;
         if !splices.is_empty() {
             self.put(place, entry.rewritten(Splice::apply(entry.text(), splices))?);
+        }
+        Ok(())
+    }
+
+    pub(super) fn move_entry(&mut self, listed: &str, next: Option<&str>) -> Result<(), EditError> {
+        let find = |id| self.entry(id).ok_or_else(|| EditError::no_entity(self, id));
+        let ((place, entry), _) = (find(listed)?, next.map(find).transpose()?);
+        let following = self.entry_after(place).map(|(_, entry)| entry.id.as_str());
+        if next != Some(listed) && next != following {
+            let entry = entry.clone();
+            self.remove(listed);
+            self.insert(entry, next);
         }
         Ok(())
     }

@@ -121,10 +121,13 @@ pub enum Handle {
     Radius,
     /// An angle in radians.
     Angle,
-    /// A width and a height, centred on the entity.
+    /// A width and a height, centred on the entity or on an `Offset` beside this field.
     Size,
-    /// A list of points relative to the entity.
+    /// The corners of a shape, relative to the entity or to an `Offset` beside this field.
     Path,
+    /// The stops of a round that starts and ends at the entity. They are relative to it, but do
+    /// not turn or scale with it.
+    Route,
 }
 
 /// The description of one field.

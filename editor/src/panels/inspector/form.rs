@@ -2,13 +2,15 @@
 
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, Id, Label, Layout, Response, RichText, Ui, vec2};
+use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::scene::{Edit, FieldPath};
-use levelsmith_runtime::schema::{FieldInfo, Kind, StructInfo, Value};
+use levelsmith_runtime::schema::{FieldInfo, Kind, Record, StructInfo, Value};
 use lucide_icons::Icon;
 
 use super::subject::Subject;
 use super::values::{self, Slot};
-use crate::document::Transaction;
+use crate::document::{Transaction, overrides};
+use crate::tools::{self, handles::has_handle};
 use crate::ui::{Palette, counted, icon, icon_button};
 use crate::workspace::Actions;
 
@@ -88,35 +90,77 @@ impl Form<'_, '_> {
         );
     }
 
+    /// The field's name, after the buttons that fit beside it.
     fn label(&mut self, ui: &mut Ui, place: &Place<'_>) {
-        let palette = Palette::of(ui);
-        let is_written = self.subject.is_written(place.path);
+        let (palette, area) = (Palette::of(ui), ui.max_rect());
+        let is_overridden = self.subject.is_overridden(place.path);
         let color = if place.info.runtime {
             palette.playing
-        } else if is_written {
+        } else if is_overridden {
+            let bar = egui::Rect::from_min_size(area.left_top() + vec2(-4.0, 3.0), vec2(2.0, 15.0));
+            ui.painter()
+                .clone()
+                .with_clip_rect(ui.clip_rect().expand2(vec2(5.0, 0.0)))
+                .rect_filled(bar, 1.0, palette.accent);
+            palette.accent
+        } else if self.subject.is_written(place.path) {
             palette.strong
         } else {
             palette.weak
         };
-        let label = Label::new(RichText::new(place.info.name.as_str()).color(color))
-            .truncate()
-            .show_tooltip_when_elided(false);
-        let label =
-            ui.add(label.sense(egui::Sense::click())).on_hover_ui(|ui| help(ui, place.info));
-        label.context_menu(|ui| {
-            if ui.add_enabled(is_written, Button::new("Apply to prefab")).clicked() {
-                let path = place.path.clone();
-                self.actions.change(
-                    move |workspace| match crate::document::overrides::apply_field(
-                        workspace.tab().level(),
-                        &path,
-                    ) {
-                        Ok(transaction) => workspace.edit(transaction),
-                        Err(error) => workspace.complain(error),
-                    },
-                );
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            self.handle_button(ui, place);
+            if is_overridden {
+                self.apply_button(ui, place);
             }
+            let label = Label::new(RichText::new(place.info.name.as_str()).color(color))
+                .truncate()
+                .show_tooltip_when_elided(false);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(label).on_hover_ui(|ui| help(ui, place.info));
+            });
         });
+    }
+
+    /// Shows this field's handles in the viewport, and no others.
+    fn handle_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
+        let is_item = place.info.name.parse::<usize>().is_ok();
+        let is_placed = |entity| self.subject.tab.world().placement(entity).is_some();
+        // The gizmo turns the entity itself.
+        let is_own = place.path.component == Transform::NAME;
+        if is_item
+            || is_own
+            || !has_handle(place.info)
+            || !self.subject.only().is_some_and(is_placed)
+        {
+            return;
+        }
+        let tool = tools::handles_of(place.path.clone());
+        let is_on = self.subject.workspace.tool.name() == tool.name();
+        let name = format!("Edit {} in the viewport", accessible_name(place.path));
+        let button = icon_button(ui, Icon::Crosshair, &name);
+        if is_on {
+            let stroke = (1.0, Palette::of(ui).accent);
+            ui.painter().rect_stroke(button.rect, 4.0, stroke, egui::StrokeKind::Inside);
+        }
+        if button.clicked() {
+            let tool = if is_on { tools::select() } else { tool };
+            self.actions.change(|workspace| workspace.set_tool(tool));
+        }
+    }
+
+    /// It shows while the cursor is on the row, and leaves the room to the name otherwise.
+    fn apply_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
+        let row = ui.max_rect().with_max_x(ui.ctx().content_rect().right());
+        let name = format!("Apply {} to the prefab", accessible_name(place.path));
+        if ui.ctx().pointer_hover_pos().is_some_and(|pos| row.contains(pos))
+            && icon_button(ui, Icon::ArrowUpToLine, &name).clicked()
+        {
+            let path = place.path.clone();
+            self.actions.change(move |workspace| {
+                workspace.try_edit(|tab| overrides::apply_field(tab.level(), &path));
+            });
+        }
     }
 
     fn value(&mut self, ui: &mut Ui, place: &Place<'_>) {
@@ -175,7 +219,14 @@ impl Form<'_, '_> {
             && icon_button(ui, Icon::RotateCcw, &format!("Reset {}", accessible_name(place.path)))
                 .clicked()
         {
-            self.edit_all(format!("Reset {}", place.info.name), place.path, Edit::Reset);
+            let label = format!("Reset {}", place.info.name);
+            match &self.subject.instance {
+                Some(instance) => {
+                    let edits = instance.revert_field(self.subject.tab.level(), place.path);
+                    self.actions.edit(Transaction::new(label, edits));
+                }
+                None => self.edit_all(label, place.path, Edit::Reset),
+            }
         }
     }
 

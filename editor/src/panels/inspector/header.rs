@@ -6,9 +6,10 @@ use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::EntityId;
 
 use super::subject::Subject;
+use crate::commands::entities::{ALIGN, DISTRIBUTE, MAKE_PREFAB};
 use crate::document::Transaction;
 use crate::panels::Dock;
-use crate::ui::{committed_text, counted, semibold};
+use crate::ui::{command_button, committed_text, counted, semibold};
 use crate::workspace::{Actions, Tab, Workspace};
 
 fn id_field(entity: &EntityId) -> Id {
@@ -32,6 +33,12 @@ pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
     if subject.only().is_none() {
         ui.label(semibold(counted(subject.ids().count(), "entity", "entities")));
         ui.small("A change applies to all of them.");
+        ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 1.0;
+            for command in ALIGN.iter().chain(DISTRIBUTE).chain([&&MAKE_PREFAB]) {
+                command_button(ui, command, subject.workspace, actions);
+            }
+        });
         return;
     }
     if !scene.contains(id) {
@@ -43,16 +50,13 @@ pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
                 .selecting([to]),
         );
     }
-    let origin = match (subject.first_blueprint(), scene.listed_for(id)) {
-        (None, _) => Some("Spawned by the game. Changes to it are not kept.".to_owned()),
-        (Some(_), Some(instance)) if instance != id => {
-            Some(format!("A part of the instance {instance}"))
-        }
-        (Some(blueprint), _) => {
-            blueprint.prefab.as_ref().map(|prefab| format!("An instance of the prefab {prefab}"))
-        }
-    };
-    origin.map(|origin| ui.label(egui::RichText::new(origin).small().weak()));
+    if let Some(instance) = &subject.instance {
+        super::instance::show(ui, subject, instance, actions);
+    } else if subject.first_blueprint().is_none() {
+        ui.label(
+            egui::RichText::new("Spawned by the game. Changes to it are not kept.").small().weak(),
+        );
+    }
     super::component::show_problems(ui, subject, |trail| trail.is_empty());
 }
 

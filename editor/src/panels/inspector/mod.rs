@@ -3,6 +3,7 @@
 mod component;
 mod form;
 mod header;
+mod instance;
 mod subject;
 mod values;
 
@@ -32,7 +33,7 @@ impl Panel for Inspector {
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         let tab = workspace.tab();
-        let Some(subject) = Subject::of(tab) else { return header::scene(ui, tab, actions) };
+        let Some(subject) = Subject::of(workspace) else { return header::scene(ui, tab, actions) };
         header::entity(ui, &subject, actions);
         // Widgets keep half-typed text by id, which must not pass on to the next selection.
         ScrollArea::vertical().id_salt(subject.first_id()).auto_shrink(false).show(ui, |ui| {

@@ -4,13 +4,17 @@ use levelsmith_runtime::scene::{Blueprint, FieldPath};
 use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, Value};
 use levelsmith_runtime::sim::Entity;
 
-use crate::workspace::Tab;
+use crate::document::overrides::Instance;
+use crate::workspace::{Tab, Workspace};
 
 /// Of a larger selection, only this many are read to see what they share. Edits go to all.
 const MOST_READ: usize = 100;
 
 pub struct Subject<'a> {
+    pub workspace: &'a Workspace,
     pub tab: &'a Tab,
+    /// The instance that the one selected entity is, or lies in.
+    pub instance: Option<Instance>,
     /// Never empty.
     read: Vec<Member<'a>>,
 }
@@ -31,7 +35,9 @@ pub struct SharedComponent<'a> {
 }
 
 impl<'a> Subject<'a> {
-    pub fn of(tab: &'a Tab) -> Option<Self> {
+    pub fn of(workspace: &'a Workspace) -> Option<Self> {
+        let tab = workspace.tab();
+        let instance = tab.only_selected().and_then(|(id, _)| Instance::of(tab.level(), id));
         let member = |(id, entity): (&'a EntityId, Entity)| {
             let blueprint = tab.level().blueprint(id);
             let components = match &blueprint {
@@ -41,7 +47,7 @@ impl<'a> Subject<'a> {
             Member { id, entity, blueprint, components }
         };
         let read: Vec<_> = tab.selected().take(MOST_READ).map(member).collect();
-        (!read.is_empty()).then_some(Self { tab, read })
+        (!read.is_empty()).then_some(Self { workspace, tab, instance, read })
     }
 
     pub fn ids(&self) -> impl Iterator<Item = &'a EntityId> {
@@ -80,6 +86,11 @@ impl<'a> Subject<'a> {
             Some(SharedComponent { info, values: self.read.iter().map(of).collect::<Option<_>>()? })
         };
         self.read[0].components.iter().filter_map(shared).collect()
+    }
+
+    /// Whether the instance says something else than its prefab at `path`. Its position is its own.
+    pub fn is_overridden(&self, path: &FieldPath) -> bool {
+        self.instance.as_ref().is_some_and(|it| *path != it.position()) && self.is_written(path)
     }
 
     /// Whether the scene's own text gives any of them a value at `path`, whose entity is ignored.

@@ -38,16 +38,16 @@ pub struct Enemy {
     #[schema(unit = "px", min = 0, slider = 0..=600, handle = Radius)]
     pub sight: f32,
     /// How far it notices a player through walls.
-    #[schema(unit = "px", min = 0, slider = 0..=600)]
+    #[schema(unit = "px", min = 0, slider = 0..=600, handle = Radius)]
     pub hearing: f32,
     /// How far from the player a Shooter stays.
-    #[schema(unit = "px", min = 0, slider = 0..=300)]
+    #[schema(unit = "px", min = 0, slider = 0..=300, handle = Radius)]
     pub keep_distance: f32,
     /// How long it has the player in sight before it shoots.
     #[schema(unit = "s", min = 0, slider = 0..=2)]
     pub reaction_time: f32,
     /// The points that it walks through until it notices a player, relative to where it starts.
-    #[schema(unit = "px", handle = Path, group = "Patrol")]
+    #[schema(unit = "px", handle = Route, group = "Patrol")]
     pub patrol: Vec<Vec2>,
     /// Whether it has noticed a player.
     #[schema(runtime, group = "State")]

@@ -24,7 +24,7 @@ pub struct Collider {
     /// Its outline.
     pub shape: Shape,
     /// Its centre, relative to the entity.
-    #[schema(unit = "px", group = "Layout")]
+    #[schema(unit = "px", handle = Offset, group = "Layout")]
     pub offset: Vec2,
     /// The corners of a polygon, in order. They need not make a convex one.
     #[schema(unit = "px", handle = Path, group = "Layout")]

@@ -14,8 +14,15 @@ use crate::schema::{
 };
 use crate::syntax::{Node, Number, Shape, Tree};
 
-const HANDLES: [Handle; 6] =
-    [Handle::Offset, Handle::HeldOffset, Handle::Radius, Handle::Angle, Handle::Size, Handle::Path];
+const HANDLES: [Handle; 7] = [
+    Handle::Offset,
+    Handle::HeldOffset,
+    Handle::Radius,
+    Handle::Angle,
+    Handle::Size,
+    Handle::Path,
+    Handle::Route,
+];
 const ASSETS: &[AssetKind] = &[
     AssetKind::Texture,
     AssetKind::Sound,

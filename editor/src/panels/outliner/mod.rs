@@ -1,5 +1,7 @@
 //! The entities of the world, as a tree of who carries whom.
 
+mod dragging;
+
 use std::collections::{HashMap, HashSet};
 
 use egui::{FontId, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
@@ -118,12 +120,13 @@ impl Outliner {
     ) {
         let (tab, row) = (workspace.tab(), &self.rows[index]);
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
-        let response = ui.interact(area, ui.scope_id().with(&row.id), Sense::click());
+        let response = ui.interact(area, ui.scope_id().with(&row.id), Sense::click_and_drag());
         let arrow = egui::Rect::from_min_size(
             area.min + vec2(row.depth.min(8) as f32 * INDENT, 0.0),
             vec2(14.0, ROW_HEIGHT),
         );
         paint_row(ui, &response, arrow, row, tab);
+        dragging::row(ui, &response, &row.id, arrow.right(), tab, actions);
 
         let on_arrow = response.interact_pointer_pos().is_some_and(|pos| arrow.contains(pos));
         if response.clicked() && on_arrow && row.is_open.is_some() {
@@ -180,7 +183,9 @@ impl Panel for Outliner {
                         None,
                     );
                 }
+                let is_last_shown = shown.end >= self.rows.len();
                 shown.for_each(|index| self.show_row(ui, index, workspace, actions));
+                dragging::list(ui, is_last_shown, tab, actions);
             },
         );
     }
