@@ -86,6 +86,14 @@ fn groups_hand_their_style_down() {
 }
 
 #[test]
+fn half_a_pixel_of_offset_rounds_up() {
+    let sandbox = with_sheet();
+    let layer = csv_layer("A", "1,0,0").replace("<layer", r#"<layer offsetx="0.5" offsety="-0.5""#);
+    import(&sandbox, "map.tmx", tmx(&format!("{TILESET}{layer}")));
+    assert_eq!(tiles(&sandbox, SCENE, [0, 0, 16, 16]).get_pixel(2, 0).0, WHITE);
+}
+
+#[test]
 fn images_are_found_converted_and_copied_in() {
     let sandbox = Sandbox::new();
     sandbox.write("source/My Art/note", "");

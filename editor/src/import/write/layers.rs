@@ -55,7 +55,10 @@ impl SceneWriter<'_> {
         grid: &Grid,
         mut settings: render::Layer,
     ) {
-        let placement = Transform::at(to_world(layer.style.offset));
+        // Tiled draws a layer that lies midway between two pixels on the later one.
+        let offset =
+            layer.style.offset.map(|it| if it - it.floor() == 0.5 { it.ceil() } else { it });
+        let placement = Transform::at(to_world(offset));
         let place = |entity: &mut Entity| {
             if placement != Transform::default() {
                 entity.add(&placement);
