@@ -1,29 +1,10 @@
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::Path;
 
 use egui::{Key, Modifiers, PointerButton, vec2};
 use image::{Rgba, RgbaImage};
 
 use super::RANGE;
 use crate::support::{CTRL, SCENE_FILE, Sandbox, Session, scene};
-
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
-
-fn drop_file(session: &mut Session, path: PathBuf) {
-    session.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
-    session.frames(2);
-}
 
 /// Four frames of 8 by 8 in a row, whose red is 0, 1, 2 and 3.
 fn write_sheet(path: &Path) {
@@ -53,7 +34,7 @@ fn a_dropped_png_is_placed_and_follows_an_untitled_scene_to_where_it_is_saved() 
     session.chord(CTRL, Key::N);
     write_sheet(&elsewhere.path("my rock.png"));
     session.hover(session.at(33.0, 47.0));
-    drop_file(&mut session, elsewhere.path("my rock.png"));
+    session.drop_file(elsewhere.path("my rock.png"));
     let rock = session.selected();
     assert_eq!(session.authored(&format!("{rock}.Transform.position")), "(32.0, 48.0)");
     assert_eq!(session.authored(&format!("{rock}.Sprite.texture_name")), "\"my rock\"");
@@ -68,12 +49,12 @@ fn a_dropped_png_is_placed_and_follows_an_untitled_scene_to_where_it_is_saved() 
 fn a_dropped_file_never_replaces_an_asset_and_must_be_an_image() {
     let (mut session, elsewhere) = (Session::open(""), Sandbox::new());
     write_sheet(&elsewhere.path("knight.png"));
-    drop_file(&mut session, elsewhere.path("knight.png"));
+    session.drop_file(elsewhere.path("knight.png"));
     assert_eq!(
         session.authored(&format!("{}.Sprite.texture_name", session.selected())),
         "\"knight_2\""
     );
-    drop_file(&mut session, elsewhere.write("notes.png", "words"));
+    session.drop_file(elsewhere.write("notes.png", "words"));
     assert!(
         session.shows("not a readable PNG") && !session.sandbox.path("textures/notes.png").exists()
     );

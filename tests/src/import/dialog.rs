@@ -1,23 +1,7 @@
 //! Importing and exporting in the editor.
 
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use super::*;
 use crate::support::Session;
-
-#[derive(Debug)]
-struct Dropped(PathBuf);
-
-impl egui::DroppedFile for Dropped {
-    fn path(&self) -> &Path {
-        &self.0
-    }
-
-    fn bytes(&self) -> Result<Vec<u8>, String> {
-        std::fs::read(&self.0).map_err(|error| error.to_string())
-    }
-}
 
 fn beside_a_map() -> Session {
     let session = Session::open("");
@@ -31,11 +15,6 @@ fn beside_a_map() -> Session {
 fn wait_for(session: &mut Session, text: &str) {
     session.wait_until(text, |session| session.shows(text));
     session.frames(3);
-}
-
-fn drop_file(session: &mut Session, name: &str) {
-    let file = Dropped(session.sandbox.path(name));
-    session.harness.input_mut().dropped_files.push(Arc::new(file));
 }
 
 fn choose_file(session: &mut Session, command: &str, name: &str) {
@@ -72,7 +51,7 @@ fn a_dropped_map_does_not_replace_a_project_unasked() {
     let mut session = beside_a_map();
     let scene = "map-levelsmith/scenes/map.scene.ron";
     session.sandbox.write(scene, "my edits");
-    drop_file(&mut session, "map.tmx");
+    session.drop_file(session.sandbox.path("map.tmx"));
     wait_for(&mut session, "This folder is not empty");
     session.click_on("Import");
     assert!(session.shows("This folder is not empty") && session.sandbox.read(scene) == "my edits");
@@ -86,7 +65,7 @@ fn a_dropped_map_does_not_replace_a_project_unasked() {
 fn a_map_that_is_refused_says_why() {
     let mut session = Session::open("");
     session.sandbox.write("map.tmx", tmx("").replace("orthogonal", "isometric"));
-    drop_file(&mut session, "map.tmx");
+    session.drop_file(session.sandbox.path("map.tmx"));
     wait_for(&mut session, "orientation is isometric");
 }
 

@@ -1,5 +1,6 @@
 //! The editor under egui_kittest, driven by real mouse and key events.
 
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -23,6 +24,19 @@ pub const CTRL: Modifiers =
 pub struct Session {
     pub harness: Harness<'static, Editor>,
     pub sandbox: Sandbox,
+}
+
+#[derive(Debug)]
+struct Dropped(PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
 }
 
 impl Session {
@@ -119,6 +133,11 @@ impl Session {
     pub fn enter(&mut self, text: &str) {
         self.send(Event::Text(text.to_owned()));
         self.press(Key::Enter);
+    }
+
+    pub fn drop_file(&mut self, path: PathBuf) {
+        self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
+        self.frames(2);
     }
 
     pub fn hover(&mut self, pos: Pos2) {
