@@ -30,6 +30,8 @@ pub mod limits;
 mod problem;
 pub mod project;
 pub mod render;
+#[doc(hidden)]
+pub mod replay;
 pub mod scene;
 pub mod schema;
 pub mod sim;

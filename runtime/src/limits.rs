@@ -47,3 +47,9 @@ pub const MAX_PROJECTILES: usize = 250_000;
 
 /// Spawners wait while the world has this many entities.
 pub const MAX_SPAWNING_ENTITIES: usize = 500_000;
+
+/// The longest recording, in ticks: a day.
+pub const MAX_RECORDED_TICKS: u64 = 24 * 60 * 60 * 60;
+
+/// The most runs in a sweep.
+pub const MAX_SWEEP_RUNS: usize = 100_000;

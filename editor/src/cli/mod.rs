@@ -14,7 +14,9 @@ mod run_options;
 mod schema;
 mod set;
 mod sim;
+mod sweep;
 pub(crate) mod targets;
+mod test;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -50,6 +52,10 @@ enum Command {
     Info(info::Info),
     /// Run a scene without a window, and print its state as JSON
     Sim(sim::Sim),
+    /// Run a scene once for each value of some fields, and print the metrics
+    Sweep(sweep::Sweep),
+    /// Play recordings without a window, and check what they expect
+    Test(test::Test),
     /// Draw a scene into a PNG, one pixel a unit
     Render(render::Render),
     /// Change fields in a scene file, leaving the rest of its text as it is
@@ -89,6 +95,8 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Check(command)) => command.run(&registry),
         Some(Command::Info(command)) => command.run(&registry),
         Some(Command::Sim(command)) => command.run(&registry),
+        Some(Command::Sweep(command)) => command.run(&registry),
+        Some(Command::Test(command)) => command.run(&registry),
         Some(Command::Render(command)) => command.run(&registry),
         Some(Command::Set(command)) => command.run(&registry),
         Some(Command::Import(command)) => command.run(&registry),

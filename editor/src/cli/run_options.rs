@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::replay::{Recording, Script};
+use levelsmith_runtime::scene::{Edit, Level};
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::sim::{Game, Inputs};
+use levelsmith_runtime::sim::Game;
 
-use super::output::{Outcome, print_problems};
+use super::output::{Failure, Outcome, print_problems};
 use super::set::Assignment;
 use super::targets;
 
@@ -28,30 +29,33 @@ pub struct RunOptions {
     #[arg(long = "set", value_name = "FIELD=VALUE")]
     assignments: Vec<Assignment>,
 
-    /// An inputs file that drives the player
+    /// An inputs file that drives the player; a recording's tweaks are made too
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
 }
 
 impl RunOptions {
+    /// The run that the options describe. `--set` wins over a recording's tweaks to the same field.
+    pub fn script(&self, registry: &Arc<Registry>) -> Outcome<Script> {
+        let recording = self.inputs.as_deref().map(Recording::read).transpose()?;
+        let level = Level::open(targets::start_scene(&self.scene, registry)?, registry.clone())?;
+        let assigned = Assignment::apply_all(&self.assignments, &level)?;
+        let Some((recording, warnings)) = recording else { return Ok(Script::new(assigned, None)) };
+        print_problems(&warnings);
+        let edits = self.assignments.iter().map(|it| Edit::Set(it.path.clone(), it.ron.clone()));
+        recording.script(level)?.with_edits(&edits.collect::<Vec<_>>()).map_err(Failure::message)
+    }
+
     /// Runs ticks 1 to `ticks`, and shows the game to `after_tick` after each.
     pub fn run(
         &self,
         registry: &Arc<Registry>,
         ticks: u64,
-        mut after_tick: impl FnMut(&Game),
+        after_tick: impl FnMut(&Game),
     ) -> Outcome<Game> {
-        let inputs =
-            self.inputs.as_deref().map(Inputs::read).transpose()?.map(|(inputs, warnings)| {
-                print_problems(&warnings);
-                inputs
-            });
-        let level = Level::open(targets::start_scene(&self.scene, registry)?, registry.clone())?;
-        let mut game = start(Assignment::apply_all(&self.assignments, &level)?)?;
-        for tick in 1..=ticks {
-            game.step(inputs.as_ref().map(|inputs| inputs.at(tick)).as_ref());
-            after_tick(&game);
-        }
+        let script = self.script(registry)?;
+        let mut game = start(script.level().clone())?;
+        script.play(&mut game, ticks, after_tick);
         Ok(game)
     }
 }

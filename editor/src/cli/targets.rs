@@ -7,7 +7,7 @@ use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE, Project, Projec
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::{Problem, Problems};
 
-pub const INPUTS_EXTENSION: &str = ".inputs.ron";
+pub const INPUTS_EXTENSION: &str = levelsmith_runtime::replay::Recording::EXTENSION;
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(extension)

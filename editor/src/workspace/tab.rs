@@ -43,7 +43,7 @@ fn unique_number() -> u64 {
 }
 
 pub fn is_same_level(a: &Level, b: &Level) -> bool {
-    Arc::ptr_eq(&a.project, &b.project) && a.path == b.path && a.scene == b.scene
+    a.is_same(b)
 }
 
 pub struct Tab {

@@ -115,6 +115,10 @@ impl EntityText {
         Self(format!("(\n{prefab}    components: {{\n{lines}    }},\n)"))
     }
 
+    pub(crate) fn from_ron(ron: &str) -> Result<Self, EditError> {
+        Ok(Self(Tree::parse(ron)?.root().text().to_owned()))
+    }
+
     /// The RON.
     pub fn as_str(&self) -> &str {
         &self.0

@@ -65,6 +65,13 @@ impl Level {
         Self { scene, ..self.clone() }
     }
 
+    /// Whether both have one text, one path and the very same project.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.project, &other.project)
+            && self.path == other.path
+            && self.scene == other.scene
+    }
+
     /// Whether its file is a prefab.
     pub fn is_prefab(&self) -> bool {
         self.path.to_string_lossy().ends_with(AssetKind::Prefab.extension())

@@ -21,6 +21,7 @@ pub(crate) struct Typed {
     copy: fn(EntityRef<'_>, &mut EntityBuilder),
     remove: fn(&mut hecs::World, Entity),
     complete: fn(&Fields) -> Fields,
+    size: usize,
 }
 
 /// All of an entity's described components, by name. Snapshots share them.
@@ -77,7 +78,13 @@ impl Storage {
             },
             remove: |ecs, entity| _ = ecs.remove_one::<T>(entity),
             complete: |given| build::<T>(given).to_value().into_fields(),
+            size: size_of::<T>(),
         })
+    }
+
+    /// The bytes that one takes in its column.
+    pub fn size(&self) -> usize {
+        if let Self::Typed(typed) = self { typed.size } else { size_of::<Described>() }
     }
 
     pub fn build(&self, given: &Fields, builder: &mut EntityBuilder) {

@@ -1,25 +1,22 @@
-//! Inputs files: what the player does, tick by tick.
+//! What the player does, tick by tick.
 
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::files;
 use crate::gameplay::Input;
-use crate::problem::{Problem, Problems, Severity};
-use crate::scene::read_file_struct;
-use crate::schema::{Field, FieldInfo, Fields, Kind, Reader, StructInfo, Value, struct_info};
-use crate::syntax::{Node, Number};
+use crate::problem::{Problem, Problems};
+use crate::replay::Recording;
 
 /// What the player does on each tick. A frame holds from its tick until the next frame.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Inputs {
-    frames: Vec<Frame>,
+    frames: Arc<Vec<Frame>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-struct Frame {
-    tick: u64,
-    input: Input,
+pub(crate) struct Frame {
+    pub tick: u64,
+    pub input: Input,
 }
 
 impl Inputs {
@@ -28,7 +25,7 @@ impl Inputs {
     /// # Errors
     /// The file cannot be read or has errors.
     pub fn read(path: &Path) -> Result<(Self, Vec<Problem>), Problems> {
-        Self::parse(&files::read_text(path)?, path)
+        Self::parse(&crate::files::read_text(path)?, path)
     }
 
     /// Parses the text of an inputs file, and gives its warnings too. `file` names it in messages.
@@ -36,42 +33,39 @@ impl Inputs {
     /// # Errors
     /// It has errors.
     pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
-        let (fields, warnings) = read_file_struct(text, file, &file_schema(), check_ticks)?;
-        let Some(Value::List(frames)) = fields.get("frames") else {
-            return Ok((Self::default(), warnings));
-        };
-        let frame = |value: &Value| Frame {
-            tick: value.part("tick").map_or(1, |tick| u64::from_value(&tick)),
-            input: Input::from_value(value),
-        };
-        Ok((Self { frames: frames.iter().map(frame).collect() }, warnings))
+        Recording::parse(text, file).map(|(recording, warnings)| (recording.inputs, warnings))
     }
 
     /// The input on `tick`. Before the first frame, nothing is pressed.
     pub fn at(&self, tick: u64) -> Input {
-        let started = self.frames.partition_point(|frame| frame.tick <= tick);
-        self.frames[..started].last().map(|frame| frame.input.clone()).unwrap_or_default()
+        self.until(tick).last().map(|frame| frame.input.clone()).unwrap_or_default()
     }
-}
 
-fn file_schema() -> StructInfo {
-    let mut frame = struct_info::<Input>();
-    frame.name = "frame".into();
-    frame.fields.push(FieldInfo::new("tick", "", u64::kind()));
-    let fields = vec![
-        FieldInfo::new("version", "", u32::kind()),
-        FieldInfo::new("frames", "", Kind::List(Box::new(Kind::Struct(Arc::new(frame))))),
-    ];
-    StructInfo::new("Inputs", "", fields, Fields::default())
-}
+    /// `frames` go by rising tick.
+    pub(crate) fn new(frames: Vec<Frame>) -> Self {
+        Self { frames: Arc::new(frames) }
+    }
 
-fn check_ticks(root: Node<'_>, reader: &mut Reader) {
-    let mut last = None;
-    for frame in root.get("frames").into_iter().flat_map(Node::items) {
-        let tick = frame.get("tick").and_then(Node::number).and_then(Number::whole).unwrap_or(1);
-        if let Some(last) = last.replace(tick).filter(|last| *last >= tick) {
-            let message = format!("frames must go by rising tick, but {tick} comes after {last}");
-            reader.report(Severity::Error, frame.start(), message);
+    /// The frames that start on or before `tick`.
+    pub(crate) fn until(&self, tick: u64) -> &[Frame] {
+        &self.frames[..self.frames.partition_point(|frame| frame.tick <= tick)]
+    }
+
+    /// Makes `input` hold from `tick` on, in place of whatever came from there on.
+    pub(crate) fn hold_from(&mut self, tick: u64, mut input: Input) {
+        // Files have no negative zero, and the angle of an aim tells the two zeros apart.
+        input.move_direction += 0.0;
+        input.aim_direction += 0.0;
+        let earlier = self.until(tick - 1).len();
+        let is_new = self.at(tick - 1) != input;
+        if is_new || earlier < self.frames.len() {
+            let frames = Arc::make_mut(&mut self.frames);
+            frames.truncate(earlier);
+            frames.extend(is_new.then_some(Frame { tick, input }));
         }
+    }
+
+    pub(crate) fn footprint(&self) -> usize {
+        self.frames.capacity() * size_of::<Frame>()
     }
 }

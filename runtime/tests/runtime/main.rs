@@ -13,6 +13,7 @@ mod merging;
 mod own_loop;
 mod plain;
 mod properties;
+mod replay;
 mod support;
 mod tile_drawing;
 mod tile_text;

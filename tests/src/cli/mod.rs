@@ -5,6 +5,7 @@ mod export;
 mod merge;
 mod own_game;
 mod render;
+mod replaying;
 mod saving;
 mod set;
 mod sim;

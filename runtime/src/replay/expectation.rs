@@ -1,0 +1,255 @@
+//! What a recording says must happen.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::fmt;
+use std::str::FromStr;
+
+use super::probe::resolve;
+use super::{Probe, Script};
+use crate::gameplay::events::Died;
+use crate::schema::{EntityId, Field, FieldInfo, Name, Value};
+use crate::sim::Game;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expectation {
+    pub when: When,
+    pub claim: Claim,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum When {
+    /// On every tick.
+    Always,
+    /// On some tick up to this one.
+    By(u64),
+    /// On this tick.
+    At(u64),
+}
+
+/// A sentence that is true or false on a tick.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    /// `ID is dead`: it has died, and is not back.
+    Dead(EntityId),
+    /// `ID is alive`: it is in the world.
+    Alive(EntityId),
+    /// `EVENT happens`.
+    Happens(Name),
+    /// `PROBE > VALUE`.
+    Compares { probe: Probe, operator: Operator, ron: String },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Operator {
+    sign: &'static str,
+    accepts: &'static [Ordering],
+}
+
+/// Longer signs come before those that they start with.
+const OPERATORS: [Operator; 6] = {
+    use Ordering::{Equal, Greater, Less};
+    [
+        Operator { sign: ">=", accepts: &[Greater, Equal] },
+        Operator { sign: "<=", accepts: &[Less, Equal] },
+        Operator { sign: "==", accepts: &[Equal] },
+        Operator { sign: "!=", accepts: &[Less, Greater] },
+        Operator { sign: ">", accepts: &[Greater] },
+        Operator { sign: "<", accepts: &[Less] },
+    ]
+};
+
+/// How an expectation turned out. A failure says on which tick, and what was there.
+pub type Verdict = Result<(), String>;
+
+/// Runs `game`, which must be the start of `script`, for `ticks` or until the last deadline, and
+/// gives a verdict for each expectation. It gives up, with `None`, once `goes_on` says no.
+pub fn verify(
+    script: &Script,
+    mut game: Game,
+    ticks: u64,
+    expectations: &[Expectation],
+    goes_on: impl Fn() -> bool,
+) -> Option<Vec<Verdict>> {
+    let deadlines = expectations.iter().filter_map(|expectation| expectation.when.deadline());
+    let last = deadlines.fold(ticks.max(1), u64::max);
+    let mut verdicts = vec![None; expectations.len()];
+    let (mut dead, mut last_player) = (HashSet::new(), None);
+    for tick in 1..=last {
+        if !goes_on() {
+            return None;
+        }
+        last_player = game.world().player().map(|player| game.world().id(player)).or(last_player);
+        script.play(&mut game, tick, |_| {});
+        for Died { entity, .. } in game.world().events().iter().filter_map(|event| event.read()) {
+            dead.extend((last_player.as_ref() == Some(&entity)).then(|| EntityId::new("player")));
+            dead.insert(entity);
+        }
+        for (expectation, verdict) in expectations.iter().zip(&mut verdicts) {
+            if verdict.is_none() {
+                *verdict = expectation.judge(&game, &dead);
+            }
+        }
+        if verdicts.iter().all(Option::is_some) {
+            break;
+        }
+    }
+    Some(verdicts.into_iter().map(|verdict| verdict.unwrap_or(Ok(()))).collect())
+}
+
+impl When {
+    pub fn deadline(self) -> Option<u64> {
+        match self {
+            Self::Always => None,
+            Self::By(tick) | Self::At(tick) => Some(tick),
+        }
+    }
+}
+
+impl Expectation {
+    /// `None` while it could still go either way.
+    fn judge(&self, game: &Game, dead: &HashSet<EntityId>) -> Option<Verdict> {
+        let tick = game.world().tick();
+        if matches!(self.when, When::At(due) if tick < due) {
+            return None;
+        }
+        match (self.claim.check(game, dead), self.when) {
+            (Ok(()), When::Always) => None,
+            (Err(_), When::By(due)) if tick < due => None,
+            (found, _) => {
+                Some(found.map_err(|found| format!("expected {self}, but on tick {tick} {found}")))
+            }
+        }
+    }
+}
+
+impl Claim {
+    /// If it is false, says what is true.
+    fn check(&self, game: &Game, dead: &HashSet<EntityId>) -> Result<(), String> {
+        let world = game.world();
+        let whereabouts = |id: &EntityId| match world.entity(&resolve(world, id)) {
+            Some(_) => Whereabouts::Alive,
+            None if dead.contains(id) => Whereabouts::Dead,
+            None => Whereabouts::Unknown,
+        };
+        match self {
+            Self::Dead(id) if whereabouts(id) == Whereabouts::Dead => Ok(()),
+            Self::Alive(id) if whereabouts(id) == Whereabouts::Alive => Ok(()),
+            Self::Dead(id) | Self::Alive(id) => Err(whereabouts(id).describe(game, id)),
+            Self::Happens(name) if world.events().iter().any(|it| it.name() == *name) => Ok(()),
+            Self::Happens(name) => Err(format!("there is no event `{name}`")),
+            Self::Compares { probe, operator, ron } => match (probe.read(game), probe) {
+                (Some(value), _) => match operator.holds(&value, ron, game, probe)? {
+                    true => Ok(()),
+                    false => Err(format!("{probe} is {value}")),
+                },
+                (None, Probe::Field(path)) if whereabouts(&path.entity) != Whereabouts::Alive => {
+                    Err(whereabouts(&path.entity).describe(game, &path.entity))
+                }
+                (None, _) => Err(format!("there is no {probe}")),
+            },
+        }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Whereabouts {
+    Alive,
+    Dead,
+    Unknown,
+}
+
+impl Whereabouts {
+    fn describe(self, game: &Game, id: &EntityId) -> String {
+        let health = Probe::Field(crate::scene::FieldPath::new(id, "Health").join("current"));
+        match (self, health.read(game)) {
+            (Self::Alive, Some(health)) => format!("{id} is alive with {health} health"),
+            (Self::Alive, None) => format!("{id} is alive"),
+            (Self::Dead, _) => format!("{id} is dead"),
+            (Self::Unknown, _) => format!("there is no entity `{id}`"),
+        }
+    }
+}
+
+impl Operator {
+    fn is_ordering(self) -> bool {
+        self.sign.contains(['<', '>'])
+    }
+
+    fn holds(self, value: &Value, ron: &str, game: &Game, probe: &Probe) -> Result<bool, String> {
+        let order = match (value.present(), ron.parse::<f64>()) {
+            // In the field's own precision, so that 0.1 equals 0.1.
+            (Some(Value::Float(number)), Ok(limit)) => number.partial_cmp(&(limit as f32)),
+            (Some(Value::Int(number)), Ok(limit)) => (*number as f64).partial_cmp(&limit),
+            _ if self.is_ordering() => None,
+            _ => {
+                let info = match probe {
+                    Probe::Field(path) => game.level().describe(path).ok().map(|(_, info)| info),
+                    _ => None,
+                };
+                let info = info.unwrap_or_else(|| FieldInfo::new("it", "", String::kind()));
+                let wanted =
+                    info.parse(ron).map_err(|cause| format!("{probe} is {value}: {cause}"))?;
+                Some(if wanted == *value { Ordering::Equal } else { Ordering::Less })
+            }
+        };
+        Ok(order.is_some_and(|order| self.accepts.contains(&order)))
+    }
+}
+
+impl FromStr for Claim {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let text = text.trim();
+        let id = |text: &str| EntityId::new(text.trim().trim_matches('"'));
+        if let Some(subject) = text.strip_suffix(" is dead") {
+            return Ok(Self::Dead(id(subject)));
+        } else if let Some(subject) = text.strip_suffix(" is alive") {
+            return Ok(Self::Alive(id(subject)));
+        } else if let Some(event) = text.strip_suffix(" happens") {
+            return Ok(Self::Happens(event.trim().into()));
+        }
+        let splits = text.char_indices().filter_map(|(at, _)| {
+            let operator = OPERATORS.into_iter().find(|it| text[at..].starts_with(it.sign))?;
+            let is_quoted = text[..at].matches('"').count() % 2 == 1;
+            (!is_quoted)
+                .then(|| (text[..at].trim(), operator, text[at + operator.sign.len()..].trim()))
+        });
+        match splits.take(1).find(|(_, _, ron)| !ron.is_empty()) {
+            Some((_, operator, ron))
+                if operator.is_ordering() && !ron.parse().is_ok_and(f64::is_finite) =>
+            {
+                Err(format!("`{}` needs a number after it, not `{ron}`", operator.sign))
+            }
+            Some((probe, operator, ron)) => {
+                Ok(Self::Compares { probe: probe.parse()?, operator, ron: ron.to_owned() })
+            }
+            None => Err(format!(
+                "`{text}` is not like `boss is dead`, `hero is alive`, `exited happens` or \
+                 `hero.Health.current > 0`"
+            )),
+        }
+    }
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Dead(id) => write!(f, "{id} is dead"),
+            Self::Alive(id) => write!(f, "{id} is alive"),
+            Self::Happens(event) => write!(f, "{event} happens"),
+            Self::Compares { probe, operator, ron } => write!(f, "{probe} {} {ron}", operator.sign),
+        }
+    }
+}
+
+impl fmt::Display for Expectation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.when {
+            When::Always => write!(f, "`{}` on every tick", self.claim),
+            When::By(tick) => write!(f, "`{}` by tick {tick}", self.claim),
+            When::At(tick) => write!(f, "`{}` on tick {tick}", self.claim),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! Runs that can be played again: recorded, rewound, changed, swept and tested.
+//!
+//! A run is a [`Script`]: a level, inputs, and a journal of changes. All else follows from that.
+//! This module serves the editor, and is no part of the stable API.
+
+mod change;
+mod expectation;
+mod history;
+mod probe;
+mod recording;
+mod script;
+mod snapshots;
+mod sweep;
+mod timeline;
+mod trace;
+
+pub use change::Change;
+pub use expectation::{Claim, Expectation, Operator, Verdict, When, verify};
+pub use history::History;
+pub use probe::Probe;
+pub use recording::{Recording, TimedChange};
+pub use script::{Effect, Entry, Script};
+pub use sweep::{Axis, Outcome, Sweep, SweepProgress};
+pub use timeline::Timeline;
+pub use trace::{Mark, MarkKind, MoverKind, Trace, Trail};

@@ -1,0 +1,187 @@
+//! One run for each value of a field, or for each point of a grid of several.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+
+use super::Script;
+use crate::gameplay::Metrics;
+use crate::limits::MAX_SWEEP_RUNS;
+use crate::problem::Problems;
+use crate::scene::{Edit, FieldPath, Level};
+use crate::schema::Value;
+use crate::sim::Game;
+use crate::syntax::Tree;
+
+/// A field, and the values that it takes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Axis {
+    /// The field as the user wrote it.
+    pub name: String,
+    path: FieldPath,
+    /// Each with its RON.
+    values: Vec<(String, Value)>,
+}
+
+impl Axis {
+    /// Reads `list`, values with commas between them, as values of the field `name` in `level`.
+    ///
+    /// # Errors
+    /// There is no such field, or it does not take one of the values.
+    pub fn new(level: &Level, name: &str, list: &str) -> Result<Self, String> {
+        let refuse = |cause: &dyn std::fmt::Display| format!("cannot vary {name}: {cause}");
+        let path = name.parse::<FieldPath>().map_err(|error| error.to_string())?;
+        let (path, info) = level.describe(&path).map_err(|error| refuse(&error))?;
+        let list = format!("[{list}\n]");
+        let tree = Tree::parse(&list).map_err(|error| refuse(&error.message))?;
+        let values = tree.root().items().map(|item| {
+            let ron = item.text().to_owned();
+            level
+                .edited([&Edit::Set(path.clone(), ron.clone())])
+                .map_err(|error| refuse(&error))?;
+            let value = info.parse(&ron).map_err(|cause| refuse(&cause))?;
+            Ok((ron, value))
+        });
+        let values = values.collect::<Result<Vec<_>, String>>()?;
+        if values.is_empty() {
+            return Err(refuse(&"no values are given"));
+        }
+        Ok(Self { name: name.to_owned(), path, values })
+    }
+}
+
+/// Runs that differ only in some fields. The last axis changes fastest.
+#[derive(Clone)]
+pub struct Sweep {
+    script: Script,
+    ticks: u64,
+    axes: Vec<Axis>,
+    run_count: usize,
+}
+
+/// How one run of a sweep ended.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    /// One for each axis.
+    pub values: Vec<Value>,
+    pub metrics: Metrics,
+    pub state_hash: u64,
+}
+
+/// Shared between a sweep and whoever waits for it.
+#[derive(Debug, Default)]
+pub struct SweepProgress {
+    ticks: AtomicU64,
+    is_cancelled: AtomicBool,
+}
+
+impl SweepProgress {
+    /// The ticks that have run, of [`Sweep::total_ticks`].
+    pub fn ticks(&self) -> u64 {
+        self.ticks.load(Relaxed)
+    }
+
+    pub fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+    }
+}
+
+impl Sweep {
+    /// # Errors
+    /// A field is varied twice, or there would be too many runs.
+    pub fn new(script: Script, ticks: u64, axes: Vec<Axis>) -> Result<Self, String> {
+        for (index, axis) in axes.iter().enumerate() {
+            if axes[..index].iter().any(|earlier| earlier.path == axis.path) {
+                return Err(format!("{} is varied twice", axis.name));
+            }
+        }
+        let count = axes.iter().try_fold(1_usize, |count, it| count.checked_mul(it.values.len()));
+        let run_count = count.filter(|count| *count <= MAX_SWEEP_RUNS);
+        let run_count = run_count.ok_or(format!("a sweep has at most {MAX_SWEEP_RUNS} runs"))?;
+        Ok(Self { script, ticks, axes, run_count })
+    }
+
+    pub fn axes(&self) -> &[Axis] {
+        &self.axes
+    }
+
+    pub fn run_count(&self) -> usize {
+        self.run_count
+    }
+
+    pub fn total_ticks(&self) -> u64 {
+        self.ticks.saturating_mul(self.run_count as u64)
+    }
+
+    /// What sets the run `index` apart.
+    pub fn edits(&self, index: usize) -> Vec<Edit> {
+        let edit =
+            |(axis, (ron, _)): (&Axis, &(String, _))| Edit::Set(axis.path.clone(), ron.clone());
+        self.axes.iter().zip(self.point(index)).map(edit).collect()
+    }
+
+    /// Runs them all, on all cores, and gives them in order. Once cancelled, it gives those up to
+    /// the first that did not finish.
+    ///
+    /// # Errors
+    /// Some values make the level wrong.
+    pub fn run(&self, progress: &SweepProgress) -> Result<Vec<Outcome>, Problems> {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        let next = AtomicUsize::new(0);
+        let work = || {
+            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
+            let run = |index| Some((index, self.run_one(index, progress).transpose()?));
+            let runs = indices.take_while(|index| *index < self.run_count).map_while(run);
+            runs.inspect(|(_, run)| _ = run.as_ref().inspect_err(|_| progress.cancel())).collect()
+        };
+        let mut runs: Vec<(usize, Result<Outcome, Problems>)> = std::thread::scope(|scope| {
+            let threads: Vec<_> =
+                (0..cores.min(self.run_count)).map(|_| scope.spawn(work)).collect();
+            let join = |thread: std::thread::ScopedJoinHandle<'_, Vec<_>>| {
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+            };
+            threads.into_iter().flat_map(join).collect()
+        });
+        runs.sort_by_key(|(index, _)| *index);
+        let unbroken = runs.iter().enumerate().take_while(|(place, run)| *place == run.0).count();
+        let mut outcomes = runs.into_iter().map(|(_, run)| run).collect::<Result<Vec<_>, _>>()?;
+        outcomes.truncate(unbroken);
+        Ok(outcomes)
+    }
+
+    fn run_one(&self, index: usize, progress: &SweepProgress) -> Result<Option<Outcome>, Problems> {
+        const TICKS_A_LOOK: u64 = 16;
+        let is_cancelled = || progress.is_cancelled.load(Relaxed);
+        if is_cancelled() {
+            return Ok(None);
+        }
+        let script = self.script.with_edits(&self.edits(index));
+        let script = script.map_err(|error| {
+            crate::Problem::in_file(&self.script.level().path, error.to_string())
+        })?;
+        let (mut game, problems) = Game::checked(script.level().clone());
+        Problems::refuse_errors(problems)?;
+        while game.world().tick() < self.ticks {
+            if is_cancelled() {
+                return Ok(None);
+            }
+            let ticks = TICKS_A_LOOK.min(self.ticks - game.world().tick());
+            let last = game.world().tick() + ticks;
+            script.play(&mut game, last, |_| {});
+            progress.ticks.fetch_add(ticks, Relaxed);
+        }
+        Ok(Some(Outcome {
+            values: self.point(index).into_iter().map(|(_, value)| value.clone()).collect(),
+            metrics: game.world().resource(),
+            state_hash: game.world().state_hash(),
+        }))
+    }
+
+    fn point(&self, mut index: usize) -> Vec<&(String, Value)> {
+        let mut point = Vec::new();
+        for Axis { values, .. } in self.axes.iter().rev() {
+            point.insert(0, &values[index % values.len()]);
+            index /= values.len();
+        }
+        point
+    }
+}

@@ -1,0 +1,298 @@
+//! A run with a cursor on it. What a change makes unknown is simulated again on another thread.
+
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::time::{Duration, Instant};
+
+use super::{Effect, History, Probe, Script, Trace};
+use crate::gameplay::Input;
+use crate::scene::{Edit, FieldPath, Level};
+use crate::schema::Value;
+use crate::sim::{Game, TICKS_PER_SECOND};
+
+/// A recorded run, and the game at one of its ticks.
+pub struct Timeline {
+    history: History,
+    cursor: u64,
+    game: Game,
+    /// Whether `game` is on the script's course. If not, it stands in until that is known.
+    is_exact: bool,
+    /// Counts the changes that made simulated ticks untrue.
+    version: u64,
+    job: Option<Job>,
+    /// The last trace that reached past the cursor, while the true one does not.
+    stand_in: Option<Arc<Trace>>,
+    ghost: Option<Arc<Trace>>,
+}
+
+/// A thread that simulates a version of the script. It ends when this is dropped.
+struct Job {
+    version: u64,
+    started: Instant,
+    reports: Receiver<History>,
+    has_reported: bool,
+    _alive: Arc<()>,
+}
+
+impl Timeline {
+    /// How far before and after the cursor trails reach. A simulation reports once it is that far.
+    pub const TRAIL_TICKS: u64 = 5 * TICKS_PER_SECOND as u64;
+    /// How long an outdated simulation may go on, so that a steady drag still shows results.
+    const PATIENCE: Duration = Duration::from_millis(250);
+    /// What a seek may take of one frame, beyond the ticks between two snapshots.
+    const SEEK_TIME: Duration = Duration::from_millis(12);
+    const SHORT_TICKS: u64 = 30;
+
+    pub fn new(history: History) -> Self {
+        let game = history.restore(0);
+        let (job, stand_in, ghost) = (None, None, None);
+        Self { history, cursor: 0, game, is_exact: true, version: 0, job, stand_in, ghost }
+    }
+
+    pub fn history(&self) -> &History {
+        &self.history
+    }
+
+    pub fn script(&self) -> &Script {
+        &self.history.script
+    }
+
+    /// The game at the cursor, or the nearest thing to it while [`is_busy`](Self::is_busy).
+    pub fn game(&self) -> &Game {
+        &self.game
+    }
+
+    pub fn cursor(&self) -> u64 {
+        self.cursor
+    }
+
+    pub fn end(&self) -> u64 {
+        self.history.end
+    }
+
+    /// What to show of the run.
+    pub fn trace(&self) -> &Trace {
+        self.stand_in.as_ref().unwrap_or(self.history.trace())
+    }
+
+    /// The run as it was before the last change.
+    pub fn ghost(&self) -> Option<&Trace> {
+        self.ghost.as_deref()
+    }
+
+    /// Whether the game is the true one at the cursor.
+    pub fn is_settled(&self) -> bool {
+        self.is_exact && self.game.world().tick() == self.cursor
+    }
+
+    /// Whether [`poll`](Self::poll) has more to do.
+    pub fn is_busy(&self) -> bool {
+        !self.is_settled() || self.history.known() < self.end()
+    }
+
+    /// Runs one more tick at the end, with `input`.
+    pub fn record(&mut self, input: Input) {
+        self.settle_at(self.end());
+        self.history.end += 1;
+        self.history.script.inputs.get_or_insert_default().hold_from(self.cursor + 1, input);
+        self.history.advance(&mut self.game);
+        self.cursor += 1;
+    }
+
+    pub fn seek(&mut self, tick: u64) {
+        let was_at_cursor = self.game.world().tick() == self.cursor;
+        let last = std::mem::replace(&mut self.cursor, tick.min(self.history.end));
+        if !self.is_exact && was_at_cursor && self.cursor == last + 1 {
+            // A replay keeps moving while its true course is being worked out.
+            self.history.step(&mut self.game);
+        }
+        self.pursue_cursor();
+    }
+
+    /// Ends the run at the cursor. What came after stays as the ghost, and the level as it ended.
+    pub fn cut(&mut self) {
+        if self.cursor < self.end() {
+            self.keep_ghost();
+            self.settle_at(self.cursor);
+            let level = self.script().level_after(u64::MAX).clone();
+            self.history.script.truncate(self.cursor);
+            self.history.end = self.cursor;
+            self.outdate(self.cursor);
+            self.change_now(|_| level.clone());
+        }
+    }
+
+    /// Makes the run as it is now the ghost, unless it is still being simulated.
+    pub fn keep_ghost(&mut self) {
+        if self.history.known() == self.end() {
+            self.ghost = Some(self.history.trace().clone());
+        }
+    }
+
+    /// Changes the level from the tick after the cursor on.
+    pub fn change_now(&mut self, change: impl Fn(&Level) -> Level) {
+        let (script, cursor) = (&mut self.history.script, self.cursor);
+        let (level, later) = (change(script.level_after(cursor)), script.count_through(cursor));
+        let (is_new, has_later) =
+            (!level.is_same(script.level_after(cursor)), later < script.journal().len());
+        if is_new {
+            self.add(Effect::Level(level));
+        }
+        if has_later {
+            self.history.script.revise(later + usize::from(is_new), change);
+            self.outdate(cursor);
+        }
+    }
+
+    /// Writes a field of the world at the cursor.
+    pub fn write(&mut self, path: FieldPath, value: Value) {
+        self.add(Effect::Write(path, value));
+    }
+
+    /// Changes the level from `tick` on. Later writes to the fields that `edits` set are dropped.
+    pub fn change_from(&mut self, tick: u64, edits: &[Edit], change: impl Fn(&Level) -> Level) {
+        let after = tick.saturating_sub(1).min(self.end());
+        self.history.script.amend(after, change);
+        self.history.script.forget_writes(after, edits);
+        self.outdate(after);
+        if after <= self.game.world().tick() {
+            self.is_exact = false;
+            self.game.update(self.script().level_after(self.cursor).clone());
+        }
+    }
+
+    /// Goes back to `script`, an earlier version that is the same up to the end of `tick`.
+    pub fn revert(&mut self, script: Script, tick: u64) {
+        self.history.script = script;
+        self.outdate(tick);
+        self.is_exact = false;
+        self.game.update(self.script().level_after(self.cursor).clone());
+    }
+
+    /// Makes the trace hold the numbers of `probes`.
+    pub fn watch(&mut self, probes: &[Probe]) {
+        if !probes.iter().all(|probe| self.history.trace().probes().any(|has| has == probe)) {
+            self.stand_in.get_or_insert_with(|| self.history.trace().clone());
+            self.history.watch(probes.to_vec());
+            self.version += 1;
+        }
+    }
+
+    /// Takes in what the other thread has found, and gives it new work. Call it once a frame.
+    pub fn poll(&mut self) {
+        self.take_reports();
+        let unknown = self.end() - self.history.known();
+        let is_outdated = |job: &mut Job| {
+            job.version != self.version
+                && (job.has_reported || job.started.elapsed() > Self::PATIENCE)
+        };
+        self.job.take_if(is_outdated);
+        if self.job.is_none() && unknown > Self::SHORT_TICKS {
+            self.job = Some(Job::start(self.history.clone(), self.horizon(), self.version));
+        } else if self.job.is_none() && unknown > 0 {
+            // A thread would always be a frame behind a run that is still being recorded.
+            self.history.simulate(|_| true);
+        }
+        if self.history.known() >= self.horizon() {
+            self.stand_in = None;
+        }
+        self.pursue_cursor();
+    }
+
+    fn horizon(&self) -> u64 {
+        self.end().min(self.cursor + Self::TRAIL_TICKS)
+    }
+
+    fn take_reports(&mut self) {
+        let Some(job) = &mut self.job else { return };
+        let (mut latest, version) = (None, job.version);
+        let hang_up = loop {
+            match job.reports.try_recv() {
+                Ok(report) => (latest, job.has_reported) = (Some(report), true),
+                Err(cause) => break cause,
+            }
+        };
+        self.job.take_if(|_| hang_up == TryRecvError::Disconnected);
+        match latest {
+            Some(report) if version == self.version => self.history.learn_from(report),
+            Some(report) if report.known() >= self.horizon() => {
+                self.stand_in = Some(report.trace().clone());
+                if !self.is_exact {
+                    self.game = report.seek(self.cursor);
+                    self.game.update(self.script().level_after(self.cursor).clone());
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn add(&mut self, effect: Effect) {
+        self.is_exact = self.is_settled();
+        effect.apply(&mut self.game);
+        self.history.script.insert(self.cursor, effect);
+        if self.cursor < self.end() {
+            self.outdate(self.cursor);
+        }
+    }
+
+    /// Notes that the ticks after `tick` are no longer what they were.
+    fn outdate(&mut self, tick: u64) {
+        self.stand_in.get_or_insert_with(|| self.history.trace().clone());
+        self.history.forget_after(tick);
+        self.is_exact &= self.game.world().tick() <= tick;
+        self.version += 1;
+    }
+
+    /// Brings the game to `tick`, however long that takes.
+    fn settle_at(&mut self, tick: u64) {
+        self.cursor = tick;
+        if !self.is_settled() {
+            if self.history.known() < tick {
+                self.history.simulate(|history| history.known() < tick);
+            }
+            (self.game, self.is_exact) = (self.history.seek(tick), true);
+        }
+    }
+
+    /// Brings the game towards the cursor, for a part of a frame.
+    fn pursue_cursor(&mut self) {
+        let (tick, started) = (self.game.world().tick(), Instant::now());
+        let is_on_the_way = self.is_exact
+            && tick <= self.cursor
+            && (self.cursor - tick <= 4 || tick >= self.history.snapshot_tick_before(self.cursor));
+        if !is_on_the_way {
+            if self.history.known() < self.cursor {
+                return;
+            }
+            (self.game, self.is_exact) = (self.history.restore(self.cursor), true);
+        }
+        for done in 0..self.cursor - self.game.world().tick() {
+            if done >= Self::SHORT_TICKS && started.elapsed() > Self::SEEK_TIME {
+                return;
+            }
+            self.history.step(&mut self.game);
+        }
+    }
+}
+
+impl Job {
+    /// It reports at `horizon`, now and then after that, and at the end.
+    fn start(mut history: History, horizon: u64, version: u64) -> Self {
+        const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
+        let ((sender, reports), alive) = (channel(), Arc::new(()));
+        let owner = Arc::downgrade(&alive);
+        std::thread::spawn(move || {
+            let mut reported = Instant::now();
+            history.simulate(|history| {
+                let known = history.known();
+                if known == horizon || known == history.end || reported.elapsed() > BETWEEN_REPORTS
+                {
+                    _ = sender.send(history.clone());
+                    reported = Instant::now();
+                }
+                owner.strong_count() > 0
+            });
+        });
+        Self { version, started: Instant::now(), reports, has_reported: false, _alive: alive }
+    }
+}

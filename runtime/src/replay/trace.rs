@@ -1,0 +1,212 @@
+//! What a run looked like on each tick: marks, trails and plotted numbers.
+
+use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
+
+use foldhash::HashMap;
+use foldhash::fast::FixedState;
+use glam::Vec2;
+use hecs::Or;
+
+use super::Probe;
+use crate::gameplay::events::{Died, Exited, Fired, Hit};
+use crate::gameplay::{Enemy, Metrics, Player, Projectile, Transform};
+use crate::schema::EntityId;
+use crate::sim::{Entity, Event, Game, Identity};
+
+/// Positions are noted on every tick that this divides.
+const SAMPLE_TICKS: u64 = 2;
+/// Of each kind, on one tick. More could not be told apart.
+const MOST_MOVERS: usize = 128;
+const MOST_MARKS: usize = 4;
+
+/// What was seen on ticks 1 to [`ticks`](Self::ticks).
+#[derive(Clone, Default)]
+pub struct Trace {
+    ticks: u64,
+    metrics: Metrics,
+    marks: [Vec<Mark>; MarkKind::ALL.len()],
+    points: Vec<Point>,
+    /// A number for each tick from 1, or NaN where there was none.
+    series: Vec<(Probe, Vec<f32>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MarkKind {
+    Shot,
+    Hit,
+    Death,
+    Exit,
+}
+
+impl MarkKind {
+    pub const ALL: [Self; 4] = [Self::Shot, Self::Hit, Self::Death, Self::Exit];
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mark {
+    pub tick: u64,
+    /// The weapon, the victim or the exit.
+    pub entity: EntityId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MoverKind {
+    Player,
+    Enemy,
+    Shot,
+}
+
+#[derive(Clone, Copy)]
+struct Point {
+    tick: u32,
+    scene: u32,
+    mover: u32,
+    kind: MoverKind,
+    position: Vec2,
+}
+
+/// An unbroken stretch of one entity's way.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trail {
+    pub kind: MoverKind,
+    /// Ticks and positions; never empty.
+    pub points: Vec<(u64, Vec2)>,
+}
+
+fn key(of: impl std::hash::Hash) -> u32 {
+    FixedState::default().hash_one(of) as u32
+}
+
+impl Trace {
+    pub(super) fn new(probes: Vec<Probe>) -> Self {
+        let series = probes.into_iter().map(|probe| (probe, Vec::new())).collect();
+        Self { series, ..Self::default() }
+    }
+
+    pub fn ticks(&self) -> u64 {
+        self.ticks
+    }
+
+    /// The metrics on its last tick.
+    pub fn metrics(&self) -> &Metrics {
+        &self.metrics
+    }
+
+    /// By rising tick.
+    pub fn marks(&self, kind: MarkKind) -> &[Mark] {
+        &self.marks[kind as usize]
+    }
+
+    pub fn probes(&self) -> impl Iterator<Item = &Probe> {
+        self.series.iter().map(|(probe, _)| probe)
+    }
+
+    /// The number on each tick from 1, or NaN where there was none.
+    pub fn series(&self, probe: &Probe) -> &[f32] {
+        self.series.iter().find(|(has, _)| has == probe).map_or(&[], |(_, numbers)| numbers)
+    }
+
+    /// Where things went during `ticks`, in the scene that `game` is in.
+    pub fn trails(&self, ticks: RangeInclusive<u64>, game: &Game) -> Vec<Trail> {
+        /// A character that is further from its last place was put there, as by a restart.
+        const LONGEST_STRIDE: f32 = 64.0;
+        let scene = key(game.level().path.file_name());
+        let first = self.points.partition_point(|point| u64::from(point.tick) < *ticks.start());
+        let shown = self.points[first..].iter().take_while(|it| u64::from(it.tick) <= *ticks.end());
+        let (mut trails, mut open) = (Vec::<Trail>::new(), HashMap::<u32, usize>::default());
+        for &Point { tick, mover, kind, position, .. } in shown.filter(|it| it.scene == scene) {
+            let tick = u64::from(tick);
+            let goes_on = |(last_tick, last): &(u64, Vec2)| {
+                tick - last_tick == SAMPLE_TICKS
+                    && (kind == MoverKind::Shot || last.distance(position) < LONGEST_STRIDE)
+            };
+            match open.get(&mover).filter(|at| trails[**at].points.last().is_some_and(goes_on)) {
+                Some(&index) => trails[index].points.push((tick, position)),
+                None => {
+                    open.insert(mover, trails.len());
+                    trails.push(Trail { kind, points: vec![(tick, position)] });
+                }
+            }
+        }
+        trails
+    }
+
+    /// Notes the tick that `game` has just run, which must be the next one.
+    pub(super) fn observe(&mut self, game: &Game) {
+        let world = game.world();
+        (self.ticks, self.metrics) = (world.tick(), world.resource());
+        for (kind, entity) in world.events().iter().filter_map(mark_of) {
+            let marks = &mut self.marks[kind as usize];
+            if marks.iter().nth_back(MOST_MARKS - 1).is_none_or(|mark| mark.tick < self.ticks) {
+                marks.push(Mark { tick: self.ticks, entity });
+            }
+        }
+        for (probe, numbers) in &mut self.series {
+            numbers.push(probe.number(game).map_or(f32::NAN, |number| number as f32));
+        }
+        if self.ticks.is_multiple_of(SAMPLE_TICKS) {
+            self.observe_movers(game);
+        }
+    }
+
+    fn observe_movers(&mut self, game: &Game) {
+        let (world, scene) = (game.world(), key(game.level().path.file_name()));
+        let mut counts = [0; 3];
+        type Moves<'a> = Or<&'a Projectile, Or<&'a Player, &'a Enemy>>;
+        for (entity, identity, moves) in &mut world.query::<(Entity, &Identity, Moves<'_>)>() {
+            let kind = match moves {
+                Or::Right(Or::Right(_)) => MoverKind::Enemy,
+                Or::Right(_) => MoverKind::Player,
+                _ => MoverKind::Shot,
+            };
+            counts[kind as usize] += 1;
+            if counts[kind as usize] <= MOST_MOVERS
+                && let Some(Transform { position, .. }) = world.placement(entity)
+            {
+                let (tick, mover) = (self.ticks as u32, key(identity.id.as_str()));
+                self.points.push(Point { tick, scene, mover, kind, position });
+            }
+        }
+    }
+
+    /// A copy of the part up to `tick`.
+    pub(super) fn until(&self, tick: u64) -> Self {
+        let marks =
+            |marks: &Vec<Mark>| marks[..marks.partition_point(|it| it.tick <= tick)].to_vec();
+        let points = self.points.partition_point(|point| u64::from(point.tick) <= tick);
+        let series = self.series.iter().map(|(probe, numbers)| {
+            (probe.clone(), numbers.iter().copied().take(tick as usize).collect())
+        });
+        Self {
+            ticks: self.ticks.min(tick),
+            metrics: self.metrics.clone(),
+            marks: self.marks.each_ref().map(marks),
+            points: self.points[..points].to_vec(),
+            series: series.collect(),
+        }
+    }
+
+    pub(super) fn footprint(&self) -> usize {
+        let marks: usize = self.marks.iter().map(Vec::len).sum();
+        let numbers = self.series.len() * self.ticks as usize;
+        marks * size_of::<Mark>() + size_of_val(&self.points[..]) + numbers * size_of::<f32>()
+    }
+
+    /// Past `budget` bytes, forgets the oldest trails, and then the oldest marks.
+    pub(super) fn thin(&mut self, budget: usize) {
+        if self.footprint() > budget {
+            self.points.drain(..self.points.len().div_ceil(4));
+        }
+        if self.footprint() > budget && self.points.is_empty() {
+            self.marks.iter_mut().for_each(|marks| _ = marks.drain(..marks.len() / 4));
+        }
+    }
+}
+
+fn mark_of(event: &Event) -> Option<(MarkKind, EntityId)> {
+    (event.read().map(|Fired { weapon, .. }| (MarkKind::Shot, weapon)))
+        .or_else(|| event.read().map(|Hit { target, .. }| (MarkKind::Hit, target)))
+        .or_else(|| event.read().map(|Died { entity, .. }| (MarkKind::Death, entity)))
+        .or_else(|| event.read().map(|Exited { entity, .. }| (MarkKind::Exit, entity)))
+}
