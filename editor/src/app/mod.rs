@@ -14,7 +14,7 @@ use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::sim::World;
 use pacing::InputPacer;
 
-use crate::panels::Panels;
+use crate::panels::{Panels, TimelineStrip};
 use crate::viewport::Viewport;
 use crate::workspace::{Actions, Settings, Workspace};
 use crate::{dialogs, ui};
@@ -48,6 +48,7 @@ impl Environment {
 pub struct Editor {
     workspace: Workspace,
     panels: Panels,
+    timeline: TimelineStrip,
     viewport: Viewport,
     pacer: InputPacer,
     shown_title: String,
@@ -72,6 +73,7 @@ impl Editor {
             stored_settings,
             workspace: Workspace::new(ctx, registry, environment, path),
             panels: Panels::default(),
+            timeline: TimelineStrip::default(),
             viewport: Viewport::default(),
             pacer: InputPacer::default(),
             shown_title: String::new(),
@@ -108,6 +110,7 @@ impl Editor {
     /// Whether work off the UI thread is yet to show.
     pub fn is_busy(&self) -> bool {
         self.workspace.tab().is_checking()
+            || self.workspace.tab().run().is_some_and(|run| run.timeline().is_busy())
     }
 
     fn finish_frame(&mut self, ctx: &Context) {
@@ -161,6 +164,7 @@ impl eframe::App for Editor {
         workspace.take_dropped_files();
         let mut actions = Actions::default();
         self.panels.show(ui, workspace, &mut actions);
+        self.timeline.show(ui, workspace, &mut actions);
         workspace.perform(actions);
         egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, workspace));
         dialogs::show(workspace);

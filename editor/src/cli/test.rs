@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::replay::{Recording, verify};
+use levelsmith_runtime::replay::{Recording, first_desync, verify};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
@@ -22,6 +22,10 @@ pub struct Test {
     /// The scene to run them in, in place of the one that each names
     #[arg(long, value_name = "SCENE")]
     scene: Option<PathBuf>,
+
+    /// Also rewind on every tick, and fail if the game then turns out differently
+    #[arg(long)]
+    rewind: bool,
 }
 
 impl Test {
@@ -61,6 +65,12 @@ impl Test {
         let (game, problems) = Game::checked(level.clone());
         Problems::refuse_errors(problems)?;
         let script = recording.script(level)?;
+        let desync = self.rewind.then(|| first_desync(&script, game.clone(), recording.ticks));
+        if let Some(tick) = desync.flatten() {
+            let cause = "some system keeps state outside the world, or depends on a query's order";
+            let message = format!("tick {tick} turns out differently after a rewind: {cause}");
+            return Err(Problem::in_file(file, message).into());
+        }
         let verdicts = verify(&script, game, recording.ticks, &recording.expectations, || true);
         let verdicts = verdicts.into_iter().flatten().enumerate();
         let failures: Vec<Problem> = verdicts

@@ -4,7 +4,7 @@ mod edit;
 pub mod entities;
 mod file;
 mod help;
-mod play;
+pub mod play;
 pub mod tiles;
 mod tools;
 mod view;

@@ -4,8 +4,7 @@ use egui::{Label, RichText, Ui};
 use egui_extras::{Column, TableBuilder};
 
 use super::{Dialog, Flow, buttons};
-use crate::document::Transaction;
-use crate::play::Tweak;
+use crate::play::{Home, Tweak, keeping};
 use crate::ui::{Palette, primary_button};
 use crate::workspace::{Change, Workspace};
 
@@ -17,12 +16,16 @@ pub struct KeepTweaks {
 struct Row {
     tweak: Tweak,
     is_kept: bool,
+    home: Home,
 }
 
 impl KeepTweaks {
     pub fn new(tweaks: Vec<Tweak>) -> Self {
         Self {
-            rows: tweaks.into_iter().map(|tweak| Row { tweak, is_kept: true }).collect(),
+            rows: tweaks
+                .into_iter()
+                .map(|tweak| Row { tweak, is_kept: true, home: Home::Scene })
+                .collect(),
             then: None,
         }
     }
@@ -40,23 +43,40 @@ impl KeepTweaks {
             .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
             .column(Column::remainder().clip(true))
             .columns(Column::exact(110.0).clip(true), 2)
+            .column(Column::exact(110.0).clip(true))
             .min_scrolled_height(0.0)
             .max_scroll_height(300.0)
             .header(20.0, |mut header| {
-                for title in ["Keep", "As authored", "Tweaked"] {
+                for title in ["Keep", "As authored", "Tweaked", "In"] {
                     header.col(|ui| _ = ui.weak(title));
                 }
             })
             .body(|body| {
                 body.rows(22.0, self.rows.len(), |mut cells| {
-                    let Row { tweak, is_kept } = &mut self.rows[cells.index()];
+                    let Row { tweak, is_kept, home } = &mut self.rows[cells.index()];
                     cells.col(|ui| _ = ui.checkbox(is_kept, &tweak.subject));
                     cells.col(|ui| _ = ui.weak(&tweak.before));
                     cells.col(|ui| {
                         _ = ui.add(Label::new(RichText::new(&tweak.after).color(strong)))
                     });
+                    cells.col(|ui| pick_home(ui, tweak, home));
                 });
             });
+    }
+}
+
+fn pick_home(ui: &mut Ui, tweak: &Tweak, home: &mut Home) {
+    let Some(prefab) = tweak.prefab() else {
+        ui.weak("Scene");
+        return;
+    };
+    ui.spacing_mut().item_spacing.x = 1.0;
+    let help = format!("Changes every {prefab}");
+    for (choice, name, help) in
+        [(Home::Scene, "Scene", "Changes only this one"), (Home::Prefab, "Prefab", &help)]
+    {
+        let button = ui.selectable_value(home, choice, name).on_hover_text(help);
+        button.accessible_name(format!("{name} for {}", tweak.subject));
     }
 }
 
@@ -66,7 +86,7 @@ impl Dialog for KeepTweaks {
     }
 
     fn width(&self) -> f32 {
-        560.0
+        660.0
     }
 
     fn can_escape(&self) -> bool {
@@ -76,11 +96,17 @@ impl Dialog for KeepTweaks {
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
         ui.label("The level is back as authored. You changed these while it played.");
         ui.scope(|ui| self.table(ui));
-        let kept = self.rows.iter().filter(|row| row.is_kept).map(|row| row.tweak.edit.clone());
+        let kept = self.rows.iter().filter(|row| row.is_kept).map(|row| (&row.tweak, row.home));
         let (keeps, drops) =
             buttons(ui, |ui| (primary_button(ui, "Keep"), ui.button("Drop all").clicked()));
         if keeps {
-            workspace.edit(Transaction::new("Keep tweaks", kept));
+            match keeping(kept) {
+                Ok(transaction) => workspace.keep(&transaction),
+                Err(error) => {
+                    workspace.complain(error);
+                    return Flow::Stay;
+                }
+            }
         } else if !drops {
             return Flow::Stay;
         }

@@ -45,7 +45,7 @@ pub fn rename(project: &Arc<Project>, rename: &AssetRename) -> io::Result<(PathB
 }
 
 fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewrite>> {
-    let users = [".scene.ron", ".prefab.ron", ".tileset.ron", ".project.ron"];
+    let users = [".scene.ron", ".prefab.ron", ".tileset.ron", ".project.ron", ".inputs.ron"];
     let mut rewrites = Vec::new();
     for path in project.root().map(|root| targets::project_files(root, &users)).unwrap_or_default()
     {

@@ -7,18 +7,24 @@ mod history;
 mod inspector;
 mod layers;
 mod outliner;
+mod plots;
 mod prefabs;
 mod problems;
 mod status;
+mod sweep;
 mod tabs;
 mod tiles;
+mod timeline;
 mod toolbar;
+mod tuning;
 
 pub use dock::Dock;
 use egui::Ui;
 pub use inspector::start_renaming;
 pub use tabs::tab_bar;
 pub use tiles::TITLE as TILES;
+pub use timeline::TimelineStrip;
+pub use tuning::{METRICS, metric_text};
 
 use crate::workspace::{Actions, Workspace};
 
@@ -44,7 +50,10 @@ impl Default for Panels {
             Box::new(inspector::Inspector),
             Box::<assets::Assets>::default(),
             Box::new(history::History),
+            Box::<tuning::TuningPanel>::default(),
             Box::new(problems::Problems),
+            Box::<sweep::SweepPanel>::default(),
+            Box::new(plots::Plots),
             Box::<crate::attach::AttachPanel>::default(),
         ])
     }

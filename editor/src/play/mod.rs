@@ -1,9 +1,18 @@
 //! Playing a level inside the editor.
 
+mod editing;
+mod recording;
+mod rivals;
 mod run;
 mod sweep_report;
+mod task;
+mod tuning;
 mod tweaks;
 
-pub use run::{Run, is_authored};
+pub use editing::is_authored;
+pub use rivals::Rivals;
+pub use run::{Loop, Run};
 pub use sweep_report::SweepReport;
-pub use tweaks::{Tweak, tweaks_between};
+pub use task::Task;
+pub use tuning::{Tuning, TweakSet, changes_of};
+pub use tweaks::{Home, Tweak, keeping, tweaks_between};

@@ -1,45 +1,105 @@
-//! One play of a level.
+//! One play of a level: recorded as it goes, and open to rewinding.
 
-use levelsmith_player::{Controls, Screen};
-use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level};
-use levelsmith_runtime::schema::Value;
+use std::sync::Arc;
+
+use levelsmith_player::{Controls, Screen, play_sounds};
+use levelsmith_runtime::limits::MAX_RECORDED_TICKS;
+use levelsmith_runtime::replay::{Expectation, History, Probe, Script, Timeline};
 use levelsmith_runtime::sim::{Clock, Game, TICK_SECONDS};
 
-use crate::document::{Document, Transaction};
+use super::editing::Rewrite;
+use crate::document::Document;
 use crate::viewport::Camera;
 
 /// A running game. Edits go to its own fork of the document, so the authored one stays as it is,
 /// and what the game itself moves reaches neither.
 pub struct Run {
-    game: Game,
-    fork: Document,
+    pub(super) timeline: Timeline,
+    pub(super) fork: Document,
+    pub(super) rewrite: Option<Rewrite>,
     clock: Clock,
     last_advance: Option<f64>,
+    /// Whether time plays recorded inputs, as opposed to recording new ones.
+    is_replay: bool,
+    take: Take,
     pub controls: Controls,
     pub is_paused: bool,
     /// Whether the keyboard and the viewport's mouse go to the game, not to the tools.
     pub has_keyboard: bool,
     /// Where the user has looked away to, from the game's own camera.
     pub free_camera: Option<Camera>,
+    /// How many seconds of the game pass in one.
+    pub speed: f64,
+    pub looped: Option<Loop>,
+    /// Whether an edit to a paused run acts from the start, as opposed to the next tick.
+    pub edits_from_start: bool,
+    /// Those of the recording that it was opened from, or saved to.
+    pub expectations: Vec<Expectation>,
+}
+
+/// The ticks that a replay goes round in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Loop {
+    pub first: u64,
+    pub last: u64,
+}
+
+impl Loop {
+    pub fn between(a: u64, b: u64) -> Option<Self> {
+        let (first, last) = (a.min(b).max(1), a.max(b));
+        (first < last).then_some(Self { first, last })
+    }
+}
+
+/// Stays the same for as long as a run's inputs are only added to.
+#[derive(Clone, Default)]
+pub struct Take(Arc<()>);
+
+impl PartialEq for Take {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
 }
 
 impl Run {
     /// Plays on from `stage`, the posed level.
     pub fn start(stage: &Game) -> Self {
+        Self::of(stage, Script::new(stage.level().clone(), Some(Default::default())), 0)
+    }
+
+    /// A run of `stage` whose first `end` ticks `script` has decided.
+    pub fn of(stage: &Game, script: Script, end: u64) -> Self {
+        let mut fork = Document::new(stage.level().clone());
+        fork.replace("Recorded tweaks", script.level_after(u64::MAX).scene.clone());
         Self {
-            game: stage.clone(),
-            fork: Document::new(stage.level().clone()),
+            timeline: Timeline::new(History::new(stage, script, end, History::DEFAULT_MEMORY_CAP)),
+            fork,
+            rewrite: None,
             clock: Clock::default(),
             last_advance: None,
+            is_replay: end > 0,
+            take: Take::default(),
             controls: Controls::default(),
             is_paused: false,
-            has_keyboard: true,
+            has_keyboard: end == 0,
             free_camera: None,
+            speed: 1.0,
+            looped: None,
+            edits_from_start: true,
+            expectations: Vec::new(),
         }
     }
 
     pub fn game(&self) -> &Game {
-        &self.game
+        self.timeline.game()
+    }
+
+    pub fn timeline(&self) -> &Timeline {
+        &self.timeline
+    }
+
+    pub fn take(&self) -> &Take {
+        &self.take
     }
 
     /// The level with this run's tweaks.
@@ -48,78 +108,98 @@ impl Run {
     }
 
     pub fn is_playing(&self) -> bool {
-        self.has_keyboard && !self.is_paused
+        self.has_keyboard && self.is_recording()
     }
 
+    pub fn is_recording(&self) -> bool {
+        !self.is_paused && !self.is_replay
+    }
+
+    /// Whether an exit has led to a scene other than the one that is being edited.
+    pub fn is_away(&self) -> bool {
+        self.game().level().path != self.timeline.script().level().path
+    }
+
+    /// Replays what is recorded from here on; at the end, gives the game the keyboard.
     pub fn resume(&mut self) {
-        (self.is_paused, self.has_keyboard, self.free_camera) = (false, true, None);
-        self.last_advance = None;
+        self.is_replay = self.looped.is_some() || self.timeline.cursor() < self.timeline.end();
+        (self.is_paused, self.has_keyboard) = (false, !self.is_replay);
+        (self.last_advance, self.free_camera) = (None, None);
+    }
+
+    /// Plays on by hand from here, in place of what was recorded.
+    pub fn take_over(&mut self) {
+        self.timeline.cut();
+        (self.looped, self.rewrite, self.take) = (None, None, Take::default());
+        self.resume();
+    }
+
+    /// Pauses on `tick`.
+    pub fn seek(&mut self, tick: u64) {
+        self.is_paused = true;
+        self.timeline.seek(tick);
+    }
+
+    /// Pauses on the next tick: the recorded one, or else a new one.
+    pub fn step(&mut self) {
+        self.is_paused = true;
+        match self.timeline.cursor() {
+            cursor if cursor < self.timeline.end() => self.timeline.seek(cursor + 1),
+            _ => self.record(),
+        }
     }
 
     pub fn read_devices(&mut self, viewport: &egui::Response, screen: &Screen) {
-        self.controls.read(viewport, screen, self.game.world());
+        self.controls.read(viewport, screen, self.timeline.game().world());
     }
 
     /// Runs the ticks that are due at `now`, in seconds. The first frame runs one at once.
     pub fn advance(&mut self, now: f64) {
-        let passed = self.last_advance.replace(now).map_or(TICK_SECONDS.into(), |last| now - last);
-        (0..self.clock.advance(passed)).for_each(|_| self.step());
-    }
-
-    pub fn step(&mut self) {
-        self.game.step(Some(&self.controls.take_input()));
-        levelsmith_player::play_sounds(self.game.world());
-    }
-
-    /// Changes the fork, and carries the difference into the game.
-    pub fn change_fork<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
-        let before = self.fork.level().clone();
-        let result = change(&mut self.fork);
-        if !crate::workspace::is_same_level(&before, self.fork.level()) {
-            self.game.update(self.fork.level().clone());
-        }
-        result
-    }
-
-    /// Makes the edits act on the next tick. Those to what only the game has, such as a projectile
-    /// or a run-time field, change the world alone.
-    pub fn apply(&mut self, transaction: &Transaction) -> Result<(), EditError> {
-        // The live value may differ from the authored one, so a write of the authored value, or of
-        // one half of a vector, has to reach the world by itself.
-        let live: Vec<_> =
-            transaction.edits.iter().filter_map(|edit| self.live_write(edit)).collect();
-        let authored = transaction.edits.iter().filter(|edit| is_authored(self.fork.level(), edit));
-        let authored = Transaction { edits: authored.cloned().collect(), ..transaction.clone() };
-        self.change_fork(|fork| fork.apply(&authored))?;
-        let resets = transaction.edits.iter().filter_map(|edit| match edit {
-            Edit::Reset(path) => Some((path.clone(), self.fork.level().value(path)?)),
-            _ => None,
-        });
-        for (path, value) in live.into_iter().chain(resets) {
-            if self.game.world().value(&path).as_ref() != Some(&value) {
-                self.game.world_mut().assign(&path, value);
+        let last = self.last_advance.replace(now);
+        let passed = last.map_or(TICK_SECONDS.into(), |last| (now - last) * self.speed);
+        for _ in 0..self.clock.advance(passed) {
+            match self.is_replay {
+                true => self.replay(),
+                false if self.timeline.is_settled() => self.record(),
+                false => {}
             }
         }
-        Ok(())
     }
 
-    /// The whole field that `edit` writes to, with the value that it is to have in the world.
-    fn live_write(&self, edit: &Edit) -> Option<(FieldPath, Value)> {
-        let Edit::Set(path, ron) = edit else { return None };
-        let (mut path, info) = self.fork.level().describe(path).ok()?;
-        let parts = path.fields.split_off(path.fields.first().map(|_| 1)?);
-        let value = self.game.world().value(&path)?.with_part(&parts, info.parse(ron).ok()?)?;
-        Some((path, value))
+    /// Whether [`keep_up`](Self::keep_up) has anything to do.
+    pub fn is_behind(&self, plotted: &[Probe], memory_cap: usize) -> bool {
+        let timeline = &self.timeline;
+        timeline.is_busy()
+            || !timeline.watches(plotted)
+            || timeline.history().memory_cap() != memory_cap
     }
-}
 
-/// Whether a scene can hold what `edit` changes.
-pub fn is_authored(level: &Level, edit: &Edit) -> bool {
-    match edit {
-        Edit::Set(path, _) | Edit::Reset(path) | Edit::RemoveComponent(path) => {
-            let is_spawned = path.entity.contains('#') && level.blueprint(&path.entity).is_none();
-            !is_spawned && !level.describe(path).is_ok_and(|(_, info)| info.runtime)
+    /// Takes in what has been simulated on the other thread.
+    pub fn keep_up(&mut self, plotted: &[Probe], memory_cap: usize) {
+        self.timeline.set_memory_cap(memory_cap);
+        self.timeline.watch(plotted);
+        self.timeline.poll();
+    }
+
+    /// Only a tick that runs for the first time is heard.
+    fn record(&mut self) {
+        if self.timeline.end() >= MAX_RECORDED_TICKS {
+            self.is_paused = true;
+            return;
         }
-        _ => true,
+        self.rewrite = None;
+        self.timeline.record(self.controls.take_input());
+        play_sounds(self.timeline.game().world());
+    }
+
+    fn replay(&mut self) {
+        let next = self.timeline.cursor() + 1;
+        match self.looped {
+            Some(Loop { first, last }) if !(first..=last).contains(&next) => {
+                self.timeline.seek(first)
+            }
+            _ => self.timeline.seek(next),
+        }
+        self.is_paused |= self.looped.is_none() && next >= self.timeline.end();
     }
 }

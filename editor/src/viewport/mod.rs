@@ -5,6 +5,7 @@ mod grid;
 mod overlay;
 pub mod picking;
 mod play_view;
+mod trails;
 
 pub use camera::{Camera, Framing, ViewState, zoom_by_steps};
 use egui::{Color32, Key, Painter, Response, Sense, Ui, WidgetInfo};
@@ -47,6 +48,7 @@ impl Viewport {
         }
 
         paint_level(&painter, workspace, is_playing);
+        play_view::paint_over_level(&painter, workspace);
         if is_panning {
             response.clone().on_hover_and_drag_cursor(egui::CursorIcon::Grab);
         } else if !is_playing {
@@ -138,7 +140,8 @@ fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
         grid::paint(painter, &screen, workspace.settings.cell());
     }
     overlay::paint(painter, workspace.tab(), workspace.settings.shows_overlay, is_playing);
-    if is_playing {
+    if is_playing || workspace.tab().run().is_some_and(|run| !run.is_paused && !run.is_recording())
+    {
         workspace.tab_mut().paint_hud(painter);
     }
 }

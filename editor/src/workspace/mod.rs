@@ -14,6 +14,7 @@ mod sample;
 mod settings;
 mod tab;
 mod tiling;
+mod tuning;
 
 use std::path::PathBuf;
 use std::sync::Arc;

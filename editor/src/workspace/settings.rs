@@ -7,6 +7,7 @@ use levelsmith_runtime::files::write_atomically;
 use serde::{Deserialize, Serialize};
 
 use crate::panels::Dock;
+use crate::play::Tuning;
 
 const FILE: &str = "settings.ron";
 const MOST_RECENT_FILES: usize = 10;
@@ -22,6 +23,11 @@ pub struct Settings {
     pub cell_size: u32,
     /// Whether colliders, ranges, aim, paths and references show for all entities.
     pub shows_overlay: bool,
+    pub shows_trails: bool,
+    /// How much memory a run's history may take, in MiB.
+    pub history_mib: u32,
+    /// By the path of their scene.
+    pub tunings: BTreeMap<String, Tuning>,
     pub is_light: bool,
     /// The width and height of the window in points, as the user left it.
     pub window: Option<[u32; 2]>,
@@ -45,6 +51,9 @@ impl Default for Settings {
             snaps: true,
             cell_size: 16,
             shows_overlay: false,
+            shows_trails: true,
+            history_mib: (levelsmith_runtime::replay::History::DEFAULT_MEMORY_CAP >> 20) as u32,
+            tunings: BTreeMap::new(),
             is_light: false,
             window: None,
             docks: BTreeMap::new(),

@@ -9,6 +9,7 @@ use levelsmith_player::EguiBackend;
 use levelsmith_runtime::Problem;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::{NodeSet, RenderSystem};
+use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::{EditError, Level, Scene};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Game, World};
@@ -53,6 +54,8 @@ pub struct Tab {
     /// The authored level, spawned and posed. It never ticks.
     stage: Game,
     run: Option<Run>,
+    /// The inputs of the run that was stopped last.
+    last_recording: Option<Recording>,
     /// A game in another process. It takes the place of a run.
     attached: Option<Attachment>,
     checker: Checker,
@@ -76,6 +79,7 @@ impl Tab {
             stage: Game::new(level.clone()),
             authored: Document::new(level),
             run: None,
+            last_recording: None,
             attached: None,
             checker: Checker::default(),
             revision: Revision(unique_number()),
@@ -272,6 +276,18 @@ impl Tab {
         self.run.get_or_insert_with(|| Run::start(&self.stage))
     }
 
+    /// Starts a run that plays `recording`.
+    pub fn replay(&mut self, recording: Recording) -> Result<(), levelsmith_runtime::Problems> {
+        let script = recording.script(self.stage.level().clone())?;
+        let run = self.run.insert(Run::of(&self.stage, script, recording.ticks));
+        (run.expectations, self.revision) = (recording.expectations, Revision(unique_number()));
+        Ok(())
+    }
+
+    pub fn last_recording(&self) -> Option<&Recording> {
+        self.last_recording.as_ref()
+    }
+
     pub fn tweaks(&self) -> Vec<Tweak> {
         if let Some(attached) = &self.attached {
             return attached.tweaks();
@@ -286,6 +302,7 @@ impl Tab {
             self.authored.adopt_prefab_changes("Edit prefabs while playing", &changes);
         }
         let tweaks = self.tweaks();
+        self.last_recording = self.run.as_ref().map(Run::inputs).or(self.last_recording.take());
         self.attached = None;
         (self.run, self.revision) = (None, Revision(unique_number()));
         self.change_authored(|_| ());

@@ -45,3 +45,8 @@ fn the_recording_gathers_every_berry_and_reaches_the_flag() {
     let count = |name: &str| events.iter().filter(|event| event["event"] == name).count();
     assert_eq!([count("gathered"), count("exited"), count("died")], [5, 1, 0]);
 }
+
+#[test]
+fn the_recordings_meet_their_expectations_and_rewind_on_every_tick() {
+    assert!(String::from_utf8(run("test --rewind")).unwrap().contains("1 passed"));
+}

@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{PROJECT_FILE, Project, ProjectSettings};
+use crate::replay::Recording;
 use crate::scene::{Edit, Level, Scene};
 use crate::schema::{AssetKind, Reader, quoted, struct_info};
 use crate::syntax::{Splice, Tree};
@@ -37,8 +38,8 @@ impl AssetRename {
                 == Some(&self.from)
     }
 
-    /// The `text` of `file` with the new name: a scene, a prefab, a tileset or the project file.
-    /// `None` if it is none of these, or cannot be read.
+    /// The `text` of `file` with the new name: a scene, a prefab, a tileset, a recording or the
+    /// project file. `None` if it is none of these, or cannot be read.
     pub fn in_file(&self, project: &Arc<Project>, file: &Path, text: &str) -> Option<String> {
         let is = |kind: AssetKind| file.to_string_lossy().ends_with(kind.extension());
         if is(AssetKind::Scene) || is(AssetKind::Prefab) {
@@ -48,6 +49,8 @@ impl AssetRename {
         }
         let info = if is(AssetKind::Tileset) {
             struct_info::<Tileset>()
+        } else if file.to_string_lossy().ends_with(Recording::EXTENSION) {
+            Recording::schema()
         } else {
             file.ends_with(PROJECT_FILE).then(struct_info::<ProjectSettings>)?
         };

@@ -15,7 +15,7 @@ pub struct History {
     pub(super) end: u64,
     snapshots: Snapshots,
     trace: Arc<Trace>,
-    memory_cap: usize,
+    pub(super) memory_cap: usize,
 }
 
 impl History {

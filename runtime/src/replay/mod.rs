@@ -11,6 +11,7 @@ mod recording;
 mod script;
 mod snapshots;
 mod sweep;
+mod sync;
 mod timeline;
 mod trace;
 
@@ -21,5 +22,6 @@ pub use probe::Probe;
 pub use recording::{Recording, TimedChange};
 pub use script::{Effect, Entry, Script};
 pub use sweep::{Axis, Outcome, Sweep, SweepProgress};
+pub use sync::first_desync;
 pub use timeline::Timeline;
 pub use trace::{Mark, MarkKind, MoverKind, Trace, Trail};

@@ -121,6 +121,10 @@ impl Recording {
         Ok((recording, Problems::refuse_errors(problems)?))
     }
 
+    pub(crate) fn schema() -> StructInfo {
+        file_schema()
+    }
+
     /// Its run of `level`.
     ///
     /// # Errors
@@ -211,7 +215,7 @@ fn file_schema() -> StructInfo {
     ticks.max = Some(MAX_RECORDED_TICKS as f32);
     let fields = vec![
         FieldInfo::new("version", "", u32::kind()),
-        FieldInfo::new("scene", "", String::kind()),
+        FieldInfo::new("scene", "", crate::schema::SceneName::kind()),
         ticks,
         FieldInfo::new("expect", "", Vec::<Expected>::kind()),
         FieldInfo::new("tweaks", "", Vec::<TimedChange>::kind()),

@@ -1,7 +1,7 @@
 //! A run with a cursor on it. What a change makes unknown is simulated again on another thread.
 
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::{Arc, Mutex};
+use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::{Effect, History, Probe, Script, Trace};
@@ -29,9 +29,10 @@ pub struct Timeline {
 struct Job {
     version: u64,
     started: Instant,
-    reports: Receiver<History>,
+    thread: JoinHandle<()>,
+    /// Only the latest, since each holds a copy of the trace.
+    report: Arc<Mutex<Option<History>>>,
     has_reported: bool,
-    _alive: Arc<()>,
 }
 
 impl Timeline {
@@ -87,7 +88,7 @@ impl Timeline {
 
     /// Whether [`poll`](Self::poll) has more to do.
     pub fn is_busy(&self) -> bool {
-        !self.is_settled() || self.history.known() < self.end()
+        !self.is_settled() || self.history.known() < self.end() || self.stand_in.is_some()
     }
 
     /// Runs one more tick at the end, with `input`.
@@ -169,9 +170,18 @@ impl Timeline {
         self.game.update(self.script().level_after(self.cursor).clone());
     }
 
+    pub fn set_memory_cap(&mut self, bytes: usize) {
+        self.history.memory_cap = bytes;
+    }
+
+    /// Whether the trace holds the numbers of `probes`.
+    pub fn watches(&self, probes: &[Probe]) -> bool {
+        probes.iter().all(|probe| self.history.trace().probes().any(|has| has == probe))
+    }
+
     /// Makes the trace hold the numbers of `probes`.
     pub fn watch(&mut self, probes: &[Probe]) {
-        if !probes.iter().all(|probe| self.history.trace().probes().any(|has| has == probe)) {
+        if !self.watches(probes) {
             self.stand_in.get_or_insert_with(|| self.history.trace().clone());
             self.history.watch(probes.to_vec());
             self.version += 1;
@@ -205,14 +215,10 @@ impl Timeline {
 
     fn take_reports(&mut self) {
         let Some(job) = &mut self.job else { return };
-        let (mut latest, version) = (None, job.version);
-        let hang_up = loop {
-            match job.reports.try_recv() {
-                Ok(report) => (latest, job.has_reported) = (Some(report), true),
-                Err(cause) => break cause,
-            }
-        };
-        self.job.take_if(|_| hang_up == TryRecvError::Disconnected);
+        let (is_finished, version) = (job.thread.is_finished(), job.version);
+        let latest = job.report.lock().ok().and_then(|mut report| report.take());
+        job.has_reported |= latest.is_some();
+        self.job.take_if(|_| is_finished);
         match latest {
             Some(report) if version == self.version => self.history.learn_from(report),
             Some(report) if report.known() >= self.horizon() => {
@@ -279,20 +285,20 @@ impl Job {
     /// It reports at `horizon`, now and then after that, and at the end.
     fn start(mut history: History, horizon: u64, version: u64) -> Self {
         const BETWEEN_REPORTS: Duration = Duration::from_millis(100);
-        let ((sender, reports), alive) = (channel(), Arc::new(()));
-        let owner = Arc::downgrade(&alive);
-        std::thread::spawn(move || {
+        let report = Arc::new(Mutex::new(None));
+        let wanted = Arc::downgrade(&report);
+        let thread = std::thread::spawn(move || {
             let mut reported = Instant::now();
             history.simulate(|history| {
-                let known = history.known();
-                if known == horizon || known == history.end || reported.elapsed() > BETWEEN_REPORTS
-                {
-                    _ = sender.send(history.clone());
+                let Some(report) = wanted.upgrade() else { return false };
+                let is_due = [horizon, history.end].contains(&history.known());
+                if is_due || reported.elapsed() > BETWEEN_REPORTS {
+                    _ = report.lock().map(|mut report| report.replace(history.clone()));
                     reported = Instant::now();
                 }
-                owner.strong_count() > 0
+                true
             });
         });
-        Self { version, started: Instant::now(), reports, has_reported: false, _alive: alive }
+        Self { version, started: Instant::now(), thread, report, has_reported: false }
     }
 }

@@ -5,6 +5,7 @@
 #[cfg(feature = "attach")]
 mod attach;
 mod described;
+mod determinism;
 mod edits;
 mod gameplay;
 mod laws;

@@ -1,11 +1,14 @@
 //! Rewinding and changing a run gives what playing it straight through would.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{Input, Metrics};
-use levelsmith_runtime::replay::{History, MarkKind, MoverKind, Script, Timeline};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::replay::{History, MarkKind, MoverKind, Script, Timeline, first_desync};
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Value;
-use levelsmith_runtime::sim::Game;
+use levelsmith_runtime::schema::{Registry, Value};
+use levelsmith_runtime::sim::{Game, System};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -150,4 +153,19 @@ proptest! {
         prop_assert_eq!(timeline.game().world().state_hash(), straight.world().state_hash());
         prop_assert_eq!(timeline.trace().metrics(), &straight.world().resource::<Metrics>());
     }
+}
+
+#[test]
+fn the_sync_test_finds_state_that_is_kept_outside_the_world() {
+    static OUTSIDE: AtomicU64 = AtomicU64::new(0);
+    let mut registry = Registry::standard();
+    registry.system(System::new("leak", 0, |world| {
+        let count = OUTSIDE.fetch_add(1, Ordering::Relaxed);
+        world.change_resource(|metrics: &mut Metrics| metrics.kills = count);
+    }));
+    let sound = game(RANGE).level().clone();
+    let leaky = Level::new("leaky", sound.scene.clone(), Project::new(None, registry).into());
+    let desync =
+        |level: Level| first_desync(&Script::new(level.clone(), None), Game::new(level), 9);
+    assert_eq!([desync(sound), desync(leaky)], [None, Some(4)]);
 }

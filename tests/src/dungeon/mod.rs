@@ -1,6 +1,7 @@
 //! The sample dungeon.
 
 mod bot;
+mod replaying;
 
 use std::path::{Path, PathBuf};
 
@@ -70,6 +71,8 @@ fn record_the_dungeon() {
     let (tick, metrics) = (game.world().tick(), game.world().resource::<Metrics>());
     println!("tick {tick}: {metrics:?}");
     assert!(is_won(&game), "the bot got as far as {bot:?}");
-    let text = format!("Inputs(\n    version: 1,\n    frames: [\n{frames}    ],\n)\n");
+    let old = std::fs::read_to_string(sample(RECORDING)).unwrap();
+    let (expectations, _) = old.split_once("    ticks: ").unwrap();
+    let text = format!("{expectations}    ticks: {tick},\n    frames: [\n{frames}    ],\n)\n");
     std::fs::write(sample(RECORDING), text).unwrap();
 }

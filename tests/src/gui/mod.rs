@@ -9,9 +9,11 @@ mod playing;
 mod project;
 mod recovery;
 mod reloading;
+mod rewinding;
 mod rooms;
 mod tiles;
 mod tilesets;
+mod tuning;
 
 /// A player with a gun, west of a wall that reaches from (96, -32) to (128, 32).
 const RANGE: &str = r#"        "hero": (prefab: "knight", components: {

@@ -117,7 +117,10 @@ impl Form<'_, '_> {
                 .truncate()
                 .show_tooltip_when_elided(false);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                ui.add(label).on_hover_ui(|ui| help(ui, place.info));
+                let label = ui.add(label.sense(egui::Sense::click()));
+                label.on_hover_ui(|ui| help(ui, place.info)).context_menu(|ui| {
+                    crate::panels::tuning::field_menu(ui, place.path, place.info, self.actions)
+                });
             });
         });
     }

@@ -5,7 +5,7 @@ mod form;
 mod header;
 mod instance;
 mod subject;
-mod values;
+pub(super) mod values;
 
 use egui::{Button, ScrollArea, Ui};
 pub use header::start_renaming;

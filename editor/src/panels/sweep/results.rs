@@ -1,0 +1,181 @@
+//! A finished sweep: a bar for each run.
+
+use egui::{Align, ComboBox, CursorIcon, Layout, RichText, Ui};
+use egui_plot::{Bar, BarChart, GridMark, Plot, PlotPoint, Text};
+use levelsmith_runtime::files;
+use levelsmith_runtime::replay::{Outcome, Sweep};
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::Field;
+
+use crate::dialogs::FileRequest;
+use crate::document::Transaction;
+use crate::panels::tuning::{METRICS, metric_text, metric_title};
+use crate::play::SweepReport;
+use crate::ui::Palette;
+use crate::workspace::{Actions, Tab};
+
+pub struct Results {
+    sweep: Sweep,
+    /// Never empty.
+    outcomes: Vec<Outcome>,
+    metric: &'static str,
+}
+
+impl Results {
+    /// It charts the metric that `earlier` did, else the first in which the runs differ.
+    pub fn new(sweep: Sweep, outcomes: Vec<Outcome>, earlier: Option<Self>) -> Self {
+        let differs = |name: &&str| {
+            let first = metric_text(&outcomes[0].metrics, name);
+            outcomes.iter().any(|outcome| metric_text(&outcome.metrics, name) != first)
+        };
+        let names = earlier.map(|it| it.metric).into_iter().chain(["damage_per_second"]);
+        let metric =
+            names.chain(METRICS.map(|(name, _)| name)).find(differs).unwrap_or(METRICS[0].0);
+        Self { sweep, outcomes, metric }
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
+        ui.horizontal(|ui| {
+            let combo = ComboBox::from_id_salt("metric").selected_text(metric_title(self.metric));
+            let combo = combo.show_ui(ui, |ui| {
+                METRICS.into_iter().for_each(|(name, title)| {
+                    _ = ui.selectable_value(&mut self.metric, name, title)
+                });
+            });
+            combo.response.accessible_name("Metric");
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                self.export_buttons(ui, tab, actions);
+                let (done, all) = (self.outcomes.len(), self.sweep.run_count());
+                let hint = if done < all {
+                    format!("Cancelled after {done} of {all} runs")
+                } else {
+                    "Click a bar to apply it".into()
+                };
+                ui.add(egui::Label::new(RichText::new(hint).small().weak()).truncate());
+            });
+        });
+        if let Some(index) = self.chart(ui, tab) {
+            let transaction = Transaction::new("Apply a sweep's result", self.sweep.edits(index));
+            actions.change(move |workspace| {
+                workspace
+                    .tab_mut()
+                    .run_mut()
+                    .into_iter()
+                    .for_each(|run| run.is_paused |= run.is_recording());
+                workspace.edit(transaction);
+            });
+        }
+    }
+
+    fn export_buttons(&self, ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
+        let report = SweepReport { axes: self.sweep.axes(), outcomes: &self.outcomes };
+        for (name, extension) in [("CSV", ".csv"), ("JSON", ".json")] {
+            if ui
+                .button(name)
+                .on_hover_text(format!("Save every metric of every run as {name}"))
+                .clicked()
+            {
+                let text = if extension == ".csv" { report.csv() } else { report.json() };
+                let folder = tab.level().project.root().unwrap_or(".".as_ref()).to_owned();
+                let request = FileRequest::save(
+                    "Save the results",
+                    extension,
+                    folder,
+                    &format!("sweep{extension}"),
+                );
+                actions.change(|workspace| {
+                    workspace.ask_for_file(request, move |workspace, path| match files::write_text(
+                        &path, &text,
+                    ) {
+                        Ok(()) => workspace.inform(format!("Saved {}", path.display())),
+                        Err(problems) => workspace.complain(problems.first()),
+                    })
+                });
+            }
+        }
+    }
+
+    /// Gives the run whose bar was clicked.
+    fn chart(&self, ui: &mut Ui, tab: &Tab) -> Option<usize> {
+        /// More bars than this are too thin for a number each.
+        const MOST_NUMBERED: usize = 14;
+        let (palette, count) = (Palette::of(ui), self.outcomes.len());
+        let height = |outcome: &Outcome| outcome.metrics.to_value().part(self.metric)?.as_number();
+        let heights: Vec<_> = self.outcomes.iter().map(|it| height(it).unwrap_or(0.0)).collect();
+        let top = heights.iter().copied().fold(f64::from(f32::EPSILON), f64::max);
+        let room = 44.0 * self.sweep.axes().len() as f32;
+        let stride = (count as f32 * room / ui.available_width()).ceil().max(1.0) as usize;
+        let marks = move |_| {
+            (0..count)
+                .step_by(stride)
+                .map(|at| GridMark { value: at as f64, step_size: count as f64 })
+                .collect()
+        };
+        let plot = Plot::new("sweep")
+            .include_y(0.0)
+            .include_y(top * 1.25)
+            .set_margin_fraction(egui::vec2(0.02, 0.0))
+            .allow_drag(false)
+            .allow_zoom(false)
+            .allow_scroll(false)
+            .allow_boxed_zoom(false)
+            .allow_axis_zoom_drag(false)
+            .show_grid(false)
+            .show_x(false)
+            .show_y(false)
+            .show_axes([true, count > MOST_NUMBERED])
+            .x_grid_spacer(marks)
+            .x_axis_formatter(|mark, _| self.caption(mark.value as usize));
+        let shown = plot.show(ui, |plot| {
+            let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());
+            let hovered = pointer.map(|at| at.x.round().clamp(0.0, (count - 1) as f64) as usize);
+            let bars = heights.iter().enumerate().map(|(index, height)| {
+                let color = if count <= 200 && self.is_applied(index, tab) {
+                    palette.playing
+                } else {
+                    palette.accent
+                };
+                let fill = color.gamma_multiply(if hovered == Some(index) { 1.0 } else { 0.65 });
+                Bar::new(index as f64, *height).width(0.7).fill(fill).stroke((1.0, color))
+            });
+            plot.bar_chart(BarChart::new("", bars.collect()).allow_hover(false));
+            for (index, outcome) in
+                self.outcomes.iter().enumerate().take_while(|_| count <= MOST_NUMBERED)
+            {
+                let text = RichText::new(metric_text(&outcome.metrics, self.metric))
+                    .small()
+                    .color(palette.strong);
+                plot.text(
+                    Text::new("", PlotPoint::new(index as f64, heights[index]), text)
+                        .anchor(egui::Align2::CENTER_BOTTOM),
+                );
+            }
+            hovered
+        });
+        let response = shown.response.accessible_name("Sweep results");
+        let index = shown.inner?;
+        let response = response.on_hover_cursor(CursorIcon::PointingHand);
+        response.on_hover_ui_at_pointer(|ui| self.describe(ui, index)).clicked().then_some(index)
+    }
+
+    fn is_applied(&self, index: usize, tab: &Tab) -> bool {
+        self.sweep.edits(index).iter().zip(&self.outcomes[index].values).all(|(edit, value)| {
+            matches!(edit, Edit::Set(path, _) if tab.level().value(path).as_ref() == Some(value))
+        })
+    }
+
+    fn caption(&self, index: usize) -> String {
+        let values = self.outcomes.get(index).into_iter().flat_map(|outcome| &outcome.values);
+        values.map(|value| format!("{:.14}", value.to_string())).collect::<Vec<_>>().join(" · ")
+    }
+
+    fn describe(&self, ui: &mut Ui, index: usize) {
+        let Outcome { values, metrics, .. } = &self.outcomes[index];
+        for (axis, value) in self.sweep.axes().iter().zip(values) {
+            ui.strong(format!("{} = {value}", axis.name));
+        }
+        METRICS.iter().for_each(|(name, title)| {
+            _ = ui.label(format!("{title}: {}", metric_text(metrics, name)))
+        });
+    }
+}

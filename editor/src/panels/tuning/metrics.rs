@@ -1,0 +1,97 @@
+//! How the whole run went, beside the run before or beside each set of tweaks.
+
+use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use levelsmith_runtime::gameplay::Metrics;
+use levelsmith_runtime::replay::Probe;
+use levelsmith_runtime::schema::Field;
+
+use super::hint;
+use crate::play::Rivals;
+use crate::ui::Palette;
+use crate::workspace::Workspace;
+
+/// The metrics that are shown, with their titles.
+pub const SHOWN: [(&str, &str); 8] = [
+    ("shots_fired", "Shots"),
+    ("accuracy", "Accuracy"),
+    ("damage_per_second", "Damage a second"),
+    ("time_to_kill", "Time to kill"),
+    ("damage_taken", "Damage taken"),
+    ("time_out_of_mana", "Out of mana"),
+    ("kills", "Kills"),
+    ("deaths", "Deaths"),
+];
+
+pub fn metric_title(name: &str) -> &str {
+    SHOWN.iter().find(|(shown, _)| *shown == name).map_or(name, |(_, title)| title)
+}
+
+pub fn metric_text(metrics: &Metrics, name: &str) -> String {
+    let number = metrics.to_value().part(name).and_then(|value| value.as_number()).unwrap_or(0.0);
+    match name {
+        "accuracy" => format!("{:.0}%", number * 100.0),
+        "time_to_kill" | "time_out_of_mana" => format!("{number:.2} s"),
+        _ => egui::emath::round_to_decimals(number, 1).to_string(),
+    }
+}
+
+pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
+    let Some(run) = workspace.tab().run() else {
+        *rivals = None;
+        return hint(
+            ui,
+            "Press F5 to play. Then pause, change a field, and the same fight is played again.",
+        );
+    };
+    let (timeline, sets) = (run.timeline(), workspace.tweak_sets());
+    let mut columns = vec![("This run", Some(timeline.trace().metrics()))];
+    if sets.len() > 1 {
+        let found =
+            Rivals::follow(rivals, ui.ctx(), run, workspace.tab().authored().level(), &sets);
+        columns.extend(
+            sets.iter().enumerate().map(|(index, set)| (set.name.as_str(), found.get(index))),
+        );
+    } else if let Some(ghost) = timeline.ghost().filter(|ghost| ghost.ticks() == timeline.end()) {
+        columns.push(("Before", Some(ghost.metrics())));
+    }
+    table(ui, &columns);
+}
+
+fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
+    const TITLE_WIDTH: f32 = 98.0;
+    let palette = Palette::of(ui);
+    let width = ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).clamp(44.0, 80.0);
+    let cell = |ui: &mut Ui, width: f32, align: Align, text: RichText| {
+        let (_, area) = ui.allocate_space(vec2(width, 17.0));
+        let layout = Layout::top_down(align);
+        ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout))
+            .add(Label::new(text.small()).truncate())
+    };
+    let infos = Probe::metrics();
+    egui::ScrollArea::horizontal().id_salt("metrics").show(ui, |ui| {
+        (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) =
+            (egui::Vec2::ZERO, 17.0);
+        ui.horizontal(|ui| {
+            ui.add_space(TITLE_WIDTH);
+            columns
+                .iter()
+                .for_each(|(name, _)| _ = cell(ui, width, Align::Max, RichText::new(*name).weak()));
+        });
+        for (name, title) in SHOWN {
+            let text = |metrics: Option<&Metrics>| {
+                metrics.map_or("…".into(), |it| metric_text(it, name))
+            };
+            let differs = columns.iter().any(|(_, metrics)| text(*metrics) != text(columns[0].1));
+            let color = if differs { palette.accent } else { palette.text };
+            let help = infos.iter().find(|info| info.name == name).map_or("", |info| &info.help);
+            ui.horizontal(|ui| {
+                cell(ui, TITLE_WIDTH, Align::Min, RichText::new(title).weak()).on_hover_text(help);
+                for (column, metrics) in columns {
+                    let name = format!("{title}, {column}: {}", text(*metrics));
+                    cell(ui, width, Align::Max, RichText::new(text(*metrics)).color(color))
+                        .accessible_name(name);
+                }
+            });
+        }
+    });
+}

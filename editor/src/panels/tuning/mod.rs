@@ -1,0 +1,78 @@
+//! The right dock's page for tuning: pinned fields, the run's tweaks, sets of them, and metrics.
+
+mod metrics;
+mod pins;
+mod sets;
+mod tweaks;
+
+use egui::{RichText, ScrollArea, Ui};
+pub use metrics::{SHOWN as METRICS, metric_text, metric_title};
+pub use pins::field_menu;
+
+use super::{Dock, Panel};
+use crate::play::Rivals;
+use crate::ui::{Palette, semibold};
+use crate::workspace::{Actions, Workspace};
+
+const TITLE: &str = "Tuning";
+
+#[derive(Default)]
+pub struct TuningPanel {
+    listed: Option<tweaks::Listed>,
+    rivals: Option<Rivals>,
+}
+
+impl Panel for TuningPanel {
+    fn title(&self) -> &'static str {
+        TITLE
+    }
+
+    fn dock(&self) -> Dock {
+        Dock::Right
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+        let listed = tweaks::Listed::current(&mut self.listed, workspace);
+        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            heading(ui, "Pinned fields");
+            pins::show(ui, workspace, actions);
+            heading(ui, "Sets of tweaks");
+            sets::show(ui, listed, workspace, actions);
+            heading(ui, "Metrics");
+            metrics::show(ui, &mut self.rivals, workspace);
+            heading(ui, "Tweaks");
+            tweaks::show(ui, &listed.tweaks, workspace, actions);
+        });
+    }
+}
+
+fn heading(ui: &mut Ui, title: &str) {
+    let palette = Palette::of(ui);
+    ui.add_space(4.0);
+    egui::Frame::new()
+        .fill(palette.bar)
+        .corner_radius(4)
+        .inner_margin(egui::Margin::symmetric(7, 3))
+        .show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.label(semibold(title).color(palette.strong));
+        });
+}
+
+fn hint(ui: &mut Ui, text: &str) {
+    ui.label(RichText::new(text).small().weak());
+}
+
+/// A line whose contents are laid out from its right end.
+fn row_from_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 2.0;
+        add(ui)
+    });
+}
+
+/// What is left of such a line, filled from the left.
+fn rest_of_row<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
+    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), add).inner
+}

@@ -1,0 +1,93 @@
+//! What the run has changed, to keep or to drop.
+
+use egui::{Label, RichText, Ui};
+use levelsmith_runtime::scene::Level;
+use lucide_icons::Icon;
+
+use super::{hint, rest_of_row, row_from_right};
+use crate::play::{Home, Tweak, TweakSet, keeping};
+use crate::ui::{Palette, icon_button};
+use crate::workspace::{Actions, Workspace};
+
+/// The tweaks between two versions of a level, kept until either changes.
+pub struct Listed {
+    authored: Level,
+    tweaked: Level,
+    pub tweaks: Vec<Tweak>,
+    /// The level as authored first.
+    pub sets: Vec<TweakSet>,
+    pub in_use: Option<usize>,
+}
+
+impl Listed {
+    pub fn current<'a>(kept: &'a mut Option<Self>, workspace: &Workspace) -> &'a Self {
+        let (tab, sets) = (workspace.tab(), workspace.tweak_sets());
+        let (authored, tweaked) = (tab.authored().level(), tab.level());
+        kept.take_if(|it| {
+            !it.authored.is_same(authored) || !it.tweaked.is_same(tweaked) || it.sets != sets
+        });
+        kept.get_or_insert_with(|| Self {
+            authored: authored.clone(),
+            tweaked: tweaked.clone(),
+            tweaks: tab.tweaks(),
+            in_use: sets.iter().rposition(|set| set.is_in(tweaked, authored)),
+            sets,
+        })
+    }
+}
+
+pub fn show(ui: &mut Ui, tweaks: &[Tweak], workspace: &Workspace, actions: &mut Actions) {
+    const MOST_SHOWN: usize = 100;
+    if tweaks.is_empty() {
+        return hint(ui, "What you change while playing is listed here. The scene stays as it is.");
+    }
+    for tweak in tweaks.iter().take(MOST_SHOWN) {
+        ui.push_id(&tweak.subject, |ui| row(ui, tweak, actions));
+    }
+    if tweaks.len() > MOST_SHOWN {
+        hint(ui, &format!("and {} more", tweaks.len() - MOST_SHOWN));
+    }
+    ui.horizontal(|ui| {
+        if ui.button("Keep all in the scene").clicked() {
+            actions.change(|workspace| keep(workspace, &workspace.tab().tweaks(), Home::Scene));
+        }
+        if ui.add_enabled(workspace.tab().run().is_some(), egui::Button::new("Drop all")).clicked()
+        {
+            actions.change(|workspace| workspace.use_tweak_set(&TweakSet::authored()));
+        }
+    });
+}
+
+fn keep(workspace: &mut Workspace, tweaks: &[Tweak], home: Home) {
+    match keeping(tweaks.iter().map(|tweak| (tweak, home))) {
+        Ok(transaction) => workspace.keep(&transaction),
+        Err(error) => workspace.complain(error),
+    }
+}
+
+fn row(ui: &mut Ui, tweak: &Tweak, actions: &mut Actions) {
+    let subject = &tweak.subject;
+    ui.spacing_mut().item_spacing.y = 0.0;
+    if ui.add(Label::new(subject).truncate().sense(egui::Sense::click())).clicked() {
+        actions.select([tweak.entity.clone()]);
+    }
+    row_from_right(ui, |ui| {
+        if icon_button(ui, Icon::X, &format!("Drop {subject}")).clicked() {
+            let tweak = tweak.clone();
+            actions.change(move |workspace| workspace.drop_tweak(&tweak));
+        }
+        let in_prefab =
+            tweak.prefab().map(|name| (Home::Prefab, Icon::Package, format!("the prefab {name}")));
+        for (home, icon, place) in
+            in_prefab.into_iter().chain([(Home::Scene, Icon::Check, "the scene".into())])
+        {
+            if icon_button(ui, icon, &format!("Keep {subject} in {place}")).clicked() {
+                let tweak = tweak.clone();
+                actions.change(move |workspace| keep(workspace, &[tweak], home));
+            }
+        }
+        let change = RichText::new(format!("{:.60} → {:.60}", tweak.before, tweak.after));
+        rest_of_row(ui, |ui| ui.add(Label::new(change.color(Palette::of(ui).accent)).truncate()));
+    });
+    ui.add_space(3.0);
+}

@@ -1,0 +1,78 @@
+//! A run as an inputs file.
+
+use levelsmith_runtime::replay::{Change, Claim, Effect, Expectation, MarkKind};
+use levelsmith_runtime::replay::{Recording, TimedChange, When};
+use levelsmith_runtime::scene::{Edit, Level};
+use levelsmith_runtime::schema::AssetKind;
+
+use super::tuning::changes_of;
+use super::{Run, tweaks_between};
+
+impl Run {
+    /// The recording of its inputs alone.
+    pub fn inputs(&self) -> Recording {
+        let mut recording = Recording::default();
+        recording.ticks = self.timeline.end();
+        recording.inputs = self.timeline.script().inputs().cloned().unwrap_or_default();
+        recording
+    }
+
+    /// The recording that makes this run again from `authored`, without expectations.
+    pub fn recording(&self, authored: &Level) -> Recording {
+        let (script, root) = (self.timeline.script(), authored.project.root());
+        let mut recording = self.inputs();
+        recording.scene = root
+            .and_then(|root| AssetKind::Scene.name_of(root, &authored.path))
+            .unwrap_or_default();
+
+        // The scene may have changed since the run began, as when a tweak was kept.
+        let mut level = authored.clone();
+        let mut changes_to = |next: &Level| {
+            let next = authored.with_scene(next.scene.clone());
+            changes_of(&tweaks_between(&std::mem::replace(&mut level, next.clone()), &next))
+        };
+        let mut add = |after: u64, changes: Vec<Change>| {
+            changes.into_iter().for_each(|change| push(&mut recording.tweaks, after + 1, change));
+        };
+        add(0, changes_to(script.level_after(0)));
+        for entry in script.journal() {
+            match &entry.effect {
+                Effect::Level(_) if entry.after == 0 => {}
+                Effect::Level(next) => add(entry.after, changes_to(next)),
+                Effect::Write(path, value) => add(entry.after, vec![Change::write(path, value)]),
+            }
+        }
+        recording
+    }
+
+    /// What a test of this run might well expect: all of it is true of the run.
+    pub fn likely_expectations(&self) -> Vec<Expectation> {
+        let (trace, end) = (self.timeline.trace(), self.timeline.end().max(1));
+        let has_player = self.game().world().player().is_some();
+        let survives = (has_player && trace.metrics().deaths == 0)
+            .then(|| Expectation { when: When::Always, claim: Claim::Alive("player".into()) });
+        let last_death =
+            trace.marks(MarkKind::Death).last().map(|mark| Claim::Dead(mark.entity.clone()));
+        let exit = trace.marks(MarkKind::Exit).first().map(|_| Claim::Happens("exited".into()));
+        let by_the_end = last_death.into_iter().chain(exit);
+        survives
+            .into_iter()
+            .chain(by_the_end.map(|claim| Expectation { when: When::By(end), claim }))
+            .collect()
+    }
+}
+
+/// Of a drag within one tick, the first and the last value say all.
+fn push(tweaks: &mut Vec<TimedChange>, tick: u64, change: Change) {
+    let target = |change: &Change| match change.edit() {
+        Ok(Edit::Set(path, _)) => Some((std::mem::discriminant(change), path)),
+        _ => None,
+    };
+    let is_same = |other: &&TimedChange| {
+        other.tick == tick && target(&change).is_some() && target(&other.change) == target(&change)
+    };
+    if tweaks.iter().rev().take(2).filter(is_same).count() == 2 {
+        tweaks.pop();
+    }
+    tweaks.push(TimedChange { tick, change });
+}

@@ -1,0 +1,73 @@
+//! The run's inputs, played under each set of tweaks, so that their metrics can be compared.
+
+use levelsmith_runtime::gameplay::Metrics;
+use levelsmith_runtime::replay::Script;
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::sim::{Game, TICKS_PER_SECOND};
+
+use super::run::Take;
+use super::{Run, Task, TweakSet};
+
+pub struct Rivals {
+    authored: Level,
+    sets: Vec<TweakSet>,
+    take: Take,
+    /// One for each set. They are with the task while that runs.
+    games: Vec<Game>,
+    task: Option<Task<Vec<Game>>>,
+    tick: u64,
+    metrics: Vec<Metrics>,
+}
+
+impl Rivals {
+    /// While the run goes on they catch up now and then, not on every tick.
+    const LAG_TICKS: u64 = TICKS_PER_SECOND as u64 / 2;
+
+    /// Brings `rivals` towards the end of `run`, and gives each set's metrics so far.
+    pub fn follow<'a>(
+        rivals: &'a mut Option<Self>,
+        ctx: &egui::Context,
+        run: &Run,
+        authored: &Level,
+        sets: &[TweakSet],
+    ) -> &'a [Metrics] {
+        rivals.take_if(|it| {
+            !it.authored.is_same(authored) || it.sets != sets || it.take != *run.take()
+        });
+        let rivals = rivals.get_or_insert_with(|| Self {
+            authored: authored.clone(),
+            sets: sets.to_vec(),
+            take: run.take().clone(),
+            games: Vec::new(),
+            task: None,
+            tick: 0,
+            metrics: Vec::new(),
+        });
+        rivals.catch_up(ctx, run);
+        &rivals.metrics
+    }
+
+    fn catch_up(&mut self, ctx: &egui::Context, run: &Run) {
+        if let Some(games) = Task::finish(&mut self.task) {
+            self.metrics = games.iter().map(|game| game.world().resource()).collect();
+            self.games = games;
+        }
+        let (end, lag) =
+            (run.timeline().end(), if run.is_recording() { Self::LAG_TICKS } else { 0 });
+        if self.task.is_some() || self.tick + lag >= end {
+            return;
+        }
+        self.tick = end;
+        let (mut games, sets) = (std::mem::take(&mut self.games), self.sets.clone());
+        let script = Script::new(self.authored.clone(), run.timeline().script().inputs().cloned());
+        self.task = Some(Task::start(ctx, move |interest| {
+            let unstarted = &sets[games.len()..];
+            games.extend(unstarted.iter().map(|set| Game::new(set.made_to(script.level()))));
+            for game in &mut games {
+                let ticks = (game.world().tick() + 1..=end).take_while(|_| interest.lasts());
+                ticks.for_each(|tick| script.play(game, tick, |_| {}));
+            }
+            games
+        }));
+    }
+}
