@@ -10,7 +10,7 @@ use lucide_icons::Icon;
 
 use super::{Dialog, FileRequest, Flow, buttons};
 use crate::play::Task;
-use crate::ui::{Palette, counted, icon, icon_button, primary_button};
+use crate::ui::{Palette, counted, icon, icon_button, primary_button, read_as};
 use crate::workspace::{Tab, Workspace};
 
 pub struct SaveRecording {
@@ -145,7 +145,7 @@ fn verdict_icon(ui: &mut Ui, verdict: Option<&Verdict>) {
         Some(Err(_)) => (Icon::CircleX, palette.error, "It fails"),
         None => (Icon::CircleDashed, palette.weak, "Not tried yet"),
     };
-    ui.label(icon(symbol).color(color)).accessible_name(name).on_hover_text(name);
+    read_as(ui.label(icon(symbol).color(color)), name).on_hover_text(name);
 }
 
 fn pick_when(ui: &mut Ui, when: &mut When, end: u64) {

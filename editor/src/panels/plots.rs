@@ -150,7 +150,7 @@ fn legend(ui: &mut Ui, index: usize, probe: &Probe, workspace: &Workspace, actio
         }
         if let Some(number) = workspace.tab().run().and_then(|run| probe.number(run.game())) {
             let number = egui::emath::round_to_decimals(number, 2).to_string();
-            ui.label(&number).accessible_name(format!("{probe} is {number}"));
+            ui::read_as(ui.label(&number), &format!("{probe} is {number}"));
         }
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
             ui.add(

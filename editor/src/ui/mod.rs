@@ -12,6 +12,6 @@ pub use sheet::{Sheet, paint_tiles};
 pub use theme::{Palette, install, semibold};
 pub use widgets::{command_button, command_item, committed_text, name_chooser, picker_popup};
 pub use widgets::{
-    counted, icon, icon_button, matches_search, paint_icon, primary_button, search_field,
+    counted, icon, icon_button, matches_search, paint_icon, primary_button, read_as, search_field,
     searchable_list,
 };

@@ -176,3 +176,9 @@ pub fn name_chooser(
     };
     picker_popup(&button).show(list)?.inner
 }
+
+/// Has screen readers say `name` for `label`, whose own text means little without what is round it.
+pub fn read_as(label: Response, name: &str) -> Response {
+    label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, name));
+    label
+}

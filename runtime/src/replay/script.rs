@@ -164,6 +164,19 @@ impl Script {
         Arc::make_mut(&mut self.journal).truncate(kept);
     }
 
+    pub(super) fn has_same_journal(&self, other: &Self) -> bool {
+        let is_same = |(a, b): (&Entry, &Entry)| {
+            a.after == b.after
+                && match (&a.effect, &b.effect) {
+                    (Effect::Level(a), Effect::Level(b)) => a.is_same(b),
+                    (Effect::Write(a, x), Effect::Write(b, y)) => a == b && x == y,
+                    _ => false,
+                }
+        };
+        self.journal.len() == other.journal.len()
+            && self.journal.iter().zip(other.journal()).all(is_same)
+    }
+
     fn count_before(&self, tick: u64) -> usize {
         self.journal.partition_point(|entry| entry.after < tick)
     }

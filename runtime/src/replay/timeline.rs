@@ -140,8 +140,11 @@ impl Timeline {
             self.add(Effect::Level(level));
         }
         if has_later {
+            let before = self.script().clone();
             self.history.script.revise(later + usize::from(is_new), change);
-            self.outdate(cursor);
+            if !self.script().has_same_journal(&before) {
+                self.outdate(cursor);
+            }
         }
     }
 
@@ -153,8 +156,13 @@ impl Timeline {
     /// Changes the level from `tick` on. Later writes to the fields that `edits` set are dropped.
     pub fn change_from(&mut self, tick: u64, edits: &[Edit], change: impl Fn(&Level) -> Level) {
         let after = tick.saturating_sub(1).min(self.end());
+        let before = self.script().clone();
         self.history.script.amend(after, change);
         self.history.script.forget_writes(after, edits);
+        // A drag that holds still makes the same edit on every frame.
+        if self.script().has_same_journal(&before) {
+            return;
+        }
         self.outdate(after);
         if after <= self.game.world().tick() {
             self.is_exact = false;

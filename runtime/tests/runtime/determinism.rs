@@ -50,10 +50,9 @@ fn the_arena_takes_its_pinned_course() {
         hash = mix_in(hash, game.world());
     }
     assert!(game.world().resource::<Metrics>().hits > 0);
-    println!("state hash {:016x}", game.world().state_hash());
     assert_eq!(
         format!("{hash:016x}"),
-        "PIN",
+        "e5dfcdb135189cab",
         "a change of the rules also changes users' recordings"
     );
 }

@@ -164,13 +164,14 @@ fn paint_ground(painter: &Painter, scale: Scale, run: &Run, palette: &Palette) {
 fn paint_ruler(painter: &Painter, scale: Scale, palette: &Palette) {
     const STEPS: [u64; 14] =
         [6, 12, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18_000, 36_000, 216_000, 864_000];
-    const LEAST_GAP: f64 = 56.0;
+    const LEAST_GAP: f64 = 64.0;
+    const LABEL_WIDTH: f32 = 38.0;
     let (area, ticks_a_point) =
         (scale.area, scale.span.length / f64::from(scale.area.width().max(1.0)));
     let step = STEPS.into_iter().find(|step| *step as f64 >= LEAST_GAP * ticks_a_point);
     let Some(step) = step else { return };
     let first = scale.span.first as u64 / step * step;
-    for tick in (first..=scale.tick(area.right())).step_by(step as usize) {
+    for tick in (first..=scale.tick(area.right() - LABEL_WIDTH)).step_by(step as usize) {
         let (x, time) = (scale.x(tick).round(), clock_time(tick));
         painter.vline(x, area.y_range(), (1.0, palette.line));
         let time = if step < 60 { &time } else { time.trim_end_matches(".0") };

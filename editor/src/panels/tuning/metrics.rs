@@ -7,7 +7,7 @@ use levelsmith_runtime::schema::Field;
 
 use super::hint;
 use crate::play::Rivals;
-use crate::ui::Palette;
+use crate::ui::{Palette, read_as};
 use crate::workspace::Workspace;
 
 /// The metrics that are shown, with their titles.
@@ -60,7 +60,7 @@ pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
 fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
     const TITLE_WIDTH: f32 = 98.0;
     let palette = Palette::of(ui);
-    let width = ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).clamp(44.0, 80.0);
+    let width = ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(44.0, 80.0);
     let cell = |ui: &mut Ui, width: f32, align: Align, text: RichText| {
         let (_, area) = ui.allocate_space(vec2(width, 17.0));
         let layout = Layout::top_down(align);
@@ -88,8 +88,10 @@ fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
                 cell(ui, TITLE_WIDTH, Align::Min, RichText::new(title).weak()).on_hover_text(help);
                 for (column, metrics) in columns {
                     let name = format!("{title}, {column}: {}", text(*metrics));
-                    cell(ui, width, Align::Max, RichText::new(text(*metrics)).color(color))
-                        .accessible_name(name);
+                    read_as(
+                        cell(ui, width, Align::Max, RichText::new(text(*metrics)).color(color)),
+                        &name,
+                    );
                 }
             });
         }
