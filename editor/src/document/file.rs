@@ -21,7 +21,7 @@ pub enum Origin {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
-    #[error("it was changed outside the editor, and that version cannot be read")]
+    #[error("it was changed outside the editor, and that version has errors")]
     UnreadChange,
     #[error(transparent)]
     Io(#[from] std::io::Error),
@@ -44,6 +44,8 @@ pub struct SceneFile {
     /// Whether the file was ever there. One that Save is yet to create is not missed.
     has_existed: bool,
     problems: Option<Problems>,
+    /// Whether the next reading takes a version with new errors too.
+    accepts_errors: bool,
     watcher: Watcher,
 }
 
@@ -56,6 +58,7 @@ impl SceneFile {
             is_read: origin != Origin::Untitled,
             has_existed,
             problems: None,
+            accepts_errors: false,
             watcher: Watcher::new(wake),
         }
     }
@@ -67,6 +70,10 @@ impl SceneFile {
 
     pub fn is_read(&self) -> bool {
         self.is_read
+    }
+
+    pub fn accept_errors_once(&mut self) {
+        self.accepts_errors = true;
     }
 
     pub fn mark_unread(&mut self) {
@@ -102,6 +109,7 @@ impl SceneFile {
         let project = level.project.refreshed().map(Arc::new);
         self.has_existed |= self.origin != Origin::Untitled && level.path.exists();
         let newer = if self.has_existed { self.read_newer(level) } else { Ok(None) };
+        self.accepts_errors = false;
         self.problems = newer.as_ref().err().cloned();
         let scene_before =
             newer.ok().flatten().map(|scene| std::mem::replace(&mut self.saved, scene));
@@ -120,7 +128,7 @@ impl SceneFile {
         newer.project = level.project.refreshed().map_or(newer.project, Arc::new);
         let mut errors: Vec<_> = newer.check().into_iter().filter(Problem::is_error).collect();
         // A scene that was opened with errors may be mended one at a time.
-        if !errors.is_empty() && self.is_read {
+        if !errors.is_empty() && self.is_read && !self.accepts_errors {
             let known = level.with_scene(self.saved.clone()).check();
             let known: HashSet<_> = known.into_iter().map(|old| old.message).collect();
             errors.retain(|error| !known.contains(&error.message));

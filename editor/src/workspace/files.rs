@@ -166,10 +166,16 @@ impl Workspace {
             "{} was not saved: {error}.\nThe file is as it was, and your edits are still here.",
             path.display()
         );
-        let after_overwrite = then.clone();
+        let (after_merge, after_overwrite) = (then.clone(), then.clone());
         let mut question = Question::new("Not saved", text)
             .choice("Save elsewhere…", |workspace| workspace.ask_to_save_as(then));
         if matches!(error, SaveError::UnreadChange) {
+            if SceneFile::read_scene(&path).is_ok() {
+                question = question.choice("Merge", |workspace| {
+                    workspace.tab_mut().accept_errors_once();
+                    workspace.save(after_merge);
+                });
+            }
             question = question
                 .choice("Overwrite it", |workspace| workspace.save_as(path, after_overwrite));
         }

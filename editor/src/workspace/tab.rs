@@ -319,6 +319,10 @@ impl Tab {
         self
     }
 
+    pub fn accept_errors_once(&mut self) {
+        self.file.accept_errors_once();
+    }
+
     pub fn read_files(&mut self) -> DiskChange {
         self.file.read(self.authored.level())
     }

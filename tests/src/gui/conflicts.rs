@@ -115,6 +115,16 @@ fn a_save_does_not_overwrite_a_version_that_cannot_be_read() {
 }
 
 #[test]
+fn a_version_with_a_bad_value_can_be_merged_all_the_same() {
+    let mut session = nudged();
+    let faulty = RANGE.replace("owner: \"hero\"", "owner: \"nobody\"");
+    session.sandbox.write(SCENE_FILE, scene(&faulty));
+    session.chord(CTRL, Key::S);
+    session.click_on("Merge");
+    assert_eq!(session.sandbox.read(SCENE_FILE), scene(&faulty.replace("(112, 0)", "(113.0, 0)")));
+}
+
+#[test]
 fn a_scene_with_mistakes_opens_with_them_marked_and_kept() {
     let faulty = format!(
         "{RANGE}\n\"odd\": (components: {{\"Mana\": (max: 0,5, regen: NaN)}}),\n\"odd\": (),"

@@ -1,0 +1,124 @@
+//! The values that have no items: words, numbers and text.
+
+use super::{Parsed, Parser, fail};
+use crate::syntax::diagnose::{self, CURLY_QUOTES, DASHES};
+use crate::syntax::{Shape, literal};
+
+impl Parser<'_> {
+    /// Reads a value that has no items. `None`, with nothing read, at an opening bracket.
+    pub(super) fn leaf(&mut self) -> Parsed<Option<Shape>> {
+        let shape = match self.rest().as_bytes() {
+            [b'(' | b'[' | b'{', ..] => return Ok(None),
+            [b'"', ..] => self.quoted(b'"', Shape::Text, true)?,
+            [b'\'', ..] => self.quoted(b'\'', Shape::Other, true)?,
+            [b'b', quote @ (b'"' | b'\''), ..] => {
+                self.at += 1;
+                self.quoted(*quote, Shape::Other, false)?
+            }
+            [b'r', b'"' | b'#', ..] if self.raw_string("r")? => Shape::Text,
+            [b'b', b'r', b'"' | b'#', ..] if self.raw_string("br")? => Shape::Other,
+            [b'0'..=b'9' | b'-' | b'+' | b'.', ..] => self.number()?,
+            _ if self.word() => Shape::Word,
+            _ => self.typeset_value()?,
+        };
+        Ok(Some(shape))
+    }
+
+    /// Reads text in curly quotes, or a number after a dash, as a word processor leaves them.
+    fn typeset_value(&mut self) -> Parsed<Shape> {
+        let (start, rest) = (self.at, self.rest());
+        if let Some(body) = rest.strip_prefix(CURLY_QUOTES)
+            && let Some((text, after)) = body.split_once(|c| c == '"' || CURLY_QUOTES.contains(&c))
+            && !text.contains('\n')
+        {
+            self.at = self.source.len() - after.len();
+        } else if let Some(digits) = rest.strip_prefix(DASHES) {
+            self.at = self.source.len() - digits.len();
+            self.at += self.number_length();
+        } else {
+            return self.unexpected("a value");
+        }
+        self.note(start, diagnose::unexpected(self.source, start, "a value"))
+    }
+
+    pub(super) fn word(&mut self) -> bool {
+        let rest = self.rest();
+        let prefix = if rest.starts_with("r#") { 2 } else { 0 };
+        let continues =
+            |c: char| c.is_alphanumeric() || c == '_' || prefix > 0 && ".+-".contains(c);
+        let length = rest[prefix..].find(|c| !continues(c)).unwrap_or(rest.len() - prefix);
+        let word = &rest[..prefix + length];
+        let is_word = length > 0
+            && !rest.starts_with(char::is_numeric)
+            && (word.is_ascii() || literal::is_ron(word));
+        self.at += if is_word { prefix + length } else { 0 };
+        is_word
+    }
+
+    pub(super) fn number_length(&self) -> usize {
+        let continues = |byte: &u8| byte.is_ascii_alphanumeric() || b"._+-".contains(byte);
+        self.rest().bytes().take_while(continues).count()
+    }
+
+    fn number(&mut self) -> Parsed<Shape> {
+        let (start, text) = (self.at, &self.rest()[..self.number_length()]);
+        self.at += text.len();
+        if literal::is_plain_number(text.as_bytes())
+            || literal::number(text).is_some() && literal::is_ron(text)
+        {
+            Ok(Shape::Number)
+        } else {
+            self.note(start, format!("`{text:.40}` is not a number"))
+        }
+    }
+
+    fn quoted(&mut self, quote: u8, shape: Shape, is_text: bool) -> Parsed<Shape> {
+        let (bytes, start) = (self.source.as_bytes(), self.at);
+        let (mut end, mut has_escapes) = (start + 1, false);
+        loop {
+            let Some(length) =
+                bytes.get(end..).and_then(|rest| memchr::memchr2(quote, b'\\', rest))
+            else {
+                return self.unclosed(start);
+            };
+            end += length;
+            if bytes[end] == quote {
+                break;
+            }
+            (end, has_escapes) = (end + 2, true);
+        }
+        self.at = end + 1;
+        self.last_text = start..self.at;
+        if !is_text && !literal::is_ron(&self.source[start - 1..self.at]) {
+            return self.note(start, "RON cannot read these bytes");
+        }
+        if !is_text || (!has_escapes && quote == b'"') {
+            return Ok(shape);
+        }
+        match literal::unescape(&self.source[start + 1..end]) {
+            Ok(text) if quote == b'\'' && text.chars().count() != 1 => {
+                self.note(start, "text goes in double quotes, not single ones")
+            }
+            Ok(_) if !literal::is_ron(&self.source[start..self.at]) => {
+                self.note(start, "RON cannot read this text")
+            }
+            Ok(_) => Ok(shape),
+            Err(offset) => {
+                self.note(start + 1 + offset, "unknown escape: write a backslash as `\\\\`")
+            }
+        }
+    }
+
+    /// Reads `r#"…"#` if it is here, rather than a raw identifier.
+    fn raw_string(&mut self, prefix: &str) -> Parsed<bool> {
+        let rest = &self.rest()[prefix.len()..];
+        let after_hashes = rest.trim_start_matches('#');
+        let Some(body) = after_hashes.strip_prefix('"') else { return Ok(false) };
+        let close = format!("\"{}", &rest[..rest.len() - after_hashes.len()]);
+        let Some((_, after)) = body.split_once(&close) else {
+            return fail(self.at, "this text has no closing quote");
+        };
+        self.at = self.source.len() - after.len();
+        Ok(true)
+    }
+}
