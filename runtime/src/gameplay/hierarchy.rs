@@ -66,7 +66,7 @@ impl Family {
 
 impl World {
     /// `entity`, then its owner or else its parent, and so on upwards.
-    pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::successors(Some(entity), |entity| self.above(*entity)).take(DEEPEST)
     }
 

@@ -3,7 +3,7 @@
 use hecs::{Entity, EntityBuilder};
 
 use super::{Identity, World};
-use crate::gameplay::Owner;
+use crate::gameplay::{Owner, Parent};
 use crate::scene::{Blueprint, FieldPath, Level};
 use crate::schema::{Described, EntityId, Fields, Value};
 
@@ -49,10 +49,18 @@ impl World {
         self.settle();
     }
 
-    fn held_by(&self, owners: &foldhash::HashMap<EntityId, Blueprint>) -> Vec<EntityId> {
-        let mut links = self.query::<(&Identity, &Owner)>();
-        let held = links.iter().filter(|(_, link)| owners.contains_key(&link.owner));
-        held.map(|(who, _)| who.id.clone()).collect()
+    /// What `changed` entities hold, also by way of others: any of them may close a cycle.
+    fn held_by(&self, changed: &foldhash::HashMap<EntityId, Blueprint>) -> Vec<EntityId> {
+        // A new entity may do so too, where a parent or an owner was missing.
+        let is_missing = |id: &EntityId| self.entity(id).is_none();
+        let matters = |above: Entity| {
+            changed.contains_key(&self.id(above))
+                || self.get::<Owner>(above).is_some_and(|link| is_missing(&link.owner))
+                || self.get::<Parent>(above).is_some_and(|link| is_missing(&link.parent))
+        };
+        let mut links = self.query::<(Entity, &Identity)>().with::<&Owner>();
+        let held = links.iter().filter(|(entity, _)| self.lineage(*entity).skip(1).any(matters));
+        held.map(|(_, who)| who.id.clone()).collect()
     }
 
     fn patch_entity(&mut self, entity: Entity, before: &Blueprint, after: &Blueprint) {

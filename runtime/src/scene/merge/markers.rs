@@ -4,6 +4,9 @@ use diffy::{DiffOptions, Line};
 
 /// One text from two: the lines that they share, and between git's markers those that differ.
 pub(super) fn mark_differences(ours: &str, theirs: &str) -> String {
+    if ours == theirs {
+        return ours.to_owned();
+    }
     let newline = if ours.contains("\r\n") { "\r\n" } else { "\n" };
     let patch = DiffOptions::new().set_context_len(0).create_patch(ours, theirs);
     let our_lines: Vec<_> = ours.split_inclusive('\n').collect();
