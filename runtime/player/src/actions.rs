@@ -62,3 +62,45 @@ impl HeldActions {
             .collect()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const JUMP: Action = Action::new("jump", &["Space", "Up"]);
+
+    fn frame(ctx: &egui::Context, held: &mut HeldActions, presses: &[bool]) {
+        let (key, modifiers) = (Key::ArrowUp, egui::Modifiers::NONE);
+        let event = |pressed: &bool| egui::Event::Key {
+            key,
+            physical_key: None,
+            pressed: *pressed,
+            repeat: false,
+            modifiers,
+        };
+        let input =
+            egui::RawInput { events: presses.iter().map(event).collect(), ..Default::default() };
+        let mut output = ctx.run_ui(input, |ui| ui.input(|input| held.read(input, &[JUMP])));
+        output.textures_delta.clear();
+    }
+
+    #[test]
+    fn a_held_key_counts_on_every_tick_and_a_tap_on_one() {
+        let (ctx, mut held) = (egui::Context::default(), HeldActions::default());
+        frame(&ctx, &mut held, &[true]);
+        assert_eq!([held.take(), held.take()], [["jump"], ["jump"]]);
+        frame(&ctx, &mut held, &[false]);
+        assert!(held.take().is_empty());
+        frame(&ctx, &mut held, &[true, false]);
+        frame(&ctx, &mut held, &[]);
+        assert_eq!([held.take().len(), held.take().len()], [1, 0]);
+    }
+
+    #[test]
+    fn a_misspelt_key_is_named() {
+        let mut registry = Registry::standard();
+        assert!(check_actions(registry.action(JUMP)).is_ok());
+        let error = check_actions(registry.action(Action::new("dash", &["Shfit"]))).unwrap_err();
+        assert!(error.to_string().contains("`dash` is bound to `Shfit`"));
+    }
+}
