@@ -74,7 +74,7 @@ fn a_mapping_overrules_the_guess_and_is_kept_for_the_next_import() {
         r#"<objectgroup><object id="1" type="Gardener" x="24" y="24"/><object id="2" type="Ghost" x="40" y="24"/></objectgroup>"#,
     );
     sandbox.write("map.tmx", &map);
-    sandbox.write("mine.ron", r#"Mapping(players: ["Gardener"], solid_layers: ["Hedges"])"#);
+    sandbox.write("mine.ron", include_str!("../../frozen/v1/import.mapping.ron"));
     sandbox.run(&["import", "map.tmx", "-o", "out", "--mapping", "mine.ron"]).exits(0);
     import(&sandbox, "map.tmx", &map);
     assert!((walk(&sandbox, SCENE, "Gardener-1", [1, 0], 60)[0] - 58.0).abs() < 0.1);
