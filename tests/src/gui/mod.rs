@@ -26,5 +26,8 @@ const RANGE: &str = r#"        "hero": (prefab: "knight", components: {
             "Collider": (size: (32, 64)),
             "Sprite": (render_size: (32, 64)), // plain
         }),"#;
+mod arranging;
 mod attaching;
 mod exporting;
+mod handles;
+mod prefabs;
