@@ -92,16 +92,11 @@ impl Form<'_, '_> {
 
     /// The field's name, after the buttons that fit beside it.
     fn label(&mut self, ui: &mut Ui, place: &Place<'_>) {
-        let (palette, area) = (Palette::of(ui), ui.max_rect());
+        let palette = Palette::of(ui);
         let is_overridden = self.subject.is_overridden(place.path);
         let color = if place.info.runtime {
             palette.playing
         } else if is_overridden {
-            let bar = egui::Rect::from_min_size(area.left_top() + vec2(-4.0, 3.0), vec2(2.0, 15.0));
-            ui.painter()
-                .clone()
-                .with_clip_rect(ui.clip_rect().expand2(vec2(5.0, 0.0)))
-                .rect_filled(bar, 1.0, palette.accent);
             palette.accent
         } else if self.subject.is_written(place.path) {
             palette.strong
