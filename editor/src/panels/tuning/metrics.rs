@@ -60,7 +60,8 @@ pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
 fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
     const TITLE_WIDTH: f32 = 98.0;
     let palette = Palette::of(ui);
-    let width = ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(44.0, 80.0);
+    let width =
+        ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(44.0, 80.0);
     let cell = |ui: &mut Ui, width: f32, align: Align, text: RichText| {
         let (_, area) = ui.allocate_space(vec2(width, 17.0));
         let layout = Layout::top_down(align);
