@@ -201,3 +201,21 @@ fn playing_from_the_cursor_is_no_tweak() {
     assert!(!session.shows("Keep"));
     assert_eq!(session.text(), scene(RANGE));
 }
+
+#[test]
+fn a_character_that_has_walked_starts_as_much_further_on_as_it_is_dragged() {
+    let mut session = Session::open(RANGE);
+    session.press(Key::F5);
+    session.set_key(Key::W, true);
+    session.frames(30);
+    session.set_key(Key::W, false);
+    session.press(Key::F9);
+    session.click_on("hero");
+    let walked = session.live("hero.Transform.position.y");
+    session.chord(Modifiers::SHIFT, Key::ArrowRight);
+    session.settle();
+    assert_eq!(session.live("hero.Transform.position"), format!("(-48.0, {walked})"));
+    session.press(Key::F8);
+    session.click_on("Keep");
+    assert_eq!(session.authored("hero.Transform.position"), "(-48.0, 0.0)");
+}
