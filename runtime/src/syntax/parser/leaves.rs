@@ -42,6 +42,20 @@ impl Parser<'_> {
     }
 
     pub(super) fn word(&mut self) -> bool {
+        let rest = &self.source.as_bytes()[self.at..];
+        let length =
+            rest.iter().take_while(|it| it.is_ascii_alphanumeric() || **it == b'_').count();
+        if matches!(rest.get(length), Some(b'#' | 0x80..)) {
+            return self.rare_word();
+        }
+        let is_word = length > 0 && !rest[0].is_ascii_digit();
+        self.at += if is_word { length } else { 0 };
+        is_word
+    }
+
+    /// One that may be raw, or not ASCII.
+    #[cold]
+    fn rare_word(&mut self) -> bool {
         let rest = self.rest();
         let prefix = if rest.starts_with("r#") { 2 } else { 0 };
         let continues =
@@ -56,7 +70,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn number_length(&self) -> usize {
-        let continues = |byte: &u8| byte.is_ascii_alphanumeric() || b"._+-".contains(byte);
+        let continues =
+            |it: &u8| it.is_ascii_alphanumeric() || matches!(it, b'.' | b'_' | b'+' | b'-');
         self.rest().bytes().take_while(continues).count()
     }
 

@@ -122,7 +122,19 @@ impl<'a> Parser<'a> {
         found
     }
 
+    /// Most of a file is indentation, and few places in it have anything but that to skip.
+    #[inline]
     fn skip_trivia(&mut self) -> Parsed {
+        let rest = &self.source.as_bytes()[self.at..];
+        self.at += rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
+        match self.peek() {
+            Some(b'/' | b'<' | b'=' | b'>' | b'|' | 0x80..) => self.skip_comments(),
+            _ => Ok(()),
+        }
+    }
+
+    #[cold]
+    fn skip_comments(&mut self) -> Parsed {
         loop {
             match self.peek() {
                 Some(b' ' | b'\t'..=b'\r') => self.at += 1,
@@ -208,7 +220,8 @@ impl<'a> Parser<'a> {
             Some(shape) => (shape, false),
             None => self.brackets()?,
         };
-        if matches!(shape, Shape::Word | Shape::Parens)
+        if open > start
+            && matches!(shape, Shape::Word | Shape::Parens)
             && let Some(cause) = diagnose::misused_word(&self.source[start..open], shape, lone_item)
         {
             return fail(start, cause);
