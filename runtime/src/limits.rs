@@ -1,7 +1,7 @@
 //! Sizes past which input is refused. Each is far above real use.
 
 /// The largest scene, prefab, project or inputs file, in bytes.
-pub const MAX_FILE_BYTES: u64 = 256 << 20;
+pub const MAX_FILE_BYTES: u64 = 512 << 20;
 
 /// How deep brackets may nest in a file.
 pub const MAX_NESTING: usize = 64;

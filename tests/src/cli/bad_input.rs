@@ -143,6 +143,6 @@ mod under_a_memory_cap {
     fn a_huge_file_is_refused() {
         let sandbox = Sandbox::new();
         std::fs::File::create(sandbox.path("a.scene.ron")).unwrap().set_len(3 << 30).unwrap();
-        refuses(&sandbox, "larger than 256 MiB");
+        refuses(&sandbox, "larger than 512 MiB");
     }
 }
