@@ -45,6 +45,10 @@ pub struct Attachment {
 }
 
 impl Attachment {
+    pub fn system_times(&self) -> &[levelsmith_runtime::attach::SystemTime] {
+        &self.status.systems
+    }
+
     pub fn new(ctx: &egui::Context, folder: &Path, game: Announcement, level: &Level) -> Self {
         Self {
             link: Link::new(ctx, folder.to_owned(), game.clone(), level.project.clone()),

@@ -3,19 +3,18 @@
 use std::time::Duration;
 
 use egui::{Align, Button, Label, Layout, Painter, RichText, ScrollArea, Ui};
-use levelsmith_runtime::attach::{Announcement, SystemTime};
+use levelsmith_runtime::attach::Announcement;
 use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::{Fields, Value};
 use lucide_icons::Icon;
 
 use super::{Attachment, DETACH, commands};
-use crate::panels::{Dock, Panel};
-use crate::ui::{self, Palette, counted, semibold};
+use crate::panels::{Dock, Panel, Timing};
+use crate::ui::{self, FIGURE_ROW_HEIGHT, Palette, counted, figure_row, semibold};
 use crate::workspace::{Actions, Tab, Workspace};
 
 pub(super) const TITLE: &str = "Attach";
 const SEARCH_SECONDS: f64 = 0.5;
-const ROW_HEIGHT: f32 = 17.0;
 
 #[derive(Default)]
 pub struct AttachPanel {
@@ -38,10 +37,10 @@ impl Panel for AttachPanel {
         };
         header(ui, attached, actions);
         ui.spacing_mut().item_spacing = egui::vec2(16.0, 0.0);
-        ui.spacing_mut().interact_size.y = ROW_HEIGHT;
+        ui.spacing_mut().interact_size.y = FIGURE_ROW_HEIGHT;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
         ui.columns_const(|[left, middle, right]| {
-            systems(left, &attached.status.systems);
+            systems(left, &Timing::all(workspace.tab()));
             events(middle, attached);
             watches(right, attached, workspace.tab(), actions);
         });
@@ -134,52 +133,35 @@ fn header(ui: &mut Ui, attached: &Attachment, actions: &mut Actions) {
     );
 }
 
-/// `name` on the left of a row, and what `right` adds on its right.
-fn row(ui: &mut Ui, name: impl Into<egui::WidgetText>, right: impl FnOnce(&mut Ui)) {
-    let size = egui::vec2(ui.available_width(), ROW_HEIGHT);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
-        ui.spacing_mut().item_spacing.x = 6.0;
-        right(ui);
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| ui.label(name));
-    });
-}
-
 fn list(name: &str) -> ScrollArea {
     ScrollArea::vertical().id_salt(name).auto_shrink(false).min_scrolled_height(0.0)
 }
 
-/// In the order in which they run, so that the rows hold still.
-fn systems(ui: &mut Ui, systems: &[SystemTime]) {
-    let total: f32 = systems.iter().fold(0.0, |sum, system| sum + system.microseconds);
-    row(ui, semibold("Systems"), |ui| _ = ui.weak(format!("{total:.0} µs a tick")));
-    list("systems").show_rows(ui, ROW_HEIGHT, systems.len(), |ui, shown| {
-        for system in &systems[shown] {
-            let width = ui.available_width() * system.microseconds / total.max(1e-3);
-            let bar =
-                egui::Rect::from_min_size(ui.cursor().min, egui::vec2(width, ROW_HEIGHT - 1.0));
-            ui.painter().rect_filled(bar, 2.0, Palette::of(ui).selected);
-            row(ui, &system.name, |ui| _ = ui.weak(format!("{:.0} µs", system.microseconds)));
-        }
+fn systems(ui: &mut Ui, timings: &[Timing<'_>]) {
+    let total = Timing::total(timings);
+    figure_row(ui, semibold("Systems"), |ui| _ = ui.weak(format!("{total:.0} µs a tick")));
+    list("systems").show_rows(ui, FIGURE_ROW_HEIGHT, timings.len(), |ui, shown| {
+        timings[shown].iter().for_each(|timing| timing.show(ui, total));
     });
 }
 
 fn events(ui: &mut Ui, attached: &Attachment) {
-    row(ui, semibold("Events"), |ui| _ = ui.weak("newest first"));
-    list("events").show_rows(ui, ROW_HEIGHT, attached.events.len(), |ui, shown| {
+    figure_row(ui, semibold("Events"), |ui| _ = ui.weak("newest first"));
+    list("events").show_rows(ui, FIGURE_ROW_HEIGHT, attached.events.len(), |ui, shown| {
         for event in attached.events.iter().rev().skip(shown.start).take(shown.len()) {
             let fields = event.as_object().into_iter().flatten().filter(|(key, _)| *key != "tick");
             let word = |(_, value): (_, &serde_json::Value)| {
                 value.as_str().map_or(value.to_string(), str::to_owned)
             };
             let text = fields.map(word).collect::<Vec<_>>().join("  ");
-            row(ui, text, |ui| _ = ui.weak(event["tick"].to_string()));
+            figure_row(ui, text, |ui| _ = ui.weak(event["tick"].to_string()));
         }
     });
 }
 
 fn watches(ui: &mut Ui, attached: &Attachment, tab: &Tab, actions: &mut Actions) {
     let mut watched = attached.watched.clone();
-    row(ui, semibold("Pause on a change of"), |ui| {
+    figure_row(ui, semibold("Pause on a change of"), |ui| {
         let add = ui.add_enabled(tab.only_selected().is_some(), Button::new("Add").small());
         let add =
             add.accessible_name("Watch a field").on_disabled_hover_text("Select one entity first");
@@ -191,7 +173,7 @@ fn watches(ui: &mut Ui, attached: &Attachment, tab: &Tab, actions: &mut Actions)
         watched.retain(|path| {
             let (value, mut stays) = (attached.world.value(path), true);
             let value = value.map_or("absent".to_owned(), |value| value.to_string());
-            row(ui, path.to_string(), |ui| {
+            figure_row(ui, path.to_string(), |ui| {
                 stays = !ui::icon_button(ui, Icon::X, &format!("Stop watching {path}")).clicked();
                 ui.weak(format!("{value:.14}"));
             });

@@ -126,6 +126,9 @@ impl SceneFile {
         let mut newer = level.with_scene(scene);
         // Its prefabs may have come with it.
         newer.project = level.project.refreshed().map_or(newer.project, Arc::new);
+        if newer.is_retuning_of(&level.with_scene(self.saved.clone())) {
+            return Ok(Some(newer.scene));
+        }
         let mut errors: Vec<_> = newer.check().into_iter().filter(Problem::is_error).collect();
         // A scene that was opened with errors may be mended one at a time.
         if !errors.is_empty() && self.is_read && !self.accepts_errors {

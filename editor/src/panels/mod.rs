@@ -10,6 +10,7 @@ mod outliner;
 mod plots;
 mod prefabs;
 mod problems;
+mod profiler;
 mod status;
 mod sweep;
 mod tabs;
@@ -21,6 +22,7 @@ mod tuning;
 pub use dock::Dock;
 use egui::Ui;
 pub use inspector::start_renaming;
+pub use profiler::Timing;
 pub use tabs::tab_bar;
 pub use tiles::TITLE as TILES;
 pub use timeline::TimelineStrip;
@@ -54,6 +56,7 @@ impl Default for Panels {
             Box::new(problems::Problems),
             Box::<sweep::SweepPanel>::default(),
             Box::new(plots::Plots),
+            Box::new(profiler::Profiler),
             Box::<crate::attach::AttachPanel>::default(),
         ])
     }

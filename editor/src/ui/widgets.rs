@@ -182,3 +182,15 @@ pub fn read_as(label: Response, name: &str) -> Response {
     label.widget_info(|| egui::WidgetInfo::labeled(egui::Role::Label, true, name));
     label
 }
+
+pub const FIGURE_ROW_HEIGHT: f32 = 17.0;
+
+/// `name` on the left of a low row, and what `right` adds on its right.
+pub fn figure_row(ui: &mut Ui, name: impl Into<egui::WidgetText>, right: impl FnOnce(&mut Ui)) {
+    let size = egui::vec2(ui.available_width(), FIGURE_ROW_HEIGHT);
+    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+        ui.spacing_mut().item_spacing.x = 6.0;
+        right(ui);
+        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.label(name));
+    });
+}

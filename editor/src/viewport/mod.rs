@@ -2,6 +2,7 @@
 
 mod camera;
 mod grid;
+mod markers;
 mod overlay;
 pub mod picking;
 mod play_view;
@@ -11,6 +12,7 @@ pub use camera::{Camera, Framing, ViewState, zoom_by_steps};
 use egui::{Color32, Key, Painter, Response, Sense, Ui, WidgetInfo};
 use levelsmith_player::problem_banner;
 use levelsmith_runtime::schema::{PrefabName, TextureName};
+pub use markers::Markers;
 pub use overlay::{REFERENCE, outline, paint_arrow};
 
 use crate::play::Run;

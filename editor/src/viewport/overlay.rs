@@ -12,23 +12,37 @@ use crate::workspace::Tab;
 
 pub const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
 
-/// Past this many, guides and outlines are only clutter.
+/// Past this many, markers, guides and outlines are only clutter.
 const MOST_ENTITIES: usize = 2000;
+
+/// A larger selection has outlines, but no guides.
+const MOST_GUIDED: usize = 200;
 
 /// With `shows_all`, guides show for every entity in view, and otherwise for the selected ones.
 pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     let (world, screen) = (tab.world(), &tab.view.screen);
     let visible = screen.view.visible();
-    let markers = if is_playing && !shows_all { Vec::new() } else { picking::markers(world) };
-    let markers: Vec<_> =
-        markers.into_iter().filter(|(_, at)| visible.contains(*at)).take(MOST_ENTITIES).collect();
-    let selected: Vec<_> = tab.selected().map(|(_, entity)| entity).take(MOST_ENTITIES).collect();
+    let markers =
+        (shows_all || !is_playing).then(|| picking::markers(tab, visible, MOST_ENTITIES + 1));
+    let mut markers = markers.unwrap_or_default();
+    let is_crowded = markers.len() > MOST_ENTITIES;
+    markers.retain(|(_, at)| !is_crowded && visible.contains(*at));
+    let selected: Vec<_> = if tab.selection.len() <= MOST_ENTITIES {
+        tab.selected().map(|(_, entity)| entity).collect()
+    } else {
+        let shown =
+            markers.iter().map(|(entity, _)| *entity).chain(picking::sprites_near(tab, visible));
+        shown
+            .filter(|entity| tab.selection.contains(&world.id(*entity)))
+            .take(MOST_ENTITIES)
+            .collect()
+    };
 
     let mut guided: indexmap::IndexSet<_> = markers.iter().map(|(entity, _)| *entity).collect();
     if shows_all {
-        guided.extend(tab.nodes().within(visible).map(|(id, _)| id.entity).take(MOST_ENTITIES));
+        guided.extend(tab.nodes().near(visible).map(|id| id.entity).take(MOST_ENTITIES));
     }
-    if shows_all || !is_playing {
+    if (shows_all || !is_playing) && tab.selection.len() <= MOST_GUIDED {
         guided.extend(&selected);
     }
     guided.into_iter().for_each(|entity| paint_guides(painter, screen, world, entity));

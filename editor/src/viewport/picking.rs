@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::render::{Layer, NodeId, Quad, sprite_quad};
 use levelsmith_runtime::schema::EntityId;
-use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::sim::{Entity, Identity, World};
 use levelsmith_runtime::{Rect, Vec2};
 
 use crate::document::layers::is_workable;
@@ -41,16 +41,15 @@ pub fn is_placed(world: &World, entity: Entity) -> bool {
 }
 
 pub fn scene_bounds(tab: &Tab) -> Option<Rect> {
-    let markers = markers(tab.world()).into_iter().filter_map(|(entity, _)| bounds(tab, entity));
+    let markers = tab.markers(Rect::between(Vec2::MIN, Vec2::MAX), usize::MAX);
+    let markers = markers.into_iter().filter_map(|entity| bounds(tab, entity));
     markers.chain(tab.nodes().bounds()).reduce(Rect::union)
 }
 
-/// The entities that have a place and no sprite, with that place.
-pub fn markers(world: &World) -> Vec<(Entity, Vec2)> {
-    let mut query = world.query::<Entity>().with::<&Transform>().without::<&Sprite>();
-    let shown =
-        query.iter().filter(|entity| is_workable(world, *entity) && !world.has::<Layer>(*entity));
-    shown.filter_map(|entity| Some((entity, world.placement(entity)?.position))).collect()
+/// Up to `most` of the [markers](Tab::markers) at `area`, each with its place.
+pub fn markers(tab: &Tab, area: Rect, most: usize) -> Vec<(Entity, Vec2)> {
+    let placed = |entity| Some((entity, tab.world().placement(entity)?.position));
+    tab.markers(area, most).into_iter().filter_map(placed).collect()
 }
 
 fn is_hit(quad: &Quad, point: Vec2) -> bool {
@@ -69,7 +68,7 @@ fn is_hit(quad: &Quad, point: Vec2) -> bool {
 pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
     let world = tab.world();
     let reach = MARKER_RADIUS / tab.view.screen.view.zoom;
-    let markers = markers(world);
+    let markers = markers(tab, Rect::centered(point, Vec2::splat(2.0 * reach)), usize::MAX);
     let marked = markers.iter().filter(|(_, position)| position.distance(point) <= reach);
     // Tiles are for the tile tools: here a drag across a floor selects what stands on it.
     let is_picked = |(id, _): &(NodeId, _)| id.part == 0 && is_workable(world, id.entity);
@@ -96,14 +95,21 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
     ids.flat_map(with_instance).collect::<IndexSet<_>>().into_iter().collect()
 }
 
-/// The listed entities that lie wholly inside `area`.
+/// The listed entities that show and lie wholly inside `area`, in scene order.
 pub fn entities_within(tab: &Tab, area: Rect) -> Vec<EntityId> {
-    let is_inside = |id: &&EntityId| {
-        let is_picked =
-            |it: &Entity| is_workable(tab.world(), *it) && !tab.world().has::<Layer>(*it);
-        let bounds =
-            tab.world().entity(id).filter(is_picked).and_then(|entity| bounds(tab, entity));
-        bounds.is_some_and(|bounds| area.contains(bounds.min) && area.contains(bounds.max))
+    let world = tab.world();
+    let is_inside = |entity: &Entity| {
+        let is_picked = is_workable(world, *entity) && !world.has::<Layer>(*entity);
+        is_picked
+            && bounds(tab, *entity).is_some_and(|it| area.contains(it.min) && area.contains(it.max))
     };
-    tab.level().scene.ids().filter(is_inside).cloned().collect()
+    let near = sprites_near(tab, area).chain(tab.markers(area, usize::MAX)).filter(is_inside);
+    let mut found: Vec<_> = near.filter_map(|entity| world.get::<Identity>(entity)).collect();
+    found.sort_unstable_by_key(|who| who.order);
+    found.iter().map(|who| who.id.clone()).filter(|id| tab.level().scene.contains(id)).collect()
+}
+
+/// The entities whose sprites meet `area`, in no fixed order.
+pub fn sprites_near(tab: &Tab, area: Rect) -> impl Iterator<Item = Entity> {
+    tab.nodes().near(area).filter(|id| id.part == 0 && !id.is_effect()).map(|id| id.entity)
 }

@@ -23,7 +23,7 @@ pub use action::{Actions, Change};
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
-pub use tab::{Revision, Tab, TabId, is_same_level};
+pub use tab::{Tab, TabId, is_same_level};
 pub use tiling::Target;
 
 use crate::app::Environment;

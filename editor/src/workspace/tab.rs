@@ -1,25 +1,26 @@
 //! One open scene.
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexSet;
 use levelsmith_player::EguiBackend;
-use levelsmith_runtime::Problem;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::{NodeSet, RenderSystem};
 use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::{EditError, Level, Scene};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Game, World};
+use levelsmith_runtime::{Problem, Rect};
 
 use super::checker::Checker;
 use super::tiling::Tiling;
 use crate::attach::Attachment;
 use crate::document::{DiskChange, Document, Origin, SaveError, SceneFile, Transaction};
 use crate::play::{Run, Tweak, tweaks_between};
-use crate::viewport::ViewState;
+use crate::viewport::{Markers, ViewState};
 
 /// In the order of selecting. It may name entities that are not in the world right now.
 pub type Selection = IndexSet<EntityId>;
@@ -63,6 +64,7 @@ pub struct Tab {
     drawn: Option<Revision>,
     render_system: RenderSystem,
     backend: EguiBackend,
+    markers: RefCell<Markers>,
     pub selection: Selection,
     pub view: ViewState,
     pub tiling: Tiling,
@@ -72,11 +74,13 @@ pub struct Tab {
 
 impl Tab {
     pub fn new(ctx: &egui::Context, origin: Origin, level: Level) -> Self {
-        let ctx = ctx.clone();
+        let (ctx, mut stage) = (ctx.clone(), Game::new(level.clone()));
+        // For the profiler. Each run starts as a clone of this.
+        stage.world_mut().time_systems();
         Self {
             id: TabId(unique_number()),
             file: SceneFile::new(origin, &level, move || ctx.request_repaint()),
-            stage: Game::new(level.clone()),
+            stage,
             authored: Document::new(level),
             run: None,
             last_recording: None,
@@ -86,6 +90,7 @@ impl Tab {
             drawn: None,
             render_system: RenderSystem::default(),
             backend: EguiBackend::default(),
+            markers: RefCell::default(),
             selection: Selection::new(),
             view: ViewState::default(),
             tiling: Tiling::default(),
@@ -339,6 +344,14 @@ impl Tab {
             document.set_project(project);
         });
         Ok(())
+    }
+
+    /// Up to `most` of the entities without a sprite whose place or box meets `area`.
+    pub fn markers(&self, area: Rect, most: usize) -> Vec<Entity> {
+        let mut found: Vec<_> =
+            self.markers.borrow_mut().near(self.world(), area).take(most).collect();
+        found.sort_unstable();
+        found
     }
 
     /// The world as last drawn.

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use egui::epaint::{Vertex, WHITE_UV};
 use egui::{Color32, ColorImage, Context, Mesh, Painter, TextureHandle, TextureId, TextureOptions};
-use levelsmith_runtime::render::{Node, NodeId, NodeSet, Quad, RenderingBackend, Texture};
+use levelsmith_runtime::render::{Node, NodeId, NodeSet, Quad, RenderingBackend, Texture, View};
 use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::{Rect, Vec2};
 
@@ -47,10 +47,15 @@ impl EguiBackend {
     /// Draws the nodes that `screen` shows, each in its own place.
     pub fn paint(&mut self, painter: &Painter, screen: &Screen) {
         let Self { nodes, uploads } = self;
-        let quads = nodes
-            .within(screen.view.visible())
-            .flat_map(|(_, node)| node.quads.at_zoom(screen.view.zoom));
-        paint_quads(uploads, painter, screen, quads);
+        let (view, scale) = (screen.view, painter.pixels_per_point());
+        match nodes.overview(View { zoom: view.zoom * scale, size: view.size * scale, ..view }) {
+            Some(quads) => paint_quads(uploads, painter, screen, quads.iter()),
+            None => {
+                let shown = nodes.within(view.visible());
+                let quads = shown.flat_map(|(_, node)| node.quads.at_zoom(view.zoom));
+                paint_quads(uploads, painter, screen, quads);
+            }
+        }
         self.free_idle_textures(painter.ctx());
     }
 

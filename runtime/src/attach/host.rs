@@ -11,8 +11,6 @@ use crate::sim::{Event, Game, World};
 
 const MOST_EVENTS: usize = 1000;
 const MOST_TWEAKS: usize = 10_000;
-/// The share of one tick in a system's mean time.
-const SMOOTHING: f32 = 1.0 / 30.0;
 
 /// Lives as long as one connection does.
 pub(super) type Owner = Weak<()>;
@@ -23,7 +21,6 @@ pub(super) struct Host {
     watches: Vec<Watch>,
     events: VecDeque<Event>,
     event_count: u64,
-    microseconds: Vec<f32>,
     tweaks: BTreeMap<FieldPath, (String, Owner)>,
     /// The owner of a pause that outlasts its connection.
     forever: Arc<()>,
@@ -76,13 +73,6 @@ impl Host {
         self.event_count += events.len() as u64;
         self.events.extend(events[events.len().saturating_sub(MOST_EVENTS)..].iter().cloned());
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
-        for (index, time) in world.system_times().iter().enumerate() {
-            let time = time.as_secs_f32() * 1e6;
-            match self.microseconds.get_mut(index) {
-                Some(mean) => *mean += (time - *mean) * SMOOTHING,
-                None => self.microseconds.push(time),
-            }
-        }
     }
 
     /// With no `owner`, the pause lasts until a client ends it.
@@ -131,7 +121,7 @@ impl Host {
 
     pub fn status(&mut self, game: &Game, asker: &Owner) -> Status {
         self.forget_the_gone();
-        let systems = game.level().registry().systems().iter().zip(&self.microseconds);
+        let systems = game.level().registry().systems().iter().zip(game.world().system_times());
         let tweaks = self.tweaks.iter();
         Status {
             scene: scene_file(game.level()),
@@ -143,7 +133,7 @@ impl Host {
             systems: systems
                 .map(|(system, mean)| SystemTime {
                     name: system.name().into(),
-                    microseconds: *mean,
+                    microseconds: mean.as_secs_f32() * 1e6,
                 })
                 .collect(),
             tweaks: tweaks

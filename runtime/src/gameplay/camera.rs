@@ -6,11 +6,11 @@ use super::collision::Obstacles;
 use super::effects::noise;
 use super::priority;
 use crate::schema::{Component, Field, Registry};
-use crate::sim::{System, TICK_SECONDS, World};
+use crate::sim::{Among, System, TICK_SECONDS, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Camera>();
-    registry.system(System::new("camera", priority::CAMERA, follow).posing(pose));
+    registry.system(System::new("camera", priority::CAMERA, follow).posing_locally(pose));
 }
 
 /// The camera follows this entity. Without one, it follows the player with these defaults.
@@ -93,7 +93,7 @@ fn limits(world: &World, target: Option<&(Vec2, Camera)>) -> Option<Vec<Vec2>> {
     Some(walls.map_or(Vec::new(), |walls| vec![walls.min, walls.max]))
 }
 
-fn pose(world: &mut World) {
+fn pose(world: &mut World, _: Among<'_>) {
     let (target, is_running) = (target(world), world.tick() > 0);
     world.change_resource(|view: &mut CameraView| {
         view.center = view.center.filter(|_| is_running).or(target.as_ref().map(|(at, _)| *at));

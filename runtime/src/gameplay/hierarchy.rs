@@ -24,6 +24,8 @@ pub(super) struct Family {
 }
 
 impl Derived for Family {
+    const IS_ARRANGEMENT: bool = true;
+
     fn build(world: &World) -> Self {
         let mut family = Self::default();
         for entity in world.in_order::<Or<&Parent, &Owner>>() {
@@ -66,7 +68,7 @@ impl Family {
 
 impl World {
     /// `entity`, then its owner or else its parent, and so on upwards.
-    pub(crate) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+    pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
         std::iter::successors(Some(entity), |entity| self.above(*entity)).take(DEEPEST)
     }
 

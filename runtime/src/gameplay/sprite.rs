@@ -4,11 +4,12 @@ use glam::Vec2;
 
 use super::{Facing, Projectile, Side, Velocity, priority};
 use crate::schema::{Color, Component, Field, Registry, TextureName};
-use crate::sim::{System, World};
+use crate::sim::{Among, System, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Sprite>();
-    registry.system(System::new("mirror sprites", priority::RENDER, mirror).posing(mirror));
+    let system = System::new("mirror sprites", priority::RENDER, |world| mirror(world, None));
+    registry.system(system.posing_locally(mirror));
 }
 
 /// Draws a texture, or a rectangle of one colour, centred on the entity.
@@ -128,13 +129,13 @@ impl Sprite {
     }
 }
 
-fn mirror(world: &mut World) {
-    let turning = world.query_mut::<(&mut Sprite, hecs::Or<&Facing, &Velocity>)>();
-    for (sprite, heading) in turning.without::<&Projectile>() {
+fn mirror(world: &mut World, among: Among<'_>) {
+    type Turning<'a> = (&'a mut Sprite, hecs::Or<&'a Facing, &'a Velocity>);
+    world.each::<hecs::Without<Turning, &Projectile>>(among, |(sprite, heading)| {
         let (facing, velocity) = heading.split();
         let by_facing = facing.map(|facing| facing.facing == Side::Left);
         let by_motion =
             velocity.map(|velocity| velocity.linear.x).filter(|x| *x != 0.0).map(|x| x < 0.0);
         sprite.mirrored = by_facing.or(by_motion).unwrap_or(sprite.mirrored);
-    }
+    });
 }

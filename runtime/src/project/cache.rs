@@ -36,6 +36,12 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         self.map().retain(|key, value| keep(key, value));
     }
 
+    /// The same, without the cost of locking.
+    pub fn retain_mut(&mut self, keep: impl Fn(&K, &V) -> bool) {
+        let map = self.0.get_mut().unwrap_or_else(PoisonError::into_inner);
+        map.retain(|key, value| keep(key, value));
+    }
+
     pub fn entries(&self) -> Vec<(K, V)> {
         self.map().iter().map(|(key, value)| (key.clone(), value.clone())).collect()
     }

@@ -13,7 +13,7 @@ use crate::gameplay::{
 };
 use crate::scene::Order;
 use crate::schema::Color;
-use crate::sim::{Entity, Identity, TICKS_PER_SECOND, World};
+use crate::sim::{Among, Entity, Identity, TICKS_PER_SECOND, World};
 
 /// The kinds of effect, each with its place among the sprites.
 #[derive(Clone, Copy)]
@@ -26,6 +26,12 @@ enum Effect {
 }
 
 impl Effect {
+    const ALL: [Self; 5] = [Self::Shadow, Self::Light, Self::Charge, Self::Particles, Self::Attack];
+
+    fn node(self, entity: Entity) -> NodeId {
+        NodeId { entity: Entity::DANGLING, part: (u64::from(entity.id()) + 1) << 8 | self as u64 }
+    }
+
     fn z_position(self) -> f32 {
         match self {
             Self::Shadow => 0.9,
@@ -38,13 +44,19 @@ impl Effect {
 
 struct Artist<'a, F> {
     world: &'a World,
+    among: Among<'a>,
     show: F,
     glow: Option<Texture>,
 }
 
+/// The nodes that the effects of `entity` may have.
+pub(super) fn nodes_of(entity: Entity) -> [NodeId; Effect::ALL.len()] {
+    Effect::ALL.map(|effect| effect.node(entity))
+}
+
 /// Effects belong to no entity, so that an editor neither picks nor outlines them.
-pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
-    let mut artist = Artist { world, show, glow: None };
+pub(super) fn draw(world: &World, among: Among<'_>, show: &mut impl FnMut(NodeId, Node)) {
+    let mut artist = Artist { world, among, show, glow: None };
     artist.each(Effect::Shadow, Artist::shadow);
     artist.each(Effect::Light, Artist::light);
     artist.each(Effect::Charge, Artist::charge);
@@ -60,22 +72,21 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
         quads: fn(&mut Self, Entity, &T, Transform) -> Vec<Quad>,
     ) {
         let world = self.world;
-        for (entity, identity, component) in &mut world.query::<(Entity, &Identity, &T)>() {
-            let Some(at) = world.placement(entity) else { continue };
+        world.each::<(Entity, &Identity, &T)>(self.among, |(entity, identity, component)| {
+            let Some(at) = world.placement(entity) else { return };
             let mut quads = quads(self, entity, component, at);
-            let Some(layer) = (!quads.is_empty()).then(|| world.layer(entity)) else { continue };
+            let Some(layer) = (!quads.is_empty()).then(|| world.layer(entity)) else { return };
             if layer.visible {
                 quads.iter_mut().for_each(|quad| quad.color.0[3] *= layer.opacity);
                 let order = layer.draw_order(effect.z_position(), at.position.y, identity.order);
-                let part = (u64::from(entity.id()) + 1) << 8 | effect as u64;
                 let node = Node {
                     parallax: layer.parallax,
                     parallax_origin: layer.parallax_origin,
                     ..Node::new(order, quads.into())
                 };
-                (self.show)(NodeId { entity: Entity::DANGLING, part }, node);
+                (self.show)(effect.node(entity), node);
             }
-        }
+        });
     }
 
     fn texture(&self, name: &str) -> Option<Texture> {

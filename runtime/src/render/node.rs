@@ -1,13 +1,11 @@
 //! What a backend is asked to draw.
 
 use std::cmp::Ordering;
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use foldhash::HashMap;
 use glam::Vec2;
 
-use super::{Quads, RenderingBackend, Texture};
+use super::{Quads, Texture};
 use crate::Rect;
 use crate::scene::Order;
 use crate::schema::Color;
@@ -176,54 +174,5 @@ impl Node {
     /// How far from its place it seems to be, for a game's camera at `center`.
     pub fn shift(&self, center: Vec2) -> Vec2 {
         (center - self.parallax_origin) * (Vec2::ONE - self.parallax)
-    }
-}
-
-/// The world layer of a backend: its nodes, kept in drawing order.
-#[derive(Clone, Debug, Default)]
-pub struct NodeSet {
-    nodes: BTreeMap<(DrawOrder, NodeId), Node>,
-    orders: HashMap<NodeId, DrawOrder>,
-}
-
-impl NodeSet {
-    /// The nodes that may show in `visible`, from back to front.
-    pub fn within(&self, visible: Rect) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
-        let nodes = self.nodes.iter().map(|((_, id), node)| (*id, node));
-        nodes.filter(move |(_, node)| node.bounds.intersects(visible))
-    }
-
-    /// The same through a game's camera, each with its [shift](Node::shift) by parallax.
-    pub fn scrolled(&self, visible: Rect) -> impl Iterator<Item = (Vec2, &Node)> {
-        let shifted = self.nodes.values().map(move |node| (node.shift(visible.center()), node));
-        shifted.filter(move |(shift, node)| {
-            node.bounds.intersects(Rect { min: visible.min - *shift, max: visible.max - *shift })
-        })
-    }
-
-    /// The node called `id`.
-    pub fn get(&self, id: NodeId) -> Option<&Node> {
-        self.nodes.get(&(*self.orders.get(&id)?, id))
-    }
-
-    /// The smallest upright rectangle round all nodes, if there are any.
-    pub fn bounds(&self) -> Option<Rect> {
-        let finite = |bounds: &Rect| bounds.size().is_finite();
-        self.nodes.values().map(|node| node.bounds).filter(finite).reduce(Rect::union)
-    }
-}
-
-impl RenderingBackend for NodeSet {
-    fn sync_node(&mut self, id: NodeId, node: &Node) {
-        if let Some(old) = self.orders.insert(id, node.order).filter(|old| *old != node.order) {
-            self.nodes.remove(&(old, id));
-        }
-        self.nodes.insert((node.order, id), node.clone());
-    }
-
-    fn remove_node(&mut self, id: NodeId) {
-        if let Some(order) = self.orders.remove(&id) {
-            self.nodes.remove(&(order, id));
-        }
     }
 }

@@ -50,16 +50,17 @@ impl SoftwareBackend {
             View { center: region.min + size.as_vec2() / 2.0, zoom: 1.0, size: size.as_vec2() };
         let mut image = RgbaImage::new(size.x, size.y);
         for quad in self.nodes.within(region).flat_map(|(_, node)| node.quads.once()) {
-            fill(&mut image, &Quad { corners: quad.corners.map(|c| view.to_screen(c)), ..quad });
+            fill(&mut image, view, quad);
         }
         Some(Picture(image))
     }
 }
 
-/// `quad` is in the image's own coordinates.
-fn fill(image: &mut RgbaImage, quad: &Quad) {
+/// `view` is that of the whole image.
+pub(super) fn fill(image: &mut RgbaImage, view: View, quad: Quad) {
     // An edge through the middle of a pixel covers it only on the top and left, mirrored or not.
     const SAMPLE: Vec2 = Vec2::splat(0.5 + 1.0 / 256.0);
+    let quad = Quad { corners: quad.corners.map(|corner| view.to_screen(corner)), ..quad };
     let limit = UVec2::from(image.dimensions());
     let bounds = quad.bounds();
     let (from, to) =

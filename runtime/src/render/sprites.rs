@@ -7,17 +7,17 @@ use super::{Node, NodeId, Quad, Texture, effects};
 use crate::Rect;
 use crate::gameplay::{Fill, Region, Sprite, Transform};
 use crate::project::Project;
-use crate::sim::{Entity, Identity, World};
+use crate::sim::{Among, Entity, Identity, World};
 
-pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
-    for (entity, identity, parts) in &mut world.query::<(Entity, &Identity, Parts)>() {
+pub(super) fn draw(world: &World, among: Among<'_>, show: &mut impl FnMut(NodeId, Node)) {
+    world.each::<(Entity, &Identity, Parts)>(among, |(entity, identity, parts)| {
         let look = Look::new(parts);
         let Some((placement, sprite)) = world.placement(entity).zip(look.sprite(world)) else {
-            continue;
+            return;
         };
         let layer = world.layer(entity);
         if !layer.visible {
-            continue;
+            return;
         }
         let mut quad =
             sprite_quad(world.project(), &sprite, look.placement(placement, world.tick()));
@@ -29,8 +29,8 @@ pub(super) fn draw(world: &World, show: &mut impl FnMut(NodeId, Node)) {
             ..Node::new(order, [quad].into())
         };
         show(NodeId { entity, part: 0 }, node);
-    }
-    effects::draw(world, show);
+    });
+    effects::draw(world, among, show);
 }
 
 /// What `sprite` looks like at `placement`: mirrored first, then turned.

@@ -3,8 +3,8 @@
 use foldhash::HashMap;
 
 use super::tiles::TileNodes;
-use super::{Node, NodeId, sprites};
-use crate::sim::World;
+use super::{Node, NodeId, effects, sprites};
+use crate::sim::{Edition, World};
 
 /// A drawing library's side of rendering. It keeps the nodes in a world layer, such as a
 /// [`NodeSet`](super::NodeSet), and draws them through a camera when asked in its own way.
@@ -21,6 +21,7 @@ pub trait RenderingBackend {
 pub struct RenderSystem {
     synced: HashMap<NodeId, Synced>,
     pass: u64,
+    edition: Option<Edition>,
     tiles: TileNodes,
 }
 
@@ -30,8 +31,12 @@ struct Synced {
 }
 
 impl RenderSystem {
-    /// Syncs each node that is new or different, and removes each that is gone.
+    /// Syncs each node that is new or different, and removes each that is gone. After nothing but
+    /// edits, it visits only [what they changed](World::changes_since).
     pub fn update(&mut self, world: &World, backend: &mut impl RenderingBackend) {
+        // A query can write through a shared reference, so the same edition is no proof of rest.
+        let older = self.edition.replace(world.edition()).filter(|old| *old != world.edition());
+        let changed = older.and_then(|old| Some(world.changes_since(old)?.entities));
         self.pass += 1;
         let pass = self.pass;
         let mut show = |id: NodeId, node: Node| match self.synced.get_mut(&id) {
@@ -41,9 +46,19 @@ impl RenderSystem {
                 self.synced.insert(id, Synced { node, last_seen: pass });
             }
         };
-        sprites::draw(world, &mut show);
-        let gone = self.synced.extract_if(|_, synced| synced.last_seen != pass);
-        gone.for_each(|(id, _)| backend.remove_node(id));
+        sprites::draw(world, changed.as_deref(), &mut show);
+        let is_stale = |synced: &Synced| synced.last_seen != pass;
+        let gone: Vec<_> = match changed {
+            Some(entities) => {
+                let nodes = |it| effects::nodes_of(it).into_iter().chain([NodeId::sprite(it)]);
+                let visited = entities.into_iter().flat_map(nodes);
+                visited.filter(|id| self.synced.get(id).is_some_and(is_stale)).collect()
+            }
+            None => self.synced.iter().filter(|(_, it)| is_stale(it)).map(|(id, _)| *id).collect(),
+        };
+        for id in gone {
+            self.synced.remove(&id).into_iter().for_each(|_| backend.remove_node(id));
+        }
         self.tiles.update(world, true, backend);
     }
 

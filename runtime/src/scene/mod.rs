@@ -20,6 +20,7 @@ mod path;
 mod plain;
 mod prefab;
 mod resolve;
+mod retuning;
 mod rewrite;
 mod size;
 mod text;

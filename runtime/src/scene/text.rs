@@ -140,6 +140,12 @@ impl Scene {
     #[must_use]
     pub fn following(self, earlier: &Self) -> Self {
         let mut scene = Self { frame: self.frame.clone(), ..earlier.clone() };
+        if self.len() == earlier.len() && self.ids().eq(earlier.ids()) {
+            let pairs = earlier.entries().zip(self.entries.values());
+            let changed = pairs.filter(|((_, old), entry)| old != entry);
+            changed.for_each(|((place, _), entry)| scene.put(place, entry.detached()));
+            return scene;
+        }
         earlier.ids().filter(|id| !self.contains(id)).for_each(|id| scene.remove(id));
         let (mut last, mut unplaced) = (0, Vec::new());
         let before: Vec<_> = self.ids().map(|id| earlier.entry(id)).collect();

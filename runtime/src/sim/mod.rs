@@ -1,6 +1,7 @@
 //! The simulation: a world of entities that systems advance 60 ticks a second.
 
 mod action;
+mod changes;
 mod checks;
 mod clock;
 mod event;
@@ -16,6 +17,7 @@ mod system;
 mod world;
 
 pub use action::{Action, PadButton};
+pub use changes::{Changes, Edition};
 pub(crate) use checks::register_checks;
 pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use event::Event;
@@ -27,6 +29,7 @@ pub use inputs::Inputs;
 pub use insight::{Figure, Guide, GuideKind, Remark};
 pub use resources::Derived;
 pub use system::System;
+pub(crate) use world::Among;
 pub use world::{Identity, World};
 
 #[cfg(feature = "attach")]

@@ -1,11 +1,15 @@
 //! Carries the difference between two versions of a level into a world.
 
+use std::sync::Arc;
+
 use hecs::{Entity, EntityBuilder};
 
-use super::{Identity, World};
-use crate::gameplay::{Owner, Parent};
+use super::changes::{Followers, links};
+use super::{Changes, Identity, System, World};
+use crate::gameplay::Owner;
 use crate::scene::{Blueprint, FieldPath, Level};
-use crate::schema::{Described, EntityId, Fields, Value};
+use crate::schema::{ComponentId, Described, EntityId, Fields, Record, Value};
+use crate::tiles::TileLayer;
 
 impl World {
     /// Takes what differs between `old`, which this world was spawned from, and `new`.
@@ -13,6 +17,27 @@ impl World {
     /// Once the game runs, only the fields that differ are written, so it keeps its state, and an
     /// entity that it has removed stays away.
     pub(crate) fn patch(&mut self, old: &Level, new: &Level) {
+        let is_local = self.tick() == 0
+            && Arc::ptr_eq(&old.project, &new.project)
+            && !new.registry().systems().iter().any(System::may_pose_anything);
+        if !is_local {
+            self.take_entities(old, new);
+            return self.settle();
+        }
+        let (log, caches) = (std::mem::take(&mut self.log), self.arrangement());
+        let changes = self.take_entities(old, new);
+        if !changes.is_rearranged {
+            caches.into_iter().for_each(|(kind, cache)| self.derived.insert(kind, cache));
+        }
+        self.pose_among(Some(&changes.entities));
+        self.log = log.with(changes);
+    }
+
+    /// Before the first tick, it says what it has changed.
+    fn take_entities(&mut self, old: &Level, new: &Level) -> Changes {
+        // The ids whose followers may have to move or look different.
+        let (mut changes, mut leaders) = (Changes::default(), Vec::new());
+        let followers = (self.tick() == 0).then(|| self.derived::<Followers>());
         self.project = new.project.clone();
         let mut ids = old.scene.changed_ids(&new.scene);
         let same_schemas = old.project.has_same_schemas(&new.project);
@@ -23,7 +48,6 @@ impl World {
         let by_id = |blueprint: Blueprint| (blueprint.id.clone(), blueprint);
         let mut before: foldhash::HashMap<_, _> =
             ids.iter().flat_map(|id| old.blueprints(id)).map(by_id).collect();
-        let held = if self.tick() == 0 { self.held_by(&before) } else { Vec::new() };
         if !same_schemas {
             // Described components have no systems, so building them again loses no state.
             for (id, blueprint) in &mut before {
@@ -38,29 +62,42 @@ impl World {
                     self.patch_entity(entity, &before, &after)
                 }
                 (Some(_), None) if self.tick() > 0 => {}
-                _ => _ = self.spawn_blueprint(&after),
+                (before, _) => {
+                    let is_painting =
+                        before.is_some_and(|it| differs_in_tiles_alone(new, &it, &after));
+                    leaders.extend((!is_painting).then(|| after.id.clone()));
+                    self.respawn(&after, &mut changes);
+                }
             }
         }
-        for gone in before.keys().filter_map(|id| self.entity(id)).collect::<Vec<_>>() {
+        for (id, gone) in before
+            .into_keys()
+            .filter_map(|id| Some((id.clone(), self.entity(&id)?)))
+            .collect::<Vec<_>>()
+        {
             self.despawn(gone);
+            leaders.push(id);
+            changes.entities.push(gone);
+            changes.is_rearranged = true;
         }
-        // Posing moved these to an owner that may not hold them any more.
-        held.iter().filter_map(|id| new.blueprint(id)).for_each(|it| _ = self.spawn_blueprint(&it));
-        self.settle();
+        for follower in followers.map(|all| all.below(self, leaders)).unwrap_or_default() {
+            // Posing moved this to an owner that may not hold it any more.
+            let held = self.has::<Owner>(follower).then(|| new.blueprint(&self.id(follower)));
+            held.flatten().into_iter().for_each(|it| _ = self.spawn_blueprint(&it));
+            self.touch(follower);
+            changes.entities.push(follower);
+        }
+        changes
     }
 
-    /// What `changed` entities hold, also by way of others: any of them may close a cycle.
-    fn held_by(&self, changed: &foldhash::HashMap<EntityId, Blueprint>) -> Vec<EntityId> {
-        // A new entity may do so too, where a parent or an owner was missing.
-        let is_missing = |id: &EntityId| self.entity(id).is_none();
-        let matters = |above: Entity| {
-            changed.contains_key(&self.id(above))
-                || self.get::<Owner>(above).is_some_and(|link| is_missing(&link.owner))
-                || self.get::<Parent>(above).is_some_and(|link| is_missing(&link.parent))
+    fn respawn(&mut self, blueprint: &Blueprint, changes: &mut Changes) {
+        let arrangement = |world: &Self| {
+            let view = world.view(world.entity(&blueprint.id)?)?;
+            Some((view.get::<&Identity>()?.order, links(view)))
         };
-        let mut links = self.query::<(Entity, &Identity)>().with::<&Owner>();
-        let held = links.iter().filter(|(entity, _)| self.lineage(*entity).skip(1).any(matters));
-        held.map(|(_, who)| who.id.clone()).collect()
+        let before = arrangement(self);
+        changes.entities.push(self.spawn_blueprint(blueprint));
+        changes.is_rearranged |= before != arrangement(self);
     }
 
     fn patch_entity(&mut self, entity: Entity, before: &Blueprint, after: &Blueprint) {
@@ -110,4 +147,10 @@ impl World {
         self.derived.retain(|_, _| false);
         self.pose();
     }
+}
+
+fn differs_in_tiles_alone(level: &Level, before: &Blueprint, after: &Blueprint) -> bool {
+    let is_other =
+        |(id, _): &&(ComponentId, Fields)| level.registry()[*id].name() != TileLayer::NAME;
+    before.components.iter().filter(is_other).eq(after.components.iter().filter(is_other))
 }

@@ -32,10 +32,14 @@ impl Clone for Box<dyn Resource> {
 
 /// A cache that follows from the entities alone, such as an index of walls.
 ///
-/// It is built when first asked for, and again after an edit, or after an entity that it depends
-/// on is spawned, despawned, or gains or loses a component. A system that changes a field that it
+/// It is built when first asked for, and again after an entity that it depends on is edited,
+/// spawned, despawned, or gains or loses a component. A system that changes a field that it
 /// depends on calls [`World::touch`].
 pub trait Derived: Send + Sync + Sized + 'static {
+    /// Whether it outlasts edits that do not [rearrange](super::Changes::is_rearranged) the world.
+    #[doc(hidden)]
+    const IS_ARRANGEMENT: bool = false;
+
     /// Works it out.
     fn build(world: &World) -> Self;
 
@@ -47,6 +51,7 @@ pub trait Derived: Send + Sync + Sized + 'static {
 pub(super) struct Built {
     value: Arc<dyn Any + Send + Sync>,
     depends_on: fn(EntityRef<'_>) -> bool,
+    is_arrangement: bool,
 }
 
 pub(super) type DerivedCache = Cache<TypeId, Built>;
@@ -60,6 +65,7 @@ impl World {
 
     /// Changes the world's one `T`. It is part of snapshots and of the state hash.
     pub fn change_resource<T: Record, R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
+        self.log.forget();
         let stored =
             self.resources.get_mut(T::NAME).map(|resource| &mut **resource as &mut dyn Any);
         if let Some(resource) = stored.and_then(<dyn Any>::downcast_mut) {
@@ -73,9 +79,19 @@ impl World {
 
     /// The cached `T`, built now if it is out of date.
     pub fn derived<T: Derived>(&self) -> Arc<T> {
-        let build = || Built { value: Arc::new(T::build(self)), depends_on: T::depends_on };
+        let build = || Built {
+            value: Arc::new(T::build(self)),
+            depends_on: T::depends_on,
+            is_arrangement: T::IS_ARRANGEMENT,
+        };
         let built = self.derived.get_or_insert(TypeId::of::<T>(), build);
         built.value.downcast().unwrap_or_else(|_| Arc::new(T::build(self)))
+    }
+
+    /// The caches that only a rearrangement makes wrong, to be put back after an edit that is none.
+    pub(super) fn arrangement(&self) -> Vec<(TypeId, Built)> {
+        self.derived::<super::changes::Followers>();
+        self.derived.entries().into_iter().filter(|(_, built)| built.is_arrangement).collect()
     }
 
     /// Drops the cached `T`.
@@ -85,8 +101,9 @@ impl World {
 
     /// Drops the [`Derived`] caches that depend on `entity`.
     pub fn touch(&mut self, entity: Entity) {
+        self.log.forget();
         if let Ok(entity) = self.ecs.entity(entity) {
-            self.derived.retain(|_, built| !(built.depends_on)(entity));
+            self.derived.retain_mut(|_, built| !(built.depends_on)(entity));
         }
     }
 }

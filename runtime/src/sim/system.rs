@@ -1,6 +1,6 @@
 //! One step of a tick.
 
-use super::World;
+use super::{Among, World};
 
 /// A function that runs once a tick, by ascending priority.
 #[derive(Clone, Copy, Debug)]
@@ -8,7 +8,13 @@ pub struct System {
     name: &'static str,
     priority: i32,
     run: fn(&mut World),
-    pose: Option<fn(&mut World)>,
+    pose: Option<Pose>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Pose {
+    Whole(fn(&mut World)),
+    Local(fn(&mut World, Among<'_>)),
 }
 
 impl System {
@@ -21,7 +27,17 @@ impl System {
     /// belong, such as a weapon in a hand, and running it twice must change nothing more.
     #[must_use]
     pub const fn posing(self, pose: fn(&mut World)) -> Self {
-        Self { pose: Some(pose), ..self }
+        Self { pose: Some(Pose::Whole(pose)), ..self }
+    }
+
+    /// The same, for a `pose` that goes by nothing but an entity and what it hangs from or is held
+    /// by. After an edit it is given the entities that are concerned, and changes no others.
+    pub(crate) const fn posing_locally(self, pose: fn(&mut World, Among<'_>)) -> Self {
+        Self { pose: Some(Pose::Local(pose)), ..self }
+    }
+
+    pub(super) fn may_pose_anything(&self) -> bool {
+        matches!(self.pose, Some(Pose::Whole(_)))
     }
 
     /// Its name.
@@ -38,9 +54,11 @@ impl System {
         (self.run)(world);
     }
 
-    pub(super) fn pose(&self, world: &mut World) {
-        if let Some(pose) = self.pose {
-            pose(world);
+    pub(super) fn pose(&self, world: &mut World, among: Among<'_>) {
+        match self.pose {
+            Some(Pose::Whole(pose)) => pose(world),
+            Some(Pose::Local(pose)) => pose(world, among),
+            None => {}
         }
     }
 }

@@ -5,15 +5,19 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use hecs::{DynamicBundle, Entity, EntityBuilder, EntityRef, Query, QueryBorrow, QueryMut};
+use hecs::{DynamicBundle, Entity, EntityBuilder, EntityRef, Query, QueryBorrow, QueryMut, With};
 
 use super::Event;
+use super::changes::ChangeLog;
 use super::resources::{DerivedCache, Resource};
 use crate::project::Project;
 use crate::scene::{Blueprint, FieldPath, Order};
 use crate::schema::{
     Component, ComponentInfo, Described, EntityId, Fields, PrefabName, Record, Value,
 };
+
+/// About how many ticks a system's mean time is taken over.
+const TIMED_TICKS: u32 = 30;
 
 /// Every entity has one. Unlike an [`Entity`], it is the same in every run and snapshot.
 #[derive(Clone, Debug)]
@@ -35,10 +39,16 @@ pub struct World {
     pub(super) counters: Counters,
     pub(super) resources: BTreeMap<&'static str, Box<dyn Resource>>,
     pub(super) derived: DerivedCache,
+    pub(super) log: ChangeLog,
+    /// Empty. Its memory serves each spawn in turn.
+    builder: EntityBuilder,
     pub(crate) events: Vec<Event>,
     /// Kept only on request, and no part of the state.
     system_times: Option<Vec<Duration>>,
 }
+
+/// Some entities, or with `None` all of them.
+pub(crate) type Among<'a> = Option<&'a [Entity]>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counters {
@@ -57,6 +67,8 @@ impl World {
             counters: Counters::default(),
             resources: BTreeMap::new(),
             derived: DerivedCache::default(),
+            log: ChangeLog::default(),
+            builder: EntityBuilder::new(),
             events: Vec::new(),
             system_times: None,
         }
@@ -77,11 +89,17 @@ impl World {
         self.counters.tick += 1;
         self.events.clear();
         let project = self.project.clone();
-        self.system_times.iter_mut().for_each(Vec::clear);
-        for system in project.registry().systems() {
+        self.log.forget();
+        for (index, system) in project.registry().systems().iter().enumerate() {
             let start = self.system_times.is_some().then(Instant::now);
             system.run(self);
-            self.system_times.iter_mut().for_each(|times| times.extend(start.map(|t| t.elapsed())));
+            if let Some((means, time)) = self.system_times.as_mut().zip(start.map(|t| t.elapsed()))
+            {
+                match means.get_mut(index) {
+                    Some(mean) => *mean = (*mean * (TIMED_TICKS - 1) + time) / TIMED_TICKS,
+                    None => means.push(time),
+                }
+            }
         }
     }
 
@@ -90,7 +108,7 @@ impl World {
         self.system_times.get_or_insert_default();
     }
 
-    /// How long each of the registry's systems took on the last tick, if that was measured.
+    /// The mean time of each of the registry's systems over about half a second, if it is measured.
     pub fn system_times(&self) -> &[Duration] {
         self.system_times.as_deref().unwrap_or_default()
     }
@@ -98,12 +116,18 @@ impl World {
     /// Takes over the tick, the random numbers, the id counter and this tick's events of `old`.
     pub(super) fn continue_from(&mut self, old: Self) {
         (self.counters, self.events) = (old.counters, old.events);
+        self.system_times = old.system_times;
     }
 
     /// Puts things where they belong, without letting time pass.
     pub fn pose(&mut self) {
+        self.pose_among(None);
+    }
+
+    pub(super) fn pose_among(&mut self, among: Among<'_>) {
+        self.log.forget();
         let project = self.project.clone();
-        project.registry().systems().iter().for_each(|system| system.pose(self));
+        project.registry().systems().iter().for_each(|system| system.pose(self, among));
     }
 
     /// How many entities there are.
@@ -138,11 +162,13 @@ impl World {
 
     /// A component of `entity`, to change.
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<&mut T> {
+        self.log.forget();
         self.ecs.query_one_mut::<&mut T>(entity).ok()
     }
 
     /// Several components of `entity`, to change, if it matches `Q`.
     pub fn parts_mut<Q: Query>(&mut self, entity: Entity) -> Option<Q::Item<'_>> {
+        self.log.forget();
         self.ecs.query_one_mut::<Q>(entity).ok()
     }
 
@@ -158,13 +184,26 @@ impl World {
 
     /// The entities that match `Q`, without checks as it runs.
     pub fn query_mut<Q: Query>(&mut self) -> QueryMut<'_, Q> {
+        self.log.forget();
         self.ecs.query_mut()
+    }
+
+    /// Visits those of `among` that match `Q`.
+    pub(crate) fn each<Q: Query>(&self, among: Among<'_>, mut visit: impl FnMut(Q::Item<'_>)) {
+        let mut query = self.ecs.query::<Q>();
+        let Some(entities) = among else { return query.iter().for_each(visit) };
+        let mut view = query.view();
+        entities.iter().for_each(|entity| view.get_mut(*entity).into_iter().for_each(&mut visit));
     }
 
     /// The entities that match `Q`, in scene order.
     pub fn in_order<Q: Query>(&self) -> Vec<Entity> {
-        let mut query = self.ecs.query::<(Entity, &Identity)>().with::<Q>();
-        let mut found: Vec<_> = query.iter().map(|(entity, who)| (who.order, entity)).collect();
+        self.in_order_among::<Q>(None)
+    }
+
+    pub(crate) fn in_order_among<Q: Query>(&self, among: Among<'_>) -> Vec<Entity> {
+        let mut found = Vec::new();
+        self.each::<With<(Entity, &Identity), Q>>(among, |(it, who)| found.push((who.order, it)));
         found.sort_by_key(|(order, _)| *order);
         found.into_iter().map(|(_, entity)| entity).collect()
     }
@@ -192,7 +231,8 @@ impl World {
     /// Adds an entity with the id `stem#N`. Components that the registry lacks are not in snapshots.
     pub fn spawn(&mut self, stem: &str, components: impl DynamicBundle) -> Entity {
         let identity = self.next_identity(stem);
-        self.add(identity, EntityBuilder::new().add_bundle(components))
+        self.builder.add_bundle(components);
+        self.add(identity)
     }
 
     /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
@@ -205,11 +245,10 @@ impl World {
 
     /// Adds the entity of `blueprint`, in place of any with its id.
     pub fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
-        let mut builder = EntityBuilder::new();
         for (component, fields) in &blueprint.components {
-            self.project.registry()[*component].storage.build(fields, &mut builder);
+            self.project.registry()[*component].storage.build(fields, &mut self.builder);
         }
-        self.add(Identity { id: blueprint.id.clone(), order: blueprint.order }, &mut builder)
+        self.add(Identity { id: blueprint.id.clone(), order: blueprint.order })
     }
 
     pub(crate) fn next_identity(&mut self, stem: &str) -> Identity {
@@ -222,17 +261,18 @@ impl World {
         }
     }
 
-    fn add(&mut self, identity: Identity, builder: &mut EntityBuilder) -> Entity {
+    /// Adds an entity with what the builder holds.
+    fn add(&mut self, identity: Identity) -> Entity {
         let id = identity.id.clone();
-        let components = builder.add(identity).build();
+        self.builder.add(identity);
         // An edited entity keeps its handle, so what was drawn for it can be kept too.
         let entity = match self.entity(&id) {
             Some(old) => {
                 self.touch(old);
-                self.ecs.spawn_at(old, components);
+                self.ecs.spawn_at(old, self.builder.build());
                 old
             }
-            None => self.ecs.spawn(components),
+            None => self.ecs.spawn(self.builder.build()),
         };
         self.ids.insert(id, entity);
         self.touch(entity);
@@ -305,8 +345,10 @@ impl Clone for World {
             counters: self.counters,
             resources: self.resources.clone(),
             derived: self.derived.clone(),
+            log: ChangeLog::default(),
+            builder: EntityBuilder::new(),
             events: self.events.clone(),
-            system_times: None,
+            system_times: self.system_times.clone(),
         }
     }
 }

@@ -124,3 +124,14 @@ fn escape_gives_the_keyboard_back() {
     assert!(session.shows("Drag out a wall"));
     assert_eq!(session.live("hero.Transform.position"), "(-64.0, 0.0)");
 }
+
+#[test]
+fn the_profiler_lists_each_system_once_the_game_runs() {
+    let mut session = Session::open(RANGE);
+    session.click_on("Profiler");
+    assert!(session.shows("Press F5 to play") && !session.shows("µs"));
+    session.press(Key::F5);
+    for name in ["move and collide", "projectile", "mirror sprites", "µs a tick"] {
+        assert!(session.shows(name), "{name}");
+    }
+}

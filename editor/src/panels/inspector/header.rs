@@ -31,7 +31,7 @@ pub fn start_renaming(workspace: &mut Workspace) {
 pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
     let (id, scene) = (subject.first_id(), &subject.tab.level().scene);
     if subject.only().is_none() {
-        ui.label(semibold(counted(subject.ids().count(), "entity", "entities")));
+        ui.label(semibold(counted(count(ui, subject), "entity", "entities")));
         ui.small("A change applies to all of them.");
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
@@ -71,4 +71,15 @@ pub fn scene(ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
     ui.weak("Select something in the viewport or the outliner to see its components.");
     ui.add_space(4.0);
     ui.weak("To tune a weapon, select it, press F5 to play and L to latch the fire, then drag its values.");
+}
+
+/// Kept between frames, since counting looks up each of what may be all entities.
+fn count(ui: &Ui, subject: &Subject<'_>) -> usize {
+    let id = egui::Id::unique("selected count");
+    let selection = &subject.tab.selection;
+    let key = (subject.tab.revision(), selection.len(), selection.last().cloned());
+    let kept = ui.data(|data| data.get_temp::<(_, usize)>(id)).filter(|(old, _)| key.eq(old));
+    let count = kept.map_or_else(|| subject.ids().count(), |(_, count)| count);
+    ui.data_mut(|data| _ = data.insert_temp(id, (key, count)));
+    count
 }

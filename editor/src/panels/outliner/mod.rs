@@ -8,7 +8,7 @@ use egui::{FontId, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::render::sprite_quad;
 use levelsmith_runtime::schema::EntityId;
-use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::sim::{Edition, Entity, World};
 use lucide_icons::Icon;
 
 use super::component_filter::ComponentFilter;
@@ -16,7 +16,7 @@ use super::{Dock, Panel};
 use crate::commands;
 use crate::document::references::carrier;
 use crate::ui::{self, Palette};
-use crate::workspace::{Actions, Revision, Tab, Workspace};
+use crate::workspace::{Actions, Tab, Workspace};
 
 const ROW_HEIGHT: f32 = 21.0;
 const INDENT: f32 = 13.0;
@@ -28,7 +28,7 @@ pub struct Outliner {
     /// The entities whose fold differs from the usual: instances closed, all others open.
     toggled: HashSet<EntityId>,
     rows: Vec<Row>,
-    built_for: Option<Revision>,
+    built_for: Option<Edition>,
     /// The selected entity that the list last scrolled to.
     revealed: Option<EntityId>,
 }
@@ -42,6 +42,13 @@ struct Row {
 }
 
 impl Outliner {
+    /// Whether the rows may have changed since this was last asked.
+    fn is_stale(&mut self, world: &World) -> bool {
+        let changes =
+            self.built_for.replace(world.edition()).and_then(|old| world.changes_since(old));
+        changes.is_none_or(|it| it.is_rearranged || self.filter.is_on() && !it.entities.is_empty())
+    }
+
     fn build(&mut self, world: &World) {
         let entities = world.in_order::<()>();
         if !self.search.is_empty() || self.filter.is_on() {
@@ -163,7 +170,7 @@ impl Panel for Outliner {
         let search =
             |ui: &mut Ui| ui::search_field(ui, &mut self.search, "Search entities").changed();
         let is_new_search = self.filter.beside(ui, tab.world(), search);
-        if self.built_for.replace(tab.revision()) != Some(tab.revision()) || is_new_search {
+        if self.is_stale(tab.world()) || is_new_search {
             self.build(tab.world());
         }
         let revealed = self.reveal(tab);

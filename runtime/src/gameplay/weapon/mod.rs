@@ -25,7 +25,8 @@ pub(super) fn register(registry: &mut Registry) {
     registry.component::<Projectile>();
     registry.component::<hands::HeldButtons>();
     registry.system(System::new("handle weapons", priority::HANDS, hands::handle));
-    registry.system(System::new("weapon", priority::WEAPON, system::run).posing(system::pose));
+    registry
+        .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(system::pose));
     registry.system(System::new("projectile", priority::PROJECTILE, projectile::fly));
     registry.check(insight::check);
 }

@@ -9,7 +9,7 @@ use crate::gameplay::events::{Fired, Reloading};
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::input::{aim_of, side_of};
 use crate::gameplay::{Facing, Input, Mana, Metrics, Player, Side, Sprite, Transform};
-use crate::sim::{Entity, Identity, World};
+use crate::sim::{Among, Entity, Identity, World};
 
 type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
 
@@ -86,11 +86,9 @@ impl Grip {
     }
 }
 
-pub(super) fn pose(world: &mut World) {
-    for sprite in world.query_mut::<&mut Sprite>().with::<&Weapon>() {
-        sprite.hidden = false;
-    }
-    place_all(world, &world.in_order::<Wielded>());
+pub(super) fn pose(world: &mut World, among: Among<'_>) {
+    world.each::<(&mut Sprite, &Weapon)>(among, |(sprite, _)| sprite.hidden = false);
+    place_all(world, &world.in_order_among::<Wielded>(among));
 }
 
 /// Puts the weapons of `owner` in its hands.

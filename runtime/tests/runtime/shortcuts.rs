@@ -1,0 +1,194 @@
+//! Each shortcut that keeps large levels quick gives what the plain way gives.
+
+use std::collections::BTreeMap;
+
+use levelsmith_runtime::render::{
+    Node, NodeSet, RenderSystem, SoftwareBackend, SpatialIndex, View,
+};
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::sim::{Game, World};
+use levelsmith_runtime::{Rect, Vec2};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::support::{game, path, set};
+
+const FAMILY: &str = r#"
+    "a": (components: {"Layer": (order: 1), "Transform": (), "TileLayer": (tilesets: ["dungeon"], cells: {"0,0": ["16 15"]})}),
+    "b": (components: {"Transform": (), "Input": (), "Facing": (), "Sprite": (texture_name: "knight"), "Shadow": (), "OnLayer": (layer: "a")}),
+    "c": (components: {"Transform": (), "Facing": (), "Weapon": (), "Sprite": (texture_name: "bow"), "Owner": (owner: "b")}),
+    "d": (components: {"Transform": (position: (9, 9)), "Light": (), "Sprite": (texture_name: "orb"), "Parent": (parent: "c")}),
+    "e": (components: {"Transform": (position: (64, 0)), "Input": (), "Sprite": (texture_name: "slime")}),
+    "f": (components: {"Transform": (position: (0, 64))}),
+    "g": (components: {"Transform": (), "Collider": (), "Sprite": (texture_name: "crate"), "Parent": (parent: "f")}),
+"#;
+
+const EVERYWHERE: Rect = Rect { min: Vec2::MIN, max: Vec2::MAX };
+
+fn edit() -> impl Strategy<Value = Edit> {
+    let id = || select(vec!["a", "b", "e", "f", "g"]);
+    let values = select(vec![
+        ("Transform.position", "(40, 0)"),
+        ("Transform.position", "(0, -64)"),
+        ("Transform.rotation", "1"),
+        ("Facing.facing", "Left"),
+        ("Input.aim_direction", "(0, 1)"),
+        ("EquippedWeapon", "()"),
+        ("Layer.visible", "false"),
+        ("Layer.opacity", "0.5"),
+        ("OnLayer.layer", r#""f""#),
+        ("Sprite.opacity", "0.5"),
+    ]);
+    let components = select(vec!["Layer", "Input", "Parent", "Shadow", "Sprite", "Transform"]);
+    prop_oneof![
+        6 => (id(), values).prop_map(|(id, (field, ron))| set(&format!("{id}.{field}"), ron)),
+        1 => id().prop_map(|id| set("c.Owner.owner", &format!("{id:?}"))),
+        1 => select(vec!["a", "b", "e"]).prop_map(|id| set("g.Parent.parent", &format!("{id:?}"))),
+        2 => (id(), components).prop_map(|(id, name)| Edit::RemoveComponent(path(&format!("{id}.{name}")))),
+        1 => id().prop_map(|id| Edit::Remove(id.into())),
+    ]
+}
+
+fn listed(nodes: &NodeSet) -> Vec<Node> {
+    nodes.within(EVERYWHERE).map(|(_, node)| node.clone()).collect()
+}
+
+fn drawn_afresh(world: &World) -> NodeSet {
+    let mut nodes = NodeSet::default();
+    RenderSystem::default().update(world, &mut nodes);
+    nodes
+}
+
+fn walls(world: &World) -> Vec<bool> {
+    let spots = (-3..4).flat_map(|x| (-3..4).map(move |y| Vec2::new(x as f32, y as f32) * 21.0));
+    spots.map(|at| world.has_wall_in(Rect::centered(at, Vec2::splat(16.0)))).collect()
+}
+
+fn rect() -> impl Strategy<Value = Rect> {
+    let size = prop_oneof![0_f32..300.0, 0_f32..1e5, Just(256.0), Just(f32::INFINITY)];
+    let corner = || prop_oneof![-2000_f32..2000.0, Just(-256.0), Just(1e30)];
+    (corner(), corner(), size)
+        .prop_map(|(x, y, size)| Rect { min: Vec2::new(x, y), max: Vec2::new(x, y) + size })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 96, rng_seed: RngSeed::Fixed(9), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn edits_and_undos_reach_the_world_and_its_picture_as_a_new_spawn_would(
+        steps in prop::collection::vec((edit(), any::<bool>()), 1..8),
+    ) {
+        let (mut game, mut system, mut nodes) = (game(FAMILY), RenderSystem::default(), NodeSet::default());
+        system.update(game.world(), &mut nodes);
+        let mut levels = vec![game.level().clone()];
+        for (edit, _) in &steps {
+            levels.extend(levels.last().unwrap().edited([edit]));
+        }
+        let there_and_back = levels.iter().chain(levels.iter().rev());
+        for (level, (_, is_drawn)) in there_and_back.zip(steps.iter().cycle()) {
+            let edition = game.world().edition();
+            game.update(level.clone());
+            let (world, fresh) = (game.world(), Game::new(level.clone()));
+            prop_assert!(world.changes_since(edition).is_some());
+            prop_assert_eq!(walls(world), walls(fresh.world()));
+            let components = |world: &World| -> Vec<_> {
+                let all = world.in_order::<()>().into_iter().flat_map(|entity| world.components(entity));
+                all.map(|(_, fields)| fields).collect()
+            };
+            prop_assert_eq!(components(world), components(fresh.world()));
+            if *is_drawn {
+                system.update(world, &mut nodes);
+                prop_assert_eq!(listed(&nodes), listed(&drawn_afresh(world)));
+            }
+        }
+    }
+
+    #[test]
+    fn the_spatial_index_finds_what_a_scan_does(
+        steps in prop::collection::vec((0..24_u8, prop::option::weighted(0.8, rect()), rect()), 1..60),
+    ) {
+        let (mut index, mut plain) = (SpatialIndex::default(), BTreeMap::new());
+        for (key, bounds, area) in steps {
+            plain.insert(key, bounds);
+            match bounds {
+                Some(bounds) => index.insert(key, bounds),
+                None => index.remove(key),
+            }
+            let mut found: Vec<_> = index.near(area).collect();
+            found.sort_unstable();
+            let meets = |key: &u8| plain[key].is_some_and(|bounds| bounds.intersects(area));
+            prop_assert_eq!(found, plain.keys().copied().filter(meets).collect::<Vec<_>>());
+        }
+    }
+}
+
+#[test]
+fn an_edit_is_logged_with_what_follows_it_and_a_tick_is_not() {
+    let mut game = game(FAMILY);
+    let mut logged = |edit: Edit| {
+        let edition = game.world().edition();
+        game.update(game.level().edited([&edit]).unwrap());
+        let changes = game.world().changes_since(edition).unwrap();
+        let mut ids: Vec<_> =
+            changes.entities.iter().map(|it| game.world().id(*it).to_string()).collect();
+        ids.sort();
+        (ids.concat(), changes.is_rearranged)
+    };
+    assert_eq!(logged(set("b.Transform.position", "(5, 5)")), ("bcd".into(), false));
+    assert_eq!(logged(set("a.TileLayer.cells", r#"{"0,0": ["17"]}"#)), ("a".into(), false));
+    assert_eq!(logged(set("a.Layer.order", "2")), ("abcd".into(), false));
+    assert_eq!(logged(set("g.Parent.parent", r#""e""#)), ("g".into(), true));
+    let edition = game.world().edition();
+    game.step(None);
+    assert!(game.world().changes_since(edition).is_none());
+}
+
+#[test]
+fn only_good_numbers_and_flags_are_a_retuning() {
+    let level = game(FAMILY).level().clone();
+    let is_retuning = |from: &str, to: &str| {
+        let text = level.scene.text().replacen(from, to, 1);
+        let scene = levelsmith_runtime::scene::Scene::parse(text, &level.path).unwrap();
+        level.with_scene(scene.following(&level.scene)).is_retuning_of(&level)
+    };
+    assert!(is_retuning("(64, 0)", "(65, 0), rotation: 2"));
+    assert!(is_retuning("order: 1", "visible: false"));
+    assert!(!is_retuning("(64, 0)", "(64, 0), scale: \"big\""));
+    assert!(!is_retuning(r#"owner: "b""#, r#"owner: "nobody""#));
+    assert!(!is_retuning(r#""Shadow": ()"#, r#""Parent": ()"#));
+    assert!(!is_retuning(r#""f": ("#, r#""h": ("#));
+}
+
+/// Squares of 4 by 4 units in reds, 128 a row: one pixel each at a zoom of a quarter.
+#[test]
+fn the_overview_of_a_crowd_shows_each_node_and_follows_edits() {
+    let square = |index: usize| {
+        let (x, y, red) = (index % 128 * 4 + 2, index / 128 * 4 + 2, (index % 7) as f32 / 7.0);
+        format!(
+            r#""{index}": (components: {{"Transform": (position: ({x}, {y})), "Sprite": (render_size: (4, 4), tint: ({red}, 0, 0, 1))}}),"#
+        )
+    };
+    let mut game = game(&(0..128 * 80).map(square).collect::<String>());
+    let (mut system, mut nodes) = (RenderSystem::default(), NodeSet::default());
+    let view = View { center: Vec2::new(256.0, 160.0), zoom: 0.25, size: Vec2::splat(200.0) };
+    system.update(game.world(), &mut nodes);
+    assert_eq!(nodes.overview(view), None, "everything has just changed");
+    assert_eq!(nodes.overview(View { zoom: 1.0, ..view }), None);
+    let before = nodes.overview(view).unwrap();
+
+    game.update(game.level().edited([&set("5.Transform.position", "(302, 330)")]).unwrap());
+    system.update(game.world(), &mut nodes);
+    let after = nodes.overview(view).unwrap();
+    assert_eq!(after.iter().filter(|quad| !before.contains(quad)).count(), 2);
+    let mut plain = SoftwareBackend::default();
+    RenderSystem::default().update(game.world(), &mut plain);
+    let picture = plain.draw(Rect::between(Vec2::ZERO, Vec2::new(512.0, 336.0))).unwrap();
+    for (x, y) in (2..512).step_by(4).flat_map(|x| (2..336).step_by(4).map(move |y| (x, y))) {
+        let point = Vec2::new(x as f32, y as f32);
+        let quad = after.iter().find(|quad| quad.contains(point)).unwrap();
+        let pixel =
+            quad.texture.as_ref().unwrap().pixel(quad.fraction_at(point) * quad.source.size());
+        assert_eq!(pixel, picture.rgba()[((336 - y) * 512 + x) * 4..][..4], "at {point}");
+    }
+}
