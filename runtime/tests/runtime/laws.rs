@@ -4,6 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
 use levelsmith_runtime::project::{Project, ProjectSettings};
+use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level, Scene, Side, merge_files};
 use levelsmith_runtime::schema::{Fields, Registry, SchemaFile, Value};
 use levelsmith_runtime::sim::Inputs;
@@ -66,6 +67,7 @@ pub fn scene(text: &str) {
 pub fn records(text: &str) {
     let refusals = [
         Inputs::parse(text, file()).err(),
+        Recording::parse(text, file()).err(),
         Tileset::parse(text, file()).err(),
         SchemaFile::parse(text, file()).err(),
     ];
