@@ -161,8 +161,13 @@ fn hurt_on_touch(world: &mut World) {
         let is_ready =
             hazard.last_hit_at.is_none_or(|at| tick - at >= ticks_in(hazard.interval.into()));
         let Some(area) = harmful_area(world, entity).filter(|_| is_ready) else { continue };
+        let mut targets = obstacles.touching(&area, TOUCH);
+        targets.retain(|target| *target != entity);
+        if targets.is_empty() {
+            continue;
+        }
         let blow = Blow::by(world, entity, hazard.damage, hazard.knockback);
-        for target in obstacles.touching(&area, TOUCH) {
+        for target in targets {
             if touch(world, &blow, &area, target)
                 && let Some(hazard) = world.get_mut::<Hazard>(entity)
             {

@@ -91,7 +91,7 @@ impl World {
     /// stands still, as a room's walls and enemies may, still collides.
     pub(super) fn root(&self, entity: Entity) -> Entity {
         let moves = |above: &Entity| self.view(*above).is_some_and(super::collision::moves);
-        self.lineage(entity).filter(moves).last().unwrap_or(entity)
+        self.lineage(entity).skip(1).filter(moves).last().unwrap_or(entity)
     }
 }
 

@@ -1,6 +1,7 @@
 //! Where entities are.
 
 use glam::Vec2;
+use hecs::EntityRef;
 
 use super::Owner;
 use super::hierarchy::DEEPEST;
@@ -82,8 +83,14 @@ pub struct Velocity {
 impl World {
     /// The transform of `entity` in world space, through its parents.
     pub fn placement(&self, entity: Entity) -> Option<Transform> {
-        let own = *self.get::<Transform>(entity)?;
-        Some(self.parent_placement(entity).map_or(own, |parent| parent.then(own)))
+        self.placement_of(self.view(entity)?)
+    }
+
+    /// The same for an entity that is looked up already. Most have no parent, and stop early.
+    pub(super) fn placement_of(&self, entity: EntityRef<'_>) -> Option<Transform> {
+        let own = *entity.get::<&Transform>()?;
+        let parent = entity.has::<Parent>().then(|| self.parent_placement(entity.entity()));
+        Some(parent.flatten().map_or(own, |parent| parent.then(own)))
     }
 
     /// What the `Transform` of `entity` is relative to, unless that is the world.

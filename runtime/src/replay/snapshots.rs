@@ -46,7 +46,7 @@ impl Snapshots {
     /// Keeps a copy of `game` if one is due, and thins the others to `budget` bytes.
     pub fn offer(&mut self, game: &Game, budget: usize) {
         // A large world is slow to copy, and few of its copies fit.
-        let interval = (game.world().len() as u64 / 50).clamp(30, 1800);
+        let interval = (game.world().len() as u64 / 50).clamp(90, 1800);
         if game.world().tick() >= self.before(u64::MAX).world().tick() + interval {
             self.push(game);
         }

@@ -97,7 +97,7 @@ fn history_stays_under_its_cap_and_loses_no_input() {
         assert!(timeline.history().footprint() <= CAP, "over the cap on tick {tick}");
         hashes.extend((tick % 499 == 0).then(|| (tick, timeline.game().world().state_hash())));
     }
-    assert!((2..3000 / 30).contains(&timeline.history().snapshot_count()));
+    assert!((2..3000 / 90).contains(&timeline.history().snapshot_count()));
     for (tick, hash) in hashes {
         assert_eq!(timeline.history().seek(tick).world().state_hash(), hash);
     }

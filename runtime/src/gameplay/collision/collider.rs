@@ -111,9 +111,10 @@ pub(super) fn is_mobile(world: &World, entity: Entity) -> bool {
 
 /// What `entity` covers: its collider, or else just its position.
 pub(in crate::gameplay) fn area_of(world: &World, entity: Entity) -> Option<Convex> {
-    let placement = world.placement(entity)?;
-    Some(match world.get::<Collider>(entity) {
-        Some(collider) if is_mobile(world, entity) => collider.body(placement),
+    let view = world.view(entity)?;
+    let placement = world.placement_of(view)?;
+    Some(match view.get::<&Collider>() {
+        Some(collider) if moves(view) || is_mobile(world, entity) => collider.body(placement),
         Some(collider) => collider.whole(placement),
         None => Convex::point(placement.position),
     })

@@ -63,7 +63,7 @@ fn solid_collider<'a>(
     entity: EntityRef<'a>,
 ) -> Option<(hecs::Ref<'a, Collider>, Transform)> {
     let is_open = entity.get::<&Door>().is_some_and(|door| door.open);
-    Some((entity.get::<&Collider>().filter(|_| !is_open)?, world.placement(entity.entity())?))
+    Some((entity.get::<&Collider>().filter(|_| !is_open)?, world.placement_of(entity)?))
 }
 
 /// The colliders that move. Movement drops this cache on every tick.

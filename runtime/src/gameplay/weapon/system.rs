@@ -47,7 +47,7 @@ impl Grip {
         if world.lineage(owner.entity()).any(|above| above == weapon.entity()) {
             return None;
         }
-        let (input, origin) = (owner.get::<&Input>()?, world.placement(owner.entity())?.position);
+        let (input, origin) = (owner.get::<&Input>()?, world.placement_of(owner)?.position);
         let (side, aim) = (side_of(owner), aim_of(input.aim_direction));
         let is_primary = |equipped: hecs::Ref<'_, EquippedWeapon>| {
             let who = weapon.get::<&Identity>();
