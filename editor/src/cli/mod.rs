@@ -18,7 +18,7 @@ mod sweep;
 pub(crate) mod targets;
 mod test;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
@@ -80,7 +80,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(folder) => {
             Arguments { path: None, command: Some(Command::Play(play::exported(folder))) }
         }
-        None => Arguments::parse(),
+        None => parse_arguments(),
     };
     // Past a file-size limit a write should fail, and be reported, rather than end the process.
     #[cfg(unix)]
@@ -112,4 +112,20 @@ pub fn run(registry: Registry) -> ExitCode {
 fn edit(path: Option<PathBuf>, registry: &Arc<Registry>) -> Outcome {
     let create = |ctx: &_| Editor::new(ctx, registry.clone(), Environment::detect(), path);
     Ok(levelsmith_player::open_window("Levelsmith", create)?)
+}
+
+/// A bare word that names no file is a misspelt command, not a scene that is yet to be made.
+fn parse_arguments() -> Arguments {
+    let is_known =
+        |word: &str| word == "help" || Command::has_subcommand(word) || Path::new(word).exists();
+    let is_word = |first: &String| first.chars().all(char::is_alphabetic) && !is_known(first);
+    if std::env::args_os()
+        .nth(1)
+        .and_then(|first| first.into_string().ok())
+        .as_ref()
+        .is_some_and(is_word)
+    {
+        Command::augment_subcommands(clap::Command::new("levelsmith")).get_matches();
+    }
+    Arguments::parse()
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::{Problem, Rect, Vec2, files};
+use levelsmith_runtime::{Rect, Vec2};
 
 use super::output::{Failure, Outcome};
 use super::run_options::RunOptions;
+use crate::export;
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -64,9 +65,7 @@ impl Render {
                 "a picture of {width} by {height} is over {most} pixels, the limit: give a smaller --region"
             ))
         })?;
-        let written = picture.to_png().and_then(|png| files::write_atomically(&self.output, &png));
-        Ok(written.map_err(|error| {
-            Problem::in_file(&self.output, format!("cannot write this file: {error}"))
-        })?)
+        let png = picture.to_png().map_err(export::cannot_write(&self.output))?;
+        Ok(export::write(&self.output, &png)?)
     }
 }

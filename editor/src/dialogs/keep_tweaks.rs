@@ -54,7 +54,17 @@ impl KeepTweaks {
             .body(|body| {
                 body.rows(22.0, self.rows.len(), |mut cells| {
                     let Row { tweak, is_kept, home } = &mut self.rows[cells.index()];
-                    cells.col(|ui| _ = ui.checkbox(is_kept, &tweak.subject));
+                    cells.col(|ui| {
+                        let text = crate::ui::fit_end(
+                            ui,
+                            &tweak.subject,
+                            egui::TextStyle::Button,
+                            ui.available_width() - 24.0,
+                        );
+                        ui.checkbox(is_kept, text)
+                            .accessible_name(&tweak.subject)
+                            .on_hover_text(&tweak.subject);
+                    });
                     cells.col(|ui| _ = ui.weak(&tweak.before));
                     cells.col(|ui| {
                         _ = ui.add(Label::new(RichText::new(&tweak.after).color(strong)))

@@ -1,9 +1,8 @@
 //! Asks what the prefab that is made of the selection is called.
 
-use egui::text::{CCursor, CCursorRange};
-use egui::{TextEdit, Ui};
+use egui::Ui;
 
-use super::{Dialog, Flow, buttons};
+use super::{Dialog, Flow, Form, buttons};
 use crate::document::placing::stem;
 use crate::document::prefabs;
 use crate::ui::{Palette, primary_button};
@@ -11,6 +10,7 @@ use crate::workspace::{Tab, Workspace};
 
 pub struct NamePrefab {
     name: String,
+    form: Form,
 }
 
 impl NamePrefab {
@@ -20,7 +20,7 @@ impl NamePrefab {
         let numbered = (2..100).map(|number| format!("{like}_{number}"));
         let mut names = std::iter::once(like.to_owned()).chain(numbered);
         let name = names.find(|name| prefabs::name_refusal(tab.level(), name).is_none());
-        Self { name: name.unwrap_or_default() }
+        Self { form: Form::default(), name: name.unwrap_or_default() }
     }
 }
 
@@ -31,17 +31,7 @@ impl Dialog for NamePrefab {
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
         ui.label("The selection, with all that it carries, becomes an instance of it.");
-        let id = ui.scope_id().with("name");
-        // A field without the keyboard forgets what is selected in it.
-        if ui.memory(|memory| memory.focused().is_none()) {
-            let all = CCursorRange::two(CCursor::new(0), CCursor::new(self.name.chars().count()));
-            let mut state = egui::text_edit::TextEditState::default();
-            state.cursor.set_char_range(Some(all));
-            state.store(ui.ctx(), id);
-            ui.memory_mut(|memory| memory.request_focus(id));
-        }
-        let field = TextEdit::singleline(&mut self.name).id(id).desired_width(f32::INFINITY);
-        ui.add(field.margin(egui::vec2(6.0, 3.0))).accessible_name("Prefab name");
+        self.form.first_field(ui, "Prefab name", &mut self.name);
         let name = self.name.trim();
         let refusal = prefabs::name_refusal(workspace.tab().level(), name);
         match &refusal {

@@ -69,15 +69,22 @@ impl SliceSheet {
             let corner = Vec2::new(x as f32 - size.x / 2.0, size.y / 2.0 - y as f32);
             screen.rect(Rect::between(corner, corner + Vec2::new(width as f32, -(height as f32))))
         };
-        let pointer = response.interact_pointer_pos();
+        // A drag is known only once the cursor has moved, perhaps out of the cell that it began in.
+        let origin = ui.input(|input| input.pointer.press_origin()).filter(|_| response.dragged());
+        let pointer =
+            response.interact_pointer_pos().filter(|_| response.dragged() || response.clicked());
+        for pos in origin.into_iter().chain(pointer) {
+            let is_under =
+                |cell: &u32| area_of(self.slicing.region(self.size, *cell)).contains(pos);
+            match self.all_cells().find(is_under) {
+                Some(cell) if !self.chosen.contains(&cell) => self.chosen.push(cell),
+                Some(cell) if response.clicked() => self.chosen.retain(|chosen| *chosen != cell),
+                _ => {}
+            }
+        }
         for cell in self.all_cells() {
             let area = area_of(self.slicing.region(self.size, cell));
-            let is_under = pointer.is_some_and(|pos| area.shrink(0.01).contains(pos));
             match self.chosen.iter().position(|chosen| *chosen == cell) {
-                Some(place) if is_under && response.clicked() => _ = self.chosen.remove(place),
-                None if is_under && (response.clicked() || response.dragged()) => {
-                    self.chosen.push(cell)
-                }
                 Some(place) => {
                     painter.rect(
                         area,

@@ -18,7 +18,7 @@ use levelsmith_runtime::{Problem, Problems, files};
 pub fn json(level: &Level, file: &Path) -> Result<(), Problems> {
     let mut json = serde_json::to_vec_pretty(&level.plain()?).map_err(cannot_write(file))?;
     json.push(b'\n');
-    Ok(files::write_atomically(file, &json).map_err(cannot_write(file))?)
+    write(file, &json)
 }
 
 /// Draws all of `level` before its first tick, one pixel a unit.
@@ -35,8 +35,23 @@ pub fn png(level: &Level, file: &Path) -> Result<(), Problems> {
             format!("this scene is over {most} pixels, the limit: {advice}"),
         )
     })?;
-    let written = picture.to_png().and_then(|png| files::write_atomically(file, &png));
-    Ok(written.map_err(cannot_write(file))?)
+    write(file, &picture.to_png().map_err(cannot_write(file))?)
+}
+
+/// Writes what was made from a level, unless [`refuse_source`] objects.
+pub fn write(file: &Path, contents: &[u8]) -> Result<(), Problems> {
+    refuse_source(file)?;
+    Ok(files::write_atomically(file, contents).map_err(cannot_write(file))?)
+}
+
+/// No output is RON, so a RON file as the target is a slip that would destroy a scene.
+pub fn refuse_source(file: &Path) -> Result<(), Problems> {
+    let is_ron = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron"));
+    if is_ron(file) || is_ron(&files::follow_links(file)) {
+        let cause = "this names a scene or another source file: give the output a name of its own";
+        return Err(Problem::in_file(file, cause).into());
+    }
+    Ok(())
 }
 
 pub fn cannot_write<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> Problem {

@@ -117,8 +117,12 @@ pub fn numbers_at_hand(tab: &Tab) -> Vec<FieldPath> {
 /// The popup of `button` that picks one of the names that `list` gives.
 pub fn pick_name(button: &egui::Response, list: impl FnOnce() -> Vec<String>) -> Option<String> {
     let picked = ui::picker_popup(button).show(|ui| {
-        let row =
-            |ui: &mut Ui, name: &str| ui.add(Button::new(RichText::new(name).small()).truncate());
+        let row = |ui: &mut Ui, name: &str| {
+            let text = ui::fit_end(ui, name, egui::TextStyle::Small, ui.available_width() - 16.0);
+            ui.add(Button::new(RichText::new(text).small()).truncate())
+                .accessible_name(name)
+                .on_hover_text(name)
+        };
         ui::searchable_list(ui, list().iter().map(String::as_str), row).map(str::to_owned)
     });
     picked?.inner

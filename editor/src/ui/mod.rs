@@ -10,6 +10,7 @@ pub use cards::{Card, ListingAge, card_grid};
 pub use preview::{PrefabLook, Role, paint_quads, paint_thumbnail, texture_quads};
 pub use sheet::{Sheet, paint_tiles};
 pub use theme::{Palette, install, semibold};
+pub use widgets::fit_end;
 pub use widgets::{
     FIGURE_ROW_HEIGHT, command_button, command_item, committed_text, figure_row, name_chooser,
     picker_popup,

@@ -194,3 +194,16 @@ pub fn figure_row(ui: &mut Ui, name: impl Into<egui::WidgetText>, right: impl Fn
         ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| ui.label(name));
     });
 }
+
+/// As much of the end of `text` as fits `width`. A field's path tells most by its end.
+pub fn fit_end(ui: &Ui, text: &str, style: egui::TextStyle, width: f32) -> String {
+    const LONGEST: usize = 200;
+    let font = style.resolve(ui.style());
+    let fits = |text: &String| {
+        ui.painter().layout_no_wrap(text.clone(), font.clone(), Color32::WHITE).size().x <= width
+    };
+    let starts = text.char_indices().map(|(at, _)| at).filter(|at| text.len() - at <= LONGEST);
+    let mut shortened =
+        starts.map(|at| if at == 0 { text.to_owned() } else { format!("…{}", &text[at..]) });
+    shortened.find(fits).unwrap_or_else(|| text.to_owned())
+}

@@ -152,7 +152,10 @@ impl Workspace {
         self.settings.note_recent(path);
         let mut text = format!("Saved {}", path.display());
         if copied_assets > 0 {
-            text += &format!(", with the {copied_assets} files that it uses");
+            text += &format!(
+                ", with {} that it uses",
+                crate::ui::counted(copied_assets, "file", "files")
+            );
         }
         if !self.tab().tweaks().is_empty() {
             text += ", without this run's tweaks: stop to keep them";

@@ -32,7 +32,14 @@ impl Axis {
         let path = name.parse::<FieldPath>().map_err(|error| error.to_string())?;
         let (path, info) = level.describe(&path).map_err(|error| refuse(&error))?;
         let list = format!("[{list}\n]");
-        let tree = Tree::parse(&list).map_err(|error| refuse(&error.message))?;
+        let tree = Tree::parse(&list).map_err(|error| {
+            let is_at_end = error.offset + 1 >= list.len();
+            refuse(&if is_at_end {
+                "the values end early: a bracket is not closed"
+            } else {
+                &error.message
+            })
+        })?;
         let values = tree.root().items().map(|item| {
             let ron = item.text().to_owned();
             level

@@ -45,3 +45,26 @@ fn the_corpus_scenes_have_no_errors() {
     let Some(scenes) = corpus("scenes") else { return };
     Sandbox::new().run(&["check", scenes.to_str().unwrap()]).exits(0).says("0 errors");
 }
+
+#[test]
+fn a_misspelt_command_gets_a_suggestion() {
+    Sandbox::new().run(&["chek", "a.scene.ron"]).exits(2).says("check");
+}
+
+#[test]
+fn no_output_replaces_a_scene() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.scene.ron", scene(""));
+    for command in [
+        &["render"][..],
+        &["export", "--format", "json"],
+        &["export", "--format", "png"],
+        &["export", "--format", "tiled", "--force"],
+    ] {
+        sandbox
+            .run(&[command, &["a.scene.ron", "-o", "a.scene.ron"]].concat())
+            .exits(1)
+            .says("a name of its own");
+        assert_eq!(sandbox.read("a.scene.ron"), scene(""));
+    }
+}

@@ -145,6 +145,16 @@ fn frames_out_of_order_get_a_strip_of_their_own() {
 }
 
 #[test]
+fn a_drag_chooses_the_cell_that_it_begins_in() {
+    let mut session = slicing();
+    let start = session.widget("Sheet") - vec2(2.0, 0.0);
+    session.drag(start, start + vec2(90.0, 0.0));
+    session.click_on("Make prefabs");
+    let prefab = session.sandbox.read("prefabs/bat.prefab.ron");
+    assert!(prefab.contains("(x: 8, y: 0,") && prefab.contains("frame_count: 3"), "{prefab}");
+}
+
+#[test]
 fn chosen_cells_become_sprites() {
     let mut session = slicing();
     click_frames(&mut session, &[0, 2]);

@@ -68,7 +68,8 @@ fn keep(workspace: &mut Workspace, tweaks: &[Tweak], home: Home) {
 fn row(ui: &mut Ui, tweak: &Tweak, actions: &mut Actions) {
     let subject = &tweak.subject;
     ui.spacing_mut().item_spacing.y = 0.0;
-    if ui.add(Label::new(subject).truncate().sense(egui::Sense::click())).clicked() {
+    let text = crate::ui::fit_end(ui, subject, egui::TextStyle::Body, ui.available_width());
+    if ui.add(Label::new(text).truncate().sense(egui::Sense::click())).clicked() {
         actions.select([tweak.entity.clone()]);
     }
     row_from_right(ui, |ui| {
