@@ -25,9 +25,9 @@ type Activity = fn(&mut Driver) -> Outcome<Vec<f64>>;
 const ACTIVITIES: [(&str, Activity); 5] = [
     ("panning", pan),
     ("dragging a value", drag_value),
-    ("undoing that", undo),
+    ("undoing the drag", undo),
     ("painting", paint),
-    ("undoing that", undo),
+    ("undoing the stroke", undo),
 ];
 
 fn write_scene(folder: &Path, entities: usize, side: usize) -> Outcome<PathBuf> {
