@@ -21,6 +21,8 @@ struct Snapshot {
 }
 
 impl Snapshots {
+    /// The ticks between two snapshots of a small world, until they are thinned.
+    pub const SHORTEST_INTERVAL: u64 = 90;
     /// Snapshots of this last stretch are thinned last, since most rewinds are short.
     const RECENT_TICKS: u64 = 10 * TICKS_PER_SECOND as u64;
 
@@ -46,7 +48,7 @@ impl Snapshots {
     /// Keeps a copy of `game` if one is due, and thins the others to `budget` bytes.
     pub fn offer(&mut self, game: &Game, budget: usize) {
         // A large world is slow to copy, and few of its copies fit.
-        let interval = (game.world().len() as u64 / 50).clamp(90, 1800);
+        let interval = (game.world().len() as u64 / 50).clamp(Self::SHORTEST_INTERVAL, 1800);
         if game.world().tick() >= self.before(u64::MAX).world().tick() + interval {
             self.push(game);
         }

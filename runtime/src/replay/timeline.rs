@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
+use super::snapshots::Snapshots;
 use super::{Effect, History, Probe, Script, Trace};
 use crate::gameplay::Input;
 use crate::scene::{Edit, FieldPath, Level};
@@ -281,7 +282,7 @@ impl Timeline {
             (self.game, self.is_exact) = (self.history.restore(self.cursor), true);
         }
         for done in 0..self.cursor - self.game.world().tick() {
-            if done >= Self::SHORT_TICKS && started.elapsed() > Self::SEEK_TIME {
+            if done >= Snapshots::SHORTEST_INTERVAL && started.elapsed() > Self::SEEK_TIME {
                 return;
             }
             self.history.step(&mut self.game);
