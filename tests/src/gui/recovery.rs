@@ -87,8 +87,12 @@ fn an_editor_that_is_slow_to_die_is_not_missed() {
     let folder = sandbox.path(".levelsmith/recovery").read_dir().unwrap().next().unwrap().unwrap();
     let lock = std::fs::File::open(folder.path().join("lock")).unwrap();
     lock.lock().unwrap();
+    // From a thread, so that it is free before the second look however slow the first frames are.
+    std::thread::spawn(move || {
+        std::thread::sleep(std::time::Duration::from_millis(700));
+        drop(lock);
+    });
     let mut session = Session::start(sandbox, Some(SCENE_FILE));
-    drop(lock);
     session.wait_until("the work is offered", |session| session.shows(OFFER));
 }
 
