@@ -161,8 +161,7 @@ fn hurt_on_touch(world: &mut World) {
         let is_ready =
             hazard.last_hit_at.is_none_or(|at| tick - at >= ticks_in(hazard.interval.into()));
         let Some(area) = harmful_area(world, entity).filter(|_| is_ready) else { continue };
-        let mut targets = obstacles.touching(&area, TOUCH);
-        targets.retain(|target| *target != entity);
+        let targets = obstacles.touching(&area, TOUCH, |target| target != entity);
         if targets.is_empty() {
             continue;
         }

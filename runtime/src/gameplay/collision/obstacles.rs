@@ -131,12 +131,22 @@ impl Obstacles {
     }
 
     /// The entities that are within `margin` of `shape`, each once.
-    pub fn touching(&self, shape: &Convex, margin: f32) -> Vec<Entity> {
+    pub fn touching(
+        &self,
+        shape: &Convex,
+        margin: f32,
+        counts: impl Fn(Entity) -> bool,
+    ) -> Vec<Entity> {
         let (mut found, mut seen) = (Vec::new(), foldhash::HashSet::default());
-        self.near(shape.bounds().expanded(Vec2::splat(margin)), |solid| {
-            let entity = solid.entity.filter(|_| shape.gap(&solid.shape).distance <= margin);
+        let area = shape.bounds().expanded(Vec2::splat(margin));
+        // Tiles are no entities, so the terrain is not asked.
+        let mut visit = |solid: &Solid| {
+            let entity =
+                solid.entity.filter(|it| counts(*it) && shape.gap(&solid.shape).distance <= margin);
             found.extend(entity.filter(|entity| seen.insert(*entity)));
-        });
+        };
+        self.statics.grid.near(area, &mut visit);
+        self.bodies.iter().for_each(|bodies| bodies.0.near(area, &mut visit));
         found
     }
 

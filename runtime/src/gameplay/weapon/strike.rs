@@ -12,7 +12,7 @@ use crate::sim::{Entity, World};
 pub(super) fn swing(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
     let obstacles = Obstacles::all(world);
     let mut has_hit = false;
-    for target in obstacles.touching(&Convex::point(grip.origin), weapon.range) {
+    for target in obstacles.touching(&Convex::point(grip.origin), weapon.range, |_| true) {
         if world.has::<Health>(target)
             && !blow.spares(world, target)
             && let Some(offset) = point_in_arc(world, target, weapon, grip)
