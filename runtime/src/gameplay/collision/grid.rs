@@ -1,8 +1,10 @@
 //! A uniform grid of shapes. Its cells are hashed into buckets, so it needs no bounds.
 
-use std::ops::RangeInclusive;
+use std::sync::OnceLock;
 
 use super::Convex;
+use super::cells::{Cells, Folding};
+use super::vicinity::Vicinity;
 use crate::Rect;
 use crate::sim::Entity;
 
@@ -33,66 +35,42 @@ pub(in crate::gameplay) struct Grid {
     pub solids: Vec<Solid>,
     /// The smallest upright rectangle round them, if there are any.
     pub extent: Option<Rect>,
+    buckets: Folding,
     /// Where each bucket starts in `entries`, and where the last one ends.
     starts: Vec<u32>,
     entries: Vec<u32>,
     oversized: Vec<u32>,
-}
-
-struct Cells {
-    columns: RangeInclusive<i32>,
-    rows: RangeInclusive<i32>,
-}
-
-impl Cells {
-    #[inline]
-    fn over(area: Rect) -> Self {
-        // Rounding towards zero makes the middle cells wider, which does no harm.
-        let cell = |at: f32| (at * (1.0 / CELL)) as i32;
-        Self {
-            columns: cell(area.min.x)..=cell(area.max.x),
-            rows: cell(area.min.y)..=cell(area.max.y),
-        }
-    }
-
-    #[inline]
-    fn count(&self) -> u64 {
-        let span =
-            |range: &RangeInclusive<i32>| u64::from(range.end().abs_diff(*range.start())) + 1;
-        span(&self.columns).saturating_mul(span(&self.rows))
-    }
-
-    #[inline]
-    fn each_bucket(&self, buckets: usize, mut visit: impl FnMut(usize)) {
-        for row in i64::from(*self.rows.start())..i64::from(*self.rows.end()) + 1 {
-            for column in i64::from(*self.columns.start())..i64::from(*self.columns.end()) + 1 {
-                visit((column + row * 0x3c6e_f35f) as usize & (buckets - 1));
-            }
-        }
-    }
+    vicinity: OnceLock<Vicinity>,
 }
 
 impl Grid {
     /// Queries find `solids` in an order that depends on their order here alone.
     pub fn new(solids: Vec<Solid>) -> Self {
-        let buckets = (solids.len() * 8).next_power_of_two();
-        let cells = || solids.iter().map(|solid| Cells::over(solid.bounds)).zip(0_u32..);
+        let slots = (solids.len() * 8).next_power_of_two();
+        let buckets = Folding { stride: 0x3c6e_f35f, slots };
+        let cells = || solids.iter().map(|solid| Cells::over(solid.bounds, CELL)).zip(0_u32..);
         let fits = |(cells, _): &(Cells, u32)| cells.count() <= MOST_CELLS;
-        let mut starts = vec![0_u32; buckets + 1];
+        let mut starts = vec![0_u32; slots + 1];
         for (cells, _) in cells().filter(fits) {
-            cells.each_bucket(buckets, |bucket| starts[bucket] += 1);
+            cells.each_slot(buckets, |bucket| starts[bucket] += 1);
         }
-        (1..=buckets).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        let mut entries = vec![0; starts[buckets] as usize];
+        (1..=slots).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let mut entries = vec![0; starts[slots] as usize];
         for (cells, index) in cells().filter(fits) {
-            cells.each_bucket(buckets, |bucket| {
+            cells.each_slot(buckets, |bucket| {
                 starts[bucket] -= 1;
                 entries[starts[bucket] as usize] = index;
             });
         }
         let oversized = cells().filter(|item| !fits(item)).map(|(_, index)| index).collect();
         let extent = solids.iter().map(|solid| solid.bounds).reduce(Rect::union);
-        Self { solids, extent, starts, entries, oversized }
+        Self { solids, extent, buckets, starts, entries, oversized, vicinity: OnceLock::new() }
+    }
+
+    /// `None` if there are no solids.
+    pub(super) fn vicinity(&self) -> Option<&Vicinity> {
+        let build = || Vicinity::of(self.solids.iter().map(|solid| solid.bounds));
+        (!self.solids.is_empty()).then(|| self.vicinity.get_or_init(build))
     }
 
     /// Visits each solid whose bounds meet `area`, some more than once.
@@ -106,12 +84,12 @@ impl Grid {
                 visit(solid);
             }
         };
-        let cells = Cells::over(area);
+        let cells = Cells::over(area, CELL);
         if cells.count() > self.solids.len() as u64 {
             return self.solids.iter().for_each(offer);
         }
         self.oversized.iter().for_each(|index| offer(&self.solids[*index as usize]));
-        cells.each_bucket(self.starts.len() - 1, |bucket| {
+        cells.each_slot(self.buckets, |bucket| {
             for index in
                 &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
             {

@@ -1,9 +1,12 @@
 //! Swept collision on a uniform grid.
 
+mod cells;
 mod collider;
 mod convex;
 mod grid;
 mod obstacles;
+mod slider;
+mod vicinity;
 
 pub use collider::{Collider, Shape};
 pub(super) use collider::{area_of, moves, register, zone};

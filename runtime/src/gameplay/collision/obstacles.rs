@@ -14,7 +14,7 @@ use crate::sim::{Derived, Entity, World};
 use crate::tiles::{self, TileLayer};
 
 /// How far a body may sink into a wall before it counts, which covers rounding errors.
-const SLACK: f32 = 1.0 / 64.0;
+pub(super) const SLACK: f32 = 1.0 / 64.0;
 
 /// The solid tiles. Movement, shots, sight, path finding and the level checks all see these.
 struct Terrain(Grid);
@@ -181,70 +181,25 @@ impl Obstacles {
         first
     }
 
+    /// Tells whether [`cast`](Self::cast) would find anything, and is quick about small shapes.
+    pub fn probe(&self) -> impl Fn(Rect, Vec2) -> bool {
+        let grids = [&self.terrain.0, &self.statics.grid].into_iter();
+        let grids = grids.chain(self.bodies.iter().map(|bodies| &bodies.0));
+        let vicinities: Vec<_> = grids.filter_map(Grid::vicinity).collect();
+        move |shape, motion| {
+            vicinities.iter().any(|vicinity| vicinity.may_meet(swept(shape, motion)))
+                && self.cast(shape, motion, |_| true).is_some()
+        }
+    }
+
     /// Whether a body that fills `shape` can move by `motion` without meeting what `counts`.
     pub fn is_clear(&self, shape: Rect, motion: Vec2, counts: impl Fn(&Solid) -> bool) -> bool {
         let inset = (shape.size() / 2.0).min(Vec2::splat(2.0 * SLACK));
         self.cast(shape.expanded(-inset), motion, counts).is_none()
     }
-
-    /// How far `body` gets when it tries to move by `motion`, sliding along these walls and along
-    /// `others`. It first steps out of any wall that it is in.
-    pub fn slide(&self, body: &Solid, motion: Vec2, others: &Grid) -> Vec2 {
-        let mut slider = Slider { walls: self, others, shape: body.shape.clone(), root: body.root };
-        let wall = self.overlap(&body.shape, |wall| wall.root != body.root);
-        let gap = wall.map(|wall| body.shape.gap(&wall.shape));
-        let escape = gap.map_or(Vec2::ZERO, |gap| slider.slide(gap.normal * -gap.distance));
-        escape + slider.slide(motion)
-    }
 }
 
 #[inline]
-fn swept(area: Rect, motion: Vec2) -> Rect {
+pub(super) fn swept(area: Rect, motion: Vec2) -> Rect {
     Rect { min: area.min + motion.min(Vec2::ZERO), max: area.max + motion.max(Vec2::ZERO) }
-}
-
-struct Slider<'a> {
-    walls: &'a Obstacles,
-    others: &'a Grid,
-    shape: Convex,
-    root: Option<Entity>,
-}
-
-impl Slider<'_> {
-    fn slide(&mut self, wish: Vec2) -> Vec2 {
-        const MOST_BOUNCES: usize = 4;
-        let (mut moved, mut left) = (Vec2::ZERO, wish);
-        for _ in 0..MOST_BOUNCES {
-            let contact = self.first_contact(left);
-            let step = left * contact.map_or(1.0, |contact| contact.fraction);
-            self.shape.shift(step);
-            moved += step;
-            let Some(contact) = contact else { break };
-            left = (left - step).reject_from_normalized(contact.normal);
-            // In a sharp corner the second wall would send it back the way that it came.
-            if left.dot(wish) <= 0.0 {
-                break;
-            }
-        }
-        moved
-    }
-
-    fn first_contact(&self, motion: Vec2) -> Option<Contact> {
-        let mut first: Option<Contact> = None;
-        // Rounding leaves a slide along a slope heading very slightly into it.
-        let inward = -1e-5 * motion.length();
-        let mut meet = |solid: &Solid| {
-            if solid.root != self.root
-                && let Some(contact) = self.shape.sweep(motion, &solid.shape, SLACK)
-                && contact.normal.dot(motion) < inward
-                && first.is_none_or(|first| contact.fraction < first.fraction)
-            {
-                first = Some(contact);
-            }
-        };
-        let area = swept(self.shape.bounds(), motion);
-        self.walls.near(area, &mut meet);
-        self.others.near(area, &mut meet);
-        first
-    }
 }

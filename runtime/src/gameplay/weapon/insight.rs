@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use super::system::{Grip, Hindrance};
+use super::grip::Grip;
+use super::system::Hindrance;
 use super::{Delivery, FireMode, Owner, Weapon};
 use crate::gameplay::{Facing, Input, Transform};
 use crate::limits::MAX_PROJECTILES;
@@ -52,7 +53,7 @@ fn hindrance(world: &World, entity: Entity, weapon: &Weapon) -> Option<String> {
         return Some(format!("It is not the primary weapon of `{}`.", world.id(grip.owner)));
     }
     let next_tick = world.tick() + 1;
-    Some(match grip.hindrance(weapon, next_tick) {
+    Some(match weapon.hindrance(&grip, next_tick) {
         Some(Hindrance::Reloading) => "It is reloading.".into(),
         Some(Hindrance::NoAmmunition) => "It is out of ammunition.".into(),
         Some(Hindrance::TooLittleMana) => format!(

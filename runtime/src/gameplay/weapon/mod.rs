@@ -2,6 +2,7 @@
 
 mod data;
 mod factory;
+mod grip;
 mod hands;
 mod insight;
 mod projectile;
@@ -10,9 +11,9 @@ mod system;
 
 pub use data::{Delivery, FireMode, Weapon, WeaponKind};
 use glam::Vec2;
+pub(super) use grip::pose_held_by;
 pub(super) use hands::{equip, let_go};
 pub use projectile::Projectile;
-pub(super) use system::pose_held_by;
 
 use super::priority;
 use crate::schema::{Component, EntityId, Registry};
@@ -26,7 +27,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.component::<hands::HeldButtons>();
     registry.system(System::new("handle weapons", priority::HANDS, hands::handle));
     registry
-        .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(system::pose));
+        .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(grip::pose));
     registry.system(System::new("projectile", priority::PROJECTILE, projectile::fly));
     registry.check(insight::check);
 }

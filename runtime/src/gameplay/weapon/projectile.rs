@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Weapon;
-use super::system::Grip;
+use super::grip::Grip;
 use crate::Rect;
 use crate::gameplay::collision::{Obstacles, Solid};
 use crate::gameplay::damage::Blow;
@@ -81,14 +81,13 @@ pub(super) fn fly(world: &mut World) {
         return;
     }
     let obstacles = Obstacles::all(world);
+    let meets_something = obstacles.probe();
     let (mut eventful, mut spent) = (Vec::new(), Vec::new());
     for (entity, identity, shot, transform, velocity) in
         world.query_mut::<(Entity, &Identity, &mut Projectile, &mut Transform, &Velocity)>()
     {
         let (step, range_left) = shot.leg(velocity.linear);
-        if shot.launched_from.is_some()
-            || obstacles.cast(shot.shape(transform.position), step, |_| true).is_some()
-        {
+        if shot.launched_from.is_some() || meets_something(shot.shape(transform.position), step) {
             eventful.push((identity.order, entity));
             continue;
         }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use super::Weapon;
-use super::system::Grip;
+use super::grip::Grip;
 use crate::gameplay::collision::{Convex, Obstacles, area_of};
 use crate::gameplay::damage::Blow;
 use crate::gameplay::{Health, Metrics};

@@ -1,33 +1,13 @@
 //! The weapon system: it keeps each weapon in its owner's hand, and fires it.
 
-use glam::Vec2;
-
-use super::{Delivery, EquippedWeapon, FireMode, Owner, Weapon, projectile, strike};
+use super::grip::{FreeHolder, Grip, Placed, put_in_hand};
+use super::{Delivery, FireMode, Owner, Weapon, projectile, strike};
 use crate::gameplay::camera::shake;
 use crate::gameplay::damage::Blow;
 use crate::gameplay::events::{Fired, Reloading};
-use crate::gameplay::hierarchy::Family;
-use crate::gameplay::input::{aim_of, side_of};
-use crate::gameplay::{Facing, Input, Mana, Metrics, Player, Side, Sprite, Transform};
-use crate::sim::{Among, Entity, Identity, World};
-
-type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
-
-/// How a weapon is held on this tick.
-pub(super) struct Grip {
-    pub owner: Entity,
-    /// Where the owner is.
-    pub origin: Vec2,
-    pub position: Vec2,
-    pub direction: Vec2,
-    rotation: f32,
-    side: Side,
-    /// Whether it is the primary, or its owner has no `EquippedWeapon`.
-    pub is_in_hand: bool,
-    pub is_shooting: bool,
-    wants_reload: bool,
-    pub mana: Option<f32>,
-}
+use crate::gameplay::{Mana, Metrics, Player};
+use crate::scene::Order;
+use crate::sim::{Entity, Identity, World};
 
 /// What keeps a weapon in hand from firing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,94 +18,54 @@ pub(super) enum Hindrance {
     CoolingDown,
 }
 
-impl Grip {
-    /// `None` if the owner is missing, lacks `Transform` or `Input`, or hangs from the weapon.
-    pub fn of(world: &World, weapon: Entity) -> Option<Self> {
-        let weapon = world.view(weapon)?;
-        let link = weapon.get::<&Owner>()?;
-        let owner = world.view(world.entity(&link.owner)?)?;
-        if world.lineage(owner.entity()).any(|above| above == weapon.entity()) {
-            return None;
-        }
-        let (input, origin) = (owner.get::<&Input>()?, world.placement_of(owner)?.position);
-        let (side, aim) = (side_of(owner), aim_of(input.aim_direction));
-        let is_primary = |equipped: hecs::Ref<'_, EquippedWeapon>| {
-            let who = weapon.get::<&Identity>();
-            who.is_some_and(|who| equipped.primary_weapon.as_ref() == Some(&who.id))
-        };
-        let Vec2 { x, y } = input.aim_direction;
-        Some(Self {
-            owner: owner.entity(),
-            origin,
-            position: origin + link.offset * Vec2::new(side.sign(), 1.0),
-            direction: aim.unwrap_or(Vec2::new(side.sign(), 0.0)),
-            rotation: aim.map_or(0.0, |_| side.sign() * libm::atan2f(y, side.sign() * x) + 0.0),
-            side,
-            is_in_hand: owner.get::<&EquippedWeapon>().is_none_or(is_primary),
-            is_shooting: input.is_shooting,
-            wants_reload: input.reload,
-            mana: owner.get::<&Mana>().map(|mana| mana.current),
-        })
-    }
-
-    fn can_pay(&self, weapon: &Weapon) -> bool {
+impl Weapon {
+    fn is_affordable(&self, mana: Option<f32>) -> bool {
         // Mana that comes back in sixtieths falls a rounding error short of a whole number.
-        self.mana.is_none_or(|mana| mana + 1e-4 >= weapon.mana_cost)
+        mana.is_none_or(|mana| mana + 1e-4 >= self.mana_cost)
     }
 
-    pub fn hindrance(&self, weapon: &Weapon, tick: u64) -> Option<Hindrance> {
-        if weapon.reloading_since.is_some() {
+    pub(super) fn hindrance(&self, grip: &Grip, tick: u64) -> Option<Hindrance> {
+        if self.reloading_since.is_some() {
             Some(Hindrance::Reloading)
-        } else if weapon.rounds() == Some(0) {
+        } else if self.rounds() == Some(0) {
             Some(Hindrance::NoAmmunition)
-        } else if !self.can_pay(weapon) {
+        } else if !self.is_affordable(grip.mana) {
             Some(Hindrance::TooLittleMana)
         } else {
-            (tick < weapon.ready_at()).then_some(Hindrance::CoolingDown)
+            (tick < self.ready_at()).then_some(Hindrance::CoolingDown)
         }
     }
 }
 
-pub(super) fn pose(world: &mut World, among: Among<'_>) {
-    world.each::<(&mut Sprite, &Weapon)>(among, |(sprite, _)| sprite.hidden = false);
-    place_all(world, &world.in_order_among::<Wielded>(among));
+/// What a weapon has to do with others on this tick.
+struct Turn {
+    grip: Grip,
+    began_reload: bool,
+    /// What it fires with, if the mana is still there.
+    charge: Option<f32>,
 }
 
-/// Puts the weapons of `owner` in its hands.
-pub(in crate::gameplay) fn pose_held_by(world: &mut World, owner: Entity) {
-    let family = world.derived::<Family>();
-    place_all(world, family.held(&world.id(owner)));
-}
-
-fn place_all(world: &mut World, weapons: &[Entity]) {
-    for &entity in weapons {
-        if let Some(grip) = Grip::of(world, entity) {
-            place(world, entity, &grip);
-        }
-    }
-}
-
+/// Most weapons just follow their owners. The few that act do so one by one, in scene order.
 pub(super) fn run(world: &mut World) {
-    let tick = world.tick();
-    let has_player = world.has_player();
+    let (tick, has_player) = (world.tick(), world.has_player());
     let mut is_out_of_mana = false;
-    for entity in world.in_order::<Wielded>() {
-        let Some(grip) = Grip::of(world, entity) else { continue };
-        let Some(weapon) = place(world, entity, &grip) else { continue };
-        if !grip.is_in_hand {
-            (weapon.held_ticks, weapon.reloading_since) = (0, None);
-            continue;
-        }
-        let (is_broke, began_reload) = (!grip.can_pay(weapon), reload(weapon, &grip, tick));
-        let charge = pull_trigger(weapon, grip.is_shooting);
-        let charge = charge.filter(|_| grip.hindrance(weapon, tick).is_none());
-        let scores = |world: &World| !has_player || world.has::<Player>(grip.owner);
-        is_out_of_mana |= is_broke && scores(world);
+    for (_, entity, turn) in follow_owners(world) {
+        let late = || {
+            let (grip, weapon) = put_in_hand(world, entity)?;
+            operate(weapon, grip, tick)
+        };
+        let Some(Turn { grip, began_reload, charge }) = turn.or_else(late) else { continue };
+        // An earlier weapon of the same owner may have spent it.
+        let mana = grip.mana.and_then(|_| Some(world.get::<Mana>(grip.owner)?.current));
+        let is_broke =
+            mana.is_some() && world.get::<Weapon>(entity).is_some_and(|it| !it.is_affordable(mana));
+        let scores = !has_player || world.has::<Player>(grip.owner);
+        is_out_of_mana |= is_broke && scores;
         if began_reload {
             world.emit(Reloading { weapon: world.id(entity) });
         }
-        if let Some(charge) = charge {
-            fire(world, entity, &grip, charge, scores(world));
+        if let Some(charge) = charge.filter(|_| !is_broke) {
+            fire(world, entity, &grip, charge, scores);
         }
     }
     if is_out_of_mana {
@@ -133,16 +73,39 @@ pub(super) fn run(world: &mut World) {
     }
 }
 
-fn place<'w>(world: &'w mut World, entity: Entity, grip: &Grip) -> Option<&'w mut Weapon> {
-    let (weapon, transform, facing, sprite) =
-        world
-            .parts_mut::<(&mut Weapon, &mut Transform, &mut Facing, Option<&mut Sprite>)>(entity)?;
-    (transform.position, transform.rotation) = (grip.position, grip.rotation);
-    facing.facing = grip.side;
-    if let Some(sprite) = sprite {
-        sprite.hidden = !grip.is_in_hand;
+/// Places and operates the weapons of owners that hang from nothing. Gives, in scene order, those
+/// that have a turn, and all other weapons without one: their owners may be yet to be placed.
+fn follow_owners(world: &World) -> Vec<(Order, Entity, Option<Turn>)> {
+    let (mut holders, mut waiting) = (world.query::<FreeHolder>(), Vec::new());
+    let holders = holders.view();
+    let mut weapons = world.query::<(Entity, &Identity, &Owner, &mut Weapon, Placed)>();
+    for (entity, who, link, weapon, placed) in &mut weapons {
+        let Some((holder, at)) = world.entity(&link.owner).and_then(|it| holders.get(it)) else {
+            waiting.push((who.order, entity, None));
+            continue;
+        };
+        let grip = Grip::new(&who.id, link, holder, at.position);
+        grip.place(placed);
+        if let Some(turn) = operate(weapon, grip, world.tick()) {
+            waiting.push((who.order, entity, Some(turn)));
+        }
     }
-    Some(weapon)
+    waiting.sort_by_key(|(order, ..)| *order);
+    waiting
+}
+
+/// Does what concerns the weapon alone, and gives the rest, if there is any.
+#[inline]
+fn operate(weapon: &mut Weapon, grip: Grip, tick: u64) -> Option<Turn> {
+    if !grip.is_in_hand {
+        (weapon.held_ticks, weapon.reloading_since) = (0, None);
+        return None;
+    }
+    let began_reload = reload(weapon, &grip, tick);
+    let charge = pull_trigger(weapon, grip.is_shooting);
+    let charge = charge.filter(|_| weapon.hindrance(&grip, tick).is_none());
+    let concerns_others = began_reload || charge.is_some() || grip.mana.is_some();
+    concerns_others.then_some(Turn { grip, began_reload, charge })
 }
 
 /// Starts and ends reloads, and says whether one started.
