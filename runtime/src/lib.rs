@@ -12,6 +12,9 @@
 //! }
 //! # Ok::<(), levelsmith_runtime::Problems>(())
 //! ```
+//!
+//! All that these pages show keeps working in later releases. What they hide serves the editor,
+//! and may change.
 
 #![warn(missing_docs)]
 
@@ -19,27 +22,29 @@
 extern crate self as levelsmith_runtime;
 
 #[cfg(feature = "attach")]
-pub mod attach;
-#[doc(hidden)]
-pub mod files;
+mod attach;
+mod cells;
+mod files;
 mod fix;
 pub mod gameplay;
 mod geometry;
 pub mod imported;
-pub mod limits;
-mod problem;
-pub mod project;
-pub mod render;
 #[doc(hidden)]
-pub mod replay;
+pub mod internal;
+mod limits;
+mod problem;
+mod project;
+pub mod render;
+#[allow(missing_docs)]
+mod replay;
 pub mod scene;
 pub mod schema;
 pub mod sim;
-#[doc(hidden)]
-pub mod syntax;
+#[allow(missing_docs)]
+mod syntax;
 pub mod tiles;
 
-pub use fix::Fix;
+use fix::Fix;
 pub use geometry::Rect;
 pub use glam::Vec2;
 pub use problem::{Finding, Problem, Problems, Severity};

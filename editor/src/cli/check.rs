@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile};
+use levelsmith_runtime::internal::tiles::Tileset;
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
+use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Inputs;
-use levelsmith_runtime::tiles::Tileset;
-use levelsmith_runtime::{Problem, Problems, files};
+use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome, counted, print_problems, say};
 use super::targets::{self, INPUTS_EXTENSION, has_extension};

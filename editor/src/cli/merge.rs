@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use levelsmith_runtime::scene::merge_files;
+use levelsmith_runtime::Problems;
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::scene::merge_files;
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::{Problems, files};
 
 use super::output::{Failure, Outcome, print_problems, say};
 

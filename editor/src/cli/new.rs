@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use levelsmith_runtime::Problem;
-use levelsmith_runtime::schema::Value;
+use levelsmith_runtime::internal::schema::Value;
 
 use super::output::{Failure, Outcome, say};
 use crate::export::{cannot_write, replace_folder};

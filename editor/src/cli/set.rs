@@ -5,10 +5,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
-use levelsmith_runtime::scene::{Edit, FieldPath, Level, PathError};
-use levelsmith_runtime::schema::{Kind, Registry};
-use levelsmith_runtime::{Problem, Problems, files};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::internal::scene::{Edit, FieldPath, PathError};
+use levelsmith_runtime::internal::schema::Kind;
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome};
 

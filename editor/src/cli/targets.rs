@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::internal::project::{
+    EXPORT_MANIFEST, PROJECT_FILE, Project, ProjectSettings,
+};
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 
-pub const INPUTS_EXTENSION: &str = levelsmith_runtime::replay::Recording::EXTENSION;
+pub const INPUTS_EXTENSION: &str = levelsmith_runtime::internal::replay::Recording::EXTENSION;
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(extension)

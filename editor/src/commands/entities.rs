@@ -2,7 +2,8 @@
 
 use egui::Key;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::scene::{Edit, EditError, Level};
+use levelsmith_runtime::internal::scene::{Edit, EditError};
+use levelsmith_runtime::scene::Level;
 use lucide_icons::Icon;
 
 use super::{CTRL, CTRL_SHIFT, Command, Section, has_selection};

@@ -4,9 +4,11 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{Project, Watcher};
-use levelsmith_runtime::scene::{Level, Scene};
-use levelsmith_runtime::{Problem, Problems, files};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::{Project, Watcher};
+use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::{Problem, Problems};
 
 /// Where a document came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,8 +1,12 @@
 //! What an instance says differently from its prefab, and the edits that apply or revert that.
 
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, EntityId, Fields, PrefabName, Value};
+use levelsmith_runtime::internal::scene::{
+    Blueprint, Edit, EditError, EntityText, FieldPath, Scene,
+};
+use levelsmith_runtime::internal::schema::{AssetKind, Fields, Value};
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::{EntityId, PrefabName};
 
 use super::placing::field_of;
 use super::references::remapped;

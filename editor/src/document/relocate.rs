@@ -5,10 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::files;
-use levelsmith_runtime::project::{PROJECT_FILE, Project};
-use levelsmith_runtime::scene::{Level, Scene};
-use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::{PROJECT_FILE, Project};
+use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::scene::Level;
 
 /// Copies the files that `level` needs into the project at `root`, and says how many. A file that
 /// is there already stays as it is.

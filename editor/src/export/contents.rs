@@ -4,9 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::scene::{FORMAT_VERSION, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
+use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::internal::scene::{FORMAT_VERSION, Scene};
+use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile};
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems, Severity};
 
 use crate::cli::targets::{self, has_extension};

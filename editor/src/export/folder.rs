@@ -5,9 +5,10 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::{EXPORT_MANIFEST, PROJECT_FILE};
 use levelsmith_runtime::schema::Field;
-use levelsmith_runtime::{Problem, Problems, files};
+use levelsmith_runtime::{Problem, Problems};
 
 use super::{Contents, cannot_write};
 

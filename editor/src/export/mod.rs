@@ -9,10 +9,12 @@ use std::path::Path;
 pub use contents::Contents;
 pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG};
 pub use folder::{exported_folder, replace_folder};
-use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::render::SoftwareBackend;
+use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::Game;
-use levelsmith_runtime::{Problem, Problems, files};
+use levelsmith_runtime::{Problem, Problems};
 
 /// Writes `level` with its prefabs resolved and its defaults filled in.
 pub fn json(level: &Level, file: &Path) -> Result<(), Problems> {

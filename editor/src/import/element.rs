@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::limits::{MAX_NESTING, MAX_TEXTURE_SIDE};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::limits::{MAX_NESTING, MAX_TEXTURE_SIDE};
 use levelsmith_runtime::schema::Color;
-use levelsmith_runtime::{Problem, Problems, Vec2, files};
+use levelsmith_runtime::{Problem, Problems, Vec2};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 

@@ -4,7 +4,8 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::schema::{AssetKind, Color, EntityId};
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::{Color, EntityId};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CustomField {

@@ -5,12 +5,13 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
-use levelsmith_runtime::files;
 use levelsmith_runtime::gameplay::Region;
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::render::Texture;
-use levelsmith_runtime::schema::{AssetKind, Color};
+use levelsmith_runtime::schema::Color;
 
 use super::element::Element;
 use super::fields::bytes_of;

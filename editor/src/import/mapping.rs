@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use levelsmith_runtime::scene::FORMAT_VERSION;
-use levelsmith_runtime::{Problem, Problems, files};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::scene::FORMAT_VERSION;
+use levelsmith_runtime::{Problem, Problems};
 use serde::{Deserialize, Serialize};
 
 use super::fields::{CustomField, Data};

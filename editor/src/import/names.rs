@@ -2,8 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use levelsmith_runtime::project::Project;
-use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::Registry;
 
 const LONGEST: usize = 60;
 

@@ -8,9 +8,9 @@ pub mod templates;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use levelsmith_runtime::files;
-use levelsmith_runtime::project::Project;
-use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::schema::AssetKind;
 
 /// The file that a new asset called `name` gets.
 pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<PathBuf> {

@@ -4,8 +4,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::files;
-use levelsmith_runtime::project::{AssetRename, Project};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::project::{AssetRename, Project};
 
 use crate::cli::targets;
 

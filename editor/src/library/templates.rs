@@ -3,8 +3,8 @@
 use std::io;
 use std::path::Path;
 
-use levelsmith_runtime::project::PROJECT_FILE;
-use levelsmith_runtime::schema::Value;
+use levelsmith_runtime::internal::project::PROJECT_FILE;
+use levelsmith_runtime::internal::schema::Value;
 
 use super::write_with_folders;
 
@@ -53,7 +53,7 @@ impl Template {
                 });
             }
             Self::Arena => ARENA.to_owned(),
-            Self::Empty => levelsmith_runtime::scene::Scene::new("Main").text(),
+            Self::Empty => levelsmith_runtime::internal::scene::Scene::new("Main").text(),
         };
         write_with_folders(&folder.join("scenes/main.scene.ron"), scene.as_bytes())?;
         let settings = format!(

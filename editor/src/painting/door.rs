@@ -1,7 +1,8 @@
 //! The opening that a door cuts in a wall.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::tiles::{Cell, Neighbor};
+use levelsmith_runtime::internal::tiles::Neighbor;
+use levelsmith_runtime::tiles::Cell;
 
 use super::{Area, Canvas};
 

@@ -2,9 +2,9 @@
 
 use egui::{Button, Color32, Label, RichText, ScrollArea, Ui, vec2};
 use egui_plot::{HoverPosition, Line, LineStyle, Plot, PlotUi, VLine};
-use levelsmith_runtime::replay::Probe;
-use levelsmith_runtime::scene::FieldPath;
-use levelsmith_runtime::schema::{FieldInfo, Kind};
+use levelsmith_runtime::internal::replay::Probe;
+use levelsmith_runtime::internal::scene::FieldPath;
+use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
 

@@ -1,7 +1,8 @@
 //! The errors and warnings that `levelsmith check` would report.
 
 use egui::{AtomExt, Button, RichText, ScrollArea, Ui};
-use levelsmith_runtime::{Fix, Problem};
+use levelsmith_runtime::Problem;
+use levelsmith_runtime::internal::Fix;
 use lucide_icons::Icon;
 
 use super::{Dock, Panel};

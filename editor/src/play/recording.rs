@@ -1,9 +1,11 @@
 //! A run as an inputs file.
 
-use levelsmith_runtime::replay::{Change, Claim, Effect, Expectation, MarkKind};
-use levelsmith_runtime::replay::{Recording, TimedChange, When};
-use levelsmith_runtime::scene::{Edit, Level};
-use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::internal::replay::{
+    Change, Claim, Effect, Expectation, MarkKind, Recording, TimedChange, When,
+};
+use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::scene::Level;
 
 use super::tuning::changes_of;
 use super::{Run, tweaks_between};

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use levelsmith_player::{Controls, Screen, play_sounds};
-use levelsmith_runtime::limits::MAX_RECORDED_TICKS;
-use levelsmith_runtime::replay::{Expectation, History, Probe, Script, Timeline};
+use levelsmith_runtime::internal::limits::MAX_RECORDED_TICKS;
+use levelsmith_runtime::internal::replay::{Expectation, History, Probe, Script, Timeline};
 use levelsmith_runtime::sim::{Clock, Game, TICK_SECONDS};
 
 use super::editing::Rewrite;

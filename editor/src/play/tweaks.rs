@@ -3,8 +3,10 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use levelsmith_runtime::scene::{Blueprint, Edit, EditError, FieldPath, Level};
-use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, PrefabName, Value};
+use levelsmith_runtime::internal::scene::{Blueprint, Edit, EditError, FieldPath};
+use levelsmith_runtime::internal::schema::{Fields, Value};
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::{ComponentInfo, EntityId, PrefabName};
 
 use crate::document::{Transaction, overrides};
 

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::files::{read_bytes, write_atomically};
-use levelsmith_runtime::scene::Scene;
+use levelsmith_runtime::internal::files::{read_bytes, write_atomically};
+use levelsmith_runtime::internal::scene::Scene;
 use serde::{Deserialize, Serialize};
 
 use crate::document::prefab_log::{PrefabChange, PrefabLog};

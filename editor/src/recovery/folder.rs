@@ -6,7 +6,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use levelsmith_runtime::files::write_atomically;
+use levelsmith_runtime::internal::files::write_atomically;
 
 use super::draft::EXTENSION;
 use super::{Draft, Drafts};

@@ -28,7 +28,7 @@ pub fn select() -> Box<dyn Tool> {
 }
 
 /// The select tool, with the handles of one field and no others.
-pub fn handles_of(field: levelsmith_runtime::scene::FieldPath) -> Box<dyn Tool> {
+pub fn handles_of(field: levelsmith_runtime::internal::scene::FieldPath) -> Box<dyn Tool> {
     Box::new(select::SelectTool::focused_on(field))
 }
 

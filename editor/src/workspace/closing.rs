@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::internal::project::Project;
 
 use super::files::AfterSave;
 use super::{Tab, TabId, Workspace, untitled_level};

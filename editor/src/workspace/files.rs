@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::files::is_same_file;
-use levelsmith_runtime::project::Project;
-use levelsmith_runtime::scene::{Edit, Level, Scene};
-use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::internal::files::is_same_file;
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::scene::{Edit, Scene};
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::scene::Level;
 
 use super::reloading::RELOAD;
 use super::{Tab, Workspace, sample, untitled_level};
@@ -101,7 +102,7 @@ impl Workspace {
             return self.ask_to_save_as(then);
         }
         let (id, path) = (self.tab().id(), self.tab().level().path.clone());
-        let lock = levelsmith_runtime::files::lock(&path);
+        let lock = levelsmith_runtime::internal::files::lock(&path);
         // The watcher may not have told of the latest outside change yet.
         let change = self.tab_mut().read_files();
         match self.merge_disk_change(self.active, change) {

@@ -20,7 +20,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use action::{Actions, Change};
-use levelsmith_runtime::scene::{Level, Scene};
+use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
 pub use tab::{Tab, TabId, is_same_level};
@@ -68,7 +69,8 @@ impl Workspace {
         environment: Environment,
         path: Option<PathBuf>,
     ) -> Self {
-        let project = Arc::new(levelsmith_runtime::project::Project::new(None, registry.clone()));
+        let project =
+            Arc::new(levelsmith_runtime::internal::project::Project::new(None, registry.clone()));
         let mut workspace = Self {
             ctx: ctx.clone(),
             registry,
@@ -193,6 +195,6 @@ impl Workspace {
     }
 }
 
-fn untitled_level(project: Arc<levelsmith_runtime::project::Project>) -> Level {
+fn untitled_level(project: Arc<levelsmith_runtime::internal::project::Project>) -> Level {
     Level::new("Untitled", Scene::new("Untitled"), project)
 }

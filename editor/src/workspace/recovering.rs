@@ -5,14 +5,14 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use levelsmith_runtime::project::Project;
-use levelsmith_runtime::scene::Scene;
+use levelsmith_runtime::internal::files::is_same_file;
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::scene::Scene;
 
 use super::{Tab, Workspace, untitled_level};
 use crate::dialogs::Question;
 use crate::document::Origin;
 use crate::recovery::{Abandoned, Draft, Drafts};
-use levelsmith_runtime::files::is_same_file;
 
 /// How long a killed editor may go on holding its lock.
 const TIME_TO_DIE: Duration = Duration::from_millis(1500);

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::files::write_atomically;
+use levelsmith_runtime::internal::files::write_atomically;
 use serde::{Deserialize, Serialize};
 
 use crate::panels::Dock;
@@ -52,7 +52,8 @@ impl Default for Settings {
             cell_size: 16,
             shows_overlay: false,
             shows_trails: true,
-            history_mib: (levelsmith_runtime::replay::History::DEFAULT_MEMORY_CAP >> 20) as u32,
+            history_mib: (levelsmith_runtime::internal::replay::History::DEFAULT_MEMORY_CAP >> 20)
+                as u32,
             tunings: BTreeMap::new(),
             is_light: false,
             window: None,

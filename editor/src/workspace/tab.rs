@@ -7,10 +7,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use indexmap::IndexSet;
 use levelsmith_player::EguiBackend;
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::replay::Recording;
+use levelsmith_runtime::internal::scene::{EditError, Scene};
 use levelsmith_runtime::render::{NodeSet, RenderSystem};
-use levelsmith_runtime::replay::Recording;
-use levelsmith_runtime::scene::{EditError, Level, Scene};
+use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Game, World};
 use levelsmith_runtime::{Problem, Rect};

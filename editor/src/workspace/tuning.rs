@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::project::PROJECT_FILE;
-use levelsmith_runtime::replay::Recording;
+use levelsmith_runtime::internal::project::PROJECT_FILE;
+use levelsmith_runtime::internal::replay::Recording;
 
 use super::Workspace;
 use crate::dialogs::{FileRequest, SaveRecording};
@@ -96,8 +96,9 @@ impl Workspace {
             Err(problems) => return self.complain(problems.first()),
         };
         let level = self.tab().authored().level();
-        let named =
-            level.project.file(levelsmith_runtime::schema::AssetKind::Scene, &recording.scene);
+        let named = level
+            .project
+            .file(levelsmith_runtime::internal::schema::AssetKind::Scene, &recording.scene);
         if let Some(scene) =
             named.filter(|it| it.canonicalize().ok() != level.path.canonicalize().ok())
         {

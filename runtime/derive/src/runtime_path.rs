@@ -4,14 +4,14 @@ use proc_macro_crate::{FoundCrate, crate_name};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-/// The path of the `schema` module, whichever of the two crates a game depends on, by any name.
+/// The path of `internal::schema`, whichever of the two crates a game depends on, by any name.
 pub fn schema() -> TokenStream {
     let called = |package: &str| match crate_name(package).ok()? {
         FoundCrate::Itself => Some(format_ident!("{}", package.replace('-', "_"))),
         FoundCrate::Name(name) => Some(format_ident!("{name}")),
     };
-    let direct = called("levelsmith-runtime").map(|runtime| quote!(::#runtime::schema));
+    let direct = called("levelsmith-runtime").map(|runtime| quote!(::#runtime::internal::schema));
     direct
-        .or_else(|| called("levelsmith").map(|editor| quote!(::#editor::runtime::schema)))
-        .unwrap_or_else(|| quote!(::levelsmith_runtime::schema))
+        .or_else(|| called("levelsmith").map(|editor| quote!(::#editor::runtime::internal::schema)))
+        .unwrap_or_else(|| quote!(::levelsmith_runtime::internal::schema))
 }

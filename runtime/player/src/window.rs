@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use egui::{Color32, Context, IconData, Sense, Ui, ViewportBuilder, WidgetInfo};
 use levelsmith_runtime::gameplay::CameraView;
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::{Clock, Game, HotReload, TICK_SECONDS};

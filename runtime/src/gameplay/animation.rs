@@ -53,7 +53,7 @@ impl Default for AnimatedSprite {
 
 impl AnimatedSprite {
     /// Goes back to frame 0.
-    pub fn restart(&mut self) {
+    pub(crate) fn restart(&mut self) {
         (self.current_frame, self.elapsed) = (0, 0);
     }
 

@@ -26,6 +26,7 @@ pub(super) fn register(registry: &mut Registry) {
 /// Shots and swings pass through members of the attacker's own team. An entity without a team is
 /// hurt by everyone but itself.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
 pub struct Team {
     /// The team's name, such as heroes or monsters.
     pub name: Name,

@@ -1,5 +1,7 @@
 //! What a tick sounds like. It follows from the tick's events, so the game plays nothing itself.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::events::{
@@ -7,7 +9,7 @@ use super::events::{
     Switched,
 };
 use super::{ChargeEffect, Player, Weapon};
-use crate::schema::SoundName;
+use crate::schema::{AssetKind, SoundName};
 use crate::sim::{Event, World};
 
 /// A sound to play once.
@@ -24,6 +26,11 @@ impl World {
     /// Plays the sound called `name` on this tick. The built-in events have their sounds already.
     pub fn play_sound(&mut self, name: &str) {
         self.emit(Sounded { sound: name.into() });
+    }
+
+    /// The WAV file of the sound called `name`, for a game that plays [`cues`](Self::cues) itself.
+    pub fn sound(&self, name: &SoundName) -> Option<Arc<[u8]>> {
+        self.project().bytes(AssetKind::Sound, name)
     }
 
     /// The sounds of the current tick. A project's own file of the same name replaces a built-in one.

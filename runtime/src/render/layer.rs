@@ -52,6 +52,7 @@ impl Default for Layer {
 
 impl Layer {
     /// The fields that are not at their default, for [`EntityText`](crate::scene::EntityText).
+    #[doc(hidden)]
     pub fn fields(&self) -> Fields {
         given_fields(self)
     }
@@ -71,6 +72,7 @@ pub struct OnLayer {
 
 impl World {
     /// The layer that `entity` is, or is on: by itself, else through its owner or its parent.
+    #[doc(hidden)]
     pub fn layer_entity(&self, entity: Entity) -> Option<Entity> {
         // A cycle is an error, but the editor still shows such a scene.
         const DEEPEST: usize = 64;
@@ -84,7 +86,7 @@ impl World {
         std::iter::successors(Some(entity), above).take(DEEPEST).find(|e| self.has::<Layer>(*e))
     }
 
-    /// The settings of [that layer](Self::layer_entity); with none, the defaults.
+    /// The layer that `entity` is on, by itself or through its owner or parent; with none, the defaults.
     pub fn layer(&self, entity: Entity) -> Layer {
         self.layer_entity(entity)
             .and_then(|layer| Some(*self.get::<Layer>(layer)?))

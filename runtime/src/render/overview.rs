@@ -7,9 +7,9 @@ use glam::{IVec2, Vec2};
 use image::RgbaImage;
 
 use super::software::fill;
-use super::spatial::Cells;
 use super::{NodeSet, Quad, Texture, View};
 use crate::Rect;
+use crate::cells::Cells;
 use crate::schema::Color;
 
 /// The side of a picture in pixels. An edit draws the one under it again.

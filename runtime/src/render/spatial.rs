@@ -6,6 +6,7 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2};
 
 use crate::Rect;
+use crate::cells::{Cells, cell_at};
 
 /// The side of a cell in each grid. The last grid is one cell, for what fits no other.
 const SIDES: [f32; 6] = [256.0, 1024.0, 4096.0, 16384.0, 65536.0, f32::INFINITY];
@@ -77,36 +78,5 @@ impl<K: Copy + Eq + Hash> SpatialIndex<K> {
             looked_up.into_iter().flatten().chain(sifted)
         });
         cells.flatten().filter(move |(_, bounds)| bounds.intersects(area)).map(|(key, _)| *key)
-    }
-}
-
-fn cell_at(point: Vec2, side: f32) -> IVec2 {
-    (point / side).floor().as_ivec2()
-}
-
-/// A block of a grid's cells.
-#[derive(Clone, Copy)]
-pub(super) struct Cells {
-    first: IVec2,
-    last: IVec2,
-}
-
-impl Cells {
-    pub fn over(area: Rect, side: f32) -> Self {
-        Self { first: cell_at(area.min, side), last: cell_at(area.max, side) }
-    }
-
-    pub fn count(self) -> u64 {
-        let span = |axis: usize| u64::from(self.last[axis].abs_diff(self.first[axis])) + 1;
-        span(0).saturating_mul(span(1))
-    }
-
-    pub fn contains(self, cell: IVec2) -> bool {
-        self.first.cmple(cell).all() && cell.cmple(self.last).all()
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = IVec2> {
-        let row = move |y| (self.first.x..=self.last.x).map(move |x| IVec2::new(x, y));
-        (self.first.y..=self.last.y).flat_map(row)
     }
 }

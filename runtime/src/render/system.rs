@@ -32,7 +32,7 @@ struct Synced {
 
 impl RenderSystem {
     /// Syncs each node that is new or different, and removes each that is gone. After nothing but
-    /// edits, it visits only [what they changed](World::changes_since).
+    /// edits, it visits only what they changed.
     pub fn update(&mut self, world: &World, backend: &mut impl RenderingBackend) {
         // A query can write through a shared reference, so the same edition is no proof of rest.
         let older = self.edition.replace(world.edition()).filter(|old| *old != world.edition());
@@ -63,6 +63,7 @@ impl RenderSystem {
     }
 
     /// The same for tile layers alone, without those that hold values.
+    #[doc(hidden)]
     pub fn update_tiles(&mut self, world: &World, backend: &mut impl RenderingBackend) {
         self.tiles.update(world, false, backend);
     }

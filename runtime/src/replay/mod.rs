@@ -1,7 +1,6 @@
 //! Runs that can be played again: recorded, rewound, changed, swept and tested.
 //!
 //! A run is a [`Script`]: a level, inputs, and a journal of changes. All else follows from that.
-//! This module serves the editor, and is no part of the stable API.
 
 mod change;
 mod expectation;

@@ -16,11 +16,6 @@ impl Order {
     pub(crate) fn spawned(serial: u64) -> Self {
         Self { entry: Self::FIRST_SPAWNED + serial, part: 0 }
     }
-
-    /// Whether the running game made the entity, as opposed to the scene.
-    pub fn is_spawned(self) -> bool {
-        self.entry >= Self::FIRST_SPAWNED
-    }
 }
 
 /// An entity as authored: the fields that its text and its prefab give, without defaults.

@@ -1,8 +1,4 @@
-//! Scene files: reading, editing and saving them, and resolving their entities.
-//!
-//! A [`Scene`] is the text of a file, cut into one entry for each entity. A [`Level`] adds the
-//! project that gives the text its meaning. Both are immutable and cheap to clone: an edit returns
-//! a new one that shares all that it did not change.
+//! Scene files. A [`Level`] is one that has been read: to be spawned, checked or used as plain data.
 
 mod blueprint;
 mod cells;
@@ -25,14 +21,18 @@ mod rewrite;
 mod size;
 mod text;
 
-pub use blueprint::{Blueprint, Order};
-pub use edit::{Edit, EditError, EntityText};
-pub use header::FORMAT_VERSION;
 pub(crate) use header::{read_file_struct, read_header, set_in_file_struct};
+pub(crate) use internal::*;
 pub use level::Level;
-pub use merge::{Conflict, Merge, Side, merge_files};
-pub use path::{FieldPath, PathError};
 pub use plain::{PlainEntity, PlainScene};
 pub(crate) use prefab::Prefab;
 use resolve::Resolver;
-pub use text::Scene;
+
+pub(crate) mod internal {
+    pub use super::blueprint::{Blueprint, Order};
+    pub use super::edit::{Edit, EditError, EntityText};
+    pub use super::header::FORMAT_VERSION;
+    pub use super::merge::{Conflict, Merge, Side, merge_files};
+    pub use super::path::{FieldPath, PathError};
+    pub use super::text::Scene;
+}

@@ -8,6 +8,7 @@ use crate::schema::{ComponentId, EntityId, Name, Value};
 impl Level {
     /// Whether it differs from `earlier` in well-formed numbers and flags alone. The built-in checks
     /// then find no new error, so [`check`](Self::check), which spawns everything, can wait.
+    #[doc(hidden)]
     pub fn is_retuning_of(&self, earlier: &Self) -> bool {
         let is_retuned = |id: &EntityId| {
             let Some((place, entry)) = self.scene.entry(id) else { return false };

@@ -19,6 +19,8 @@ pub(crate) type Place = u64;
 pub(super) const PLACE_GAP: Place = 1 << 24;
 
 /// The text of a scene or a prefab. Unedited, it saves as the very bytes that were read.
+///
+/// It is immutable and cheap to clone: an edit gives a new one that shares all that it did not change.
 #[derive(Clone, Debug)]
 pub struct Scene {
     pub(super) frame: Arc<Frame>,

@@ -8,7 +8,8 @@ use glam::Vec2;
 
 use super::{AssetKind, Fields, Kind, Name, Value};
 
-/// A type that can be a field of a component. Derive it for your own structs and enums.
+/// A type that can be a field of a component. Derive it for your own structs and enums: it
+/// cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a component",
     note = "use bool, f32, an integer, String, Vec2, Color, EntityId, an asset name, an Option or \
@@ -16,15 +17,19 @@ use super::{AssetKind, Fields, Kind, Name, Value};
 )]
 pub trait Field: Clone + Default + Send + Sync + 'static {
     /// The description of the type.
+    #[doc(hidden)]
     fn kind() -> Kind;
 
     /// The value, without the type.
+    #[doc(hidden)]
     fn to_value(&self) -> Value;
 
     /// Takes `value` over. A value of another kind changes nothing.
+    #[doc(hidden)]
     fn assign(&mut self, value: &Value);
 
     /// The default, with `value` assigned.
+    #[doc(hidden)]
     fn from_value(value: &Value) -> Self {
         let mut field = Self::default();
         field.assign(value);
@@ -32,21 +37,24 @@ pub trait Field: Clone + Default + Send + Sync + 'static {
     }
 }
 
-/// A struct with a schema. Both derives implement it.
+/// A struct that derives `Component` or `Field`.
 pub trait Record: Field {
     /// The struct's name.
     const NAME: &'static str;
 
     /// Takes over the given fields, and keeps the others.
+    #[doc(hidden)]
     fn assign_fields(&mut self, fields: &Fields);
 }
 
 /// A struct that entities can carry. Derive it, then add it to a [`Registry`](super::Registry).
 pub trait Component: Record {
     /// Whether only a running game adds it.
+    #[doc(hidden)]
     const RUNTIME: bool;
 
     /// The defaults, where they depend on a field that is given.
+    #[doc(hidden)]
     const DEFAULTS: Option<fn(&Self) -> Self>;
 }
 

@@ -14,7 +14,6 @@
 //!
 //! let mut registry = Registry::standard();
 //! registry.component::<Spring>();
-//! assert!(registry.find("Spring").is_some());
 //! ```
 //!
 //! The first paragraph of a doc comment is the help text, and `Default` gives the defaults.
@@ -24,7 +23,7 @@
 //! | `unit = "s"` | field | Shown after the number. |
 //! | `min = 0`, `max = 1` | field | Hard limits: a value outside them is an error. |
 //! | `slider = 0..=10` | field | The usual range, which sets how fast a drag moves. |
-//! | `handle = Radius` | field | Its [`Handle`] in the viewport. |
+//! | `handle = Radius` | field | Its handle in the viewport: `Offset`, `HeldOffset`, `Radius`, `Angle`, `Size`, `Path` or `Route`. |
 //! | `group = "Ammunition"` | field | The heading that the inspector folds it under. |
 //! | `old_name = "…"` | field, type, variant | Another name that files may use. |
 //! | `runtime` | field, component | State of a running game: shown, never saved. |
@@ -53,18 +52,24 @@ mod write;
 
 pub use field::{Color, Component, EntityId, Field, Record};
 pub use field::{PrefabName, SceneName, SoundName, TextureName, TilesetName};
-pub use file::SchemaFile;
 #[cfg(feature = "attach")]
 pub(crate) use file::unlimited;
-pub use info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
 pub(crate) use info::{given_fields, struct_info};
+pub(crate) use internal::*;
 pub use levelsmith_derive::{Component, Field};
-pub use names::Identifiers;
 pub(crate) use names::did_you_mean;
 pub(crate) use names::{nearest, suggestion};
 pub(crate) use read::AssetUse;
 pub(crate) use read::Reader;
-pub use registry::{ComponentId, ComponentInfo, Registry};
+pub use registry::{ComponentInfo, Registry};
 pub(crate) use storage::Described;
-pub use value::{Fields, Name, Value};
+pub use value::Name;
 pub(crate) use write::quoted;
+
+pub(crate) mod internal {
+    pub use super::file::SchemaFile;
+    pub use super::info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
+    pub use super::names::Identifiers;
+    pub use super::registry::ComponentId;
+    pub use super::value::{Fields, Value};
+}

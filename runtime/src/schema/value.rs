@@ -114,7 +114,7 @@ pub(super) fn lane(step: &str, letters: &str) -> Option<usize> {
 pub struct Fields(Vec<(Name, Value)>);
 
 impl Fields {
-    #[doc(hidden)]
+    /// No name may be in `fields` twice.
     pub fn from_distinct(fields: Vec<(Name, Value)>) -> Self {
         Self(fields)
     }

@@ -35,6 +35,7 @@ impl Event {
     }
 
     /// Its data.
+    #[doc(hidden)]
     pub fn fields(&self) -> &Fields {
         &self.fields
     }

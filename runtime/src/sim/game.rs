@@ -51,6 +51,7 @@ impl Game {
     }
 
     /// Spawns `level`, and gives all that [`Level::check`] would.
+    #[doc(hidden)]
     pub fn checked(level: Level) -> (Self, Vec<Problem>) {
         let (world, problems) = level.spawn_checked();
         (Self { level, world, link: Link::default(), others: Vec::new(), carried: None }, problems)
@@ -72,6 +73,7 @@ impl Game {
     }
 
     /// Whether tools can attach to it. They are answered only while [`step`](Self::step) is called.
+    #[doc(hidden)]
     pub fn allows_attach(&self) -> bool {
         self.link.is_open()
     }
@@ -101,6 +103,7 @@ impl Game {
     /// Levels are told apart by their paths. One that is not running is kept for when an exit leads
     /// there, and only its project's prefabs and textures act at once. The running level's text
     /// under a new path is that level, saved elsewhere.
+    #[doc(hidden)]
     pub fn update(&mut self, mut level: Level) {
         if !is_same_file(&level.path, &self.level.path) && level.scene != self.level.scene {
             let running = Level { project: level.project.clone(), ..self.level.clone() };

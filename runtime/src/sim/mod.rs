@@ -17,7 +17,6 @@ mod system;
 mod world;
 
 pub use action::{Action, PadButton};
-pub use changes::{Changes, Edition};
 pub(crate) use checks::register_checks;
 pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use event::Event;
@@ -27,10 +26,15 @@ pub use hot_reload::HotReload;
 pub(crate) use inputs::Frame;
 pub use inputs::Inputs;
 pub use insight::{Figure, Guide, GuideKind, Remark};
-pub use resources::Derived;
+pub(crate) use internal::*;
 pub use system::System;
 pub(crate) use world::Among;
 pub use world::{Identity, World};
+
+pub(crate) mod internal {
+    pub use super::changes::{Changes, Edition};
+    pub use super::resources::Derived;
+}
 
 #[cfg(feature = "attach")]
 use crate::attach::Link;

@@ -37,7 +37,6 @@ impl Clone for Box<dyn Resource> {
 /// depends on calls [`World::touch`].
 pub trait Derived: Send + Sync + Sized + 'static {
     /// Whether it outlasts edits that do not [rearrange](super::Changes::is_rearranged) the world.
-    #[doc(hidden)]
     const IS_ARRANGEMENT: bool = false;
 
     /// Works it out.
@@ -78,6 +77,7 @@ impl World {
     }
 
     /// The cached `T`, built now if it is out of date.
+    #[doc(hidden)]
     pub fn derived<T: Derived>(&self) -> Arc<T> {
         let build = || Built {
             value: Arc::new(T::build(self)),
@@ -99,7 +99,8 @@ impl World {
         self.derived.retain(|kind, _| *kind != TypeId::of::<T>());
     }
 
-    /// Drops the [`Derived`] caches that depend on `entity`.
+    /// Call this after changing an `Owner`, a `Parent`, tiles, or the place or `Collider` of
+    /// something that does not move by itself. The world keeps indexes of those.
     pub fn touch(&mut self, entity: Entity) {
         self.log.forget();
         if let Ok(entity) = self.ecs.entity(entity) {

@@ -46,7 +46,7 @@ impl System {
     }
 
     /// Its place in the tick. The built-in ones are in [`priority`](crate::gameplay::priority).
-    pub fn priority(&self) -> i32 {
+    pub(crate) fn priority(&self) -> i32 {
         self.priority
     }
 

@@ -26,6 +26,7 @@ pub struct Identity {
     /// Its id in the scene, or `stem#N` if the game spawned it.
     pub id: EntityId,
     /// Its position in scene order.
+    #[doc(hidden)]
     pub order: Order,
 }
 
@@ -59,6 +60,7 @@ pub(super) struct Counters {
 
 impl World {
     /// An empty world before its first tick.
+    #[doc(hidden)]
     pub fn new(project: Arc<Project>) -> Self {
         Self {
             ecs: hecs::World::new(),
@@ -75,6 +77,7 @@ impl World {
     }
 
     /// Where its components, prefabs and textures come from.
+    #[doc(hidden)]
     pub fn project(&self) -> &Arc<Project> {
         &self.project
     }
@@ -85,6 +88,7 @@ impl World {
     }
 
     /// Runs the next tick.
+    #[doc(hidden)]
     pub fn step(&mut self) {
         self.counters.tick += 1;
         self.events.clear();
@@ -108,7 +112,8 @@ impl World {
         self.system_times.get_or_insert_default();
     }
 
-    /// The mean time of each of the registry's systems over about half a second, if it is measured.
+    /// The mean time of each of the [registry's systems](crate::schema::Registry::systems) over
+    /// about half a second, if it is measured.
     pub fn system_times(&self) -> &[Duration] {
         self.system_times.as_deref().unwrap_or_default()
     }
@@ -120,6 +125,7 @@ impl World {
     }
 
     /// Puts things where they belong, without letting time pass.
+    #[doc(hidden)]
     pub fn pose(&mut self) {
         self.pose_among(None);
     }
@@ -151,6 +157,7 @@ impl World {
     }
 
     /// All of `entity`'s components, for reading several with one look-up.
+    #[doc(hidden)]
     pub fn view(&self, entity: Entity) -> Option<EntityRef<'_>> {
         self.ecs.entity(entity).ok()
     }
@@ -209,6 +216,7 @@ impl World {
     }
 
     /// The components of `entity` as data, in the registry's order.
+    #[doc(hidden)]
     pub fn components(&self, entity: Entity) -> Vec<(&ComponentInfo, Fields)> {
         let Some(view) = self.view(entity) else { return Vec::new() };
         let known = view.component_types().filter_map(|id| self.project.registry().of_type(id));
@@ -222,6 +230,7 @@ impl World {
     }
 
     /// The value that is at `path` now.
+    #[doc(hidden)]
     pub fn value(&self, path: &FieldPath) -> Option<Value> {
         let info = self.project.registry().find(&path.component)?;
         let component = info.storage.read(self.view(self.entity(&path.entity)?)?)?;
@@ -244,7 +253,7 @@ impl World {
     }
 
     /// Adds the entity of `blueprint`, in place of any with its id.
-    pub fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
+    pub(crate) fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
         for (component, fields) in &blueprint.components {
             self.project.registry()[*component].storage.build(fields, &mut self.builder);
         }

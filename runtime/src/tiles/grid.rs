@@ -27,7 +27,7 @@ impl Cell {
     }
 
     /// Whether a layer can hold it: see [`MAX_CELL_DISTANCE`].
-    pub fn is_in_reach(self) -> bool {
+    pub(crate) fn is_in_reach(self) -> bool {
         let reach = -MAX_CELL_DISTANCE..MAX_CELL_DISTANCE;
         reach.contains(&self.column) && reach.contains(&self.row)
     }

@@ -7,6 +7,7 @@ use crate::Rect;
 use crate::render::Layer;
 use crate::scene::EntityText;
 use crate::schema::{Color, Component, Field, Fields, Record, TilesetName, given_fields};
+use crate::sim::World;
 
 /// A grid of tiles without bounds. With a Transform, it lies there.
 #[derive(Component, Clone, Debug, PartialEq)]
@@ -61,6 +62,7 @@ pub enum RenderOrder {
 
 impl RenderOrder {
     /// Cells are drawn by ascending rank.
+    #[doc(hidden)]
     pub fn rank(self, cell: Cell) -> Cell {
         let sign = |ascends: bool| if ascends { 1 } else { -1 };
         Cell::new(
@@ -105,13 +107,26 @@ impl TileLayer {
     }
 
     /// The fields that are not at their default, for [`EntityText::new`].
+    #[doc(hidden)]
     pub fn fields(&self) -> Fields {
         given_fields(self)
     }
 
     /// An entity of this, which with `layer` is a layer of its own.
+    #[doc(hidden)]
     pub fn entity_text(&self, layer: Option<&Layer>) -> EntityText {
         let layer = layer.map(|layer| (Layer::NAME, layer.fields()));
         EntityText::new(None, layer.into_iter().chain([(Self::NAME, self.fields())]))
     }
+}
+
+/// How many tiles the layers of `world` hold, hidden ones and each of a stack too. Cells that
+/// [hold values](TileLayer::holds_values) are not tiles.
+pub fn count(world: &World) -> usize {
+    world
+        .query::<&TileLayer>()
+        .iter()
+        .filter(|layer| !layer.holds_values)
+        .map(|layer| layer.cells.len())
+        .sum()
 }

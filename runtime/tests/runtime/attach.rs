@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use levelsmith_runtime::attach::{
+use levelsmith_runtime::internal::attach::{
     Announcement, AttachError, Client, MAX_REQUEST_BYTES, Mirror, Request,
 };
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{Component, Field, Registry};
 use levelsmith_runtime::sim::{Game, System, World};

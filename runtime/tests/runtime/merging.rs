@@ -1,7 +1,9 @@
 //! The three-way merge.
 
-use levelsmith_runtime::scene::{Level, Merge, Scene, Side, merge_files};
-use levelsmith_runtime::schema::{Registry, Value};
+use levelsmith_runtime::internal::scene::{Merge, Scene, Side, merge_files};
+use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::Registry;
 
 use crate::support::{level_of, path};
 

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::render::{
-    Node, NodeId, NodeSet, RenderSystem, RenderingBackend, SoftwareBackend,
-};
-use levelsmith_runtime::scene::Edit;
-use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::internal::render::SoftwareBackend;
+use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::internal::tiles;
+use levelsmith_runtime::render::{Node, NodeId, NodeSet, RenderSystem, RenderingBackend};
 use levelsmith_runtime::sim::Game;
-use levelsmith_runtime::tiles::{self, Cell, Flip, Tile, TileLayer};
+use levelsmith_runtime::tiles::{Cell, Flip, Tile, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
 
 use crate::support::{game, set};

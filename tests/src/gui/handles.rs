@@ -108,7 +108,8 @@ fn any_reference_is_picked_in_the_viewport() {
 #[test]
 fn a_games_own_nested_and_optional_fields_have_handles() {
     use levelsmith_runtime::Vec2;
-    use levelsmith_runtime::schema::{Component, Field, Registry, SchemaFile};
+    use levelsmith_runtime::internal::schema::SchemaFile;
+    use levelsmith_runtime::schema::{Component, Field, Registry};
 
     #[derive(Field, Clone, Default)]
     struct Beam {

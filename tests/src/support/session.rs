@@ -9,8 +9,9 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use levelsmith::{Editor, Environment};
 use levelsmith_runtime::Vec2;
+use levelsmith_runtime::internal::tiles;
 use levelsmith_runtime::schema::{EntityId, Registry};
-use levelsmith_runtime::tiles::{self, Cell, TileLayer};
+use levelsmith_runtime::tiles::{Cell, TileLayer};
 
 use super::{Sandbox, scene};
 

@@ -4,8 +4,10 @@ mod reference;
 
 use std::path::PathBuf;
 
-use levelsmith_runtime::schema::{Registry, SchemaFile};
-use levelsmith_runtime::{Problem, files};
+use levelsmith_runtime::Problem;
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::schema::SchemaFile;
+use levelsmith_runtime::schema::Registry;
 
 use super::output::{Outcome, print_text};
 use crate::export::cannot_write;

@@ -1,6 +1,7 @@
 //! The manual's reference of the components, made from their schema.
 
-use levelsmith_runtime::schema::{FieldInfo, Fields, Kind, Registry, StructInfo, Value};
+use levelsmith_runtime::internal::schema::{FieldInfo, Fields, Kind, StructInfo, Value};
+use levelsmith_runtime::schema::Registry;
 
 pub fn markdown(registry: &Registry) -> String {
     let mut components: Vec<_> = registry.components().collect();

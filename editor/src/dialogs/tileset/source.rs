@@ -2,7 +2,8 @@
 
 use egui::emath::Numeric;
 use egui::{DragValue, TextEdit, Ui, vec2};
-use levelsmith_runtime::schema::{AssetKind, TextureName};
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::TextureName;
 
 use super::TilesetEditor;
 use crate::dialogs::FileRequest;

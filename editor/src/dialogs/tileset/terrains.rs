@@ -4,7 +4,8 @@ use egui::{
     Button, Color32, ComboBox, Frame, Painter, Rect, Sense, StrokeKind, TextEdit, Ui, WidgetInfo,
     vec2,
 };
-use levelsmith_runtime::tiles::{Atlas, Cell, Neighbor, Role, Rule, Terrain, Tileset};
+use levelsmith_runtime::internal::tiles::{Atlas, Neighbor, Role, Rule, Terrain, Tileset};
+use levelsmith_runtime::tiles::Cell;
 use lucide_icons::Icon;
 
 use crate::ui::{self, Palette, icon_button};

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, ComboBox, DragValue, FontId, Painter, Rect, Shape, Ui, vec2};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::tiles::{Atlas, Cell, Frame, Outline, TileInfo, Tileset};
+use levelsmith_runtime::internal::tiles::{Atlas, Frame, Outline, TileInfo, Tileset};
+use levelsmith_runtime::tiles::Cell;
 use lucide_icons::Icon;
 
 use super::{Page, TilesetEditor, terrains};

@@ -4,8 +4,10 @@ use std::fmt::Display;
 
 use levelsmith_runtime::gameplay::{Collider, Sprite, Transform};
 use levelsmith_runtime::imported::{MapInfo, MapObject, MapShape};
-use levelsmith_runtime::render::{Layer, OnLayer, Quad, sprite_quad};
-use levelsmith_runtime::schema::{Record, Value};
+use levelsmith_runtime::internal::render::sprite_quad;
+use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::render::{Layer, OnLayer, Quad};
+use levelsmith_runtime::schema::Record;
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Rect, Vec2};

@@ -1,7 +1,8 @@
 //! The definitions and values of custom fields.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::schema::{AssetKind, EntityId};
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::EntityId;
 
 use super::Reader;
 use crate::import::element::{Element, Json, Read, parse_flag, parse_whole};

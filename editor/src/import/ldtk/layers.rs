@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::{IVec2, UVec2};
-use levelsmith_runtime::limits::MAX_CELL_DISTANCE;
+use levelsmith_runtime::internal::limits::MAX_CELL_DISTANCE;
 use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::tiles::Flip;
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use image::{Rgba, RgbaImage};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::tiles::{Frame, Outline, TileInfo, Tileset};
+use levelsmith_runtime::internal::tiles::{Frame, Outline, TileInfo, Tileset};
 
 use super::shapes::solid_outlines;
 use crate::import::fields::bytes_of;

@@ -3,8 +3,9 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, Id, Label, Layout, Response, RichText, Ui, vec2};
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::scene::{Edit, FieldPath};
-use levelsmith_runtime::schema::{FieldInfo, Kind, Record, StructInfo, Value};
+use levelsmith_runtime::internal::scene::{Edit, FieldPath};
+use levelsmith_runtime::internal::schema::{FieldInfo, Kind, StructInfo, Value};
+use levelsmith_runtime::schema::Record;
 use lucide_icons::Icon;
 
 use super::subject::Subject;

@@ -2,7 +2,7 @@
 
 use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Ui};
-use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::schema::EntityId;
 
 use super::subject::Subject;

@@ -1,7 +1,8 @@
 //! What the inspector looks at: one entity or many, as authored or live.
 
-use levelsmith_runtime::scene::{Blueprint, FieldPath};
-use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, Value};
+use levelsmith_runtime::internal::scene::{Blueprint, FieldPath};
+use levelsmith_runtime::internal::schema::{Fields, Value};
+use levelsmith_runtime::schema::{ComponentInfo, EntityId};
 use levelsmith_runtime::sim::Entity;
 
 use crate::document::overrides::Instance;

@@ -6,9 +6,10 @@ use std::collections::{HashMap, HashSet};
 
 use egui::{FontId, Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use levelsmith_runtime::gameplay::{Sprite, Transform};
-use levelsmith_runtime::render::sprite_quad;
+use levelsmith_runtime::internal::render::sprite_quad;
+use levelsmith_runtime::internal::sim::Edition;
 use levelsmith_runtime::schema::EntityId;
-use levelsmith_runtime::sim::{Edition, Entity, World};
+use levelsmith_runtime::sim::{Entity, World};
 use lucide_icons::Icon;
 
 use super::component_filter::ComponentFilter;

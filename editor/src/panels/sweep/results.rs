@@ -2,9 +2,9 @@
 
 use egui::{Align, ComboBox, CursorIcon, Layout, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridMark, Plot, PlotPoint, Text};
-use levelsmith_runtime::files;
-use levelsmith_runtime::replay::{Outcome, Sweep};
-use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::replay::{Outcome, Sweep};
+use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::schema::Field;
 
 use crate::dialogs::FileRequest;

@@ -13,7 +13,7 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{CameraView, Cue};
-use levelsmith_runtime::schema::{AssetKind, SoundName};
+use levelsmith_runtime::schema::SoundName;
 use levelsmith_runtime::sim::World;
 
 #[cfg(target_os = "linux")]
@@ -71,7 +71,7 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     }
 
     fn clip(&mut self, world: &World, name: &SoundName) -> Option<StaticSoundData> {
-        let file = world.project().bytes(AssetKind::Sound, name)?;
+        let file = world.sound(name)?;
         if self.clips.get(name).is_none_or(|clip| !Arc::ptr_eq(&clip.file, &file)) {
             let sound =
                 wav::decode(&file).inspect_err(|cause| eprintln!("the sound `{name}` {cause}"));
@@ -98,7 +98,7 @@ fn audible(world: &World) -> HashMap<SoundName, Vec2> {
 mod tests {
     use kira::backend::Renderer;
     use levelsmith_runtime::gameplay::{Input, Player, Transform, Weapon};
-    use levelsmith_runtime::project::Project;
+    use levelsmith_runtime::internal::project::Project;
     use levelsmith_runtime::schema::Registry;
 
     use super::*;

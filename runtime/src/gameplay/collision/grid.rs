@@ -3,9 +3,10 @@
 use std::sync::OnceLock;
 
 use super::Convex;
-use super::cells::{Cells, Folding};
+use super::folding::{Folding, rough_cells};
 use super::vicinity::Vicinity;
 use crate::Rect;
+use crate::cells::Cells;
 use crate::sim::Entity;
 
 const CELL: f32 = 64.0;
@@ -48,16 +49,16 @@ impl Grid {
     pub fn new(solids: Vec<Solid>) -> Self {
         let slots = (solids.len() * 8).next_power_of_two();
         let buckets = Folding { stride: 0x3c6e_f35f, slots };
-        let cells = || solids.iter().map(|solid| Cells::over(solid.bounds, CELL)).zip(0_u32..);
+        let cells = || solids.iter().map(|solid| rough_cells(solid.bounds, CELL)).zip(0_u32..);
         let fits = |(cells, _): &(Cells, u32)| cells.count() <= MOST_CELLS;
         let mut starts = vec![0_u32; slots + 1];
         for (cells, _) in cells().filter(fits) {
-            cells.each_slot(buckets, |bucket| starts[bucket] += 1);
+            buckets.each_slot(cells, |bucket| starts[bucket] += 1);
         }
         (1..=slots).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
         let mut entries = vec![0; starts[slots] as usize];
         for (cells, index) in cells().filter(fits) {
-            cells.each_slot(buckets, |bucket| {
+            buckets.each_slot(cells, |bucket| {
                 starts[bucket] -= 1;
                 entries[starts[bucket] as usize] = index;
             });
@@ -84,12 +85,12 @@ impl Grid {
                 visit(solid);
             }
         };
-        let cells = Cells::over(area, CELL);
+        let cells = rough_cells(area, CELL);
         if cells.count() > self.solids.len() as u64 {
             return self.solids.iter().for_each(offer);
         }
         self.oversized.iter().for_each(|index| offer(&self.solids[*index as usize]));
-        cells.each_slot(self.buckets, |bucket| {
+        self.buckets.each_slot(cells, |bucket| {
             for index in
                 &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
             {

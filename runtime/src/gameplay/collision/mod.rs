@@ -1,8 +1,8 @@
 //! Swept collision on a uniform grid.
 
-mod cells;
 mod collider;
 mod convex;
+mod folding;
 mod grid;
 mod obstacles;
 mod slider;

@@ -2,8 +2,9 @@
 
 use glam::Vec2;
 
-use super::cells::{Cells, Folding, cell_at};
+use super::folding::{Folding, rough_cell, rough_cells};
 use crate::Rect;
+use crate::cells::Cells;
 
 const CELL: f32 = 8.0;
 
@@ -23,25 +24,25 @@ impl Vicinity {
     pub fn of(solids: impl Iterator<Item = Rect> + Clone) -> Self {
         // One more, for rounding errors.
         let reach = |solid: Rect| Rect { min: solid.min - (LARGEST_AREA + 1.0), ..solid };
-        let marks = solids.clone().map(|solid| Cells::over(reach(solid), CELL));
+        let marks = solids.clone().map(|solid| rough_cells(reach(solid), CELL));
         let marked = marks.clone().map(Cells::count).fold(0, u64::saturating_add);
         if marked > MOST_CELLS {
             return Self { bits: vec![u64::MAX], folding: Folding { stride: 0, slots: 1 } };
         }
         // Solids that lie far apart share bits, which costs a few needless looks.
-        let all = Cells::over(reach(solids.reduce(Rect::union).unwrap_or_default()), CELL);
+        let all = rough_cells(reach(solids.reduce(Rect::union).unwrap_or_default()), CELL);
         let slots = all.count().min(marked * 16).next_power_of_two() as usize;
         let folding = Folding { stride: all.columns() as usize | 1, slots };
         let mut bits = vec![0; slots.div_ceil(64)];
         marks
-            .for_each(|cells| cells.each_slot(folding, |slot| bits[slot / 64] |= 1 << (slot % 64)));
+            .for_each(|cells| folding.each_slot(cells, |slot| bits[slot / 64] |= 1 << (slot % 64)));
         Self { bits, folding }
     }
 
     /// False only if `area` meets none of the solids.
     #[inline]
     pub fn may_meet(&self, area: Rect) -> bool {
-        let slot = self.folding.slot(cell_at(area.min, CELL));
+        let slot = self.folding.slot(rough_cell(area.min, CELL));
         !area.size().cmple(Vec2::splat(LARGEST_AREA)).all()
             || self.bits[slot / 64] & 1 << (slot % 64) != 0
     }

@@ -35,7 +35,7 @@ pub(crate) struct Departure {
 
 impl Progress {
     /// How long after the last player's death the level restarts.
-    pub const RESTART_TICKS: u64 = 120;
+    pub(crate) const RESTART_TICKS: u64 = 120;
 
     pub(crate) fn announce(world: &mut World, message: &str) {
         let tick = world.tick();

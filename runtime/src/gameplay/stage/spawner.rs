@@ -90,7 +90,7 @@ impl Default for Spawner {
 
 impl Spawner {
     /// Whether its last wave is gone.
-    pub fn is_beaten(&self) -> bool {
+    pub(crate) fn is_beaten(&self) -> bool {
         self.wave >= self.waves.len()
     }
 

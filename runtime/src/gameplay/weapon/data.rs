@@ -222,7 +222,7 @@ impl Weapon {
     }
 
     /// The fewest ticks from one shot to the next.
-    pub fn gap_in_ticks(&self) -> u64 {
+    pub(crate) fn gap_in_ticks(&self) -> u64 {
         ticks_in(f64::from(self.cool_down_interval) / f64::from(self.attack_speed)).max(1)
     }
 

@@ -8,7 +8,7 @@ use crate::gameplay::hierarchy::Family;
 use crate::gameplay::input::aim_of;
 use crate::gameplay::{Facing, Input, Mana, Parent, Side, Sprite, Transform};
 use crate::schema::EntityId;
-use crate::sim::{Among, Entity, Identity, World};
+use crate::sim::{Among, Entity, World};
 
 pub(super) type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
 

@@ -62,7 +62,7 @@ impl SchemaFile {
     }
 
     /// The schema files of the project in the folder `root`, sorted.
-    pub fn paths_in(root: &Path) -> Vec<PathBuf> {
+    pub(crate) fn paths_in(root: &Path) -> Vec<PathBuf> {
         let folder = if root.as_os_str().is_empty() { Path::new(".") } else { root };
         let names = folder.read_dir().into_iter().flatten().flatten().map(|file| file.file_name());
         let is_schema = |name: &str| name.ends_with(Self::EXTENSION) && !name.starts_with('.');

@@ -1,7 +1,8 @@
 //! The level checks.
 
-use levelsmith_runtime::project::Project;
-use levelsmith_runtime::schema::{AssetKind, Registry};
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::Registry;
 
 use super::*;
 use crate::support::level_of;
