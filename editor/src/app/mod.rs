@@ -1,5 +1,6 @@
 //! The editor's window: one frame, from input to actions.
 
+mod environment;
 mod keys;
 mod pacing;
 
@@ -7,6 +8,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Context, Ui, ViewportCommand};
+pub use environment::Environment;
 use keys::Keyboard;
 use levelsmith_player::Screen;
 use levelsmith_runtime::scene::Level;
@@ -16,33 +18,8 @@ use pacing::InputPacer;
 
 use crate::panels::{Panels, TimelineStrip};
 use crate::viewport::Viewport;
-use crate::workspace::{Actions, Settings, Workspace};
+use crate::workspace::{Actions, Settings, Tab, Workspace};
 use crate::{dialogs, ui};
-
-/// What the editor takes from the machine that it runs on.
-#[derive(Clone, Debug)]
-pub struct Environment {
-    /// The folder for settings and for the unpacked sample.
-    pub home: PathBuf,
-    /// Whether to try the desktop's file dialogs before the built-in one.
-    pub has_native_dialogs: bool,
-}
-
-impl Environment {
-    /// `LEVELSMITH_HOME`, or else the user's data folder.
-    pub(crate) fn detect() -> Self {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let data =
-            || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().to_owned());
-        let home = variable("LEVELSMITH_HOME").map(PathBuf::from).or_else(data);
-        let has_portal =
-            variable("DBUS_SESSION_BUS_ADDRESS").and(variable("XDG_CURRENT_DESKTOP")).is_some();
-        Self {
-            home: home.unwrap_or_else(|| std::env::temp_dir().join("levelsmith")),
-            has_native_dialogs: has_portal || cfg!(any(windows, target_os = "macos")),
-        }
-    }
-}
 
 /// The whole editor. It is public for the end-to-end tests alone.
 pub struct Editor {
@@ -110,6 +87,8 @@ impl Editor {
     /// Whether work off the UI thread is yet to show.
     pub fn is_busy(&self) -> bool {
         self.workspace.tab().is_checking()
+            || self.workspace.tabs().iter().any(Tab::is_using_file)
+            || self.workspace.dialogs.iter().any(|dialog| dialog.is_progress())
             || self.workspace.tab().run().is_some_and(|run| run.timeline().is_busy())
     }
 
@@ -146,10 +125,8 @@ impl eframe::App for Editor {
         self.workspace.poll();
         if ctx.input(|input| input.viewport().close_requested()) && !self.workspace.may_quit {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
-            if self.workspace.dialogs.is_empty() {
-                self.workspace.quit();
-                self.workspace.keep_drafts();
-            }
+            self.workspace.ask_to_quit();
+            self.workspace.keep_drafts();
         }
     }
 

@@ -7,8 +7,7 @@ use lucide_icons::Icon;
 
 use super::{Attachment, panel};
 use crate::commands::Command;
-use crate::dialogs::KeepTweaks;
-use crate::document::{Document, Transaction};
+use crate::document::Transaction;
 use crate::panels::Dock;
 use crate::workspace::Workspace;
 
@@ -57,11 +56,13 @@ pub(super) fn folder(workspace: &Workspace) -> PathBuf {
 /// Shows `game` in the tab of its scene. A run there ends first, and offers its tweaks.
 pub(super) fn attach(workspace: &mut Workspace, game: Announcement) {
     workspace.set_tool(crate::tools::select());
-    workspace.open(game.scene.as_ref());
-    after_stop(workspace, |workspace| {
-        let level = workspace.tab().authored().level();
-        let attachment = Attachment::new(&workspace.ctx, &folder(workspace), game, level);
-        workspace.tab_mut().attach(attachment);
+    workspace.open_then(&PathBuf::from(&game.scene), |workspace| {
+        workspace.stop_then(|workspace| {
+            let (ctx, tab) = (&workspace.ctx, workspace.tab());
+            let attachment =
+                Attachment::new(ctx, &folder(workspace), game, tab.level(), tab.world());
+            workspace.tab_mut().attach(attachment);
+        });
     });
 }
 
@@ -70,27 +71,14 @@ pub(super) fn follow_game(workspace: &mut Workspace) {
     let Some(attached) = workspace.tab().attachment() else { return };
     let mut game = attached.game.clone();
     game.scene.clone_from(&attached.status.scene);
-    after_stop(workspace, |workspace| attach(workspace, game));
-}
-
-fn after_stop(workspace: &mut Workspace, then: impl FnOnce(&mut Workspace) + 'static) {
-    match workspace.tab_mut().stop() {
-        tweaks if tweaks.is_empty() => then(workspace),
-        tweaks => workspace.show_dialog(KeepTweaks::new(tweaks).then(then)),
-    }
+    workspace.stop_then(|workspace| attach(workspace, game));
 }
 
 /// Puts all tweaks into the scene, and stays attached.
 pub(super) fn keep_tweaks(workspace: &mut Workspace) {
     let edits = workspace.tab().tweaks().into_iter().map(|tweak| tweak.edit);
-    let transaction = Transaction::new("Keep tweaks", edits);
-    let keep = |document: &mut Document| {
-        let kept = document.apply(&transaction);
-        document.end_gesture();
-        kept
-    };
-    match workspace.tab_mut().change_authored(keep) {
-        Ok(()) => workspace.inform("The tweaks are in the scene, which is not saved yet."),
-        Err(error) => workspace.complain(error),
+    workspace.keep(&Transaction::new("Keep tweaks", edits));
+    if workspace.notice.is_none() {
+        workspace.inform("The tweaks are in the scene, which is not saved yet.");
     }
 }

@@ -16,7 +16,7 @@ use levelsmith_runtime::internal::files::is_same_file;
 use levelsmith_runtime::internal::scene::{Edit, EditError, FieldPath, Scene};
 use levelsmith_runtime::internal::schema::Value;
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::sim::{Game, World};
+use levelsmith_runtime::sim::World;
 use link::{Link, News, Sight};
 pub use panel::{AttachPanel, paint_frame};
 
@@ -50,14 +50,21 @@ impl Attachment {
         &self.status.systems
     }
 
-    pub fn new(ctx: &egui::Context, folder: &Path, game: Announcement, level: &Level) -> Self {
+    /// It shows `world`, that of `level`, until the game has told of its own.
+    pub fn new(
+        ctx: &egui::Context,
+        folder: &Path,
+        game: Announcement,
+        level: &Level,
+        world: &World,
+    ) -> Self {
         Self {
             link: Link::new(ctx, folder.to_owned(), game.clone(), level.project.clone()),
             game,
             loss: Some(String::new()),
             status: Status::default(),
             is_elsewhere: false,
-            world: Game::new(level.clone()).world().clone(),
+            world: world.clone(),
             next_world: None,
             base: level.clone(),
             fork: Document::new(level.clone()),

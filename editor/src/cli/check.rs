@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::internal::replay::Recording;
 use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile};
 use levelsmith_runtime::internal::tiles::Tileset;
 use levelsmith_runtime::scene::Level;
@@ -13,7 +14,7 @@ use levelsmith_runtime::sim::Inputs;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome, counted, print_problems, say};
-use super::targets::{self, INPUTS_EXTENSION, has_extension};
+use crate::paths::{self, has_extension};
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -32,13 +33,13 @@ impl Check {
             AssetKind::Scene.extension(),
             AssetKind::Prefab.extension(),
             AssetKind::Tileset.extension(),
-            INPUTS_EXTENSION,
+            Recording::EXTENSION,
             PROJECT_FILE,
             SchemaFile::EXTENSION,
         ];
         let (mut problems, mut file_count) = (Vec::new(), 0);
         for path in &self.paths {
-            match targets::files_at(path, &kinds) {
+            match paths::files_at(path, &kinds) {
                 Ok(files) => {
                     file_count += files.len();
                     let checked = files.iter().map(|file| check_file(file, registry));
@@ -66,13 +67,13 @@ impl Check {
 }
 
 fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Problems> {
-    if let Some(root) = targets::folder_of(file) {
+    if let Some(root) = paths::folder_of(file) {
         let (_, warnings) = ProjectSettings::read(root)?;
-        targets::start_scene(root, registry)?;
+        paths::start_scene(root, registry)?;
         Ok(warnings)
     } else if has_extension(file, SchemaFile::EXTENSION) {
         Ok(SchemaFile::read(file)?.1)
-    } else if has_extension(file, INPUTS_EXTENSION) {
+    } else if has_extension(file, Recording::EXTENSION) {
         Ok(Inputs::read(file)?.1)
     } else if has_extension(file, AssetKind::Tileset.extension()) {
         Ok(Tileset::parse(&files::read_text(file)?, file)?.1)

@@ -8,9 +8,9 @@ use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
 use super::output::{Outcome, counted, print_problems, say};
-use super::targets::{self, has_extension};
 use crate::export::{self, Contents};
 use crate::import::{Existing, export_tiled};
+use crate::paths::{self, has_extension};
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -51,14 +51,13 @@ impl Export {
         let by_name =
             [(".json", Format::Json), (".png", Format::Png), (".tmx", Format::Tiled)].into_iter();
         let mut by_name = by_name.filter(|(extension, _)| has_extension(&self.output, extension));
-        let level = || Level::open(targets::start_scene(&self.path, registry)?, registry.clone());
+        let level = || Level::open(paths::start_scene(&self.path, registry)?, registry.clone());
         match self.format.or(by_name.next().map(|(_, format)| format)).unwrap_or(Format::Game) {
             Format::Json => export::json(&level()?, &self.output)?,
             Format::Png => export::png(&level()?, &self.output)?,
             Format::Tiled => {
                 export::refuse_source(&self.output)?;
-                let game =
-                    Game::load(targets::start_scene(&self.path, registry)?, registry.clone())?;
+                let game = Game::load(paths::start_scene(&self.path, registry)?, registry.clone())?;
                 print_problems(&export_tiled(
                     &game,
                     &self.output,

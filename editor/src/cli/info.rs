@@ -10,7 +10,7 @@ use levelsmith_runtime::sim::Game;
 use serde::Serialize;
 
 use super::output::{Outcome, print_json};
-use super::targets;
+use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Info {
@@ -34,7 +34,7 @@ struct SceneCounts {
 impl Info {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
         let mut scenes = Vec::new();
-        for file in targets::files_at(&self.path, &[AssetKind::Scene.extension()])? {
+        for file in paths::files_at(&self.path, &[AssetKind::Scene.extension()])? {
             let game = Game::new(Level::open(&file, registry.clone())?);
             scenes.push(SceneCounts {
                 path: file.display().to_string(),

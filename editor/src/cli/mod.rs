@@ -15,7 +15,6 @@ mod schema;
 mod set;
 mod sim;
 mod sweep;
-pub(crate) mod targets;
 mod test;
 
 use std::path::{Path, PathBuf};

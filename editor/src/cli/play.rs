@@ -7,7 +7,8 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Failure, Outcome};
-use super::{run_options, targets};
+use super::run_options;
+use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Play {
@@ -35,7 +36,7 @@ pub fn exported(folder: PathBuf) -> Play {
 
 impl Play {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let level = Level::open(targets::start_scene(&self.scene, registry)?, registry.clone())?;
+        let level = Level::open(paths::start_scene(&self.scene, registry)?, registry.clone())?;
         let mut game = run_options::start(level)?;
         if self.attach {
             let failed = |error| Failure::message(format_args!("cannot allow attaching: {error}"));

@@ -12,7 +12,7 @@ use levelsmith_runtime::sim::Game;
 
 use super::output::{Failure, Outcome, print_problems};
 use super::set::Assignment;
-use super::targets;
+use crate::paths;
 
 /// The game before its first tick. Warnings are printed, and errors refuse it.
 pub fn start(level: Level) -> Outcome<Game> {
@@ -39,7 +39,7 @@ impl RunOptions {
     /// The run that the options describe. `--set` wins over a recording's tweaks to the same field.
     pub fn script(&self, registry: &Arc<Registry>) -> Outcome<Script> {
         let recording = self.inputs.as_deref().map(Recording::read).transpose()?;
-        let level = Level::open(targets::start_scene(&self.scene, registry)?, registry.clone())?;
+        let level = Level::open(paths::start_scene(&self.scene, registry)?, registry.clone())?;
         let assigned = Assignment::apply_all(&self.assignments, &level)?;
         let Some((recording, warnings)) = recording else { return Ok(Script::new(assigned, None)) };
         print_problems(&warnings);

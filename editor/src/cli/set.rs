@@ -27,7 +27,7 @@ pub struct Set {
 
 impl Set {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        match super::targets::folder_of(&self.scene) {
+        match crate::paths::folder_of(&self.scene) {
             Some(root) => self.set_in_project(root),
             None => self.set_in_scene(registry),
         }

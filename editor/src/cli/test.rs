@@ -12,7 +12,7 @@ use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome, counted, print_problems, print_text};
-use super::targets;
+use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -31,7 +31,7 @@ pub struct Test {
 
 impl Test {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let files = self.paths.iter().map(|path| targets::files_at(path, &[Recording::EXTENSION]));
+        let files = self.paths.iter().map(|path| paths::files_at(path, &[Recording::EXTENSION]));
         let (mut passed, mut failed, mut skipped) = (0, 0, 0);
         for file in files.collect::<Result<Vec<_>, _>>()?.concat() {
             let (count, word, detail) = match self.test(&file, registry) {
@@ -89,10 +89,8 @@ impl Test {
         let project = Project::containing(file, registry.clone());
         let name = &recording.scene;
         match &self.scene {
-            Some(scene) => targets::start_scene(scene, registry),
-            None if name.is_empty() => {
-                targets::start_scene(project.root().unwrap_or(file), registry)
-            }
+            Some(scene) => paths::start_scene(scene, registry),
+            None if name.is_empty() => paths::start_scene(project.root().unwrap_or(file), registry),
             None => project.file(AssetKind::Scene, name).ok_or_else(|| {
                 recording.at_scene(format_args!("there is no scene `{name}` in its project")).into()
             }),

@@ -178,16 +178,14 @@ impl ChooseMapping {
 
     fn finish(&self, workspace: &mut Workspace, warnings: Vec<Problem>) {
         let folder = self.target();
-        workspace.open(&folder);
         let summary = format!("Imported {} into {}.", self.import.counts(), folder.display());
-        workspace.inform(&summary);
-        if !warnings.is_empty() {
-            workspace.show_dialog(Report::new(
-                "Import report",
-                format!("{summary} This list is in {REPORT_FILE} too."),
-                warnings,
-            ));
-        }
+        workspace.open_then(&folder, move |workspace| {
+            workspace.inform(&summary);
+            if !warnings.is_empty() {
+                let summary = format!("{summary} This list is in {REPORT_FILE} too.");
+                workspace.show_dialog(Report::new("Import report", summary, warnings));
+            }
+        });
     }
 }
 

@@ -52,6 +52,11 @@ pub trait Dialog {
         true
     }
 
+    /// Whether it asks nothing, and only stands in for work that is under way.
+    fn is_progress(&self) -> bool {
+        false
+    }
+
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow;
 }
 

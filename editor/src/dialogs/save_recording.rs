@@ -9,7 +9,7 @@ use levelsmith_runtime::sim::Game;
 use lucide_icons::Icon;
 
 use super::{Dialog, FileRequest, Flow, buttons};
-use crate::play::Task;
+use crate::task::Task;
 use crate::ui::{Palette, counted, icon, icon_button, primary_button, read_as};
 use crate::workspace::{Tab, Workspace};
 

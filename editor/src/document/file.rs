@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::{Project, Watcher};
+use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::Scene;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::{Problem, Problems};
+
+use super::relocate;
 
 /// Where a document came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,20 +25,29 @@ pub enum Origin {
 
 #[derive(Debug, thiserror::Error)]
 pub enum SaveError {
+    /// It held `before`, and [`SceneFile::saved`] is what it holds now. Merge, then save again.
+    #[error("it was changed outside the editor")]
+    Changed { before: Scene },
     #[error("it was changed outside the editor, and that version has errors")]
-    UnreadChange,
+    UnreadChange {
+        /// Whether it is a scene all the same, and so could be merged.
+        is_scene: bool,
+    },
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }
 
-/// What others have done to the level's files.
 #[derive(Default)]
-pub struct DiskChange {
-    /// What the scene's file held before; [`SceneFile::saved`] is what it holds now.
-    pub scene_before: Option<Scene>,
-    pub project: Option<Arc<Project>>,
+pub struct Saved {
+    /// Whether the place was chosen for this save.
+    pub is_elsewhere: bool,
+    /// The project of that place, if it is another one.
+    pub new_project: Option<Arc<Project>>,
+    /// How many files were copied into it.
+    pub copied_assets: usize,
 }
 
+#[derive(Clone)]
 pub struct SceneFile {
     origin: Origin,
     /// The last good contents: the base of a merge, and what "unsaved" is measured from.
@@ -48,11 +59,10 @@ pub struct SceneFile {
     problems: Option<Problems>,
     /// Whether the next reading takes a version with new errors too.
     accepts_errors: bool,
-    watcher: Watcher,
 }
 
 impl SceneFile {
-    pub fn new(origin: Origin, level: &Level, wake: impl Fn() + Send + 'static) -> Self {
+    pub fn new(origin: Origin, level: &Level) -> Self {
         let has_existed = origin != Origin::Untitled && level.path.exists();
         Self {
             origin,
@@ -61,7 +71,6 @@ impl SceneFile {
             has_existed,
             problems: None,
             accepts_errors: false,
-            watcher: Watcher::new(wake),
         }
     }
 
@@ -78,8 +87,9 @@ impl SceneFile {
         self.accepts_errors = true;
     }
 
-    pub fn mark_unread(&mut self) {
-        self.is_read = false;
+    /// Notes that the scene stands in for a file that could not be read.
+    pub fn standing_in(self) -> Self {
+        Self { is_read: false, ..self }
     }
 
     pub fn origin(&self) -> Origin {
@@ -100,23 +110,16 @@ impl SceneFile {
         level.scene != self.saved || self.problems.is_some() && !level.path.exists()
     }
 
-    /// Call this once a frame: it reads the files again if they may have changed.
-    pub fn poll(&mut self, level: &Level) -> DiskChange {
-        self.watcher.watch(level.files());
-        if self.watcher.take_change() { self.read(level) } else { DiskChange::default() }
-    }
-
-    /// Reads the level's files again. Our own save is known by its contents, and is no change.
-    pub fn read(&mut self, level: &Level) -> DiskChange {
-        let project = level.project.refreshed().map(Arc::new);
+    /// Reads the file again, and gives what it held before if it has changed. Our own save is known
+    /// by its contents, and is no change.
+    pub fn read(&mut self, level: &Level) -> Option<Scene> {
         self.has_existed |= self.origin != Origin::Untitled && level.path.exists();
         let newer = if self.has_existed { self.read_newer(level) } else { Ok(None) };
         self.accepts_errors = false;
         self.problems = newer.as_ref().err().cloned();
-        let scene_before =
-            newer.ok().flatten().map(|scene| std::mem::replace(&mut self.saved, scene));
-        self.is_read |= scene_before.is_some();
-        DiskChange { scene_before, project }
+        let before = std::mem::replace(&mut self.saved, newer.ok().flatten()?);
+        self.is_read = true;
+        Some(before)
     }
 
     fn read_newer(&self, level: &Level) -> Result<Option<Scene>, Problems> {
@@ -142,21 +145,38 @@ impl SceneFile {
         Ok(Some(newer.scene))
     }
 
-    /// Writes `level` to its file, unless that would overwrite what could not be merged.
-    pub fn save(&mut self, level: &Level) -> Result<(), SaveError> {
-        if self.problems.is_some() && level.path.exists() {
-            return Err(SaveError::UnreadChange);
+    /// Writes `level` to its file, unless that would overwrite what is not merged into it.
+    pub fn save(&mut self, level: &Level) -> Result<Saved, SaveError> {
+        let path = &level.path;
+        let _lock = files::lock(path);
+        // The watcher may not have told of the latest outside change yet.
+        if let Some(before) = self.read(level) {
+            return Err(SaveError::Changed { before });
         }
-        if level.scene == self.saved && level.path.exists() {
-            return Ok(());
+        if self.problems.is_some() && path.exists() {
+            return Err(SaveError::UnreadChange { is_scene: Self::read_scene(path).is_ok() });
         }
-        // A `git checkout` may have taken the folder along with the file.
-        level.path.parent().map(std::fs::create_dir_all).transpose()?;
-        Ok(self.save_as(&level.scene, &level.path)?)
+        if level.scene != self.saved || !path.exists() {
+            // A `git checkout` may have taken the folder along with the file.
+            path.parent().map(std::fs::create_dir_all).transpose()?;
+            self.write(&level.scene, path)?;
+        }
+        Ok(Saved::default())
     }
 
-    /// Writes `scene` to `path`, whatever is there. That is the document's file from now on.
-    pub fn save_as(&mut self, scene: &Scene, path: &Path) -> std::io::Result<()> {
+    /// Writes `level` to `path`, whatever is there, with the assets that the project there lacks.
+    /// That is the document's file from now on.
+    pub fn save_as(&mut self, level: &Level, path: &Path) -> Result<Saved, SaveError> {
+        let project = Project::containing(path, level.project.registry().clone());
+        let copied_assets = relocate::copy_assets(level, project.root().unwrap_or(path))?;
+        self.write(&level.scene, path)?;
+        // It is read again, since its schema files may have come along.
+        let new_project = (project.root() != level.project.root())
+            .then(|| Arc::new(project.refreshed().unwrap_or(project)));
+        Ok(Saved { is_elsewhere: true, new_project, copied_assets })
+    }
+
+    fn write(&mut self, scene: &Scene, path: &Path) -> std::io::Result<()> {
         scene.save(path)?;
         (self.origin, self.has_existed, self.is_read) = (Origin::File, true, true);
         (self.saved, self.problems) = (scene.clone(), None);

@@ -11,7 +11,7 @@ pub mod placing;
 pub mod prefab_log;
 pub mod prefabs;
 pub mod references;
-pub mod relocate;
+mod relocate;
 pub mod tilesets;
 #[cfg(test)]
 mod undo_law;
@@ -19,7 +19,7 @@ mod undo_law;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use file::{DiskChange, Origin, SaveError, SceneFile};
+pub use file::{Origin, SaveError, Saved, SceneFile};
 use history::History;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::{Edit, EditError, Scene};

@@ -11,7 +11,7 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems, Severity};
 
-use crate::cli::targets::{self, has_extension};
+use crate::paths::{self, has_extension};
 
 /// The kinds that a game's code may ask for by name.
 const ASSETS: [AssetKind; 4] =
@@ -34,8 +34,8 @@ impl Contents {
         registry: &Arc<Registry>,
         all_assets: bool,
     ) -> Result<Self, Problems> {
-        let start = targets::start_scene(path, registry)?;
-        let folder = targets::folder_of(path);
+        let start = paths::start_scene(path, registry)?;
+        let folder = paths::folder_of(path);
         let inside = folder.map_or_else(|| start.clone(), |folder| folder.join(PROJECT_FILE));
         let project = Arc::new(Project::containing(&inside, registry.clone()));
         let root = project.root().unwrap_or(Path::new(""));
@@ -47,7 +47,7 @@ impl Contents {
         let mut levels = vec![start.clone()];
         if let Some(folder) = folder {
             let kinds = [AssetKind::Scene.extension(), AssetKind::Prefab.extension()];
-            levels.extend(targets::files_at(folder, &kinds)?);
+            levels.extend(paths::files_at(folder, &kinds)?);
         }
         request_unnamed_assets(&project, all_assets);
         let (used, mut warnings) = follow(&project, levels)?;

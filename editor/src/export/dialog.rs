@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::thread::JoinHandle;
 
 use egui::{RichText, TextEdit, Ui};
 use levelsmith_runtime::Problems;
@@ -14,6 +13,8 @@ use super::contents::{Contents, missing_systems};
 use crate::commands::Command;
 use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
 use crate::document::Origin;
+use crate::paths::scene_name;
+use crate::task::Task;
 use crate::ui::{Palette, primary_button};
 use crate::workspace::Workspace;
 
@@ -35,7 +36,7 @@ fn export_scene(
     write: fn(&Level, &Path) -> Result<(), Problems>,
 ) {
     let level = workspace.tab().authored().level().clone();
-    let name = workspace.tab().name().split('.').next().unwrap_or_default().to_owned() + extension;
+    let name = scene_name(&level.path) + extension;
     let request = FileRequest::save(title, extension, workspace.browsing_folder(), &name);
     workspace.ask_for_file(request, move |workspace, file| match write(&level, &file) {
         Ok(()) => workspace.inform(format!("Exported {}", file.display())),
@@ -60,7 +61,7 @@ struct ExportGame {
     source: PathBuf,
     folder: String,
     all_assets: bool,
-    work: Option<JoinHandle<Result<(), Problems>>>,
+    work: Option<Task<Result<(), Problems>>>,
     failure: Option<String>,
     warning: Option<String>,
 }
@@ -108,8 +109,8 @@ impl ExportGame {
     fn start(&mut self, workspace: &Workspace) {
         let (source, folder) = (self.source.clone(), PathBuf::from(self.folder.trim()));
         let (registry, all_assets) = (workspace.registry.clone(), self.all_assets);
-        let export = move || Contents::gather(&source, &registry, all_assets)?.write(&folder);
-        (self.work, self.failure) = (Some(std::thread::spawn(export)), None);
+        let export = move |_| Contents::gather(&source, &registry, all_assets)?.write(&folder);
+        (self.work, self.failure) = (Some(Task::start(&workspace.ctx, export)), None);
     }
 }
 
@@ -127,7 +128,7 @@ impl Dialog for ExportGame {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
-        match self.work.take_if(|work| work.is_finished()).map(JoinHandle::join) {
+        match self.work.take_if(|work| work.is_done()).and_then(|mut work| work.take()) {
             Some(Ok(Ok(()))) => {
                 let player = Path::new(self.folder.trim()).join("play");
                 workspace.inform(format!("Exported. {} starts the game.", player.display()));

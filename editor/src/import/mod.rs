@@ -41,8 +41,7 @@ pub const EXTENSIONS: &[&str] = &[".tmx", ".tmj", ".world", ".ldtk", ".json", ".
 /// Whether `path` is a file of Tiled or LDtk. For the parts of a map, importing says what to do.
 pub fn is_map(path: &Path) -> bool {
     let mut extensions = EXTENSIONS.iter().chain(&[".tsx", ".tsj", ".tx", ".tj", ".ldtkl"]);
-    !path.is_dir()
-        && extensions.any(|extension| crate::cli::targets::has_extension(path, extension))
+    !path.is_dir() && extensions.any(|extension| crate::paths::has_extension(path, extension))
 }
 
 /// A source that has been read, and can be written as a project.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::{AssetRename, Project};
 
-use crate::cli::targets;
+use crate::paths;
 
 /// A file's text before and after.
 struct Rewrite {
@@ -47,8 +47,7 @@ pub fn rename(project: &Arc<Project>, rename: &AssetRename) -> io::Result<(PathB
 fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewrite>> {
     let users = [".scene.ron", ".prefab.ron", ".tileset.ron", ".project.ron", ".inputs.ron"];
     let mut rewrites = Vec::new();
-    for path in project.root().map(|root| targets::project_files(root, &users)).unwrap_or_default()
-    {
+    for path in project.root().map(|root| paths::project_files(root, &users)).unwrap_or_default() {
         let Ok(before) = files::read_text(&path) else { continue };
         if !before.contains(rename.from.rsplit('/').next().unwrap_or_default()) {
             continue;

@@ -25,6 +25,10 @@ pub fn show(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actio
                 ui.separator();
                 ui.weak(figures(ui, workspace.tab()));
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    if let Some(text) = workspace.saving_text() {
+                        ui.add(egui::Spinner::new().size(13.0));
+                        ui.strong(text);
+                    }
                     ui.add(Label::new(message(ui, workspace)).truncate())
                 });
             },

@@ -5,7 +5,6 @@ mod recording;
 mod rivals;
 mod run;
 mod sweep_report;
-mod task;
 mod tuning;
 mod tweaks;
 
@@ -13,6 +12,5 @@ pub use editing::is_authored;
 pub use rivals::Rivals;
 pub use run::{Loop, Run};
 pub use sweep_report::SweepReport;
-pub use task::Task;
 pub use tuning::{Tuning, TweakSet, changes_of};
 pub use tweaks::{Home, Tweak, keeping, tweaks_between};

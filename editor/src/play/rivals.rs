@@ -6,7 +6,8 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::{Game, TICKS_PER_SECOND};
 
 use super::run::Take;
-use super::{Run, Task, TweakSet};
+use super::{Run, TweakSet};
+use crate::task::Task;
 
 pub struct Rivals {
     authored: Level,

@@ -8,7 +8,7 @@ use levelsmith_runtime::internal::project::{AssetRename, Project};
 use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::internal::schema::AssetKind;
 
-use super::{Workspace, sample};
+use super::{Tab, Workspace, sample};
 use crate::dialogs::FileRequest;
 use crate::document::{Transaction, placing};
 use crate::library;
@@ -34,9 +34,9 @@ impl Workspace {
         }
     }
 
-    fn tabs_of_project(&mut self) -> impl Iterator<Item = &mut super::Tab> {
+    fn tabs_of_project(&mut self) -> impl Iterator<Item = &mut Tab> {
         let real_root =
-            |tab: &super::Tab| tab.level().project.root().and_then(|root| root.canonicalize().ok());
+            |tab: &Tab| tab.level().project.root().and_then(|root| root.canonicalize().ok());
         let root = real_root(self.tab());
         self.tabs.iter_mut().filter(move |tab| real_root(tab) == root)
     }
@@ -68,6 +68,10 @@ impl Workspace {
     /// Moves the asset's file, and changes its name in the project's files and in unsaved edits.
     pub fn rename_asset(&mut self, rename: &AssetRename) -> std::io::Result<()> {
         let project = self.tab().level().project.clone();
+        if let Some(tab) = self.tabs.iter().find(|tab| tab.is_saving()) {
+            let cause = format!("{} is being saved: close this, and try again", tab.name());
+            return Err(std::io::Error::other(cause));
+        }
         if let Some(unsaved) = project.pinned(AssetKind::Prefab).first() {
             return Err(std::io::Error::other(format!(
                 "save your edits to the prefab `{unsaved}` first"
@@ -75,10 +79,9 @@ impl Workspace {
         }
         let old_file =
             project.file(rename.kind, &rename.from).and_then(|file| file.canonicalize().ok());
-        let is_of_file = |tab: &&super::Tab| {
-            old_file.is_some() && tab.level().path.canonicalize().ok() == old_file
-        };
-        let moved_tab = self.tabs.iter().find(is_of_file).map(super::Tab::id);
+        let is_of_file =
+            |tab: &&Tab| old_file.is_some() && tab.level().path.canonicalize().ok() == old_file;
+        let moved_tab = self.tabs.iter().find(is_of_file).map(Tab::id);
         let (new_file, users) = library::moving::rename(&project, rename)?;
 
         self.reread_asset(rename.kind, &rename.from);
@@ -97,9 +100,8 @@ impl Workspace {
             }
         }
         for index in 0..self.tabs.len() {
-            let change = self.tabs[index].read_files();
-            if let Some(merge) = self.merge_disk_change(index, change) {
-                self.take_merge(self.tabs[index].id(), super::reloading::RELOAD, merge, |_| {});
+            if let Some(before) = self.tabs[index].read_files_now() {
+                self.merge_file_change(self.tabs[index].id(), &before, |_| {});
             }
         }
         self.inform(format!(

@@ -1,18 +1,22 @@
 //! Closing tabs and the window, with a question for all that is unsaved.
 
 use std::rc::Rc;
-use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::Project;
-
-use super::files::AfterSave;
-use super::{Tab, TabId, Workspace, untitled_level};
-use crate::dialogs::{KeepTweaks, Question};
-use crate::document::Origin;
+use super::saving::AfterSave;
+use super::{Tab, TabId, Workspace};
+use crate::dialogs::Question;
 
 impl Workspace {
     pub fn close_tab(&mut self, id: TabId) {
         self.settle(id, Rc::new(move |workspace| workspace.remove_tab(id)));
+    }
+
+    /// The window's close button. A question has to be answered first, but nothing else holds it up.
+    pub fn ask_to_quit(&mut self) {
+        if self.dialogs.iter().all(|dialog| dialog.is_progress()) {
+            self.dialogs.clear();
+            self.quit();
+        }
     }
 
     pub fn quit(&mut self) {
@@ -30,18 +34,20 @@ impl Workspace {
 
     /// Calls `then` once the user has saved or given up what the tab `id` would lose.
     fn settle(&mut self, id: TabId, then: AfterSave) {
-        let would_lose =
-            |tab: &Tab| tab.id() == id && (tab.is_unsaved() || !tab.tweaks().is_empty());
-        if !self.tabs.iter().any(would_lose) {
+        let Some(tab) = self.tab_with(id) else { return then(self) };
+        if tab.is_saving() {
+            let settle = Rc::new(move |workspace: &mut Self| workspace.settle(id, then.clone()));
+            return self.follow_save(id, Some(settle));
+        }
+        if !tab.tweaks().is_empty() {
+            self.activate(id);
+            return self.stop_then(move |workspace| workspace.settle(id, then));
+        }
+        if !tab.is_unsaved() {
             return then(self);
         }
         self.activate(id);
-        let tweaks = self.tab_mut().stop();
-        if !tweaks.is_empty() {
-            return self.show_dialog(
-                KeepTweaks::new(tweaks).then(move |workspace| workspace.settle(id, then)),
-            );
-        }
+        self.stop();
         let after_save = then.clone();
         let text = format!("{} has changes that are not saved.", self.tab().name());
         self.show_dialog(
@@ -56,8 +62,7 @@ impl Workspace {
         let shown = self.tab().id();
         self.tabs.retain(|tab| tab.id() != id);
         if self.tabs.is_empty() {
-            let project = Arc::new(Project::new(None, self.registry.clone()));
-            self.tabs.push(Tab::new(&self.ctx, Origin::Untitled, untitled_level(project)));
+            self.tabs.push(Tab::untitled(&self.ctx, None, &self.registry));
         }
         let nearest = self.active.min(self.tabs.len() - 1);
         self.active = self.tabs.iter().position(|tab| tab.id() == shown).unwrap_or(nearest);

@@ -9,6 +9,9 @@ use super::Workspace;
 impl Workspace {
     pub fn take_dropped_files(&mut self) {
         let dropped = self.ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
+        if !dropped.is_empty() && !self.dialogs.is_empty() {
+            return self.complain("Close the dialog before you drop a file");
+        }
         // Not every desktop says where the cursor is during a drop.
         let (screen, cell) = (self.tab().view.screen, self.settings.cell());
         let cursor = self.ctx.pointer_hover_pos().filter(|pos| screen.area().contains(*pos));
@@ -22,9 +25,6 @@ impl Workspace {
     fn take_dropped(&mut self, file: &Path, position: Vec2) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
-            _ if !self.dialogs.is_empty() => {
-                self.complain("Close the dialog before you drop a file")
-            }
             "png" | "wav" => self.import_asset(file, Some(position)),
             "ron" => self.open(file),
             _ if file.is_dir() || crate::import::is_map(file) => self.open(file),

@@ -2,34 +2,30 @@
 
 mod action;
 mod assets;
-mod checker;
 mod closing;
 mod drops;
-mod files;
+mod opening;
 mod other_editors;
 mod prefabs;
 mod recovering;
 mod reloading;
 mod sample;
+mod saving;
 mod settings;
 mod tab;
-mod tiling;
 mod tuning;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use action::{Actions, Change};
-use levelsmith_runtime::internal::scene::Scene;
-use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
-pub use tab::{Tab, TabId, is_same_level};
-pub use tiling::Target;
+pub use tab::{Tab, TabId, Target};
 
 use crate::app::Environment;
 use crate::dialogs::{Dialog, KeepTweaks};
-use crate::document::{Origin, Transaction, layers};
+use crate::document::{Transaction, layers};
 use crate::recovery::Journal;
 use crate::tools::{self, Tool};
 
@@ -51,8 +47,7 @@ pub struct Workspace {
     journal: Journal,
     /// The path on the command line.
     started_on: Option<PathBuf>,
-    /// When to look for abandoned drafts once more.
-    second_look: Option<std::time::Instant>,
+    next_look: Option<recovering::Look>,
 }
 
 /// The outcome of the last command, for the status line.
@@ -69,17 +64,15 @@ impl Workspace {
         environment: Environment,
         path: Option<PathBuf>,
     ) -> Self {
-        let project =
-            Arc::new(levelsmith_runtime::internal::project::Project::new(None, registry.clone()));
         let mut workspace = Self {
             ctx: ctx.clone(),
+            tabs: vec![Tab::untitled(ctx, None, &registry)],
             registry,
             settings: Settings::load(&environment.home),
             journal: Journal::new(&environment.home),
             started_on: path.clone(),
-            second_look: None,
+            next_look: Some(recovering::Look::First),
             environment,
-            tabs: vec![Tab::new(ctx, Origin::Untitled, untitled_level(project))],
             active: 0,
             shared_prefabs: prefabs::Shared::default(),
             tool: tools::select(),
@@ -91,7 +84,7 @@ impl Workspace {
             Some(path) => workspace.open(&path),
             None => workspace.open_sample(),
         }
-        workspace.offer_recovery_at_start();
+        workspace.look_for_abandoned_work();
         workspace
     }
 
@@ -179,22 +172,24 @@ impl Workspace {
 
     /// Ends the run, and offers its tweaks.
     pub fn stop(&mut self) {
+        self.stop_then(|_| {});
+    }
+
+    /// Calls `then` once the run has ended, and its tweaks are kept or dropped.
+    pub fn stop_then(&mut self, then: impl FnOnce(&mut Self) + 'static) {
         self.cancel_gesture();
-        let tweaks = self.tab_mut().stop();
-        if !tweaks.is_empty() {
-            self.show_dialog(KeepTweaks::new(tweaks));
+        match self.tab_mut().stop() {
+            tweaks if tweaks.is_empty() => then(self),
+            tweaks => self.show_dialog(KeepTweaks::new(tweaks).then(then)),
         }
     }
 
-    /// Takes in what happened outside: changed files and finished checks.
+    /// Takes in what happened outside: finished saves, changed files and attached games.
     pub fn poll(&mut self) {
+        self.poll_saves();
         for index in 0..self.tabs.len() {
             self.tabs[index].poll_game();
             self.poll_files(index);
         }
     }
-}
-
-fn untitled_level(project: Arc<levelsmith_runtime::internal::project::Project>) -> Level {
-    Level::new("Untitled", Scene::new("Untitled"), project)
 }

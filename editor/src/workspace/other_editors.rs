@@ -5,9 +5,9 @@ use std::path::Path;
 use levelsmith_runtime::sim::Game;
 
 use super::Workspace;
-use super::files::scene_name;
 use crate::dialogs::{FileRequest, Question, ReadingMap, Report};
 use crate::import::{EXTENSIONS, Existing, export_tiled};
+use crate::paths::scene_name;
 
 impl Workspace {
     pub fn ask_to_import(&mut self) {

@@ -5,18 +5,18 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::{EditError, Merge, Scene, Side};
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::PrefabName;
 
-use super::files::AfterSave;
-use super::{Tab, TabId, Workspace, is_same_level, sample};
+use super::saving::AfterSave;
+use super::{Tab, TabId, Workspace, sample};
 use crate::dialogs::Question;
 use crate::document::prefab_log::{self, PrefabChange, PrefabLog};
 use crate::document::{Document, Origin, PrefabEdit, Transaction, prefab_name};
+use crate::library::write_with_folders;
 
 /// The tabs as they were when their prefabs were last shared.
 #[derive(Default)]
@@ -30,7 +30,7 @@ impl Shared {
     fn is_current(&self, tabs: &[Tab]) -> bool {
         let is_same = |((id, then), tab): (&(TabId, Level), &Tab)| {
             let now = tab.authored().level();
-            let is_same_scene = !now.is_prefab() || is_same_level(then, now);
+            let is_same_scene = !now.is_prefab() || then.is_same(now);
             *id == tab.id() && Arc::ptr_eq(&then.project, &now.project) && is_same_scene
         };
         self.0.len() == tabs.len() && self.0.iter().zip(tabs).all(is_same)
@@ -91,12 +91,6 @@ impl Workspace {
     /// Writes the prefabs that the tab in front has changed. If it cannot, it asks what to do,
     /// and says so; the answer saves again.
     pub(super) fn save_prefabs(&mut self, then: &Option<AfterSave>) -> bool {
-        self.share_prefabs();
-        let level = self.tab().authored().level();
-        if let Some(folder) = level.path.parent().filter(|_| level.is_prefab()) {
-            // The first copy of a built-in prefab may have no folder yet. Save reports a failure.
-            _ = std::fs::create_dir_all(folder);
-        }
         let unsaved = self.tab().authored().unsaved_prefabs();
         for name in unsaved.names() {
             let question = self
@@ -158,9 +152,7 @@ impl Workspace {
         let (project, root) = (self.tab().authored().level().project.clone(), root_of(self.tab()));
         let (kind, bytes) = (AssetKind::Prefab, project.bytes(AssetKind::Prefab, name));
         if let Some((path, bytes)) = project.place_for(kind, name).zip(bytes) {
-            let written = std::fs::create_dir_all(path.parent().unwrap_or(&path))
-                .and_then(|()| files::write_atomically(&path, &bytes));
-            written.map_err(|error| {
+            write_with_folders(&path, &bytes).map_err(|error| {
                 let text = format!("{} was not saved: {error}.", path.display());
                 Question::new("Not saved", text + "\nYour edits are still here.")
             })?;

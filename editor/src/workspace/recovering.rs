@@ -1,21 +1,28 @@
 //! Keeps each tab's unsaved work in the journal, and offers it back after a crash.
 
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use levelsmith_runtime::internal::files::is_same_file;
-use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::Scene;
 
-use super::{Tab, Workspace, untitled_level};
+use super::{Tab, Workspace};
 use crate::dialogs::Question;
 use crate::document::Origin;
 use crate::recovery::{Abandoned, Draft, Drafts};
 
 /// How long a killed editor may go on holding its lock.
 const TIME_TO_DIE: Duration = Duration::from_millis(1500);
+
+/// A search for abandoned drafts after the start.
+#[derive(Clone, Copy)]
+pub(super) enum Look {
+    First,
+    /// For those of an editor that was still dying at the first.
+    Second(Instant),
+}
 
 fn absolute(path: &Path) -> PathBuf {
     std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
@@ -27,15 +34,7 @@ impl Workspace {
         if let Some(error) = self.journal.take_failure() {
             self.complain(format!("Unsaved work would not survive a crash: {error}"));
         }
-        match self.second_look.map(|at| at.saturating_duration_since(Instant::now())) {
-            Some(Duration::ZERO) => {
-                self.second_look = None;
-                self.offer_nearby_work();
-                self.ctx.request_repaint();
-            }
-            Some(wait) => self.ctx.request_repaint_after(wait),
-            None => {}
-        }
+        self.look_for_abandoned_work();
         // Such a dialog holds work that is in no tab, and that the last drafts still have.
         let is_asking = self.dialogs.iter().any(|dialog| !dialog.can_escape());
         if self.may_quit {
@@ -60,10 +59,18 @@ impl Workspace {
         })
     }
 
-    pub(super) fn offer_recovery_at_start(&mut self) {
-        if !self.offer_nearby_work() && self.journal.has_folders() {
-            self.second_look = Some(Instant::now() + TIME_TO_DIE);
+    /// It waits for the first scene to open, since that says which work is near.
+    pub(super) fn look_for_abandoned_work(&mut self) {
+        let Some(look) = self.next_look.filter(|_| self.dialogs.is_empty()) else { return };
+        if let Look::Second(at) = look
+            && let Some(wait) = at.checked_duration_since(Instant::now())
+        {
+            return self.ctx.request_repaint_after(wait);
         }
+        let may_have_missed = !self.offer_nearby_work() && self.journal.has_folders();
+        self.next_look = (matches!(look, Look::First) && may_have_missed)
+            .then(|| Look::Second(Instant::now() + TIME_TO_DIE));
+        self.ctx.request_repaint();
     }
 
     /// Asks about work that belongs with what was opened, and says whether there is any. Other work
@@ -90,7 +97,7 @@ impl Workspace {
     }
 
     pub fn offer_recovery(&mut self) {
-        self.second_look = None;
+        self.next_look = None;
         match self.journal.abandoned() {
             none if none.is_empty() => self.inform("There is no unsaved work to recover."),
             found => self.ask_to_recover(found),
@@ -99,7 +106,7 @@ impl Workspace {
 
     fn ask_to_recover(&mut self, found: Vec<Abandoned>) {
         const MOST_LISTED: usize = 12;
-        let drafts: Vec<_> = found.iter().flat_map(|left| left.drafts.clone()).collect();
+        let drafts: VecDeque<_> = found.iter().flat_map(|left| left.drafts.clone()).collect();
         let mut text =
             "Levelsmith was not closed in the usual way. These had unsaved changes:\n".to_owned();
         for draft in drafts.iter().take(MOST_LISTED) {
@@ -112,24 +119,31 @@ impl Workspace {
         let found = Rc::new(std::cell::Cell::new(found));
         let discarded = found.clone();
         let question = Question::new("Recover unsaved work?", text)
-            .choice("Recover", move |workspace| {
-                drafts.into_iter().for_each(|draft| workspace.restore(draft));
-                workspace.journal.supersede(found.take());
-            })
+            .choice("Recover", move |workspace| workspace.restore_all(drafts, found.take()))
             .choice("Discard", move |workspace| workspace.journal.supersede(discarded.take()));
         self.show_dialog(question.cancelled_by("Later"));
     }
 
-    /// Opens the draft's scene, and merges the work into it as an undo step.
-    fn restore(&mut self, Draft { file, project, base, edited, tweaked, prefabs, .. }: Draft) {
-        if let Some(file) = &file {
-            self.open(file);
+    /// Opens each draft's scene in turn. If that is cancelled, `folders` stay for another time.
+    fn restore_all(&mut self, mut drafts: VecDeque<Draft>, folders: Vec<Abandoned>) {
+        let Some(draft) = drafts.pop_front() else { return self.journal.supersede(folders) };
+        let file = draft.file.clone().filter(|file| !file.is_dir());
+        let restore = move |workspace: &mut Self| {
+            workspace.restore(draft);
+            workspace.restore_all(drafts, folders);
+        };
+        match file {
+            Some(file) => self.open_then(&file, restore),
+            None => restore(self),
         }
+    }
+
+    /// Merges the work into the tab in front as an undo step, if that shows its file.
+    fn restore(&mut self, Draft { file, project, base, edited, tweaked, prefabs, .. }: Draft) {
         // A tab takes one merge at a time, so a second draft of its file comes back untitled.
         let is_open = file.is_some_and(|file| is_same_file(&self.tab().level().path, &file));
         if !is_open || self.tab().is_merging {
-            let project = Arc::new(Project::new(project, self.registry.clone()));
-            self.add_tab(Tab::new(&self.ctx, Origin::Untitled, untitled_level(project)));
+            self.add_tab(Tab::untitled(&self.ctx, project, &self.registry));
         }
         let id = self.tab().id();
         self.tab_mut().change_authored(|it| it.adopt_prefab_changes("Recover prefabs", &prefabs));

@@ -4,10 +4,9 @@ use levelsmith_runtime::internal::scene::{Merge, Scene};
 
 use super::{TabId, Workspace};
 use crate::dialogs::Conflicts;
-use crate::document::DiskChange;
 
 /// What Undo calls an outside change.
-pub(super) const RELOAD: &str = "Reload";
+const RELOAD: &str = "Reload";
 
 impl Workspace {
     pub(super) fn poll_files(&mut self, index: usize) {
@@ -16,21 +15,25 @@ impl Workspace {
         if tab.is_merging || tab.authored().history().is_in_gesture() {
             return;
         }
-        let (id, change) = (tab.id(), tab.poll_files());
-        if let Some(merge) = self.merge_disk_change(index, change) {
-            let name = self.tabs[index].name();
-            self.take_merge(id, RELOAD, merge, move |this| this.inform(format!("Reloaded {name}")));
+        if let Some(before) = tab.poll_files(&self.environment) {
+            let (id, name) = (tab.id(), tab.name());
+            self.merge_file_change(id, &before, move |this| {
+                this.inform(format!("Reloaded {name}"))
+            });
         }
     }
 
-    /// Takes over changed assets. If the scene's file has changed, gives its merge with the edits.
-    pub(super) fn merge_disk_change(&mut self, index: usize, change: DiskChange) -> Option<Merge> {
-        let tab = &mut self.tabs[index];
-        if let Some(project) = change.project {
-            tab.change_authored(|document| document.set_project(project));
-        }
+    /// Merges the edits of the tab `id` with what its file holds now, which was `before`.
+    pub(super) fn merge_file_change(
+        &mut self,
+        id: TabId,
+        before: &Scene,
+        then: impl FnOnce(&mut Self) + 'static,
+    ) {
+        let Some(tab) = self.tab_with(id) else { return };
         let ours = tab.authored().level();
-        Some(Scene::merge(&change.scene_before?, &ours.scene, tab.file().saved(), ours.registry()))
+        let merge = Scene::merge(before, &ours.scene, tab.file().saved(), ours.registry());
+        self.take_merge(id, RELOAD, merge, then);
     }
 
     /// Makes `merge` one undo step of the tab `id`, once the user has settled its conflicts.

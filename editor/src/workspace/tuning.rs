@@ -2,8 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use levelsmith_runtime::internal::files::is_same_file;
 use levelsmith_runtime::internal::project::PROJECT_FILE;
 use levelsmith_runtime::internal::replay::Recording;
+use levelsmith_runtime::internal::schema::AssetKind;
 
 use super::Workspace;
 use crate::dialogs::{FileRequest, SaveRecording};
@@ -96,28 +98,20 @@ impl Workspace {
             Err(problems) => return self.complain(problems.first()),
         };
         let level = self.tab().authored().level();
-        let named = level
-            .project
-            .file(levelsmith_runtime::internal::schema::AssetKind::Scene, &recording.scene);
-        if let Some(scene) =
-            named.filter(|it| it.canonicalize().ok() != level.path.canonicalize().ok())
-        {
-            self.open(&scene);
+        let named = level.project.file(AssetKind::Scene, &recording.scene);
+        match named.filter(|scene| !is_same_file(scene, &level.path)) {
+            Some(scene) => self.open_then(&scene, |workspace| workspace.replay(recording)),
+            None => self.replay(recording),
         }
-        self.replay(recording);
     }
 
     /// Plays `recording` in the scene as it is now, after a question about the run's own tweaks.
     pub fn replay(&mut self, recording: Recording) {
-        let start = move |workspace: &mut Self| {
+        self.stop_then(move |workspace| {
             workspace.set_tool(crate::tools::select());
             if let Err(problems) = workspace.tab_mut().replay(recording) {
                 workspace.complain(problems.first());
             }
-        };
-        match self.tab_mut().stop() {
-            tweaks if tweaks.is_empty() => start(self),
-            tweaks => self.show_dialog(crate::dialogs::KeepTweaks::new(tweaks).then(start)),
-        }
+        });
     }
 }

@@ -21,16 +21,20 @@ pub struct Driver {
 }
 
 impl Driver {
-    /// Opens `file` in a window of 1280 by 720, and draws the first frame.
+    /// Opens `file` in a window of 1280 by 720, and draws frames until one shows the scene.
     pub fn open(file: &Path) -> Self {
         let ctx = Context::default();
-        let environment =
-            Environment { home: file.with_extension("home"), has_native_dialogs: false };
+        let environment = Environment::in_home(file.with_extension("home"));
         _ = std::fs::remove_dir_all(&environment.home);
         let editor =
             Editor::new(&ctx, Arc::new(Registry::standard()), environment, Some(file.into()));
         let (frame, start) = (eframe::Frame::_new_kittest(), Instant::now());
         let mut driver = Self { editor, ctx, frame, start, widgets: Vec::new() };
+        while driver.editor.level().path != file {
+            driver.frame([]);
+            // As a screen of 60 Hz paces the spinner.
+            std::thread::sleep(Duration::from_millis(16));
+        }
         driver.frame([]);
         driver
     }

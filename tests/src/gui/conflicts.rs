@@ -92,10 +92,8 @@ fn edits_outlive_a_switch_to_another_branch_and_back() {
 #[test]
 fn a_failed_save_keeps_the_edits_and_offers_another_place() {
     let mut session = nudged();
-    let (edited, file) = (session.text(), session.sandbox.path(SCENE_FILE));
-    let mut permissions = file.metadata().unwrap().permissions();
-    permissions.set_readonly(true);
-    fs::set_permissions(&file, permissions).unwrap();
+    let edited = session.text();
+    session.sandbox.make_read_only(SCENE_FILE);
     session.chord(CTRL, Key::S);
     assert!(session.shows("read-only"));
     session.click_on("Save elsewhere…");

@@ -1,14 +1,8 @@
-use egui::{Key, ViewportCommand, ViewportId};
+use egui::{Key, ViewportCommand};
 
 use super::RANGE;
+use super::conflicts::nudged;
 use crate::support::{CTRL, SCENE_FILE, Sandbox, Session, scene};
-
-fn edited() -> Session {
-    let mut session = Session::open(RANGE);
-    session.click_on("wall");
-    session.press(Key::ArrowRight);
-    session
-}
 
 fn enter_path(session: &mut Session, name: &str) {
     session.frames(2);
@@ -18,7 +12,7 @@ fn enter_path(session: &mut Session, name: &str) {
 
 #[test]
 fn the_title_marks_unsaved_edits_and_a_save_changes_only_those() {
-    let mut session = edited();
+    let mut session = nudged();
     assert_eq!(session.editor().title(), format!("*{SCENE_FILE} - Levelsmith"));
     session.chord(CTRL, Key::S);
     assert_eq!(session.editor().title(), format!("{SCENE_FILE} - Levelsmith"));
@@ -29,7 +23,7 @@ fn the_title_marks_unsaved_edits_and_a_save_changes_only_those() {
 
 #[test]
 fn save_takes_in_a_number_that_is_still_being_typed() {
-    let mut session = edited();
+    let mut session = nudged();
     session.click_on("Transform.scale");
     session.send(egui::Event::Text("2".into()));
     session.chord(CTRL, Key::S);
@@ -47,7 +41,7 @@ fn the_sample_is_saved_elsewhere_with_all_that_it_needs() {
 
 #[test]
 fn saving_over_another_file_asks_first() {
-    let mut session = edited();
+    let mut session = nudged();
     session.sandbox.write("other.scene.ron", "precious");
     session.chord(CTRL | egui::Modifiers::SHIFT, Key::S);
     enter_path(&mut session, "other.scene.ron");
@@ -71,25 +65,20 @@ fn an_opened_file_is_offered_again_at_the_next_start() {
     assert_eq!(session.text(), scene(RANGE));
 }
 
-fn commands(session: &Session) -> Vec<ViewportCommand> {
-    session.harness.output().viewport_output[&ViewportId::ROOT].commands.clone()
-}
-
 #[test]
 fn closing_the_window_asks_about_unsaved_edits() {
     for (answer, closes, saves) in
         [("Cancel", false, false), ("Don't save", true, false), ("Save", true, true)]
     {
-        let mut session = edited();
-        let window = session.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();
-        window.events.push(egui::ViewportEvent::Close);
+        let mut session = nudged();
+        session.ask_to_close_window();
         session.frames(1);
-        assert!(commands(&session).contains(&ViewportCommand::CancelClose));
+        assert!(session.window_commands().contains(&ViewportCommand::CancelClose));
         session.frames(2);
         let button = session.widget(answer);
         session.begin_drag(button, button);
         session.set_button(egui::PointerButton::Primary, button, false);
-        assert_eq!(commands(&session).contains(&ViewportCommand::Close), closes, "{answer}");
+        assert_eq!(session.window_commands().contains(&ViewportCommand::Close), closes, "{answer}");
         assert_eq!(session.sandbox.read(SCENE_FILE) != scene(RANGE), saves, "{answer}");
     }
 }

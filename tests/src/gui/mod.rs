@@ -2,6 +2,7 @@ mod conflicts;
 mod editing;
 mod files;
 mod inspector;
+mod large_files;
 mod layers;
 mod monkey;
 mod navigation;

@@ -1,9 +1,11 @@
 //! What the tests share.
 
+mod file_work;
 mod program;
 mod running_game;
 mod session;
 
+pub use file_work::FileWork;
 pub use program::{Finished, Sandbox, corpus, scene};
 pub use running_game::RunningGame;
 pub use session::{CTRL, SCENE_FILE, Session};

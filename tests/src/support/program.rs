@@ -42,6 +42,12 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    pub fn make_read_only(&self, name: &str) {
+        let mut permissions = self.path(name).metadata().unwrap().permissions();
+        permissions.set_readonly(true);
+        std::fs::set_permissions(self.path(name), permissions).unwrap();
+    }
+
     /// The program with `arguments`, and with no display.
     pub fn command(&self, arguments: &[&str]) -> Command {
         self.prepared(Command::new(PROGRAM), arguments)

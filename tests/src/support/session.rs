@@ -1,10 +1,11 @@
 //! The editor under egui_kittest, driven by real mouse and key events.
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use levelsmith::{Editor, Environment};
@@ -13,7 +14,7 @@ use levelsmith_runtime::internal::tiles;
 use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::tiles::{Cell, TileLayer};
 
-use super::{Sandbox, scene};
+use super::{FileWork, Sandbox, scene};
 
 /// The name of the file that [`Session::open`] writes.
 pub const SCENE_FILE: &str = "level.scene.ron";
@@ -50,8 +51,16 @@ impl Session {
 
     /// On `path` in `sandbox`; with none, on the sample.
     pub fn start(sandbox: Sandbox, path: Option<&str>) -> Self {
-        let environment =
-            Environment { home: sandbox.path(".levelsmith"), has_native_dialogs: false };
+        Self::start_with(sandbox, path, FileWork::default())
+    }
+
+    pub fn start_with(sandbox: Sandbox, path: Option<&str>, file_work: FileWork) -> Self {
+        let mut environment = Environment::in_home(sandbox.path(".levelsmith"));
+        environment.run_file_job = Rc::new(move |job, _| file_work.take(job));
+        Self::start_in(sandbox, path, environment)
+    }
+
+    pub fn start_in(sandbox: Sandbox, path: Option<&str>, environment: Environment) -> Self {
         let path = path.map(|path| sandbox.path(path));
         let harness = Harness::builder()
             .with_size([1280.0, 720.0])
@@ -134,6 +143,17 @@ impl Session {
     pub fn enter(&mut self, text: &str) {
         self.send(Event::Text(text.to_owned()));
         self.press(Key::Enter);
+    }
+
+    /// Clicks the window's close button. The next frame sees it.
+    pub fn ask_to_close_window(&mut self) {
+        let window = self.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();
+        window.events.push(egui::ViewportEvent::Close);
+    }
+
+    /// What the last frame asked of the window.
+    pub fn window_commands(&self) -> &[ViewportCommand] {
+        &self.harness.output().viewport_output[&ViewportId::ROOT].commands
     }
 
     pub fn drop_file(&mut self, path: PathBuf) {

@@ -17,7 +17,7 @@ use results::Results;
 use super::plots::{note, numbers_at_hand, pick_name, side_by_side};
 use super::timeline::clock_time;
 use super::{Dock, Panel};
-use crate::play::Task;
+use crate::task::Task;
 use crate::ui::{Palette, counted, icon, icon_button};
 use crate::workspace::{Actions, Tab, TabId, Workspace};
 

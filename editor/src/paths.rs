@@ -1,4 +1,4 @@
-//! What a PATH on the command line means: a file, a project, or a folder of files.
+//! What a path means: a file, a project, or a folder of files.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -10,7 +10,17 @@ use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 
-pub const INPUTS_EXTENSION: &str = levelsmith_runtime::internal::replay::Recording::EXTENSION;
+/// The last part of `path`, for the user to read.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
+}
+
+/// `cave` for `scenes/cave.scene.ron`.
+pub fn scene_name(path: &Path) -> String {
+    let name = file_name(path);
+    let extensions = [AssetKind::Scene.extension(), AssetKind::Prefab.extension(), ".ron"];
+    extensions.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(&name).to_owned()
+}
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(extension)

@@ -1,0 +1,81 @@
+//! Work on another thread, which wakes the window when it is done.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
+use std::time::Duration;
+
+/// A task's work, for a thread to do.
+pub type Job = Box<dyn FnOnce() + Send>;
+
+/// Dropping it gives the result up.
+pub struct Task<T> {
+    result: Arc<Mutex<Option<Result<T, Crashed>>>>,
+    /// Its [`Interest`] lasts as long as this does.
+    owner: Arc<()>,
+}
+
+/// The work panicked.
+#[derive(Debug, thiserror::Error)]
+#[error("the work stopped unexpectedly")]
+pub struct Crashed;
+
+/// Tells long work whether anyone still waits for it.
+pub struct Interest(Weak<()>);
+
+impl Interest {
+    pub fn lasts(&self) -> bool {
+        self.0.strong_count() > 0
+    }
+}
+
+impl<T: Send + 'static> Task<T> {
+    pub fn start(ctx: &egui::Context, work: impl FnOnce(Interest) -> T + Send + 'static) -> Self {
+        let (task, job) = Self::prepare(ctx, work);
+        std::thread::spawn(job);
+        task
+    }
+
+    /// A task that is done once the job has been run.
+    pub fn prepare(
+        ctx: &egui::Context,
+        work: impl FnOnce(Interest) -> T + Send + 'static,
+    ) -> (Self, Job) {
+        let task = Self { result: Arc::default(), owner: Arc::default() };
+        let (result, ctx) = (task.result.clone(), ctx.clone());
+        let interest = Interest(Arc::downgrade(&task.owner));
+        let job = move || {
+            let outcome = catch_unwind(AssertUnwindSafe(|| work(interest)));
+            *lock(&result) = Some(outcome.map_err(|_| Crashed));
+            ctx.request_repaint();
+        };
+        (task, Box::new(job))
+    }
+
+    pub fn is_done(&self) -> bool {
+        lock(&self.result).is_some()
+    }
+
+    /// The outcome, once.
+    pub fn take(&mut self) -> Option<Result<T, Crashed>> {
+        lock(&self.result).take()
+    }
+
+    /// The result of `task` if it is done, which leaves no task.
+    pub fn finish(task: &mut Option<Self>) -> Option<T> {
+        task.take_if(|task| task.is_done())?.take()?.ok()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `job` on a thread of its own, and returns once it is done or `patience` is over.
+pub fn run_patiently(job: Job, patience: Duration) {
+    let (done, has_ended) = mpsc::channel::<()>();
+    std::thread::spawn(move || {
+        job();
+        drop(done);
+    });
+    _ = has_ended.recv_timeout(patience);
+}

@@ -1,0 +1,213 @@
+//! Opening scenes. One that takes a while is loaded off the UI thread, behind a dialog.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+
+use egui::Ui;
+use levelsmith_runtime::internal::files::is_same_file;
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::sim::Game;
+
+use super::tab::Picture;
+use super::{Change, Tab, TabId, Workspace, sample};
+use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
+use crate::document::{Origin, SceneFile};
+use crate::paths;
+use crate::task::Task;
+
+impl Workspace {
+    /// A new scene, in the project of the one that shows.
+    pub fn new_scene(&mut self) {
+        let root = self.user_project_root().map(Path::to_owned);
+        self.add_tab(Tab::untitled(&self.ctx, root, &self.registry));
+    }
+
+    fn user_project_root(&self) -> Option<&Path> {
+        let root = self.tab().level().project.root();
+        root.filter(|root| !sample::contains(&self.environment.home, root))
+    }
+
+    /// Where a file dialog starts.
+    pub fn browsing_folder(&self) -> PathBuf {
+        let own =
+            Some(&self.tab().level().path).filter(|_| self.tab().file().origin() == Origin::File);
+        let folder_of = |file: &PathBuf| Some(std::path::absolute(file).ok()?.parent()?.to_owned());
+        let in_project = self.user_project_root().map(|root| root.join(AssetKind::Scene.folder()));
+        own.and_then(folder_of)
+            .into_iter()
+            .chain(in_project)
+            .chain(self.user_project_root().map(Path::to_owned))
+            .chain(self.settings.recent_files.first().and_then(folder_of))
+            .chain(std::env::current_dir())
+            .find(|folder| folder.is_dir())
+            .unwrap_or_default()
+    }
+
+    pub fn open_sample(&mut self) {
+        match sample::unpack(&self.environment.home) {
+            Ok(root) => self.open(&root),
+            Err(error) => self.complain(format!("The sample could not be unpacked: {error}")),
+        }
+    }
+
+    pub fn ask_to_open(&mut self) {
+        let request =
+            FileRequest::open("Open a scene or a project", &[".ron"], self.browsing_folder());
+        self.ask_for_file(request, |workspace, path| workspace.open(&path));
+    }
+
+    /// Opens the scene at `path`, or the one that the project there starts in; or imports a map.
+    pub fn open(&mut self, path: &Path) {
+        if crate::import::is_map(path) { self.import(path) } else { self.open_then(path, |_| {}) }
+    }
+
+    /// Opens a scene or a project, and calls `then` once it shows. A file that is not there yet,
+    /// or cannot be read, shows as an empty scene until it is saved or mended.
+    pub fn open_then(&mut self, path: &Path, then: impl FnOnce(&mut Self) + 'static) {
+        let path = match paths::start_scene(path, &self.registry) {
+            Ok(path) => path,
+            Err(problems) => return self.show_dialog(cannot_open(problems.first())),
+        };
+        if let Some(id) = self.tab_of_file(&path) {
+            self.activate(id);
+            return then(self);
+        }
+        let mut opening = Opening::start(self, path, Box::new(then));
+        if opening.try_to_finish(self) == Flow::Stay {
+            self.cancel_gesture();
+            self.show_dialog(opening);
+        }
+    }
+
+    fn tab_of_file(&self, file: &Path) -> Option<TabId> {
+        let is_open = |tab: &&Tab| {
+            tab.file().origin() != Origin::Untitled && is_same_file(&tab.level().path, file)
+        };
+        self.tabs.iter().find(is_open).map(Tab::id)
+    }
+
+    fn show_loaded(&mut self, path: &Path, Loaded { file, stage, picture }: Loaded) {
+        // It may have been asked for twice.
+        if let Some(id) = self.tab_of_file(path) {
+            return self.activate(id);
+        }
+        let origin = file.origin();
+        self.add_tab(Tab::of_parts(&self.ctx, file, stage, picture));
+        self.notice = None;
+        if !path.exists() {
+            self.inform(format!("{} does not exist yet. Save creates it.", path.display()));
+        } else if origin == Origin::File {
+            self.settings.note_recent(path);
+        }
+    }
+}
+
+fn cannot_open(cause: impl ToString) -> Question {
+    Question::new("Cannot open this", cause)
+}
+
+/// The parts of a tab that take time to make.
+struct Loaded {
+    file: SceneFile,
+    stage: Game,
+    picture: Picture,
+}
+
+#[derive(Clone, Copy)]
+enum Step {
+    Reading,
+    Spawning,
+    Drawing,
+}
+
+impl Step {
+    fn text(self) -> &'static str {
+        match self {
+            Self::Reading => "Step 1 of 3: reading the file",
+            Self::Spawning => "Step 2 of 3: placing its entities",
+            Self::Drawing => "Step 3 of 3: drawing them",
+        }
+    }
+}
+
+/// `None` if `goes_on_to` a step says no.
+fn load(
+    path: &Path,
+    origin: Origin,
+    registry: Arc<Registry>,
+    goes_on_to: impl Fn(Step) -> bool,
+) -> Option<Loaded> {
+    let project = Arc::new(Project::containing(path, registry));
+    let scene = SceneFile::read_scene(path).ok();
+    let is_read = scene.is_some();
+    let scene = scene.unwrap_or_else(|| Scene::new(&paths::scene_name(path)));
+    let level = Level::new(path, scene, project);
+    let file = SceneFile::new(origin, &level);
+    let file = if is_read { file } else { file.standing_in() };
+    let stage = goes_on_to(Step::Spawning).then(|| super::tab::stage_of(level))?;
+    let picture = goes_on_to(Step::Drawing).then(|| Picture::of(stage.world()))?;
+    Some(Loaded { file, stage, picture })
+}
+
+/// Stands in while a scene is loaded. Closing it cancels that.
+struct Opening {
+    title: String,
+    path: PathBuf,
+    task: Task<Option<Loaded>>,
+    step: Step,
+    steps: Receiver<Step>,
+    then: Option<Change>,
+}
+
+impl Opening {
+    fn start(workspace: &Workspace, path: PathBuf, then: Change) -> Self {
+        let Workspace { ctx, environment, registry, .. } = workspace;
+        let is_sample = sample::contains(&environment.home, &path);
+        let origin = if is_sample { Origin::Sample } else { Origin::File };
+        let ((report, steps), file, registry) = (channel(), path.clone(), registry.clone());
+        let task = environment.work_on(ctx, &path, move || {
+            load(&file, origin, registry, |step| report.send(step).is_ok())
+        });
+        let title = format!("Opening {}", paths::file_name(&path));
+        Self { title, path, task, step: Step::Reading, steps, then: Some(then) }
+    }
+
+    fn try_to_finish(&mut self, workspace: &mut Workspace) -> Flow {
+        match self.task.take() {
+            None => return Flow::Stay,
+            Some(Ok(None)) => {}
+            Some(Ok(Some(loaded))) => {
+                workspace.show_loaded(&self.path, loaded);
+                self.then.take().into_iter().for_each(|then| then(workspace));
+            }
+            Some(Err(crash)) => {
+                workspace.show_dialog(cannot_open(format!("{}: {crash}", self.path.display())))
+            }
+        }
+        Flow::Close
+    }
+}
+
+impl Dialog for Opening {
+    fn title(&self) -> &str {
+        &self.title
+    }
+
+    fn is_progress(&self) -> bool {
+        true
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        self.step = self.steps.try_iter().last().unwrap_or(self.step);
+        ui.horizontal(|ui| (ui.spinner(), ui.label(self.step.text())));
+        if buttons(ui, |ui| ui.button("Cancel").clicked()) {
+            return Flow::Close;
+        }
+        self.try_to_finish(workspace)
+    }
+}

@@ -1,0 +1,194 @@
+//! Saving scenes. A save that takes a while goes on off the UI thread, and editing goes on too.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use egui::Ui;
+use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::internal::schema::AssetKind;
+
+use super::tab::{Destination, SaveReport};
+use super::{Tab, TabId, Workspace};
+use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
+use crate::document::{Origin, SaveError, Saved, Transaction};
+use crate::paths::{file_name, scene_name};
+use crate::ui::counted;
+
+/// What to do once a save has succeeded. No edit can be made between the two.
+pub type AfterSave = Rc<dyn Fn(&mut Workspace)>;
+
+impl Workspace {
+    /// Saves the tab in front.
+    pub fn save(&mut self, then: Option<AfterSave>) {
+        if self.tab().file().origin() != Origin::File && !self.tab().is_saving() {
+            return self.ask_to_save_as(then);
+        }
+        self.save_tab(self.tab().id(), then);
+    }
+
+    fn save_tab(&mut self, id: TabId, then: Option<AfterSave>) {
+        let Some(tab) = self.tab_with(id) else { return };
+        // The watcher may not have told of the latest change to a prefab yet.
+        tab.reread_assets();
+        if tab.is_saving() || self.save_prefabs_of(id, &then) {
+            self.write(id, Destination::OwnFile, then);
+        }
+    }
+
+    pub fn ask_to_save_as(&mut self, then: Option<AfterSave>) {
+        if self.tab().is_saving() {
+            let ask = Rc::new(move |workspace: &mut Self| workspace.ask_to_save_as(then.clone()));
+            return self.follow_save(self.tab().id(), Some(ask));
+        }
+        let level = self.tab().level();
+        let kind = if level.is_prefab() { AssetKind::Prefab } else { AssetKind::Scene };
+        let name = scene_name(&level.path).to_lowercase() + kind.extension();
+        let request = FileRequest::save("Save as", kind.extension(), self.browsing_folder(), &name);
+        self.ask_for_file(request, move |workspace, path| workspace.save_as(path, then));
+    }
+
+    fn save_as(&mut self, path: PathBuf, then: Option<AfterSave>) {
+        if self.tab().file().origin() == Origin::Untitled {
+            let rename = Transaction::new("Name the scene", [Edit::SetName(scene_name(&path))]);
+            self.tab_mut().change_authored(|document| {
+                _ = document.apply(&rename);
+                document.end_gesture();
+            });
+        }
+        self.write(self.tab().id(), Destination::Replacing(path), then);
+    }
+
+    fn write(&mut self, id: TabId, destination: Destination, then: Option<AfterSave>) {
+        let Some(tab) = self.tabs.iter_mut().find(|tab| tab.id() == id) else { return };
+        tab.start_save(destination, &self.environment);
+        self.notice = None;
+        self.follow_save(id, then);
+    }
+
+    /// The file that is being written off the UI thread, for the status line.
+    pub fn saving_text(&self) -> Option<String> {
+        let path = self.tabs.iter().find_map(Tab::file_being_written)?;
+        Some(format!("Saving {}…", file_name(path)))
+    }
+
+    /// Takes in the saves that have ended. They wait for a drag or a question to end first.
+    pub(super) fn poll_saves(&mut self) {
+        let is_ready = |tab: &&Tab| tab.is_saving() && !tab.document().history().is_in_gesture();
+        for id in self.tabs.iter().filter(is_ready).map(Tab::id).collect::<Vec<_>>() {
+            if self.dialogs.is_empty() {
+                self.follow_save(id, None);
+            }
+        }
+    }
+
+    /// Acts on the save of the tab `id` if it has ended. If not, `then` waits for it in a dialog.
+    pub(super) fn follow_save(&mut self, id: TabId, then: Option<AfterSave>) {
+        let Some(tab) = self.tab_with(id) else { return };
+        let Some(SaveReport { path, outcome, is_asked_again }) = tab.finish_save() else {
+            if let Some(then) = then.filter(|_| tab.is_saving()) {
+                self.cancel_gesture();
+                self.show_dialog(WaitForSave { tab: id, then });
+            }
+            return;
+        };
+        match outcome {
+            Ok(saved) => {
+                // The prefabs of a scene that is saved elsewhere go to its new project.
+                if saved.is_elsewhere && !self.save_prefabs_of(id, &then) {
+                    return;
+                }
+                self.report_saved(id, &path, &saved);
+                match then {
+                    then if is_asked_again => self.save_tab(id, then),
+                    Some(then) => then(self),
+                    None => {}
+                }
+            }
+            Err(SaveError::Changed { before }) => {
+                self.tab_with(id).into_iter().for_each(Tab::reread_assets);
+                self.merge_file_change(id, &before, move |workspace| workspace.save_tab(id, then));
+            }
+            Err(error) => {
+                self.activate(id);
+                self.show_dialog(not_saved(path, &error, then));
+            }
+        }
+    }
+
+    /// A tab with prefabs to save comes to the front, since that may take a question.
+    fn save_prefabs_of(&mut self, id: TabId, then: &Option<AfterSave>) -> bool {
+        self.share_prefabs();
+        if self.tab_with(id).is_none_or(|tab| tab.authored().unsaved_prefabs().is_empty()) {
+            return true;
+        }
+        self.activate(id);
+        self.save_prefabs(then)
+    }
+
+    fn report_saved(&mut self, id: TabId, path: &Path, saved: &Saved) {
+        self.settings.note_recent(path);
+        let mut text = format!("Saved {}", path.display());
+        if saved.copied_assets > 0 {
+            let files = counted(saved.copied_assets, "file", "files");
+            text += &format!(", with {files} that it uses");
+        }
+        match self.tab_with(id) {
+            Some(tab) if !tab.tweaks().is_empty() => {
+                text += ", without this run's tweaks: stop to keep them"
+            }
+            Some(tab) if tab.file().lacks(tab.authored().level()) => {
+                text += ", without the edits that were made meanwhile"
+            }
+            _ => {}
+        }
+        self.inform(text);
+    }
+}
+
+fn not_saved(path: PathBuf, error: &SaveError, then: Option<AfterSave>) -> Question {
+    let text = format!(
+        "{} was not saved: {error}.\nThe file is as it was, and your edits are still here.",
+        path.display()
+    );
+    let (after_merge, after_overwrite) = (then.clone(), then.clone());
+    let mut question = Question::new("Not saved", text)
+        .choice("Save elsewhere…", |workspace| workspace.ask_to_save_as(then));
+    let SaveError::UnreadChange { is_scene } = error else { return question };
+    if *is_scene {
+        question = question.choice("Merge", |workspace| {
+            workspace.tab_mut().accept_errors_once();
+            workspace.save(after_merge);
+        });
+    }
+    question.choice("Overwrite it", |workspace| workspace.save_as(path, after_overwrite))
+}
+
+/// Holds edits off while something waits for a save. Closing it gives up only what was to follow.
+struct WaitForSave {
+    tab: TabId,
+    then: AfterSave,
+}
+
+impl Dialog for WaitForSave {
+    fn title(&self) -> &str {
+        "Waiting for the save"
+    }
+
+    fn is_progress(&self) -> bool {
+        true
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        let Some(path) = workspace.tab_with(self.tab).and_then(|tab| tab.file_being_written())
+        else {
+            workspace.follow_save(self.tab, Some(self.then.clone()));
+            return Flow::Close;
+        };
+        ui.horizontal(|ui| (ui.spinner(), ui.label(format!("Writing {}", file_name(path)))));
+        if buttons(ui, |ui| ui.button("Go on editing").clicked()) {
+            Flow::Close
+        } else {
+            Flow::Stay
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! What a tab keeps to draw its world, and to find things in it by place.
+
+use std::cell::RefCell;
+
+use levelsmith_player::EguiBackend;
+use levelsmith_runtime::Rect;
+use levelsmith_runtime::render::{NodeSet, RenderSystem};
+use levelsmith_runtime::sim::{Entity, World};
+
+use super::{Revision, Tab};
+use crate::play::Run;
+use crate::viewport::Markers;
+
+#[derive(Default)]
+pub struct Picture {
+    pub(super) drawn: Option<Revision>,
+    render_system: RenderSystem,
+    backend: EguiBackend,
+    markers: RefCell<Markers>,
+}
+
+impl Picture {
+    /// Has drawn `world`, so that a tab's first frame need not.
+    pub fn of(world: &World) -> Self {
+        let mut picture = Self { drawn: Some(Revision::fresh()), ..Self::default() };
+        picture.render_system.update(world, &mut picture.backend);
+        _ = picture.markers.get_mut().near(world, Rect::default());
+        picture
+    }
+}
+
+impl Tab {
+    /// Up to `most` of the entities without a sprite whose place or box meets `area`.
+    pub fn markers(&self, area: Rect, most: usize) -> Vec<Entity> {
+        let mut found: Vec<_> =
+            self.picture.markers.borrow_mut().near(self.world(), area).take(most).collect();
+        found.sort_unstable();
+        found
+    }
+
+    /// The world as last drawn.
+    pub fn nodes(&self) -> &NodeSet {
+        self.picture.backend.nodes()
+    }
+
+    /// Draws the HUD of the run, if there is one, over the world as last drawn.
+    pub fn paint_hud(&mut self, painter: &egui::Painter) {
+        if let Some(run) = &self.run {
+            let backend = &mut self.picture.backend;
+            levelsmith_player::paint_hud(painter, &self.view.screen, run.game(), backend);
+        }
+    }
+
+    /// The backend, brought up to date with the world.
+    pub fn backend(&mut self) -> &mut EguiBackend {
+        let Picture { drawn, render_system, backend, .. } = &mut self.picture;
+        if drawn.replace(self.revision) != Some(self.revision) {
+            let game = self.run.as_ref().map_or(&self.stage, Run::game);
+            let world = self.attached.as_ref().map_or(game.world(), |attached| attached.world());
+            render_system.update(world, backend);
+        }
+        backend
+    }
+}
