@@ -11,8 +11,9 @@ use crate::dialogs::NamePrefab;
 use crate::document::arrange::{self, Boxed, Mover};
 use crate::document::overrides::Instance;
 use crate::document::{Transaction, prefabs};
+use crate::ui::SelectedInstance;
 use crate::viewport::picking;
-use crate::workspace::{Tab, Workspace};
+use crate::workspace::Workspace;
 
 pub static MENU: &[Section] =
     &[&[&MAKE_PREFAB, &OPEN_PREFAB, &APPLY_ALL, &REVERT_ALL, &UNPACK], ALIGN, DISTRIBUTE];
@@ -25,7 +26,7 @@ pub static MAKE_PREFAB: Command = Command::new("Make a prefab…", |workspace| {
 .enabled_if(|workspace| has_selection(workspace) && workspace.tab().run().is_none());
 
 pub static OPEN_PREFAB: Command = Command::new("Open its prefab", |workspace| {
-    instance(workspace.tab()).inspect(|instance| workspace.open_prefab(&instance.name));
+    SelectedInstance::of(workspace).inspect(|it| workspace.open_prefab(&it.instance.name));
 })
 .icon(Icon::Package)
 .enabled_if(is_instance);
@@ -48,25 +49,20 @@ pub static UNPACK: Command = Command::new("Unpack the instance", |workspace| {
 .keys(&[(CTRL_SHIFT, Key::G)])
 .enabled_if(|workspace| is_instance(workspace) && workspace.tab().run().is_none());
 
-fn instance(tab: &Tab) -> Option<Instance> {
-    Instance::of(tab.level(), tab.only_selected()?.0)
-}
-
 fn is_instance(workspace: &Workspace) -> bool {
-    instance(workspace.tab()).is_some()
+    SelectedInstance::of(workspace).is_some()
 }
 
 fn has_overrides(workspace: &Workspace) -> bool {
-    let tab = workspace.tab();
-    instance(tab).is_some_and(|instance| !instance.own_overrides(tab.level()).is_empty())
+    SelectedInstance::of(workspace).is_some_and(|it| it.has_own_overrides)
 }
 
 fn edit_instance(
     workspace: &mut Workspace,
     make: fn(&Instance, &Level) -> Result<Transaction, EditError>,
 ) {
-    if let Some(instance) = instance(workspace.tab()) {
-        workspace.try_edit(|tab| make(&instance, tab.level()));
+    if let Some(selected) = SelectedInstance::of(workspace) {
+        workspace.try_edit(|tab| make(&selected.instance, tab.level()));
     }
 }
 

@@ -6,6 +6,7 @@ use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::tiles::{Cell, TileLayer};
 use lucide_icons::Icon;
 
+use super::tools::tool;
 use super::{Command, PLAIN, Section};
 use crate::dialogs::TilesetEditor;
 use crate::painting::{Area, Ink, Stamp, Turn};
@@ -25,34 +26,30 @@ pub static MODES: Section = &[&RANDOM, &STACK];
 /// The name of a scene on the clipboard that stands for a stamp.
 const COPIED_TILES: &str = "Copied tiles";
 
-macro_rules! palette_tool {
-    ($name:literal, $icon:ident, $key:ident, $tool:expr) => {
-        Command::new($name, |workspace| take_up(workspace, $tool))
-            .icon(Icon::$icon)
-            .keys(&[(PLAIN, Key::$key)])
-            .checked_if(|workspace| workspace.tool.name() == $tool.name())
-    };
-}
-
-fn take_up(workspace: &mut Workspace, tool: Box<dyn Tool>) {
+fn with_palette(workspace: &mut Workspace, tool: Box<dyn Tool>) {
     workspace.set_tool(tool);
     Dock::LowerLeft.bring_forward(workspace, Some(panels::TILES));
 }
 
-pub static ROOM: Command =
-    Command::new("Room", |workspace| workspace.set_tool(Box::<RoomTool>::default()))
-        .icon(Icon::SquareSquare)
-        .keys(&[(PLAIN, Key::R)])
-        .checked_if(|workspace| workspace.tool.name() == RoomTool::default().name());
+pub static ROOM: Command = tool!("Room", SquareSquare, R, Box::<RoomTool>::default());
 
-pub static BRUSH: Command = palette_tool!("Brush", Paintbrush, B, PaintTool::boxed(Stroke::Brush));
-pub static ERASER: Command = palette_tool!("Eraser", Eraser, E, PaintTool::boxed(Stroke::Eraser));
-static LINE: Command = palette_tool!("Tile line", Slash, N, PaintTool::boxed(Stroke::Line));
-static RECTANGLE: Command =
-    palette_tool!("Tile rectangle", RectangleHorizontal, U, PaintTool::boxed(Stroke::Rectangle));
-static FILL: Command = palette_tool!("Fill", PaintBucket, K, PaintTool::boxed(Stroke::Fill));
-static PICKER: Command = palette_tool!("Pick tiles", Pipette, I, Box::<PickerTool>::default());
-static AREA: Command = palette_tool!("Select tiles", SquareDashed, M, Box::<AreaTool>::default());
+pub static BRUSH: Command =
+    tool!("Brush", Paintbrush, B, PaintTool::boxed(Stroke::Brush), with_palette);
+pub static ERASER: Command =
+    tool!("Eraser", Eraser, E, PaintTool::boxed(Stroke::Eraser), with_palette);
+static LINE: Command = tool!("Tile line", Slash, N, PaintTool::boxed(Stroke::Line), with_palette);
+static RECTANGLE: Command = tool!(
+    "Tile rectangle",
+    RectangleHorizontal,
+    U,
+    PaintTool::boxed(Stroke::Rectangle),
+    with_palette
+);
+static FILL: Command = tool!("Fill", PaintBucket, K, PaintTool::boxed(Stroke::Fill), with_palette);
+static PICKER: Command =
+    tool!("Pick tiles", Pipette, I, Box::<PickerTool>::default(), with_palette);
+static AREA: Command =
+    tool!("Select tiles", SquareDashed, M, Box::<AreaTool>::default(), with_palette);
 
 /// Takes up the brush, unless a tool that paints is in hand.
 pub fn start_painting(workspace: &mut Workspace) {

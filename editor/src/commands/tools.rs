@@ -11,15 +11,19 @@ use crate::tools::{self, PlaceTool, SlabTool};
 pub static TOOLS: &[Section] =
     &[&[&SELECT_TOOL], &[&ROOM, &WALL, &FLOOR], &[&BRUSH, &ERASER], &[&PLAYER, &WEAPON]];
 
-/// A command that takes up the tool `$tool`, and is checked while a tool of its name is in hand.
+/// A command that takes up `$tool`, by `$take_up` if that is given, and is checked while it is in hand.
 macro_rules! tool {
     ($name:literal, $icon:ident, $key:ident, $tool:expr) => {
-        Command::new($name, |workspace| workspace.set_tool($tool))
+        tool!($name, $icon, $key, $tool, crate::workspace::Workspace::set_tool)
+    };
+    ($name:literal, $icon:ident, $key:ident, $tool:expr, $take_up:expr) => {
+        Command::new($name, |workspace| $take_up(workspace, $tool))
             .icon(Icon::$icon)
             .keys(&[(PLAIN, Key::$key)])
-            .checked_if(|workspace| workspace.tool.name() == $tool.name())
+            .checked_if(|workspace| workspace.tool.id() == $tool.id())
     };
 }
+pub(super) use tool;
 
 pub static SELECT_TOOL: Command = tool!("Select", MousePointer2, V, tools::select());
 static WALL: Command = tool!("Wall", BrickWall, W, SlabTool::boxed(Slab::Wall));

@@ -1,12 +1,12 @@
 //! The built-in open and save dialog, for desktops that have none.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use egui::{Button, Frame, Label, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::file_request::{FileRequest, OnPicked, Purpose, confirm_replacing};
-use super::{Dialog, Flow, Form};
+use super::{Answer, Dialog, Flow, Form, typed_path};
 use crate::ui::{Palette, icon, icon_button};
 use crate::workspace::Workspace;
 
@@ -54,16 +54,8 @@ impl FileBrowser {
         self.form.retry(None);
     }
 
-    /// What the name field means: a name in the folder, or a path of its own.
-    fn typed_path(&self) -> PathBuf {
-        let name = self.request.name.trim();
-        let in_home =
-            name.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        in_home.unwrap_or_else(|| self.request.folder.join(name))
-    }
-
     fn accept(&mut self, workspace: &mut Workspace) -> Flow {
-        let typed = self.typed_path();
+        let typed = typed_path(&self.request.name, &self.request.folder);
         if typed.is_dir() {
             self.request.name.clear();
             self.enter(&typed);
@@ -159,9 +151,9 @@ impl Dialog for FileBrowser {
         let is_double_clicked = well.show(ui, |ui| self.listing(ui)).inner;
         self.form.first_field(ui, "File name", &mut self.request.name);
         let verb = if self.request.purpose == Purpose::Save { "Save" } else { "Open" };
-        match self.form.ask(ui, verb).or(is_double_clicked.then_some(true)) {
-            Some(true) => self.accept(workspace),
-            Some(false) => Flow::Close,
+        match self.form.ask(ui, verb).or(is_double_clicked.then_some(Answer::Accept)) {
+            Some(Answer::Accept) => self.accept(workspace),
+            Some(Answer::Cancel) => Flow::Close,
             None => Flow::Stay,
         }
     }

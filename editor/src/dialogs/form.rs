@@ -1,12 +1,12 @@
 //! What dialogs with a text field and one action have in common.
 
 use std::fmt::Display;
+use std::path::{Path, PathBuf};
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Response, TextEdit, Ui};
 
-use super::{Flow, buttons};
-use crate::ui::{Palette, primary_button};
+use super::{Answer, Flow, ask};
+use crate::ui::{Palette, start_typing};
 
 #[derive(Default)]
 pub struct Form {
@@ -19,13 +19,7 @@ impl Form {
     pub fn first_field(&mut self, ui: &mut Ui, name: &str, text: &mut String) {
         let response = Self::field(ui, name, text);
         if !ui.is_sizing_pass() && !std::mem::replace(&mut self.has_focused, true) {
-            let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();
-            state.cursor.set_char_range(Some(CCursorRange::two(
-                CCursor::new(0),
-                CCursor::new(text.chars().count()),
-            )));
-            state.store(ui.ctx(), response.id);
-            response.request_focus();
+            start_typing(ui.ctx(), response.id, text);
         }
     }
 
@@ -40,14 +34,12 @@ impl Form {
         *self = Self { has_focused: false, error };
     }
 
-    /// Shows the last error and the buttons. Says what was pressed: `verb`, Cancel, or nothing.
-    pub fn ask(&self, ui: &mut Ui, verb: &str) -> Option<bool> {
+    /// Shows the last error and the buttons.
+    pub fn ask(&self, ui: &mut Ui, verb: &str) -> Option<Answer> {
         if let Some(error) = &self.error {
             ui.colored_label(Palette::of(ui).error, error);
         }
-        let (accepts, cancels) =
-            buttons(ui, |ui| (primary_button(ui, verb), ui.button("Cancel").clicked()));
-        (accepts || cancels).then_some(accepts)
+        ask(ui, verb, true)
     }
 
     /// Calls `act` once `verb` is pressed. If that fails, the dialog stays with the reason.
@@ -57,11 +49,31 @@ impl Form {
         verb: &str,
         act: impl FnOnce() -> Result<(), E>,
     ) -> Flow {
-        match self.ask(ui, verb).map(|accepts| if accepts { act() } else { Ok(()) }) {
+        match self.ask(ui, verb).map(|answer| if answer == Answer::Accept { act() } else { Ok(()) })
+        {
             Some(Ok(())) => return Flow::Close,
             Some(Err(error)) => self.retry(Some(error.to_string())),
             None => {}
         }
         Flow::Stay
+    }
+}
+
+/// The path that `text` means: in the home folder after `~`, and otherwise relative to `folder`.
+pub fn typed_path(text: &str, folder: &Path) -> PathBuf {
+    let typed = Path::new(text.trim());
+    let in_home = typed.strip_prefix("~").ok().zip(std::env::home_dir());
+    in_home.map_or_else(|| folder.join(typed), |(rest, home)| home.join(rest))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_tilde_alone_or_before_a_slash_is_the_home_folder() {
+        let (home, folder) = (std::env::home_dir().unwrap(), Path::new("here"));
+        let paths = ["~", " ~/games ", "~games"].map(|text| typed_path(text, folder));
+        assert_eq!(paths, [home.clone(), home.join("games"), folder.join("~games")]);
     }
 }

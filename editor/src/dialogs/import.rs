@@ -1,16 +1,16 @@
-//! The import dialog: reads a map, asks what its names mean, writes the project, and reports.
+//! The import dialog: reads a map, asks what its names mean, and writes the project.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
 
-use egui::{ComboBox, Context, Frame, Label, Layout, RichText, ScrollArea, TextEdit, Ui};
+use egui::{Context, RichText, ScrollArea, TextEdit, Ui};
 use levelsmith_runtime::{Problem, Problems};
 
-use super::{Dialog, Flow, Question, buttons};
+use super::{Answer, Dialog, Flow, Question, Report, ask, buttons, typed_path, well};
 use crate::import::{Existing, Import, Mapping, REPORT_FILE, Role, choose, is_occupied};
-use crate::ui::{Palette, counted, primary_button, semibold};
+use crate::task::{Crashed, Task};
+use crate::ui::{Palette, choice_box, label_in_rest, row_from_right};
 use crate::workspace::Workspace;
 
 const ROLES: [(Role, &str); 4] = [
@@ -20,30 +20,21 @@ const ROLES: [(Role, &str); 4] = [
     (Role::Solid, "Solid"),
 ];
 const ROW_HEIGHT: f32 = 22.0;
-const WIDTH: f32 = 640.0;
 
 /// Work on another thread, so that a large map does not freeze the window.
-struct Job<T>(Receiver<Result<T, Problems>>);
+type Job<T> = Task<Result<T, Problems>>;
 
-impl<T: Send + 'static> Job<T> {
-    fn start(ctx: &Context, work: impl FnOnce() -> Result<T, Problems> + Send + 'static) -> Self {
-        let ((sender, receiver), ctx) = (channel(), ctx.clone());
-        std::thread::spawn(move || {
-            _ = sender.send(work());
-            ctx.request_repaint();
-        });
-        Self(receiver)
-    }
-
-    /// Shows `doing` until there is an outcome.
-    fn wait(&self, ui: &mut Ui, doing: &str) -> Option<Result<T, String>> {
-        ui.horizontal(|ui| (ui.spinner(), ui.label(doing)));
-        match self.0.try_recv() {
-            Ok(outcome) => Some(outcome.map_err(|problems| problems.first().to_string())),
-            Err(TryRecvError::Empty) => None,
-            Err(TryRecvError::Disconnected) => Some(Err("The import stopped unexpectedly.".into())),
-        }
-    }
+/// Shows `doing` until `job` has an outcome.
+fn wait<T: Send + 'static>(
+    ui: &mut Ui,
+    job: &mut Job<T>,
+    doing: &str,
+) -> Option<Result<T, String>> {
+    ui.horizontal(|ui| (ui.spinner(), ui.label(doing)));
+    Some(match job.take()? {
+        Ok(outcome) => outcome.map_err(|problems| problems.first().to_string()),
+        Err(Crashed) => Err("The import stopped unexpectedly.".into()),
+    })
 }
 
 /// Stands in while the source is read.
@@ -51,7 +42,7 @@ pub struct ReadingMap(Job<Import>);
 
 impl ReadingMap {
     pub fn new(ctx: &Context, file: PathBuf) -> Self {
-        Self(Job::start(ctx, move || Import::read(&file)))
+        Self(Job::start(ctx, move |_| Import::read(&file)))
     }
 }
 
@@ -61,7 +52,7 @@ impl Dialog for ReadingMap {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
-        match self.0.wait(ui, "Reading the map…") {
+        match wait(ui, &mut self.0, "Reading the map…") {
             None if !buttons(ui, |ui| ui.button("Cancel").clicked()) => return Flow::Stay,
             None => {}
             Some(Ok(import)) => workspace.show_dialog(ChooseMapping::new(import)),
@@ -104,10 +95,7 @@ impl ChooseMapping {
 
     /// A bare name means a folder beside the source.
     fn target(&self) -> PathBuf {
-        let typed = self.folder.trim();
-        let in_home =
-            typed.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
-        in_home.unwrap_or_else(|| self.import.file.parent().unwrap_or(Path::new("")).join(typed))
+        typed_path(&self.folder, self.import.file.parent().unwrap_or(Path::new("")))
     }
 
     fn classes(&mut self, ui: &mut Ui) {
@@ -122,19 +110,13 @@ impl ChooseMapping {
             classes.len(),
             |ui, rows| {
                 for (name, count) in classes.iter().skip(rows.start).take(rows.len()) {
-                    let size = egui::vec2(ui.available_width(), ROW_HEIGHT);
-                    ui.allocate_ui_with_layout(
-                        size,
-                        Layout::right_to_left(egui::Align::Center),
-                        |ui| {
-                            let role = role_box(ui, name, self.mapping.role(name));
-                            self.mapping.set_role(name, role);
-                            ui.weak(count.to_string());
-                            ui.with_layout(Layout::left_to_right(egui::Align::Center), |ui| {
-                                ui.add(Label::new(name).truncate())
-                            });
-                        },
-                    );
+                    row_from_right(ui, ROW_HEIGHT, |ui| {
+                        let mut role = self.mapping.role(name);
+                        choice_box(ui, &format!("Role of {name}"), 84.0, &mut role, &ROLES);
+                        self.mapping.set_role(name, role);
+                        ui.weak(count.to_string());
+                        label_in_rest(ui, name);
+                    });
                 }
             },
         );
@@ -171,7 +153,7 @@ impl ChooseMapping {
         let (import, mapping, registry) =
             (self.import.clone(), self.mapping.clone(), workspace.registry.clone());
         let (folder, existing) = (self.target(), Existing::replace_if(self.replaces));
-        self.writing = Some(Job::start(&workspace.ctx, move || {
+        self.writing = Some(Job::start(&workspace.ctx, move |_| {
             import.write(&mapping, &folder, existing, &registry)
         }));
     }
@@ -195,7 +177,7 @@ impl Dialog for ChooseMapping {
     }
 
     fn width(&self) -> f32 {
-        WIDTH
+        640.0
     }
 
     fn can_escape(&self) -> bool {
@@ -203,8 +185,8 @@ impl Dialog for ChooseMapping {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
-        if let Some(job) = &self.writing {
-            match job.wait(ui, "Writing the project…") {
+        if let Some(job) = &mut self.writing {
+            match wait(ui, job, "Writing the project…") {
                 None => {}
                 Some(Err(cause)) => (self.writing, self.error) = (None, Some(cause)),
                 Some(Ok(warnings)) => {
@@ -222,38 +204,13 @@ impl Dialog for ChooseMapping {
         ui.weak("A level with no player gets the stock one, on a free spot. Collision shapes are always solid.");
         self.destination(ui);
         let can_write = !self.folder.trim().is_empty() && (self.replaces || !self.is_occupied);
-        buttons(ui, |ui| {
-            if ui.add_enabled_ui(can_write, |ui| primary_button(ui, "Import")).inner && can_write {
-                self.start_writing(workspace);
-            }
-            if ui.button("Cancel").clicked() { Flow::Close } else { Flow::Stay }
-        })
+        match ask(ui, "Import", can_write) {
+            Some(Answer::Accept) => self.start_writing(workspace),
+            Some(Answer::Cancel) => return Flow::Close,
+            None => {}
+        }
+        Flow::Stay
     }
-}
-
-fn well(ui: &mut Ui, heading: &str, contents: impl FnOnce(&mut Ui)) {
-    let height = (ui.ctx().content_rect().height() - 330.0).clamp(80.0, 240.0);
-    ui.label(semibold(heading));
-    Frame::new().fill(Palette::of(ui).sunken).corner_radius(4).inner_margin(8).show(ui, |ui| {
-        ui.vertical(|ui| {
-            ui.set_width(ui.available_width());
-            ui.set_height(height);
-            ui.spacing_mut().item_spacing.y = 4.0;
-            contents(ui);
-        });
-    });
-}
-
-fn role_box(ui: &mut Ui, class: &str, mut role: Role) -> Role {
-    let shown = ROLES.iter().find(|(known, _)| *known == role).map_or("", |(_, name)| name);
-    let menu = ComboBox::from_id_salt(("role", class)).width(84.0).selected_text(shown);
-    let response = menu
-        .show_ui(ui, |ui| ROLES.map(|(choice, name)| ui.selectable_value(&mut role, choice, name)))
-        .response;
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::Role::ComboBox, true, format!("Role of {class}"))
-    });
-    role
 }
 
 fn checklist(
@@ -271,43 +228,5 @@ fn checklist(
         if ui.checkbox(&mut is_chosen, if name.is_empty() { "(no name)" } else { name }).changed() {
             choose(chosen, name, is_chosen);
         }
-    }
-}
-
-/// What did not carry over, into a project or into a Tiled map.
-pub struct Report {
-    title: &'static str,
-    summary: String,
-    warnings: Vec<Problem>,
-}
-
-impl Report {
-    pub fn new(title: &'static str, summary: String, warnings: Vec<Problem>) -> Self {
-        Self { title, summary, warnings }
-    }
-}
-
-impl Dialog for Report {
-    fn title(&self) -> &str {
-        self.title
-    }
-
-    fn width(&self) -> f32 {
-        WIDTH
-    }
-
-    fn show(&mut self, ui: &mut Ui, _: &mut Workspace) -> Flow {
-        ui.label(&self.summary);
-        let heading =
-            counted(self.warnings.len(), "thing", "things") + " changed or did not carry over";
-        well(ui, &heading, |ui| {
-            ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-                for Problem { message, file, line, .. } in &self.warnings {
-                    ui.label(format!("• {message}"))
-                        .on_hover_text(format!("{}:{line}", file.display()));
-                }
-            });
-        });
-        if buttons(ui, |ui| primary_button(ui, "OK")) { Flow::Close } else { Flow::Stay }
     }
 }

@@ -2,10 +2,10 @@
 
 use egui::Ui;
 
-use super::{Dialog, Flow, Form, buttons};
+use super::{Answer, Dialog, Flow, Form, ask};
 use crate::document::placing::stem;
 use crate::document::prefabs;
-use crate::ui::{Palette, primary_button};
+use crate::ui::Palette;
 use crate::workspace::{Tab, Workspace};
 
 pub struct NamePrefab {
@@ -38,16 +38,13 @@ impl Dialog for NamePrefab {
             Some(cause) => ui.colored_label(Palette::of(ui).error, cause),
             None => ui.weak(format!("Save writes it to prefabs/{name}.prefab.ron")),
         };
-        let (is_made, is_cancelled) = buttons(ui, |ui| {
-            let make = ui.add_enabled_ui(refusal.is_none(), |ui| primary_button(ui, "Make"));
-            (make.inner, ui.button("Cancel").clicked())
-        });
-        if is_made {
+        let Some(answer) = ask(ui, "Make", refusal.is_none()) else { return Flow::Stay };
+        if answer == Answer::Accept {
             let step = workspace.settings.cell();
             workspace.try_edit(|tab| {
                 prefabs::make(tab.level(), tab.world(), &tab.selection, &name.into(), step)
             });
         }
-        if is_made || is_cancelled { Flow::Close } else { Flow::Stay }
+        Flow::Close
     }
 }

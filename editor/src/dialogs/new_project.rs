@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use egui::Ui;
 
-use super::{Dialog, Flow, Form};
+use super::{Dialog, Flow, Form, typed_path};
 use crate::library::templates::Template;
 use crate::workspace::Workspace;
 
@@ -38,7 +38,7 @@ impl NewProject {
             .split(|letter: char| !letter.is_alphanumeric())
             .filter(|word| !word.is_empty());
         let name = words.collect::<Vec<_>>().join("-").to_lowercase();
-        PathBuf::from(self.parent.trim()).join(if name.is_empty() { "project" } else { &name })
+        typed_path(&self.parent, "".as_ref()).join(if name.is_empty() { "project" } else { &name })
     }
 }
 

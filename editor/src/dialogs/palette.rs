@@ -89,6 +89,9 @@ impl Dialog for CommandPalette {
             .max_height(LIST_HEIGHT)
             .auto_shrink(false)
             .show(ui, |ui| {
+                if matches.is_empty() {
+                    ui.weak("Nothing matches.");
+                }
                 for (place, index) in matches.into_iter().enumerate() {
                     let Entry { name, shortcut, .. } = &self.entries[index];
                     let row =

@@ -1,6 +1,6 @@
 //! Saves a run as an inputs file, with what a test of it is to expect.
 
-use egui::{Button, ComboBox, DragValue, RichText, TextEdit, Ui};
+use egui::{Button, DragValue, RichText, TextEdit, Ui};
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::limits::MAX_RECORDED_TICKS;
 use levelsmith_runtime::internal::replay::{Expectation, Recording, Verdict, When, verify};
@@ -8,9 +8,9 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::Game;
 use lucide_icons::Icon;
 
-use super::{Dialog, FileRequest, Flow, buttons};
+use super::{Answer, Dialog, FileRequest, Flow, ask};
 use crate::task::Task;
-use crate::ui::{Palette, counted, icon, icon_button, primary_button, read_as};
+use crate::ui::{Palette, choice_box, counted, icon, icon_button, read_as};
 use crate::workspace::{Tab, Workspace};
 
 pub struct SaveRecording {
@@ -152,12 +152,7 @@ fn pick_when(ui: &mut Ui, when: &mut When, end: u64) {
     let tick = when.deadline().unwrap_or(end);
     let choices =
         [(When::Always, "always"), (When::By(tick), "by tick"), (When::At(tick), "on tick")];
-    let shown = choices.iter().find(|(choice, _)| choice == when).map_or("", |(_, name)| name);
-    let combo = ComboBox::from_id_salt("when").width(76.0).selected_text(shown);
-    let combo = combo.show_ui(ui, |ui| {
-        choices.into_iter().for_each(|(choice, name)| _ = ui.selectable_value(when, choice, name));
-    });
-    combo.response.accessible_name("When");
+    choice_box(ui, "When", 76.0, when, &choices);
     let size = egui::vec2(60.0, ui.spacing().interact_size.y);
     match when {
         When::Always => _ = ui.allocate_space(size),
@@ -202,15 +197,10 @@ impl Dialog for SaveRecording {
         self.try_draft(ui.ctx());
         let is_valid =
             self.draft.rows.iter().all(|row| row.text.trim().is_empty() || row.parse().is_ok());
-        let (saves, cancels) = buttons(ui, |ui| {
-            (
-                ui.add_enabled_ui(is_valid, |ui| primary_button(ui, "Save…")).inner,
-                ui.button("Cancel").clicked(),
-            )
-        });
-        if saves {
+        let Some(answer) = ask(ui, "Save…", is_valid) else { return Flow::Stay };
+        if answer == Answer::Accept {
             self.save(workspace);
         }
-        if saves || cancels { Flow::Close } else { Flow::Stay }
+        Flow::Close
     }
 }

@@ -3,46 +3,40 @@
 use egui::{ScrollArea, Ui};
 
 use super::{Dialog, Flow, buttons};
-use crate::commands::MENUS;
-use crate::ui::{primary_button, semibold};
+use crate::commands::{MENUS, Menu};
+use crate::ui::{Binding, game_bindings, primary_button, semibold};
 use crate::workspace::Workspace;
-
-/// What no command stands for.
-const GESTURES: [(&str, &[(&str, &str)]); 2] = [
-    (
-        "Mouse",
-        &[
-            ("Zoom at the cursor", "Wheel"),
-            ("Pan", "Middle or Space drag"),
-            ("Invert snapping", "Hold Ctrl"),
-            ("Add to the selection", "Shift+click or drag"),
-            ("Select what is behind", "Alt+click"),
-            ("Nudge a pixel, a cell", "Arrows, Shift+arrows"),
-            ("Cancel the gesture", "Esc"),
-        ],
-    ),
-    (
-        "While the game plays",
-        &[
-            ("Move", "WASD or arrows"),
-            ("Shoot", "Click or Space"),
-            ("Switch weapons", "Q"),
-            ("Pick up, drop", "E, X"),
-            ("Reload", "R"),
-            ("Select", "Right-click"),
-            ("Take the keyboard back", "Esc"),
-        ],
-    ),
-];
 
 pub struct Shortcuts;
 
-fn group(ui: &mut Ui, title: &str, rows: &[(&str, String)]) {
+/// The keys of each menu, then what no command stands for.
+fn groups(workspace: &Workspace) -> Vec<(&'static str, Vec<Binding>)> {
+    let of_menu = |menu: &Menu| {
+        let bound = menu.sections.iter().copied().flatten().filter(|it| !it.keys.is_empty());
+        (menu.title, bound.map(|it| Binding::new(it.name, &it.shortcut(&workspace.ctx))).collect())
+    };
+    let viewport = vec![
+        Binding::new("Zoom at the cursor", "Wheel"),
+        Binding::new("Pan", "Middle or Space drag"),
+        Binding::new("Invert snapping", "Hold Ctrl"),
+        Binding::new("Add to the selection", "Shift+click or drag"),
+        Binding::new("Select what is behind", "Alt+click"),
+        Binding::new("Nudge a pixel, a cell", "Arrows, Shift+arrows"),
+        Binding::new("Cancel the gesture", "Esc"),
+    ];
+    let mut playing = game_bindings(workspace.tab().world());
+    playing.push(Binding::new("Select", "Right-click"));
+    playing.push(Binding::new("Take the keyboard back", "Esc"));
+    let others = [("In the viewport", viewport), ("While the game plays", playing)];
+    MENUS.iter().map(of_menu).chain(others).collect()
+}
+
+fn group(ui: &mut Ui, title: &str, rows: &[Binding]) {
     ui.label(semibold(title));
-    for (name, keys) in rows {
+    for Binding { action, keys } in rows {
         egui::Sides::new().height(16.0).shrink_left().truncate().show(
             ui,
-            |ui| ui.label(*name),
+            |ui| ui.label(action),
             |ui| ui.weak(keys),
         );
     }
@@ -58,22 +52,8 @@ impl Dialog for Shortcuts {
         900.0
     }
 
-    fn show(&mut self, ui: &mut Ui, _workspace: &mut Workspace) -> Flow {
-        let of_menu = MENUS.iter().map(|menu| {
-            let commands =
-                menu.sections.iter().copied().flatten().filter(|command| !command.keys.is_empty());
-            (
-                menu.title,
-                commands
-                    .map(|command| (command.name, command.shortcut(ui.ctx())))
-                    .collect::<Vec<_>>(),
-            )
-        });
-        let of_gestures = GESTURES.map(|(title, rows)| {
-            (title, rows.iter().map(|(name, keys)| (*name, (*keys).to_owned())).collect())
-        });
-        let groups: Vec<_> =
-            of_menu.chain(of_gestures).filter(|(_, rows)| !rows.is_empty()).collect();
+    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        let groups = groups(workspace);
         let height = ui.ctx().content_rect().height() - 160.0;
         ScrollArea::vertical().min_scrolled_height(height).max_height(height).show(ui, |ui| {
             ui.spacing_mut().item_spacing = egui::vec2(28.0, 2.0);

@@ -28,8 +28,7 @@ impl Canvas {
         let near = self.layer.cell_at(point);
         let mut openings = Vec::new();
         for is_upright in [false, true] {
-            let side = if is_upright { self.layer.cell_size.y } else { self.layer.cell_size.x };
-            let length = ((width / side).round() as i32).clamp(1, 16);
+            let length = self.cells_of_door(width, is_upright);
             let (along, across) = axes(is_upright);
             let starts = Area::between(near - times(along, length) - across, near + along + across);
             openings
@@ -37,6 +36,37 @@ impl Canvas {
         }
         let distance = |opening: &Opening| self.rect(opening.doorway).center().distance(point);
         openings.into_iter().min_by(|a, b| distance(a).total_cmp(&distance(b)))
+    }
+
+    fn cells_of_door(&self, width: f32, is_upright: bool) -> i32 {
+        let side = if is_upright { self.layer.cell_size.y } else { self.layer.cell_size.x };
+        ((width / side).round() as i32).clamp(1, 16)
+    }
+
+    /// Walls up the opening of a door `width` wide at `center`, and gives the cells that this
+    /// filled. `None` if there is no opening, or a passage.
+    pub fn seal(&mut self, center: Vec2, width: f32, is_upright: bool) -> Option<Area> {
+        let ((along, across), length) = (axes(is_upright), self.cells_of_door(width, is_upright));
+        let to_first = self.layer.cell_size * if is_upright { Vec2::Y } else { Vec2::NEG_X };
+        let start = self.layer.cell_at(center + to_first * (length - 1) as f32 / 2.0);
+        let doorway = Area::between(start, start + times(along, length - 1));
+        let is_gap = |row: &Area| {
+            let has_jambs = self.is_wall(row.min - along) && self.is_wall(row.max + along);
+            has_jambs && !row.cells().any(|cell| self.is_wall(cell))
+        };
+        let rows =
+            |sign: i32| (0..=THICKEST).map(move |step| doorway.shifted(times(across, sign * step)));
+        let gap = [-1, 1].into_iter().flat_map(|sign| rows(sign).take_while(is_gap));
+        let gap =
+            gap.reduce(Area::union).filter(|it| it.cell_count() <= (length * THICKEST) as u64)?;
+        // In reading order, each cell has the wall just before it.
+        let cells: Vec<_> = gap.cells().collect();
+        for cell in &cells {
+            let wall = self.get(*cell - along).to_vec();
+            self.layer.cells.set(*cell, &wall);
+        }
+        self.retile(&cells);
+        Some(gap)
     }
 
     fn opening(&self, start: Cell, length: i32, is_upright: bool) -> Option<Opening> {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use egui::{Button, Response, Ui};
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::{PrefabName, TextureName};
+use levelsmith_runtime::schema::{PrefabName, TextureName, TilesetName};
 use lucide_icons::Icon;
 
 use super::{Dock, Panel, prefabs};
@@ -127,7 +127,7 @@ fn card(
         AssetKind::Prefab => prefabs::card(ui, size, &PrefabName::new(name), workspace, actions),
         AssetKind::Texture => {
             let tool = SpriteTool::boxed(name.into());
-            let is_chosen = workspace.tool.name() == tool.name();
+            let is_chosen = workspace.tool.id() == tool.id();
             let response =
                 Card { picture: &ui::texture_quads(&level.project, name), is_chosen, ..plain }
                     .show(ui, size);
@@ -145,7 +145,23 @@ fn card(
             }
             response
         }
-        _ => plain.show(ui, size),
+        AssetKind::Tileset => {
+            let (response, name) = (plain.show(ui, size), TilesetName::new(name));
+            if response.clicked() {
+                actions.change(|workspace| {
+                    workspace.tab_mut().tiling.show_tileset(name);
+                    commands::tiles::BRUSH.run(workspace);
+                });
+            }
+            response
+        }
+        _ => {
+            let response = plain.show(ui, size);
+            if response.clicked() {
+                levelsmith_player::play_sound(&level.project, &name.into());
+            }
+            response
+        }
     }
 }
 

@@ -28,24 +28,20 @@ impl ComponentFilter {
         world: &World,
         search: impl FnOnce(&mut Ui) -> bool,
     ) -> bool {
-        let (before, size) = (self.0.clone(), egui::vec2(ui.available_width(), 22.0));
-        let row = ui.allocate_ui_with_layout(
-            size,
-            egui::Layout::right_to_left(egui::Align::Center),
-            |ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                let button = ui::icon_button(ui, Icon::ListFilter, "Filter by component");
-                ui::picker_popup(&button).show(|ui| self.pick(ui, world));
-                ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), search).inner
-            },
-        );
+        let before = self.0.clone();
+        let is_new_search = ui::row_from_right(ui, 22.0, |ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            let button = ui::icon_button(ui, Icon::ListFilter, "Filter by component");
+            ui::picker_popup(&button).show(|ui| self.pick(ui, world));
+            ui::rest_of_row(ui, search)
+        });
         if let Some(name) = &self.0 {
             let chip = egui::Button::new((format!("With {name}"), ui::icon(Icon::X).size(11.0)));
             if ui.add(chip.selected(true).small()).accessible_name("Clear the filter").clicked() {
                 self.0 = None;
             }
         }
-        row.inner || self.0 != before
+        is_new_search || self.0 != before
     }
 
     fn pick(&mut self, ui: &mut Ui, world: &World) {

@@ -63,6 +63,12 @@ impl Dock {
         panels.iter().filter(move |panel| panel.dock() == self).map(|panel| panel.title())
     }
 
+    /// How high the bottom dock is, in points: zero while it is closed.
+    pub fn bottom_height(workspace: &Workspace) -> f32 {
+        let open = workspace.settings.docks.get(&Self::Bottom).filter(|it| it.front.is_some());
+        open.and_then(|state| state.size).unwrap_or(0) as f32
+    }
+
     /// Brings the panel called `title` to the front; with none, closes the bottom dock.
     pub fn bring_forward(self, workspace: &mut Workspace, title: Option<&str>) {
         workspace.settings.dock(self).front = title.map(str::to_owned);

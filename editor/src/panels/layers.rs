@@ -103,42 +103,35 @@ fn buttons(ui: &mut Ui, tab: &Tab, rows: &[Row], active: usize, actions: &mut Ac
 
 fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut Actions) {
     let palette = Palette::of(ui);
-    ui.allocate_ui_with_layout(
-        vec2(ui.available_width(), ROW_HEIGHT),
-        Layout::right_to_left(Align::Center),
-        |ui| {
-            let Layer { visible, locked, .. } = row.layer;
-            if let Some(id) = &row.id {
-                let (icon, verb) =
-                    if locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
-                if icon_button(ui, icon, &format!("{verb} {id}")).clicked() {
-                    set(id, "locked", &!locked, actions);
-                }
-                let (icon, verb) =
-                    if visible { (Icon::Eye, "Hide") } else { (Icon::EyeOff, "Show") };
-                if icon_button(ui, icon, &format!("{verb} {id}")).clicked() {
-                    set(id, "visible", &!visible, actions);
-                }
+    ui::row_from_right(ui, ROW_HEIGHT, |ui| {
+        let Layer { visible, locked, .. } = row.layer;
+        if let Some(id) = &row.id {
+            let (icon, verb) =
+                if locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
+            if icon_button(ui, icon, &format!("{verb} {id}")).clicked() {
+                set(id, "locked", &!locked, actions);
             }
-            let (icon, help) = match (is_painted, row.tiles_z.is_some(), &row.id) {
-                (true, ..) => (Icon::Paintbrush, "The tile tools paint on this layer"),
-                (_, true, _) => (Icon::Grid3x3, "A tile layer"),
-                (.., Some(_)) => (Icon::Layers2, "An entity layer"),
-                (.., None) => (Icon::Layers2, "The entities that are on no other layer"),
-            };
-            let name = row.id.as_deref().unwrap_or(BASE);
-            let text = RichText::new(name).color(if visible { palette.text } else { palette.weak });
-            let button = Button::selectable(
-                is_active,
-                (ui::icon(icon).size(12.0), text, egui::Atom::grow()),
-            )
-            .truncate();
-            let response = ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), button);
-            if response.accessible_name(format!("Layer {name}")).on_hover_text(help).clicked() {
-                activate(row.id.clone(), actions);
+            let (icon, verb) = if visible { (Icon::Eye, "Hide") } else { (Icon::EyeOff, "Show") };
+            if icon_button(ui, icon, &format!("{verb} {id}")).clicked() {
+                set(id, "visible", &!visible, actions);
             }
-        },
-    );
+        }
+        let (icon, help) = match (is_painted, row.tiles_z.is_some(), &row.id) {
+            (true, ..) => (Icon::Paintbrush, "The tile tools paint on this layer"),
+            (_, true, _) => (Icon::Grid3x3, "A tile layer"),
+            (.., Some(_)) => (Icon::Layers2, "An entity layer"),
+            (.., None) => (Icon::Layers2, "The entities that are on no other layer"),
+        };
+        let name = row.id.as_deref().unwrap_or(BASE);
+        let text = RichText::new(name).color(if visible { palette.text } else { palette.weak });
+        let button =
+            Button::selectable(is_active, (ui::icon(icon).size(12.0), text, egui::Atom::grow()))
+                .truncate();
+        let response = ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), button);
+        if response.accessible_name(format!("Layer {name}")).on_hover_text(help).clicked() {
+            activate(row.id.clone(), actions);
+        }
+    });
 }
 
 fn settings(ui: &mut Ui, id: &EntityId, mut layer: Layer, actions: &mut Actions) {

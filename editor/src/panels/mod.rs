@@ -1,11 +1,13 @@
 //! The bars and the docked panels round the viewport: a file for each.
 
 mod assets;
+mod charts;
 mod component_filter;
 mod dock;
 mod history;
 mod inspector;
 mod layers;
+mod numbers;
 mod outliner;
 mod plots;
 mod prefabs;
@@ -26,7 +28,6 @@ pub use profiler::Timing;
 pub use tabs::tab_bar;
 pub use tiles::TITLE as TILES;
 pub use timeline::TimelineStrip;
-pub use tuning::{METRICS, metric_text};
 
 use crate::workspace::{Actions, Workspace};
 

@@ -1,13 +1,13 @@
 //! Numbers of the run over time, with the timeline's cursor.
 
-use egui::{Button, Color32, Label, RichText, ScrollArea, Ui, vec2};
-use egui_plot::{HoverPosition, Line, LineStyle, Plot, PlotUi, VLine};
+use egui::{Color32, RichText, ScrollArea, Ui, vec2};
+use egui_plot::{HoverPosition, Line, LineStyle, PlotUi, VLine};
 use levelsmith_runtime::internal::replay::Probe;
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
 
+use super::charts::{fixed_plot, note, side_by_side};
+use super::numbers::{numbers_at_hand, pick_name};
 use super::timeline::change_run;
 use super::{Dock, Panel};
 use crate::play::Run;
@@ -47,21 +47,7 @@ impl Panel for Plots {
     }
 }
 
-/// Splits the room into a column of at most `width` and the rest.
-pub fn side_by_side(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui, &mut Ui)) {
-    let (_, area) = ui.allocate_space(ui.available_size());
-    let (left, right) = area.split_left_right_at_x(area.left() + width.min(area.width() * 0.45));
-    let mut child = |area| ui.new_child(egui::UiBuilder::new().max_rect(area));
-    add(&mut child(left), &mut child(right.with_min_x(right.left() + 10.0)));
-}
-
-/// Stands in for a chart that has nothing to show.
-pub fn note(ui: &mut Ui, text: &str) {
-    ui.painter().rect_filled(ui.available_rect_before_wrap(), 4.0, Palette::of(ui).sunken);
-    ui.centered_and_justified(|ui| ui.weak(text));
-}
-
-pub fn series_color(ui: &Ui, index: usize) -> Color32 {
+fn series_color(ui: &Ui, index: usize) -> Color32 {
     let Palette { accent, warning, playing, error, text, .. } = *Palette::of(ui);
     let colors = [accent, warning, playing, error, Color32::from_rgb(170, 120, 240), text];
     colors[index % colors.len()]
@@ -75,57 +61,6 @@ pub fn add(probe: Probe, actions: &mut Actions) {
         }
         Dock::Bottom.bring_forward(workspace, Some(TITLE));
     });
-}
-
-/// The numbers at or inside `path`, which `info` describes.
-pub fn numbers_in(path: &FieldPath, info: &FieldInfo) -> Vec<FieldPath> {
-    match info.kind.required() {
-        Kind::Float | Kind::Int(_) | Kind::Bool => vec![path.clone()],
-        Kind::Vec2 => vec![path.join("x"), path.join("y")],
-        Kind::Struct(inner) => {
-            inner.fields.iter().flat_map(|it| numbers_in(&path.join(&it.name), it)).collect()
-        }
-        _ => Vec::new(),
-    }
-}
-
-/// The numbers of the first few selected entities, or else of the player and its weapons.
-pub fn numbers_at_hand(tab: &Tab) -> Vec<FieldPath> {
-    let world = tab.world();
-    let mut entities: Vec<_> = tab.selected().take(8).map(|(_, entity)| entity).collect();
-    if let (true, Some(player)) = (entities.is_empty(), world.player()) {
-        let is_held = |it: &_| {
-            world
-                .get::<levelsmith_runtime::gameplay::Owner>(*it)
-                .is_some_and(|it| it.owner == world.id(player))
-        };
-        entities.push(player);
-        entities.extend(
-            world.in_order::<&levelsmith_runtime::gameplay::Owner>().into_iter().filter(is_held),
-        );
-    }
-    let components = entities.into_iter().flat_map(|entity| {
-        world
-            .components(entity)
-            .into_iter()
-            .map(move |(info, _)| FieldPath::new(&world.id(entity), info.name()))
-    });
-    let described = components.filter_map(|path| tab.level().describe(&path).ok());
-    described.flat_map(|(path, info)| numbers_in(&path, &info)).collect()
-}
-
-/// The popup of `button` that picks one of the names that `list` gives.
-pub fn pick_name(button: &egui::Response, list: impl FnOnce() -> Vec<String>) -> Option<String> {
-    let picked = ui::picker_popup(button).show(|ui| {
-        let row = |ui: &mut Ui, name: &str| {
-            let text = ui::fit_end(ui, name, egui::TextStyle::Small, ui.available_width() - 16.0);
-            ui.add(Button::new(RichText::new(text).small()).truncate())
-                .accessible_name(name)
-                .on_hover_text(name)
-        };
-        ui::searchable_list(ui, list().iter().map(String::as_str), row).map(str::to_owned)
-    });
-    picked?.inner
 }
 
 fn add_button(ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
@@ -146,8 +81,7 @@ fn add_button(ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
 }
 
 fn legend(ui: &mut Ui, index: usize, probe: &Probe, workspace: &Workspace, actions: &mut Actions) {
-    let size = vec2(ui.available_width(), 20.0);
-    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+    ui::row_from_right(ui, 20.0, |ui| {
         if ui::icon_button(ui, Icon::X, &format!("Stop plotting {probe}")).clicked() {
             let probe = probe.clone();
             actions.change(move |workspace| workspace.tuning_mut().toggle_plot(&probe));
@@ -156,12 +90,7 @@ fn legend(ui: &mut Ui, index: usize, probe: &Probe, workspace: &Workspace, actio
             let number = egui::emath::round_to_decimals(number, 2).to_string();
             ui::read_as(ui.label(&number), &format!("{probe} is {number}"));
         }
-        ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-            ui.add(
-                Label::new(RichText::new(probe.to_string()).color(series_color(ui, index)))
-                    .truncate(),
-            )
-        });
+        ui::label_in_rest(ui, RichText::new(probe.to_string()).color(series_color(ui, index)));
     });
 }
 
@@ -169,16 +98,11 @@ fn plot(ui: &mut Ui, run: &Run, probes: &[Probe], actions: &mut Actions) {
     let (timeline, palette) = (run.timeline(), Palette::of(ui));
     let colors: Vec<_> = (0..probes.len()).map(|index| series_color(ui, index)).collect();
     let buckets = ui.available_width() as usize / 2;
-    let plot = Plot::new("plots")
+    let plot = fixed_plot("plots")
         .include_x(0.0)
         .include_x(timeline.end().max(1) as f64 / SECOND)
         .include_y(0.0)
         .set_margin_fraction(vec2(0.01, 0.08))
-        .allow_drag(false)
-        .allow_zoom(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
         .grid_color(palette.hovered)
         .y_axis_min_width(28.0)
         .x_axis_formatter(|mark, _| format!("{} s", mark.value as f32))

@@ -58,7 +58,7 @@ pub fn card(
         PlaceTool::boxed(name.clone()),
         PrefabLook::of(ui.ctx(), &workspace.tab().level().project, name),
     );
-    let is_chosen = workspace.tool.name() == tool.name();
+    let is_chosen = workspace.tool.id() == tool.id();
     let response = Card { noun: "Prefab", name, picture: &look.quads, icon: Icon::Box, is_chosen }
         .show(ui, size);
     response.dnd_set_drag_payload(name.clone());

@@ -9,7 +9,7 @@ use super::{Dock, Panel};
 use crate::commands;
 use crate::document::Transaction;
 use crate::tools::PlaceTool;
-use crate::ui::{Palette, counted, icon};
+use crate::ui::{Palette, counted, icon, rest_of_row, row_from_right};
 use crate::workspace::{Actions, Tab, Workspace};
 
 pub const TITLE: &str = "Problems";
@@ -57,26 +57,18 @@ impl Panel for Problems {
             ui.spacing().interact_size.y,
             problems.len(),
             |ui, rows| {
-                problems[rows].iter().for_each(|problem| {
-                    let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
-                    ui.allocate_ui_with_layout(
-                        size,
-                        egui::Layout::right_to_left(egui::Align::Center),
-                        |ui| {
-                            problem.fixes.iter().rev().for_each(|fix| fix_button(ui, fix, actions));
-                            ui.with_layout(
-                                egui::Layout::left_to_right(egui::Align::Center),
-                                |ui| row(ui, problem, actions),
-                            );
-                        },
-                    );
-                });
+                for problem in &problems[rows] {
+                    row_from_right(ui, ui.spacing().interact_size.y, |ui| {
+                        problem.fixes.iter().rev().for_each(|fix| fix_button(ui, fix, actions));
+                        rest_of_row(ui, |ui| row(ui, problem, actions));
+                    });
+                }
             },
         );
     }
 }
 
-pub fn fix_button(ui: &mut Ui, fix: &Fix, actions: &mut Actions) {
+fn fix_button(ui: &mut Ui, fix: &Fix, actions: &mut Actions) {
     match fix {
         Fix::Edit { label, edits } if ui.button(label).clicked() => {
             actions.edit(Transaction::new(label, edits.clone()))

@@ -1,15 +1,12 @@
 //! The status line: what just happened or what the tool does, and a few figures.
 
-use egui::{Align, Button, Frame, Label, Layout, Margin, RichText, Ui};
+use egui::{Button, Frame, Margin, RichText, Ui};
 use levelsmith_runtime::gameplay::Metrics;
 
 use super::{Dock, Panel, problems};
 use crate::play::Run;
-use crate::ui::{Palette, counted};
+use crate::ui::{Palette, counted, game_hint, rest_of_row, row_from_right};
 use crate::workspace::{Actions, Tab, Workspace};
-
-const GAME_HINT: &str =
-    "WASD moves, the mouse aims, click or Space shoots. L latches the fire; right-click selects.";
 
 pub fn show(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actions: &mut Actions) {
     let frame = Frame::new().fill(Palette::of(ui).bar).inner_margin(Margin::symmetric(8, 2));
@@ -17,22 +14,18 @@ pub fn show(ui: &mut Ui, panels: &[Box<dyn Panel>], workspace: &Workspace, actio
         ui.style_mut().override_font_id = Some(egui::FontId::proportional(11.5));
         ui.spacing_mut().interact_size.y = 19.0;
         ui.spacing_mut().button_padding.y = 1.0;
-        ui.allocate_ui_with_layout(
-            egui::vec2(ui.available_width(), 19.0),
-            Layout::right_to_left(Align::Center),
-            |ui| {
-                bottom_dock_titles(ui, panels, workspace, actions);
-                ui.separator();
-                ui.weak(figures(ui, workspace.tab()));
-                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    if let Some(text) = workspace.saving_text() {
-                        ui.add(egui::Spinner::new().size(13.0));
-                        ui.strong(text);
-                    }
-                    ui.add(Label::new(message(ui, workspace)).truncate())
-                });
-            },
-        );
+        row_from_right(ui, 19.0, |ui| {
+            bottom_dock_titles(ui, panels, workspace, actions);
+            ui.separator();
+            ui.weak(figures(ui, workspace.tab()));
+            rest_of_row(ui, |ui| {
+                if let Some(text) = workspace.saving_text() {
+                    ui.add(egui::Spinner::new().size(13.0));
+                    ui.strong(text);
+                }
+                ui.add(egui::Label::new(message(ui, workspace)).truncate())
+            });
+        });
     });
 }
 
@@ -45,7 +38,7 @@ fn message(ui: &Ui, workspace: &Workspace) -> RichText {
             palette.strong
         }),
         None if workspace.tab().run().is_some_and(Run::is_playing) => {
-            RichText::new(GAME_HINT).weak()
+            RichText::new(game_hint(workspace.tab().world())).weak()
         }
         None => RichText::new(workspace.tool.hint()).weak(),
     }
@@ -56,7 +49,8 @@ fn figures(ui: &Ui, tab: &Tab) -> String {
     let mut figures = Vec::new();
     if tab.run().is_some() {
         figures.push(format!("tick {}", world.tick()));
-        figures.push(counted(world.resource::<Metrics>().shots_fired as usize, "shot", "shots"));
+        let shots = world.resource::<Metrics>().shots_fired as usize;
+        figures.extend((shots > 0).then(|| counted(shots, "shot", "shots")));
     } else if let Some(pos) =
         ui.ctx().pointer_hover_pos().filter(|pos| screen.area().contains(*pos))
     {

@@ -105,10 +105,10 @@ fn tileset_chooser(
         }
         ui.add_space(3.0);
         let project = &workspace.tab().level().project;
-        let chosen = ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+        let chosen = ui::rest_of_row(ui, |ui| {
             ui::name_chooser(ui, "Tileset", current, || project.names(AssetKind::Tileset))
         });
-        if let Some(name) = chosen.inner {
+        if let Some(name) = chosen {
             actions.change(move |workspace| {
                 workspace.tab_mut().tiling.show_tileset(TilesetName::new(name))
             });

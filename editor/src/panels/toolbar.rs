@@ -3,7 +3,7 @@
 use egui::{Align, DragValue, Frame, Layout, Margin, Ui};
 
 use crate::commands::{self, MENUS, Menu, Section};
-use crate::ui::{Palette, command_button, command_item};
+use crate::ui::{Palette, command_button, command_items};
 use crate::workspace::{Actions, Workspace};
 
 pub fn show(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
@@ -78,7 +78,7 @@ fn menu_contents(ui: &mut Ui, menu: &Menu, workspace: &Workspace, actions: &mut 
         if index > 0 {
             ui.separator();
         }
-        section.iter().for_each(|command| command_item(ui, command, workspace, actions));
+        command_items(ui, section, workspace, actions);
         if index == 0 && menu.title == MENUS[0].title {
             recent_files(ui, workspace, actions);
         }

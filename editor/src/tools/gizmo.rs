@@ -1,7 +1,7 @@
 //! The grips that move, turn and scale the selection, be it one entity or many.
 
 use egui::{Color32, CursorIcon, Painter, Shape, StrokeKind};
-use levelsmith_runtime::gameplay::Owner;
+use levelsmith_runtime::gameplay::{Input, Owner};
 use levelsmith_runtime::{Rect, Vec2};
 use lucide_icons::Icon;
 
@@ -50,7 +50,9 @@ pub fn grips(tab: &Tab) -> Vec<Box<dyn Grip>> {
     let pivot = only.and_then(|it| world.placement(it)).map_or(bounds.center(), |it| it.position);
     let anchor = only.map_or(bounds.min, |entity| super::select::anchor(tab, entity));
     let gap = GAP / tab.view.screen.view.zoom;
-    let outer = bounds.expanded(Vec2::splat(gap));
+    let in_hand = tab.selected().filter(|(_, it)| world.has::<Input>(*it));
+    let in_hand = in_hand.filter_map(|(_, it)| picking::bounds(tab, world.weapons_of(it)[0]?));
+    let outer = in_hand.fold(bounds, Rect::union).expanded(Vec2::splat(gap));
     let mut jobs = vec![
         (Job::MoveAlong(Vec2::X), Vec2::new(outer.max.x, bounds.center().y)),
         (Job::MoveAlong(Vec2::Y), Vec2::new(bounds.center().x, outer.max.y)),

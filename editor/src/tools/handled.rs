@@ -98,7 +98,7 @@ impl HandledField {
 
     /// `Enemy.sight`.
     pub fn name(&self) -> String {
-        format!("{}.{}", self.path.component, self.path.fields.join("."))
+        crate::ui::field_name(&self.path)
     }
 
     /// Its name, with the value that it has in `world`.

@@ -93,7 +93,7 @@ impl Grip for HeldOffset {
     }
 
     fn name(&self) -> String {
-        format!("{}.{}", self.path.component, self.path.fields.join("."))
+        ui::field_name(&self.path)
     }
 
     fn caption(&self, tab: &Tab) -> String {

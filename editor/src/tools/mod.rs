@@ -1,5 +1,6 @@
 //! What the mouse does in the viewport: a file for each tool.
 
+mod door;
 mod gizmo;
 mod handled;
 pub mod handles;
@@ -16,11 +17,14 @@ pub mod tiles;
 
 use egui::{Modifiers, Painter, Pos2};
 use levelsmith_player::Screen;
+use levelsmith_runtime::internal::scene::FieldPath;
+use levelsmith_runtime::schema::{PrefabName, TextureName};
 use levelsmith_runtime::{Rect, Vec2};
 pub use place::PlaceTool;
 pub use slab::SlabTool;
 pub use sprite::SpriteTool;
 
+use crate::document::placing::Slab;
 use crate::workspace::{Actions, Settings, Tab};
 
 pub fn select() -> Box<dyn Tool> {
@@ -28,15 +32,29 @@ pub fn select() -> Box<dyn Tool> {
 }
 
 /// The select tool, with the handles of one field and no others.
-pub fn handles_of(field: levelsmith_runtime::internal::scene::FieldPath) -> Box<dyn Tool> {
+pub fn handles_of(field: FieldPath) -> Box<dyn Tool> {
     Box::new(select::SelectTool::focused_on(field))
+}
+
+#[derive(Debug, PartialEq)]
+pub enum ToolId {
+    Select,
+    /// The select tool, with the handles of this field alone.
+    Handles(FieldPath),
+    Place(PrefabName),
+    Sprite(TextureName),
+    Slab(Slab),
+    Room,
+    Paint(tiles::Stroke),
+    Picker,
+    Area,
 }
 
 /// A way of working with the primary button. Edits with one label that are made while the button
 /// is down form one undo step, and Escape takes them back.
 pub trait Tool {
     /// Tells one tool in hand from another.
-    fn name(&self) -> String;
+    fn id(&self) -> ToolId;
 
     /// How to use it, for the status line.
     fn hint(&self) -> String;

@@ -1,10 +1,11 @@
 //! Places instances of a prefab. A weapon that is put on a character goes into its hand.
 
 use egui::Painter;
+use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::schema::{EntityId, PrefabName};
 
-use super::tiles::door::Fit;
-use super::{Tool, ToolContext};
+use super::door::Fit;
+use super::{Tool, ToolContext, ToolId};
 use crate::document::placing;
 use crate::ui::{self, Palette, PrefabLook, Role};
 use crate::viewport::{self, picking};
@@ -42,8 +43,8 @@ pub(super) fn paint_receiver(painter: &Painter, context: &ToolContext<'_>, chara
 }
 
 impl Tool for PlaceTool {
-    fn name(&self) -> String {
-        format!("place {}", self.prefab)
+    fn id(&self) -> ToolId {
+        ToolId::Place(self.prefab.clone())
     }
 
     fn hint(&self) -> String {
@@ -61,7 +62,7 @@ impl Tool for PlaceTool {
         if !self.cancel() {
             return;
         }
-        let door = Fit::find(context, &self.look(context));
+        let door = Fit::of_new(context, &self.look(context));
         let position = door
             .as_ref()
             .map_or(context.snap(context.pointer.world), |door| door.placement.position);
@@ -79,8 +80,8 @@ impl Tool for PlaceTool {
     }
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
-        if let Some(door) = Fit::find(context, &self.look(context)) {
-            return door.paint(painter, context, &self.look(context));
+        if let Some(door) = Fit::of_new(context, &self.look(context)) {
+            return door.paint(painter, context, &self.look(context).quads);
         }
         let receiver = self.receiver(context);
         let position = if receiver.is_some() {
@@ -88,7 +89,7 @@ impl Tool for PlaceTool {
         } else {
             context.snap(context.pointer.world)
         };
-        let ghost = self.look(context).ghost(position);
+        let ghost = ui::ghost(&self.look(context).quads, Transform::at(position));
         ui::paint_quads(painter, &context.screen, &ghost);
         if ghost.is_empty() {
             painter.circle_stroke(

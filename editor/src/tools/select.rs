@@ -7,9 +7,10 @@ use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};
 
+use super::door::Refit;
 use super::handles::{self, Focused, Grip, HeldOffset};
 use super::place::{character_under_cursor, paint_receiver};
-use super::{Pointer, Tool, ToolContext};
+use super::{Pointer, Tool, ToolContext, ToolId};
 use crate::document::arrange::Mover;
 use crate::document::{Transaction, placing};
 use crate::ui::Palette;
@@ -113,8 +114,8 @@ fn handover<'a>(
 }
 
 impl Tool for SelectTool {
-    fn name(&self) -> String {
-        self.focus.as_ref().map_or("select".to_owned(), |field| format!("handles of {field}"))
+    fn id(&self) -> ToolId {
+        self.focus.clone().map_or(ToolId::Select, ToolId::Handles)
     }
 
     fn hint(&self) -> String {
@@ -204,6 +205,10 @@ impl Tool for SelectTool {
                         MOVE,
                         placing::equip(context.tab.world(), weapon, &character),
                     ));
+                } else if let Some(door) =
+                    Refit::find(context, &movers, context.pointer.world - start.world)
+                {
+                    actions.edit(Transaction::new(MOVE, door.edits(context.tab)));
                 }
             }
             Drag::Grip(_) => {}
@@ -231,7 +236,9 @@ impl Tool for SelectTool {
                 context.ctx.set_cursor_icon(grip.cursor());
                 grip.paint_drag(painter, context);
             }
-            Some(Gesture { drag: Drag::Move { movers, .. }, .. }) => {
+            Some(Gesture { drag: Drag::Move { movers, .. }, start, .. }) => {
+                Refit::find(context, movers, context.pointer.world - start.world)
+                    .inspect(|door| door.paint(painter, context));
                 handover(movers, context)
                     .inspect(|(_, character)| paint_receiver(painter, context, character));
             }

@@ -5,7 +5,7 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::internal::render::sprite_quad;
 
-use super::{Tool, ToolContext};
+use super::{Tool, ToolContext, ToolId};
 use crate::document::placing::Slab;
 use crate::ui::{self, Palette};
 use crate::workspace::Actions;
@@ -22,8 +22,8 @@ impl SlabTool {
 }
 
 impl Tool for SlabTool {
-    fn name(&self) -> String {
-        self.slab.noun().to_owned()
+    fn id(&self) -> ToolId {
+        ToolId::Slab(self.slab)
     }
 
     fn hint(&self) -> String {

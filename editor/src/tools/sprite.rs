@@ -1,11 +1,12 @@
 //! Places sprites of a texture.
 
 use egui::Painter;
+use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::schema::TextureName;
 
-use super::{Tool, ToolContext};
+use super::{Tool, ToolContext, ToolId};
 use crate::document::placing;
-use crate::ui::{self, PrefabLook};
+use crate::ui;
 use crate::workspace::Actions;
 
 pub struct SpriteTool {
@@ -20,8 +21,8 @@ impl SpriteTool {
 }
 
 impl Tool for SpriteTool {
-    fn name(&self) -> String {
-        format!("sprite {}", self.texture)
+    fn id(&self) -> ToolId {
+        ToolId::Sprite(self.texture.clone())
     }
 
     fn hint(&self) -> String {
@@ -47,9 +48,8 @@ impl Tool for SpriteTool {
     }
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
-        let quads = ui::texture_quads(&context.tab.level().project, &self.texture).into();
-        let ghost = PrefabLook { quads, ..PrefabLook::default() }
-            .ghost(context.snap(context.pointer.world));
+        let quads = ui::texture_quads(&context.tab.level().project, &self.texture);
+        let ghost = ui::ghost(&quads, Transform::at(context.snap(context.pointer.world)));
         ui::paint_quads(painter, &context.screen, &ghost);
     }
 }

@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Weak};
 
-use egui::{Align2, FontId, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
+use egui::{Align2, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::render::Quad;
 use lucide_icons::Icon;
 
-use super::{Palette, paint_icon, paint_thumbnail};
+use super::{Palette, fit_start, paint_icon, paint_thumbnail};
 
 const NARROWEST: f32 = 58.0;
 const HEIGHT: f32 = 56.0;
@@ -55,14 +55,8 @@ impl Card<'_> {
         if self.picture.is_empty() {
             paint_icon(&painter, frame.center(), self.icon, 18.0, palette.weak);
         }
-        let short_name = self.name.rsplit('/').next().unwrap_or_default().to_owned();
-        let mut job = egui::text::LayoutJob::simple_singleline(
-            short_name,
-            FontId::proportional(10.5),
-            palette.text,
-        );
-        job.wrap = egui::text::TextWrapping::truncate_at_width(size.x - 2.0);
-        let galley = painter.layout_job(job);
+        let short_name = self.name.rsplit('/').next().unwrap_or_default();
+        let galley = fit_start(&painter, short_name, 10.5, size.x - 2.0);
         let place =
             Align2::CENTER_BOTTOM.anchor_size(area.center_bottom() - vec2(0.0, 2.0), galley.size());
         painter.galley(place.min, galley, palette.text);

@@ -1,21 +1,31 @@
-//! The editor's look, and the small widgets that its panels share.
+//! The editor's look, and what its panels, tools and dialogs share.
 
+mod buttons;
 mod cards;
+mod game_keys;
+mod instance;
+mod metrics;
+mod pickers;
 mod preview;
+mod rows;
 mod sheet;
+mod text;
 mod theme;
-mod widgets;
 
+pub use buttons::{command_button, command_items, icon_button, primary_button};
 pub use cards::{Card, ListingAge, card_grid};
-pub use preview::{PrefabLook, Role, paint_quads, paint_thumbnail, texture_quads};
-pub use sheet::{Sheet, paint_tiles};
-pub use theme::{Palette, install, semibold};
-pub use widgets::fit_end;
-pub use widgets::{
-    FIGURE_ROW_HEIGHT, command_button, command_item, committed_text, figure_row, name_chooser,
-    picker_popup,
-};
-pub use widgets::{
-    counted, icon, icon_button, matches_search, paint_icon, primary_button, read_as, search_field,
+pub use game_keys::{Binding, game_bindings, game_hint};
+pub use instance::SelectedInstance;
+pub use metrics::Metric;
+pub use pickers::{
+    choice_box, chooser_button, matches_search, name_chooser, name_row, picker_popup, search_field,
     searchable_list,
 };
+pub use preview::{PrefabLook, Role, ghost, paint_quads, paint_thumbnail, texture_quads};
+pub use rows::{FIGURE_ROW_HEIGHT, figure_row, label_in_rest, rest_of_row, row_from_right};
+pub use sheet::{Sheet, paint_tiles};
+pub use text::{
+    committed_text, counted, field_name, fit_end, fit_start, icon, paint_icon, read_as,
+    start_typing,
+};
+pub use theme::{Palette, install, semibold};

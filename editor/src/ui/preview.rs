@@ -109,15 +109,15 @@ impl PrefabLook {
         };
         Some(Self { quads: quads.cloned().collect(), role })
     }
+}
 
-    /// Its quads at `position`, half transparent.
-    pub fn ghost(&self, position: Vec2) -> Vec<Quad> {
-        let moved = |quad: &Quad| {
-            let mut quad = quad.clone();
-            quad.corners = quad.corners.map(|corner| corner + position);
-            quad.color.0[3] *= 0.65;
-            quad
-        };
-        self.quads.iter().map(moved).collect()
-    }
+/// `quads` at `placement`, half transparent.
+pub fn ghost(quads: &[Quad], placement: Transform) -> Vec<Quad> {
+    let placed = |quad: &Quad| {
+        let mut quad = quad.clone();
+        quad.corners = quad.corners.map(|corner| placement.apply(corner));
+        quad.color.0[3] *= 0.65;
+        quad
+    };
+    quads.iter().map(placed).collect()
 }

@@ -1,7 +1,7 @@
 //! Where the viewport looks: panning, zooming and framing.
 
 use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Response};
-use levelsmith_player::{Screen, follow};
+use levelsmith_player::{Screen, follow_as_if};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::picking;
@@ -64,8 +64,8 @@ fn look(tab: &mut Tab, camera: Camera) {
     tab.view.screen = Screen::new(tab.view.screen.area(), camera.center, camera.zoom);
 }
 
-/// Works out this frame's screen.
-pub fn place(tab: &mut Tab, area: egui::Rect, pixels_per_point: f32) {
+/// Works out this frame's screen. The bottom dock has taken `covered` points off `area`.
+pub fn place(tab: &mut Tab, area: egui::Rect, covered: f32, pixels_per_point: f32) {
     if let Some(framing) = tab.view.framing.take() {
         tab.backend();
         let selection = tab.selected().filter(|_| framing == Framing::Selection);
@@ -80,11 +80,13 @@ pub fn place(tab: &mut Tab, area: egui::Rect, pixels_per_point: f32) {
         .view;
         look(tab, Camera { center: view.center.round(), zoom: view.zoom });
     }
+    // Opening the dock leaves the game's zoom as it is, unless little of the game would show.
+    let height = area.height() + covered.min(area.height() / 2.0);
     let free = tab.run().and_then(|run| run.free_camera);
     let followed = tab
         .run()
         .filter(|_| free.is_none())
-        .and_then(|_| follow(tab.world(), area, pixels_per_point));
+        .and_then(|_| follow_as_if(tab.world(), area, height, pixels_per_point));
     let Camera { center, zoom } = free.unwrap_or(tab.view.camera);
     tab.view.screen = followed.unwrap_or(Screen::new(area, center, zoom));
 }

@@ -15,6 +15,7 @@ use levelsmith_runtime::schema::{PrefabName, TextureName};
 pub use markers::Markers;
 pub use overlay::{REFERENCE, outline, paint_arrow};
 
+use crate::panels::{self, Dock};
 use crate::play::Run;
 use crate::tools::{PlaceTool, Pointer, SpriteTool, Tool, ToolContext};
 use crate::workspace::{Actions, Workspace};
@@ -30,7 +31,7 @@ pub struct Viewport {
 
 impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
-        crate::panels::tab_bar(ui, workspace);
+        panels::tab_bar(ui, workspace);
         let (response, painter) =
             ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
@@ -42,7 +43,8 @@ impl Viewport {
             play_view::advance(&response, workspace);
             camera::navigate(&response, workspace.tab_mut(), is_panning);
         }
-        camera::place(workspace.tab_mut(), response.rect, ui.pixels_per_point());
+        let covered = Dock::bottom_height(workspace);
+        camera::place(workspace.tab_mut(), response.rect, covered, ui.pixels_per_point());
         if is_playing {
             self.is_tool_pressed = false;
         } else if !is_panning && ui.ctx().current_pass_index() == 0 {
@@ -183,11 +185,8 @@ fn right_click(response: &Response, workspace: &Workspace, actions: &mut Actions
         }
     }
     if !tab.run().is_some_and(Run::is_playing) {
-        response.context_menu(|ui| {
-            commands::CONTEXT_MENU
-                .iter()
-                .for_each(|command| ui::command_item(ui, command, workspace, actions))
-        });
+        response
+            .context_menu(|ui| ui::command_items(ui, commands::CONTEXT_MENU, workspace, actions));
     }
 }
 

@@ -27,6 +27,7 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     let mut markers = markers.unwrap_or_default();
     let is_crowded = markers.len() > MOST_ENTITIES;
     markers.retain(|(_, at)| !is_crowded && visible.contains(*at));
+    markers.retain(|(entity, _)| shows_all || picking::shows_marker(tab, *entity));
     let selected: Vec<_> = if tab.selection.len() <= MOST_ENTITIES {
         tab.selected().map(|(_, entity)| entity).collect()
     } else {

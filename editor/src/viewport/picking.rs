@@ -1,7 +1,7 @@
 //! Finds entities by where they show.
 
 use indexmap::IndexSet;
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::gameplay::{Owner, Sprite, Transform};
 use levelsmith_runtime::internal::render::sprite_quad;
 use levelsmith_runtime::render::{Layer, NodeId, Quad};
 use levelsmith_runtime::schema::EntityId;
@@ -53,6 +53,13 @@ pub fn markers(tab: &Tab, area: Rect, most: usize) -> Vec<(Entity, Vec2)> {
     tab.markers(area, most).into_iter().filter_map(placed).collect()
 }
 
+/// Whether the marker of `entity` shows. That of a held one would only cover its holder.
+pub fn shows_marker(tab: &Tab, entity: Entity) -> bool {
+    let world = tab.world();
+    let holder = world.get::<Owner>(entity).and_then(|held| world.entity(&held.owner));
+    holder.is_none() || tab.selection.contains(&world.id(entity))
+}
+
 fn is_hit(quad: &Quad, point: Vec2) -> bool {
     let is_solid_at = |texture: &levelsmith_runtime::render::Texture| {
         let texel =
@@ -70,7 +77,8 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
     let world = tab.world();
     let reach = MARKER_RADIUS / tab.view.screen.view.zoom;
     let markers = markers(tab, Rect::centered(point, Vec2::splat(2.0 * reach)), usize::MAX);
-    let marked = markers.iter().filter(|(_, position)| position.distance(point) <= reach);
+    let marked =
+        markers.iter().filter(|(it, at)| at.distance(point) <= reach && shows_marker(tab, *it));
     // Tiles are for the tile tools: here a drag across a floor selects what stands on it.
     let is_picked = |(id, _): &(NodeId, _)| id.part == 0 && is_workable(world, id.entity);
     let nodes: Vec<_> = tab

@@ -7,9 +7,9 @@ use egui::{
 use levelsmith_runtime::internal::replay::Trace;
 
 use crate::commands;
-use crate::panels::{METRICS, metric_text};
+
 use crate::play::Run;
-use crate::ui::Palette;
+use crate::ui::{Metric, Palette};
 use crate::workspace::{Actions, Workspace};
 
 /// Reads the devices and runs this frame's ticks.
@@ -59,11 +59,11 @@ fn paint_differences(painter: &Painter, run: &Run) {
     let Some(ghost) = run.timeline().ghost().filter(is_comparable) else { return };
     let (mut job, palette) = (egui::text::LayoutJob::default(), &Palette::DARK);
     let format = |color| egui::TextFormat::simple(egui::FontId::proportional(12.0), color);
-    for (name, title) in METRICS {
-        let [before, after] = [ghost, trace].map(|trace| metric_text(trace.metrics(), name));
+    for metric in Metric::ALL {
+        let [before, after] = [ghost, trace].map(|trace| metric.text(trace.metrics()));
         if before != after {
             let lead = if job.is_empty() { "" } else { "\n" };
-            job.append(&format!("{lead}{title}  {before} → "), 0.0, format(palette.weak));
+            job.append(&format!("{lead}{}  {before} → ", metric.title), 0.0, format(palette.weak));
             job.append(&after, 0.0, format(palette.strong));
         }
     }

@@ -78,6 +78,7 @@ impl EguiBackend {
     }
 
     /// Draws quads that belong to no node, such as a preview.
+    #[doc(hidden)]
     pub fn paint_quads<'a>(
         &mut self,
         painter: &Painter,
@@ -85,11 +86,6 @@ impl EguiBackend {
         quads: impl IntoIterator<Item = &'a Quad>,
     ) {
         paint_quads(&mut self.uploads, painter, screen, quads.into_iter());
-    }
-
-    /// egui's name for `texture`, for showing it in a widget.
-    pub fn texture_id(&mut self, ctx: &Context, texture: &Texture) -> TextureId {
-        upload(&mut self.uploads, ctx, texture)
     }
 }
 

@@ -9,8 +9,18 @@ use crate::Screen;
 
 /// The game's own camera on `area`, if it has something to follow.
 pub fn follow(world: &World, area: egui::Rect, pixels_per_point: f32) -> Option<Screen> {
+    follow_as_if(world, area, area.height(), pixels_per_point)
+}
+
+/// The same, at the zoom of an area that is `height` points high.
+pub fn follow_as_if(
+    world: &World,
+    area: egui::Rect,
+    height: f32,
+    pixels_per_point: f32,
+) -> Option<Screen> {
     let camera = world.resource::<CameraView>();
-    let fitting = area.height() * pixels_per_point / camera.height.max(1.0);
+    let fitting = height * pixels_per_point / camera.height.max(1.0);
     // Whole pixels for each texel, and a centre on a whole pixel, keep pixel art from shimmering.
     let pixels = if fitting >= 1.0 { fitting.round() } else { fitting.max(1e-3) };
     let shown = Vec2::new(area.width(), area.height()) * pixels_per_point / pixels;

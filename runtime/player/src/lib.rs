@@ -1,4 +1,7 @@
-//! Plays a Levelsmith scene in a window: the egui backend, the input devices, the HUD and sound.
+//! Plays a Levelsmith scene in a window, with input devices, a HUD and sound.
+//!
+//! [`play`] is all that a game needs. One with an egui window of its own draws its world with
+//! [`EguiBackend`], through the [`Screen`] that [`follow`] gives.
 
 #![warn(missing_docs)]
 
@@ -13,11 +16,18 @@ mod screen;
 mod sound;
 mod window;
 
-pub use actions::{UnknownKey, check_actions};
 pub use backend::EguiBackend;
-pub use controls::Controls;
-pub use game_view::{follow, problem_banner};
-pub use hud::paint_hud;
+pub use game_view::follow;
 pub use screen::Screen;
-pub use sound::play_sounds;
-pub use window::{PlayerApp, WindowError, open_window, play};
+pub use window::{WindowError, play};
+
+// For the editor and the tests. These may change in any release.
+#[doc(hidden)]
+pub use {
+    actions::{UnknownKey, check_actions},
+    controls::Controls,
+    game_view::{follow_as_if, problem_banner},
+    hud::paint_hud,
+    sound::{play_sound, play_sounds},
+    window::{PlayerApp, open_window},
+};

@@ -6,6 +6,7 @@ use levelsmith_runtime::{Rect, Vec2};
 
 /// A [`View`] that fills a rectangle of the window.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Screen {
     /// The camera, in egui's points.
     pub view: View,

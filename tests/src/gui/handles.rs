@@ -137,3 +137,11 @@ fn a_games_own_nested_and_optional_fields_have_handles() {
         ["source", "heading"].map(|it| session.authored(&format!("tower.Lighthouse.beams.0.{it}")));
     assert_eq!(values, ["Some((-30.0, 12.0))", "-1.5707964"]);
 }
+
+#[test]
+fn the_gizmo_keeps_clear_of_a_held_weapon() {
+    let mut session = Session::open(super::RANGE);
+    session.click_on("hero");
+    // The gun is 16 wide, and held 20 right of the hero.
+    assert!(session.widget("Handle Move along x").x > session.at(-64.0 + 28.0, 0.0).x + 12.0);
+}

@@ -100,3 +100,17 @@ fn a_change_to_many_leaves_the_other_half_of_each_vector() {
         ["wall", "hero"].map(|id| session.authored(&format!("{id}.Transform.position")));
     assert_eq!(positions, ["(112.0, 48.0)", "(-64.0, 48.0)"]);
 }
+
+#[test]
+fn adding_to_or_taking_from_a_list_of_many_keeps_each_ones_own_items() {
+    let mut session = Session::open(
+        r#""one": (components: {"Enemy": (patrol: [(1, 1), (2, 2)])}),
+        "two": (components: {"Enemy": (patrol: [(7, 7)])}),"#,
+    );
+    session.chord(CTRL, Key::A);
+    session.click_on("Enemy Patrol");
+    session.click_on("Add to Enemy.patrol");
+    session.click_on("Remove Enemy.patrol.0");
+    let patrols = ["one", "two"].map(|id| session.authored(&format!("{id}.Enemy.patrol")));
+    assert_eq!(patrols, ["[(2.0, 2.0), (2.0, 2.0)]", "[(7.0, 7.0)]"]);
+}

@@ -135,3 +135,12 @@ fn the_profiler_lists_each_system_once_the_game_runs() {
         assert!(session.shows(name), "{name}");
     }
 }
+
+#[test]
+fn the_bottom_dock_leaves_the_games_zoom_as_it_is() {
+    let mut session = Session::open(RANGE);
+    session.press(Key::F5);
+    session.click_on("Plots");
+    assert!(session.editor().screen().area().height() < 450.0);
+    assert_eq!(session.editor().screen().view.zoom, 2.0);
+}

@@ -84,12 +84,59 @@ fn a_door_splits_a_wall_from_the_wall_tool() {
     session.drag_cells([-4, 0], [3, 0]);
     session.click_on("Prefab door");
     session.click_at(17.0, -8.0);
-    let world = session.editor().world();
-    let mut walls = world.query::<(&Transform, &Collider)>().without::<&Door>();
+    assert_eq!(wall_spans(&session), [(-64, 0), (32, 64)]);
+
+    session.press(Key::V);
+    session.drag_between([16.0, -8.0], [-16.0, -8.0]);
+    assert_eq!(wall_spans(&session), [(-64, -32), (0, 64)]);
+    session.press(Key::W);
+    session.drag_cells([-6, 4], [5, 4]);
+    session.press(Key::V);
+    session.drag_between([-16.0, -8.0], [48.0, -72.0]);
+    assert_eq!(wall_spans(&session), [(-96, 32), (-64, 0), (0, 64), (64, 96)]);
+}
+
+/// From where to where each wall reaches along x.
+fn wall_spans(session: &Session) -> Vec<(i32, i32)> {
+    let mut walls = session.editor().world().query::<(&Transform, &Collider)>().without::<&Door>();
     let rects = walls.iter().map(|(at, collider)| Rect::centered(at.position, collider.size));
     let mut spans: Vec<_> = rects.map(|rect| (rect.min.x as i32, rect.max.x as i32)).collect();
     spans.sort_unstable();
-    assert_eq!(spans, [(-64, 0), (32, 64)]);
+    spans
+}
+
+/// The cells on the edge of the room from (-4, -4) to (0, 3) that are not solid.
+fn gaps(session: &Session) -> Vec<[i32; 2]> {
+    let atlas = session.editor().level().project.tileset("dungeon").unwrap();
+    let cells = (-4..=0).flat_map(|column| (-4..=3).map(move |row| [column, row]));
+    let edge = cells.filter(|[column, row]| [-4, 0].contains(column) || [-4, 3].contains(row));
+    let is_solid = |id: String| atlas.info(id.parse().unwrap()).is_some_and(|info| info.solid);
+    edge.filter(|[column, row]| !is_solid(session.cell(*column, *row))).collect()
+}
+
+#[test]
+fn a_door_that_is_dragged_onto_a_wall_takes_its_opening_along() {
+    let mut session = Session::open("");
+    session.press(Key::R);
+    session.drag_cells([-4, -4], [0, 3]);
+    session.click_on("Prefab door");
+    session.click_at(11.0, 3.0);
+    let (door, placed) = (session.selected(), session.text());
+    session.press(Key::V);
+
+    session.drag_between([8.0, 0.0], [8.0, 16.0]);
+    assert_eq!(gaps(&session), [[0, -2], [0, -1]]);
+    session.chord(CTRL, Key::Z);
+    assert_eq!(session.text(), placed);
+
+    session.drag_between([8.0, 0.0], [-32.0, 56.0]);
+    assert_eq!(gaps(&session), [[-3, -4], [-2, -4]]);
+    let place =
+        ["position", "rotation"].map(|it| session.authored(&format!("{door}.Transform.{it}")));
+    assert_eq!(place, ["(-32.0, 56.0)", "0.0"]);
+
+    session.drag_between([-32.0, 56.0], [-32.0, 0.0]);
+    assert_eq!(gaps(&session), [[-3, -4], [-2, -4]], "off any wall, it moves alone");
 }
 
 #[test]

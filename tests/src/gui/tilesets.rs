@@ -71,3 +71,21 @@ fn an_edit_keeps_the_files_comments_and_undoes() {
         .replace("rock\n", "rock\n        (id: 1, weight: 3.0),\n");
     assert_eq!(session.sandbox.read("tilesets/own.tileset.ron"), expected);
 }
+
+#[test]
+fn rules_follow_a_terrain_whose_name_is_cleared_and_typed_anew() {
+    let mut session = Session::open("");
+    session.click_on("Assets");
+    session.click_on("Only tilesets");
+    session.click_on("Tileset dungeon");
+    session.click_on("Edit tileset…");
+    session.click_on("Terrains");
+    session.click_on("Wall");
+    session.click_on("Terrain name");
+    session.chord(CTRL, Key::A);
+    session.press(Key::Delete);
+    session.enter("Rock");
+    session.click_on("Save tileset");
+    let file = session.sandbox.read("tilesets/dungeon.tileset.ron");
+    assert!(file.contains(r#"terrain: "Rock""#) && !file.contains(r#""Wall""#), "{file}");
+}

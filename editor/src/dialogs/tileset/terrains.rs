@@ -1,8 +1,7 @@
 //! The page of the tileset editor where terrain rules are clicked together.
 
 use egui::{
-    Button, Color32, ComboBox, Frame, Painter, Rect, Sense, StrokeKind, TextEdit, Ui, WidgetInfo,
-    vec2,
+    Button, Color32, ComboBox, Frame, Painter, Rect, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
 use levelsmith_runtime::internal::tiles::{Atlas, Neighbor, Role, Rule, Terrain, Tileset};
 use levelsmith_runtime::tiles::Cell;
@@ -102,28 +101,21 @@ impl Cursor {
     }
 
     fn header(&self, ui: &mut Ui, tileset: &mut Tileset) {
-        let terrain = &mut tileset.terrains[self.terrain];
-        let old_name = terrain.name.clone();
-        let is_renamed = ui
-            .add(TextEdit::singleline(&mut terrain.name).desired_width(120.0))
-            .accessible_name("Terrain name")
-            .changed();
-        let current =
-            ROLES.iter().find(|(role, _)| *role == terrain.role).map_or("", |(_, name)| name);
-        let combo =
-            ComboBox::from_id_salt("role").width(110.0).selected_text(current).show_ui(ui, |ui| {
-                ROLES.iter().for_each(|(role, name)| {
-                    _ = ui.selectable_value(&mut terrain.role, *role, *name)
-                });
-            });
-        combo.response.accessible_name("Terrain role");
-        let new_name = terrain.name.clone();
-        if is_renamed && !old_name.is_empty() {
+        let old_name = tileset.terrains[self.terrain].name.clone();
+        let id = ui.scope_id().with(("terrain name", self.terrain));
+        let typed = ui.allocate_ui(vec2(130.0, 21.0), |ui| {
+            ui::committed_text(ui, id, "Terrain name", &old_name)
+        });
+        let is_free = |name: &&str| tileset.terrains.iter().all(|other| other.name != *name);
+        if let Some(name) =
+            typed.inner.as_deref().map(str::trim).filter(|it| !it.is_empty()).filter(is_free)
+        {
+            tileset.terrains[self.terrain].name = name.to_owned();
             let rules = tileset.terrains.iter_mut().flat_map(|terrain| &mut terrain.rules);
-            rules
-                .filter(|rule| rule.terrain == old_name)
-                .for_each(|rule| rule.terrain = new_name.clone());
+            let seeking = rules.filter(|rule| !old_name.is_empty() && rule.terrain == old_name);
+            seeking.for_each(|rule| rule.terrain = name.to_owned());
         }
+        ui::choice_box(ui, "Terrain role", 110.0, &mut tileset.terrains[self.terrain].role, &ROLES);
         if icon_button(ui, Icon::Trash2, "Delete the terrain").clicked() {
             tileset.terrains.remove(self.terrain);
         }

@@ -1,7 +1,7 @@
 //! One component in the inspector: its heading, its fields, and what it has to say.
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Align, Button, Frame, Id, Label, Layout, RichText, Ui};
+use egui::{Button, Frame, Id, Label, RichText, Ui};
 use levelsmith_runtime::internal::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::Name;
 use levelsmith_runtime::sim::Remark;
@@ -11,7 +11,7 @@ use super::form::Form;
 use super::subject::{SharedComponent, Subject};
 use crate::document::Transaction;
 use crate::panels::problems;
-use crate::ui::{Palette, icon, icon_button, semibold};
+use crate::ui::{Palette, icon, icon_button, row_from_right, semibold};
 use crate::workspace::Actions;
 
 pub fn show(
@@ -75,32 +75,24 @@ impl Heading<'_> {
         );
         ui.add_space(2.0);
         Frame::new().fill(palette.bar).corner_radius(4).show(ui, |ui| {
-            ui.allocate_ui_with_layout(
-                egui::vec2(ui.available_width(), 22.0),
-                Layout::right_to_left(Align::Center),
-                |ui| {
-                    if can_remove && icon_button(ui, Icon::X, &format!("Remove {name}")).clicked() {
-                        let edits =
-                            subject.ids().map(|id| Edit::RemoveComponent(FieldPath::new(id, name)));
-                        actions.edit(Transaction::new(format!("Remove {name}"), edits));
-                    }
-                    let arrow =
-                        icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight })
-                            .size(12.0)
-                            .weak();
-                    let title = Button::new((
-                        arrow,
-                        semibold(name).color(palette.strong),
-                        egui::Atom::grow(),
-                    ));
-                    let title = ui.add(
-                        title.frame_when_inactive(false).truncate().min_size(ui.available_size()),
-                    );
-                    if title.accessible_name(name).on_hover_text(help).clicked() {
-                        fold.toggle(ui);
-                    }
-                },
-            );
+            row_from_right(ui, 22.0, |ui| {
+                if can_remove && icon_button(ui, Icon::X, &format!("Remove {name}")).clicked() {
+                    let edits =
+                        subject.ids().map(|id| Edit::RemoveComponent(FieldPath::new(id, name)));
+                    actions.edit(Transaction::new(format!("Remove {name}"), edits));
+                }
+                let arrow =
+                    icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight })
+                        .size(12.0)
+                        .weak();
+                let title =
+                    Button::new((arrow, semibold(name).color(palette.strong), egui::Atom::grow()));
+                let title = ui
+                    .add(title.frame_when_inactive(false).truncate().min_size(ui.available_size()));
+                if title.accessible_name(name).on_hover_text(help).clicked() {
+                    fold.toggle(ui);
+                }
+            });
         });
         fold.store(ui.ctx());
         if fold.is_open() {

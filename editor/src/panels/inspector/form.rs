@@ -12,7 +12,7 @@ use super::subject::Subject;
 use super::values::{self, Slot};
 use crate::document::{Transaction, overrides};
 use crate::tools::{self, handles::has_handle};
-use crate::ui::{Palette, counted, icon, icon_button};
+use crate::ui::{Palette, counted, field_name, icon, icon_button};
 use crate::workspace::Actions;
 
 const ROW_HEIGHT: f32 = 21.0;
@@ -60,7 +60,8 @@ impl Form<'_, '_> {
         list: Option<&Place<'_>>,
     ) {
         let values: Vec<_> = wholes.iter().filter_map(|value| value.part(&info.name)).collect();
-        if !values.is_empty() {
+        // An item that only some of the lists have cannot be set in all.
+        if values.len() == wholes.len() {
             let place = Place { path: &whole.join(&info.name), info, values: &values };
             ui.push_id(&info.name, |ui| {
                 self.row(ui, &place, list);
@@ -135,8 +136,8 @@ impl Form<'_, '_> {
             return;
         }
         let tool = tools::handles_of(place.path.clone());
-        let is_on = self.subject.workspace.tool.name() == tool.name();
-        let name = format!("Edit {} in the viewport", accessible_name(place.path));
+        let is_on = self.subject.workspace.tool.id() == tool.id();
+        let name = format!("Edit {} in the viewport", field_name(place.path));
         let button = icon_button(ui, Icon::Crosshair, &name);
         if is_on {
             let stroke = (1.0, Palette::of(ui).accent);
@@ -151,7 +152,7 @@ impl Form<'_, '_> {
     /// It shows while the cursor is on the row, and leaves the room to the name otherwise.
     fn apply_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
         let row = ui.max_rect().with_max_x(ui.ctx().content_rect().right());
-        let name = format!("Apply {} to the prefab", accessible_name(place.path));
+        let name = format!("Apply {} to the prefab", field_name(place.path));
         if ui.ctx().pointer_hover_pos().is_some_and(|pos| row.contains(pos))
             && icon_button(ui, Icon::ArrowUpToLine, &name).clicked()
         {
@@ -163,7 +164,7 @@ impl Form<'_, '_> {
     }
 
     fn value(&mut self, ui: &mut Ui, place: &Place<'_>) {
-        let name = accessible_name(place.path);
+        let name = field_name(place.path);
         let slot = Slot {
             name: &name,
             info: place.info,
@@ -174,18 +175,17 @@ impl Form<'_, '_> {
         if let (Kind::List(item), Some(Value::List(items))) =
             (place.info.kind.required(), place.values[0].present())
         {
-            ui.weak(counted(items.len(), "item", "items"));
+            let count = counted(items.len(), "item", "items");
+            ui.weak(if slot.is_mixed() { values::MIXED } else { &count });
             if icon_button(ui, Icon::Plus, &format!("Add to {name}")).clicked() {
-                let added = items.last().cloned().unwrap_or_else(|| slot.starting_value(item));
-                self.set(place.path, &Value::List([items.as_slice(), &[added]].concat()));
+                self.change_lists(place.path, |items| {
+                    items.push(items.last().cloned().unwrap_or_else(|| slot.starting_value(item)));
+                });
             }
         } else if let Value::Tiles(cells) = &place.values[0] {
             ui.weak(counted(cells.len(), "tile", "tiles"));
         } else if let Some(change) = values::edit(ui, &slot) {
-            self.set(
-                &change.lane.map_or_else(|| place.path.clone(), |lane| place.path.join(lane)),
-                &change.value,
-            );
+            self.set(&change.path(place.path), &change.value);
         }
     }
 
@@ -197,31 +197,38 @@ impl Form<'_, '_> {
             return;
         }
         let margin = egui::Margin { left: INDENT as i8, ..Default::default() };
-        egui::Frame::new().inner_margin(margin).show(ui, |ui| match (place.info.kind.required(), first) {
+        egui::Frame::new().inner_margin(margin).show(ui, |ui| self.parts(ui, place, first));
+    }
+
+    /// The fields or the items of `first`, which is the first entity's value at `place`.
+    fn parts(&mut self, ui: &mut Ui, place: &Place<'_>, first: &Value) {
+        match (place.info.kind.required(), first) {
             (Kind::Struct(info), _) => self.fields(ui, place.path, info, place.values),
             (Kind::Enum(variants), Value::Variant(name, _)) => {
-                let is_shared = place.values.iter().all(|value| matches!(value.present(), Some(Value::Variant(other, _)) if other == name));
+                let is_alike = |value: &Value| matches!(value.present(), Some(Value::Variant(other, _)) if other == name);
+                let is_shared = place.values.iter().all(is_alike);
                 let variant = variants.iter().find(|variant| variant.name == *name && is_shared);
                 variant.inspect(|variant| self.fields(ui, place.path, variant, place.values));
             }
             (_, Value::List(items)) if items.len() <= MOST_ITEMS => {
-                for item in (0..items.len()).filter_map(|index| place.info.part(&index.to_string())) {
+                for item in (0..items.len()).filter_map(|at| place.info.part(&at.to_string())) {
                     self.part(ui, place.path, &item, place.values, Some(place));
                 }
             }
             _ => {}
-        });
+        }
     }
 
     fn reset_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
         if self.subject.is_written(place.path)
-            && icon_button(ui, Icon::RotateCcw, &format!("Reset {}", accessible_name(place.path)))
+            && icon_button(ui, Icon::RotateCcw, &format!("Reset {}", field_name(place.path)))
                 .clicked()
         {
             let label = format!("Reset {}", place.info.name);
             match &self.subject.instance {
-                Some(instance) => {
-                    let edits = instance.revert_field(self.subject.tab.level(), place.path);
+                Some(selected) => {
+                    let edits =
+                        selected.instance.revert_field(self.subject.tab.level(), place.path);
                     self.actions.edit(Transaction::new(label, edits));
                 }
                 None => self.edit_all(label, place.path, Edit::Reset),
@@ -230,20 +237,29 @@ impl Form<'_, '_> {
     }
 
     fn remove_button(&mut self, ui: &mut Ui, item: &Place<'_>, list: &Place<'_>) {
-        let is_clicked =
-            icon_button(ui, Icon::Minus, &format!("Remove {}", accessible_name(item.path)))
-                .clicked();
-        if let (true, Some(Value::List(items))) = (is_clicked, list.values[0].present()) {
-            let kept =
-                items.iter().enumerate().filter(|(index, _)| index.to_string() != item.info.name);
-            self.set(list.path, &Value::List(kept.map(|(_, item)| item.clone()).collect()));
+        if icon_button(ui, Icon::Minus, &format!("Remove {}", field_name(item.path))).clicked() {
+            let index = item.info.name.parse().unwrap_or(usize::MAX);
+            self.change_lists(list.path, |items| {
+                _ = (index < items.len()).then(|| items.remove(index))
+            });
         }
     }
 
-    fn set(&mut self, path: &FieldPath, value: &Value) {
-        self.edit_all(format!("Set {}", accessible_name(path)), path, |path| {
-            Edit::set(path, value)
+    /// Changes each entity's own list at `path`, which may differ from the first one's.
+    fn change_lists(&mut self, path: &FieldPath, change: impl Fn(&mut Vec<Value>)) {
+        let subject = self.subject;
+        self.edit_all(format!("Set {}", field_name(path)), path, |path| {
+            let mut items = match subject.value(&path).as_ref().and_then(Value::present) {
+                Some(Value::List(items)) => items.clone(),
+                _ => Vec::new(),
+            };
+            change(&mut items);
+            Edit::set(path, &Value::List(items))
         });
+    }
+
+    fn set(&mut self, path: &FieldPath, value: &Value) {
+        self.edit_all(format!("Set {}", field_name(path)), path, |path| Edit::set(path, value));
     }
 
     fn edit_all(&mut self, label: String, path: &FieldPath, edit: impl Fn(FieldPath) -> Edit) {
@@ -251,11 +267,6 @@ impl Form<'_, '_> {
             self.subject.ids().map(|id| edit(FieldPath { entity: id.clone(), ..path.clone() }));
         self.actions.edit(Transaction::new(label, edits));
     }
-}
-
-/// `Weapon.cool_down_interval`.
-fn accessible_name(path: &FieldPath) -> String {
-    format!("{}.{}", path.component, path.fields.join("."))
 }
 
 fn indent(path: &FieldPath) -> f32 {

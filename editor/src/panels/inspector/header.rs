@@ -1,6 +1,5 @@
 //! The top of the inspector: an entity's id, or with nothing selected the scene's name.
 
-use egui::text::{CCursor, CCursorRange};
 use egui::{Id, Ui};
 use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::schema::EntityId;
@@ -9,7 +8,7 @@ use super::subject::Subject;
 use crate::commands::entities::{ALIGN, DISTRIBUTE, MAKE_PREFAB};
 use crate::document::Transaction;
 use crate::panels::Dock;
-use crate::ui::{command_button, committed_text, counted, semibold};
+use crate::ui::{command_button, committed_text, counted, semibold, start_typing};
 use crate::workspace::{Actions, Tab, Workspace};
 
 fn id_field(entity: &EntityId) -> Id {
@@ -20,12 +19,7 @@ fn id_field(entity: &EntityId) -> Id {
 pub fn start_renaming(workspace: &mut Workspace) {
     Dock::Right.bring_forward(workspace, Some(super::TITLE));
     let Some((id, _)) = workspace.tab().only_selected() else { return };
-    let mut state = egui::text_edit::TextEditState::default();
-    state
-        .cursor
-        .set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(id.chars().count()))));
-    state.store(&workspace.ctx, id_field(id));
-    workspace.ctx.memory_mut(|memory| memory.request_focus(id_field(id)));
+    start_typing(&workspace.ctx, id_field(id), id);
 }
 
 pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {

@@ -1,16 +1,22 @@
 //! What the inspector says of a prefab instance as a whole, and what can be done with it.
 
-use egui::{Align, Button, Label, Layout, RichText, Ui};
+use egui::{Button, RichText, Ui};
 use lucide_icons::Icon;
 
 use super::subject::Subject;
 use crate::commands::entities::{APPLY_ALL, OPEN_PREFAB, REVERT_ALL, UNPACK};
 use crate::document::Transaction;
-use crate::document::overrides::{Instance, Override};
-use crate::ui::{self, Palette};
+use crate::document::overrides::Override;
+use crate::ui::{self, Palette, SelectedInstance};
 use crate::workspace::Actions;
 
-pub fn show(ui: &mut Ui, subject: &Subject<'_>, instance: &Instance, actions: &mut Actions) {
+pub fn show(
+    ui: &mut Ui,
+    subject: &Subject<'_>,
+    selected: &SelectedInstance,
+    actions: &mut Actions,
+) {
+    let SelectedInstance { instance, overrides, .. } = selected;
     let (id, level) = (subject.first_id(), subject.tab.level());
     let what = if *id == instance.id { "Instance" } else { "Part" };
     line(ui, |ui| {
@@ -19,8 +25,8 @@ pub fn show(ui: &mut Ui, subject: &Subject<'_>, instance: &Instance, actions: &m
         }
         RichText::new(format!("{what} of {}", instance.name)).color(Palette::of(ui).accent)
     });
-    for found in instance.overrides(level) {
-        let name = match &found {
+    for found in overrides {
+        let name = match found {
             Override::RemovedComponent(path) if path.entity == *id => path.component.as_str(),
             Override::RemovedPart(part) if *id == instance.id => &part[id.len() + 1..],
             _ => continue,
@@ -37,12 +43,9 @@ pub fn show(ui: &mut Ui, subject: &Subject<'_>, instance: &Instance, actions: &m
 
 /// Buttons at the right, and the text that `buttons` gives in what is left.
 fn line(ui: &mut Ui, buttons: impl FnOnce(&mut Ui) -> RichText) {
-    let size = egui::vec2(ui.available_width(), 20.0);
-    ui.allocate_ui_with_layout(size, Layout::right_to_left(Align::Center), |ui| {
+    ui::row_from_right(ui, 20.0, |ui| {
         ui.spacing_mut().item_spacing.x = 1.0;
         let text = buttons(ui);
-        ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-            ui.add(Label::new(text).truncate())
-        });
+        ui::label_in_rest(ui, text);
     });
 }

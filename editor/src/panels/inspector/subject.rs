@@ -1,11 +1,13 @@
 //! What the inspector looks at: one entity or many, as authored or live.
 
+use std::sync::Arc;
+
 use levelsmith_runtime::internal::scene::{Blueprint, FieldPath};
 use levelsmith_runtime::internal::schema::{Fields, Value};
 use levelsmith_runtime::schema::{ComponentInfo, EntityId};
 use levelsmith_runtime::sim::Entity;
 
-use crate::document::overrides::Instance;
+use crate::ui::SelectedInstance;
 use crate::workspace::{Tab, Workspace};
 
 /// Of a larger selection, only this many are read to see what they share. Edits go to all.
@@ -15,7 +17,7 @@ pub struct Subject<'a> {
     pub workspace: &'a Workspace,
     pub tab: &'a Tab,
     /// The instance that the one selected entity is, or lies in.
-    pub instance: Option<Instance>,
+    pub instance: Option<Arc<SelectedInstance>>,
     /// Never empty.
     read: Vec<Member<'a>>,
 }
@@ -38,7 +40,7 @@ pub struct SharedComponent<'a> {
 impl<'a> Subject<'a> {
     pub fn of(workspace: &'a Workspace) -> Option<Self> {
         let tab = workspace.tab();
-        let instance = tab.only_selected().and_then(|(id, _)| Instance::of(tab.level(), id));
+        let instance = SelectedInstance::of(workspace);
         let member = |(id, entity): (&'a EntityId, Entity)| {
             let blueprint = tab.level().blueprint(id);
             let components = match &blueprint {
@@ -89,9 +91,15 @@ impl<'a> Subject<'a> {
         self.read[0].components.iter().filter_map(shared).collect()
     }
 
+    /// What the inspector shows at `path`.
+    pub fn value(&self, path: &FieldPath) -> Option<Value> {
+        if self.is_live() { self.tab.world().value(path) } else { self.tab.level().value(path) }
+    }
+
     /// Whether the instance says something else than its prefab at `path`. Its position is its own.
     pub fn is_overridden(&self, path: &FieldPath) -> bool {
-        self.instance.as_ref().is_some_and(|it| *path != it.position()) && self.is_written(path)
+        self.instance.as_ref().is_some_and(|it| *path != it.instance.position())
+            && self.is_written(path)
     }
 
     /// Whether the scene's own text gives any of them a value at `path`, whose entity is ignored.

@@ -3,16 +3,16 @@
 use egui::color_picker::{Alpha, color_edit_button_srgba};
 use egui::{Button, Color32, DragValue, Response, Ui, vec2};
 use levelsmith_runtime::Vec2;
+use levelsmith_runtime::internal::scene::FieldPath;
 use levelsmith_runtime::internal::schema::{AssetKind, FieldInfo, Handle, Kind, StructInfo, Value};
 use levelsmith_runtime::schema::{Color, EntityId, Field};
-use lucide_icons::Icon;
 
 use crate::ui::{self, Palette};
 use crate::viewport::picking;
 use crate::workspace::Tab;
 
 /// What stands for values that differ between the selected entities.
-const MIXED: &str = "mixed";
+pub const MIXED: &str = "mixed";
 const NONE: &str = "(none)";
 
 /// A field, with its value in each selected entity.
@@ -33,8 +33,15 @@ pub struct Change {
     pub value: Value,
 }
 
+impl Change {
+    /// What it sets, if it was made to the field at `path`.
+    pub fn path(&self, path: &FieldPath) -> FieldPath {
+        self.lane.map_or_else(|| path.clone(), |lane| path.join(lane))
+    }
+}
+
 impl Slot<'_> {
-    fn is_mixed(&self) -> bool {
+    pub fn is_mixed(&self) -> bool {
         self.values.iter().any(|value| *value != self.values[0])
     }
 
@@ -242,9 +249,7 @@ fn color(ui: &mut Ui, slot: &Slot<'_>, current: Color) -> Option<Color> {
 
 /// A button as wide as the row that opens a list.
 fn chooser(ui: &mut Ui, slot: &Slot<'_>, text: &str) -> Response {
-    let button =
-        Button::new(slot.caption(text)).right_text(ui::icon(Icon::ChevronDown).size(12.0).weak());
-    ui.add(button.truncate().min_size(vec2(ui.available_width(), 0.0))).accessible_name(slot.name)
+    ui::chooser_button(ui, slot.name, &slot.caption(text))
 }
 
 fn variant(ui: &mut Ui, slot: &Slot<'_>, variants: &[StructInfo], current: &str) -> Option<Value> {
@@ -275,9 +280,7 @@ fn entity(ui: &mut Ui, slot: &Slot<'_>, current: &EntityId, is_optional: bool) -
             .iter()
             .filter(|id| *id != slot.entity && slot.tab.level().scene.listed_for(id).is_some());
         let names = is_optional.then_some(NONE).into_iter().chain(authored.map(EntityId::as_str));
-        let row = |ui: &mut Ui, name: &str| {
-            ui.add(Button::selectable(name == current.as_str(), name).truncate())
-        };
+        let row = |ui: &mut Ui, name: &str| ui::name_row(ui, name, current);
         ui::searchable_list(ui, names, row)
             .map(|name| if name == NONE { EntityId::default() } else { name.into() })
     };
@@ -299,7 +302,7 @@ fn asset(ui: &mut Ui, slot: &Slot<'_>, kind: AssetKind, current: &str) -> Option
     let list = |ui: &mut Ui| {
         let names = project.names(kind);
         let row = |ui: &mut Ui, name: &str| {
-            let response = ui.add(Button::selectable(name == current, name).truncate());
+            let response = ui::name_row(ui, name, current);
             thumbnail(
                 ui,
                 response.rect.with_min_x(response.rect.right() - 44.0).shrink2(vec2(8.0, 0.0)),

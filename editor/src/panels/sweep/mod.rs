@@ -14,11 +14,12 @@ use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
 use results::Results;
 
-use super::plots::{note, numbers_at_hand, pick_name, side_by_side};
+use super::charts::{note, side_by_side};
+use super::numbers::{numbers_at_hand, pick_name};
 use super::timeline::clock_time;
 use super::{Dock, Panel};
 use crate::task::Task;
-use crate::ui::{Palette, counted, icon, icon_button};
+use crate::ui::{Palette, counted, icon, icon_button, label_in_rest, row_from_right};
 use crate::workspace::{Actions, Tab, TabId, Workspace};
 
 #[derive(Default)]
@@ -95,24 +96,15 @@ impl SweepPanel {
 
     fn axes(&mut self, ui: &mut Ui) {
         self.rows.retain_mut(|Row { field, values }| {
-            let size = vec2(ui.available_width(), 18.0);
-            let title = ui.allocate_ui_with_layout(
-                size,
-                egui::Layout::right_to_left(egui::Align::Center),
-                |ui| {
-                    let is_removed =
-                        icon_button(ui, Icon::X, &format!("Stop varying {field}")).clicked();
-                    let label = egui::Label::new(field.as_str()).truncate();
-                    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                        ui.add(label)
-                    });
-                    is_removed
-                },
-            );
+            let is_removed = row_from_right(ui, 18.0, |ui| {
+                let button = icon_button(ui, Icon::X, &format!("Stop varying {field}"));
+                label_in_rest(ui, field.as_str());
+                button.clicked()
+            });
             let text = TextEdit::singleline(values).id_salt(&*field).hint_text("0.1, 0.2, 0.3");
             ui.add(text.desired_width(f32::INFINITY).margin(vec2(6.0, 3.0)))
                 .accessible_name(format!("Values of {field}"));
-            !title.inner
+            !is_removed
         });
     }
 

@@ -1,48 +1,42 @@
 //! A finished sweep: a bar for each run.
 
-use egui::{Align, ComboBox, CursorIcon, Layout, RichText, Ui};
-use egui_plot::{Bar, BarChart, GridMark, Plot, PlotPoint, Text};
+use egui::{Align, CursorIcon, Layout, RichText, Ui};
+use egui_plot::{Bar, BarChart, GridMark, PlotPoint, Text};
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::replay::{Outcome, Sweep};
 use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::schema::Field;
 
 use crate::dialogs::FileRequest;
 use crate::document::Transaction;
-use crate::panels::tuning::{METRICS, metric_text, metric_title};
+
+use crate::panels::charts::fixed_plot;
 use crate::play::SweepReport;
-use crate::ui::Palette;
+use crate::ui::{Metric, Palette, choice_box};
 use crate::workspace::{Actions, Tab};
 
 pub struct Results {
     sweep: Sweep,
     /// Never empty.
     outcomes: Vec<Outcome>,
-    metric: &'static str,
+    metric: Metric,
 }
 
 impl Results {
     /// It charts the metric that `earlier` did, else the first in which the runs differ.
     pub fn new(sweep: Sweep, outcomes: Vec<Outcome>, earlier: Option<Self>) -> Self {
-        let differs = |name: &&str| {
-            let first = metric_text(&outcomes[0].metrics, name);
-            outcomes.iter().any(|outcome| metric_text(&outcome.metrics, name) != first)
+        let differs = |metric: &Metric| {
+            let first = metric.text(&outcomes[0].metrics);
+            outcomes.iter().any(|outcome| metric.text(&outcome.metrics) != first)
         };
-        let names = earlier.map(|it| it.metric).into_iter().chain(["damage_per_second"]);
-        let metric =
-            names.chain(METRICS.map(|(name, _)| name)).find(differs).unwrap_or(METRICS[0].0);
+        let favourites = earlier.map(|it| it.metric).into_iter().chain([Metric::DAMAGE_RATE]);
+        let metric = favourites.chain(Metric::ALL).find(differs).unwrap_or(Metric::ALL[0]);
         Self { sweep, outcomes, metric }
     }
 
     pub fn show(&mut self, ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
         ui.horizontal(|ui| {
-            let combo = ComboBox::from_id_salt("metric").selected_text(metric_title(self.metric));
-            let combo = combo.show_ui(ui, |ui| {
-                METRICS.into_iter().for_each(|(name, title)| {
-                    _ = ui.selectable_value(&mut self.metric, name, title)
-                });
-            });
-            combo.response.accessible_name("Metric");
+            let choices = Metric::ALL.map(|metric| (metric, metric.title));
+            choice_box(ui, "Metric", 130.0, &mut self.metric, &choices);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.export_buttons(ui, tab, actions);
                 let (done, all) = (self.outcomes.len(), self.sweep.run_count());
@@ -69,29 +63,14 @@ impl Results {
 
     fn export_buttons(&self, ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
         let report = SweepReport { axes: self.sweep.axes(), outcomes: &self.outcomes };
-        for (name, extension) in [("CSV", ".csv"), ("JSON", ".json")] {
-            if ui
-                .button(name)
-                .on_hover_text(format!("Save every metric of every run as {name}"))
-                .clicked()
-            {
-                let text = if extension == ".csv" { report.csv() } else { report.json() };
-                let folder = tab.level().project.root().unwrap_or(".".as_ref()).to_owned();
-                let request = FileRequest::save(
-                    "Save the results",
-                    extension,
-                    folder,
-                    &format!("sweep{extension}"),
-                );
-                actions.change(|workspace| {
-                    workspace.ask_for_file(request, move |workspace, path| match files::write_text(
-                        &path, &text,
-                    ) {
-                        Ok(()) => workspace.inform(format!("Saved {}", path.display())),
-                        Err(problems) => workspace.complain(problems.first()),
-                    })
-                });
-            }
+        let button = |ui: &mut Ui, name: &str| {
+            ui.button(name).on_hover_text(format!("Save every metric of every run as {name}"))
+        };
+        if button(ui, "CSV").clicked() {
+            save(report.csv(), ".csv", tab, actions);
+        }
+        if button(ui, "JSON").clicked() {
+            save(report.json(), ".json", tab, actions);
         }
     }
 
@@ -100,8 +79,8 @@ impl Results {
         /// More bars than this are too thin for a number each.
         const MOST_NUMBERED: usize = 14;
         let (palette, count) = (Palette::of(ui), self.outcomes.len());
-        let height = |outcome: &Outcome| outcome.metrics.to_value().part(self.metric)?.as_number();
-        let heights: Vec<_> = self.outcomes.iter().map(|it| height(it).unwrap_or(0.0)).collect();
+        let heights: Vec<_> =
+            self.outcomes.iter().map(|it| self.metric.number(&it.metrics)).collect();
         let top = heights.iter().copied().fold(f64::from(f32::EPSILON), f64::max);
         let room = 44.0 * self.sweep.axes().len() as f32;
         let stride = (count as f32 * room / ui.available_width()).ceil().max(1.0) as usize;
@@ -111,15 +90,10 @@ impl Results {
                 .map(|at| GridMark { value: at as f64, step_size: count as f64 })
                 .collect()
         };
-        let plot = Plot::new("sweep")
+        let plot = fixed_plot("sweep")
             .include_y(0.0)
             .include_y(top * 1.25)
             .set_margin_fraction(egui::vec2(0.02, 0.0))
-            .allow_drag(false)
-            .allow_zoom(false)
-            .allow_scroll(false)
-            .allow_boxed_zoom(false)
-            .allow_axis_zoom_drag(false)
             .show_grid(false)
             .show_x(false)
             .show_y(false)
@@ -142,9 +116,8 @@ impl Results {
             for (index, outcome) in
                 self.outcomes.iter().enumerate().take_while(|_| count <= MOST_NUMBERED)
             {
-                let text = RichText::new(metric_text(&outcome.metrics, self.metric))
-                    .small()
-                    .color(palette.strong);
+                let text =
+                    RichText::new(self.metric.text(&outcome.metrics)).small().color(palette.strong);
                 plot.text(
                     Text::new("", PlotPoint::new(index as f64, heights[index]), text)
                         .anchor(egui::Align2::CENTER_BOTTOM),
@@ -174,8 +147,22 @@ impl Results {
         for (axis, value) in self.sweep.axes().iter().zip(values) {
             ui.strong(format!("{} = {value}", axis.name));
         }
-        METRICS.iter().for_each(|(name, title)| {
-            _ = ui.label(format!("{title}: {}", metric_text(metrics, name)))
-        });
+        for metric in Metric::ALL {
+            ui.label(format!("{}: {}", metric.title, metric.text(metrics)));
+        }
     }
+}
+
+fn save(text: String, extension: &'static str, tab: &Tab, actions: &mut Actions) {
+    let folder = tab.level().project.root().unwrap_or(".".as_ref()).to_owned();
+    let name = format!("sweep{extension}");
+    let request = FileRequest::save("Save the results", extension, folder, &name);
+    actions.change(|workspace| {
+        workspace.ask_for_file(request, move |workspace, path| {
+            match files::write_text(&path, &text) {
+                Ok(()) => workspace.inform(format!("Saved {}", path.display())),
+                Err(problems) => workspace.complain(problems.first()),
+            }
+        })
+    });
 }

@@ -3,37 +3,11 @@
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use levelsmith_runtime::gameplay::Metrics;
 use levelsmith_runtime::internal::replay::Probe;
-use levelsmith_runtime::schema::Field;
 
 use super::hint;
 use crate::play::Rivals;
-use crate::ui::{Palette, read_as};
+use crate::ui::{Metric, Palette, read_as};
 use crate::workspace::Workspace;
-
-/// The metrics that are shown, with their titles.
-pub const SHOWN: [(&str, &str); 8] = [
-    ("shots_fired", "Shots"),
-    ("accuracy", "Accuracy"),
-    ("damage_per_second", "Damage a second"),
-    ("time_to_kill", "Time to kill"),
-    ("damage_taken", "Damage taken"),
-    ("time_out_of_mana", "Out of mana"),
-    ("kills", "Kills"),
-    ("deaths", "Deaths"),
-];
-
-pub fn metric_title(name: &str) -> &str {
-    SHOWN.iter().find(|(shown, _)| *shown == name).map_or(name, |(_, title)| title)
-}
-
-pub fn metric_text(metrics: &Metrics, name: &str) -> String {
-    let number = metrics.to_value().part(name).and_then(|value| value.as_number()).unwrap_or(0.0);
-    match name {
-        "accuracy" => format!("{:.0}%", number * 100.0),
-        "time_to_kill" | "time_out_of_mana" => format!("{number:.2} s"),
-        _ => egui::emath::round_to_decimals(number, 1).to_string(),
-    }
-}
 
 pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
     let Some(run) = workspace.tab().run() else {
@@ -78,10 +52,9 @@ fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
                 .iter()
                 .for_each(|(name, _)| _ = cell(ui, width, Align::Max, RichText::new(*name).weak()));
         });
-        for (name, title) in SHOWN {
-            let text = |metrics: Option<&Metrics>| {
-                metrics.map_or("…".into(), |it| metric_text(it, name))
-            };
+        for metric @ Metric { name, title, .. } in Metric::ALL {
+            let text =
+                |metrics: Option<&Metrics>| metrics.map_or("…".into(), |it| metric.text(it));
             let differs = columns.iter().any(|(_, metrics)| text(*metrics) != text(columns[0].1));
             let color = if differs { palette.accent } else { palette.text };
             let help = infos.iter().find(|info| info.name == name).map_or("", |info| &info.help);

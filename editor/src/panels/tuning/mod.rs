@@ -6,12 +6,12 @@ mod sets;
 mod tweaks;
 
 use egui::{RichText, ScrollArea, Ui};
-pub use metrics::{SHOWN as METRICS, metric_text, metric_title};
+
 pub use pins::field_menu;
 
 use super::{Dock, Panel};
 use crate::play::Rivals;
-use crate::ui::{Palette, semibold};
+use crate::ui::{Palette, row_from_right, semibold};
 use crate::workspace::{Actions, Workspace};
 
 const TITLE: &str = "Tuning";
@@ -63,16 +63,10 @@ fn hint(ui: &mut Ui, text: &str) {
     ui.label(RichText::new(text).small().weak());
 }
 
-/// A line whose contents are laid out from its right end.
-fn row_from_right(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
-    let size = egui::vec2(ui.available_width(), ui.spacing().interact_size.y);
-    ui.allocate_ui_with_layout(size, egui::Layout::right_to_left(egui::Align::Center), |ui| {
+/// A line of a list, laid out from its right end.
+fn line(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    row_from_right(ui, ui.spacing().interact_size.y, |ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         add(ui)
     });
-}
-
-/// What is left of such a line, filled from the left.
-fn rest_of_row<R>(ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
-    ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), add).inner
 }

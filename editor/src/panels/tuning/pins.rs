@@ -6,11 +6,11 @@ use levelsmith_runtime::internal::scene::{Edit, FieldPath};
 use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
 use lucide_icons::Icon;
 
-use super::{TITLE, hint, rest_of_row, row_from_right};
+use super::{TITLE, hint, line};
 use crate::document::Transaction;
 use crate::panels::inspector::values::{self, Slot};
-use crate::panels::{Dock, plots};
-use crate::ui::{icon, icon_button};
+use crate::panels::{Dock, numbers, plots};
+use crate::ui::{icon, icon_button, label_in_rest};
 use crate::workspace::{Actions, Workspace};
 
 /// The entries that tuning adds to the menu of a field in the inspector.
@@ -27,7 +27,7 @@ pub fn field_menu(ui: &mut Ui, path: &FieldPath, info: &FieldInfo, actions: &mut
             Dock::Right.bring_forward(workspace, Some(TITLE));
         });
     }
-    let numbers = plots::numbers_in(path, info);
+    let numbers = numbers::numbers_in(path, info);
     let plot = Button::new((icon(Icon::ChartLine), "Plot over time"));
     if ui.add_enabled(!numbers.is_empty(), plot).accessible_name("Plot over time").clicked() {
         numbers.into_iter().for_each(|path| plots::add(Probe::Field(path), actions));
@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
             actions.select([entity.clone()]);
         }
         for path in pins.iter().filter(|pin| (&pin.entity, &pin.component) == (entity, component)) {
-            ui.push_id(path, |ui| row_from_right(ui, |ui| row(ui, path, workspace, actions)));
+            ui.push_id(path, |ui| line(ui, |ui| row(ui, path, workspace, actions)));
         }
     }
 }
@@ -75,7 +75,7 @@ fn row(ui: &mut Ui, path: &FieldPath, workspace: &Workspace, actions: &mut Actio
             let (name, values) = (path.to_string(), [value]);
             let slot = Slot { name: &name, info, values: &values, tab, entity: &path.entity };
             if let Some(change) = values::edit(&mut cell, &slot) {
-                let path = change.lane.map_or_else(|| path.clone(), |lane| path.join(lane));
+                let path = change.path(path);
                 actions.edit(Transaction::new(
                     format!("Set {name}"),
                     [Edit::set(path, &change.value)],
@@ -84,7 +84,7 @@ fn row(ui: &mut Ui, path: &FieldPath, workspace: &Workspace, actions: &mut Actio
         }
         _ => _ = cell.weak("absent"),
     }
-    let label = rest_of_row(ui, |ui| ui.add(Label::new(path.fields.join(".")).truncate()));
+    let label = label_in_rest(ui, path.fields.join("."));
     if let Some(info) = info {
         label.on_hover_text(info.help.as_str());
     }

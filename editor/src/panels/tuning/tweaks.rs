@@ -4,9 +4,9 @@ use egui::{Label, RichText, Ui};
 use levelsmith_runtime::scene::Level;
 use lucide_icons::Icon;
 
-use super::{hint, rest_of_row, row_from_right};
+use super::{hint, line};
 use crate::play::{Home, Tweak, TweakSet, keeping};
-use crate::ui::{Palette, icon_button};
+use crate::ui::{Palette, fit_end, icon_button, label_in_rest};
 use crate::workspace::{Actions, Workspace};
 
 /// The tweaks between two versions of a level, kept until either changes.
@@ -68,11 +68,11 @@ fn keep(workspace: &mut Workspace, tweaks: &[Tweak], home: Home) {
 fn row(ui: &mut Ui, tweak: &Tweak, actions: &mut Actions) {
     let subject = &tweak.subject;
     ui.spacing_mut().item_spacing.y = 0.0;
-    let text = crate::ui::fit_end(ui, subject, egui::TextStyle::Body, ui.available_width());
+    let text = fit_end(ui, subject, egui::TextStyle::Body, ui.available_width());
     if ui.add(Label::new(text).truncate().sense(egui::Sense::click())).clicked() {
         actions.select([tweak.entity.clone()]);
     }
-    row_from_right(ui, |ui| {
+    line(ui, |ui| {
         if icon_button(ui, Icon::X, &format!("Drop {subject}")).clicked() {
             let tweak = tweak.clone();
             actions.change(move |workspace| workspace.drop_tweak(&tweak));
@@ -88,7 +88,7 @@ fn row(ui: &mut Ui, tweak: &Tweak, actions: &mut Actions) {
             }
         }
         let change = RichText::new(format!("{:.60} → {:.60}", tweak.before, tweak.after));
-        rest_of_row(ui, |ui| ui.add(Label::new(change.color(Palette::of(ui).accent)).truncate()));
+        label_in_rest(ui, change.color(Palette::of(ui).accent));
     });
     ui.add_space(3.0);
 }

@@ -5,7 +5,7 @@ use levelsmith_runtime::tiles::Cell;
 
 use super::{MOST_LIVE_CELLS, allows, begin, preview};
 use crate::painting::Area;
-use crate::tools::{Tool, ToolContext};
+use crate::tools::{Tool, ToolContext, ToolId};
 use crate::ui::Palette;
 use crate::workspace::{Actions, Tab, Target};
 
@@ -52,8 +52,8 @@ impl Drag {
 }
 
 impl Tool for AreaTool {
-    fn name(&self) -> String {
-        "area".into()
+    fn id(&self) -> ToolId {
+        ToolId::Area
     }
 
     fn hint(&self) -> String {

@@ -1,10 +1,10 @@
 //! The tools that work on tile layers.
 
 mod area;
-pub mod door;
+
 mod paint;
 mod picker;
-mod preview;
+pub(super) mod preview;
 mod room;
 
 pub use area::AreaTool;

@@ -5,7 +5,7 @@ use levelsmith_runtime::tiles::Cell;
 
 use super::{MOST_LIVE_CELLS, allows, begin, complain_of_size, picker, preview};
 use crate::painting::{Area, Ink, line};
-use crate::tools::{Tool, ToolContext};
+use crate::tools::{Tool, ToolContext, ToolId};
 use crate::ui::Palette;
 use crate::workspace::{Actions, Target};
 
@@ -116,8 +116,8 @@ impl PaintTool {
 }
 
 impl Tool for PaintTool {
-    fn name(&self) -> String {
-        self.label().into()
+    fn id(&self) -> ToolId {
+        ToolId::Paint(self.stroke)
     }
 
     fn hint(&self) -> String {

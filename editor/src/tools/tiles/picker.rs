@@ -7,7 +7,7 @@ use levelsmith_runtime::tiles::TileLayer;
 use super::{PaintTool, Stroke, allows, preview};
 use crate::document::layers;
 use crate::painting::{Area, Ink};
-use crate::tools::{Tool, ToolContext};
+use crate::tools::{Tool, ToolContext, ToolId};
 use crate::workspace::{Actions, Target};
 
 /// With the world point of the press.
@@ -58,8 +58,8 @@ impl PickerTool {
 }
 
 impl Tool for PickerTool {
-    fn name(&self) -> String {
-        "picker".into()
+    fn id(&self) -> ToolId {
+        ToolId::Picker
     }
 
     fn hint(&self) -> String {

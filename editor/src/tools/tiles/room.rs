@@ -6,7 +6,7 @@ use levelsmith_runtime::tiles::Cell;
 
 use super::{MOST_LIVE_CELLS, allows, begin, preview};
 use crate::painting::Area;
-use crate::tools::{Tool, ToolContext};
+use crate::tools::{Tool, ToolContext, ToolId};
 use crate::ui::Palette;
 use crate::workspace::{Actions, Target};
 
@@ -38,8 +38,8 @@ impl Drag {
 }
 
 impl Tool for RoomTool {
-    fn name(&self) -> String {
-        "room".into()
+    fn id(&self) -> ToolId {
+        ToolId::Room
     }
 
     fn hint(&self) -> String {

@@ -29,7 +29,7 @@ pub(super) fn paint(painter: &Painter, area: Rect, game: &Game) {
         let color = PAPER.gamma_multiply(until(MESSAGE_TICKS, progress.message_at));
         label(painter, line(0.86), Align2::CENTER_CENTER, &progress.message, 16.0, color);
     }
-    let won = progress.won_at.map(|tick| (tick, "You escaped!", GOLD, summary(world, tick)));
+    let won = progress.won_at.map(|tick| (tick, "You won!", GOLD, summary(world, tick)));
     let died = || progress.died_at.map(|tick| (tick, "You died", RED, "Once more…".to_owned()));
     if let Some((tick, title, color, detail)) = won.or_else(died) {
         let strength = (since(tick) / FADE).min(1.0);
@@ -57,10 +57,13 @@ fn hurt_flash(painter: &Painter, area: Rect, world: &World) {
 }
 
 fn summary(world: &World, won_at: u64) -> String {
-    let Metrics { kills, accuracy, deaths, .. } = world.resource();
+    let Metrics { attempts, kills, accuracy, deaths, .. } = world.resource();
     let seconds = won_at / u64::from(TICKS_PER_SECOND);
-    let (minutes, seconds, accuracy) = (seconds / 60, seconds % 60, accuracy * 100.0);
-    format!(
-        "Time {minutes}:{seconds:02}   Kills {kills}   Accuracy {accuracy:.0}%   Deaths {deaths}"
-    )
+    let time = format!("Time {}:{:02}", seconds / 60, seconds % 60);
+    match attempts {
+        0 => format!("{time}   Deaths {deaths}"),
+        _ => {
+            format!("{time}   Kills {kills}   Accuracy {:.0}%   Deaths {deaths}", accuracy * 100.0)
+        }
+    }
 }

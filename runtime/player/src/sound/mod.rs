@@ -13,6 +13,8 @@ use kira::sound::static_sound::StaticSoundData;
 use kira::{AudioManager, AudioManagerSettings, Decibels, Panning};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{CameraView, Cue};
+use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::schema::SoundName;
 use levelsmith_runtime::sim::World;
 
@@ -35,8 +37,17 @@ thread_local! {
 /// It does nothing outside a window of [`open_window`](crate::open_window), with no sound device,
 /// or when the variable `LEVELSMITH_SILENT` is set.
 pub fn play_sounds(world: &World) {
+    with_speaker(|speaker| speaker.play(world));
+}
+
+/// Plays the sound `name` of `project` once, where [`play_sounds`] would.
+pub fn play_sound(project: &Project, name: &SoundName) {
+    with_speaker(|speaker| speaker.play_at(project, name, Vec2::ZERO));
+}
+
+fn with_speaker(play: impl FnOnce(&mut Speaker<Device>)) {
     if crate::devices::are_on() {
-        SPEAKER.with_borrow_mut(|speaker| speaker.iter_mut().for_each(|it| it.play(world)));
+        SPEAKER.with_borrow_mut(|speaker| speaker.as_mut().map(play));
     }
 }
 
@@ -62,16 +73,21 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
 
     fn play(&mut self, world: &World) {
         for (name, offset) in audible(world) {
-            let Some(sound) = self.clip(world, &name) else { continue };
-            let fade = ((offset.length() - NEAR) / (EARSHOT - NEAR)).max(0.0);
-            let panning = Panning((offset.x / EARSHOT).clamp(-0.6, 0.6));
-            // When every voice is taken, one sound more would not be heard.
-            _ = self.manager.play(sound.volume(Decibels(-4.0 - 30.0 * fade)).panning(panning));
+            self.play_at(world.project(), &name, offset);
         }
     }
 
-    fn clip(&mut self, world: &World, name: &SoundName) -> Option<StaticSoundData> {
-        let file = world.sound(name)?;
+    /// `offset` is from the camera to its source.
+    fn play_at(&mut self, project: &Project, name: &SoundName, offset: Vec2) {
+        let Some(sound) = self.clip(project, name) else { return };
+        let fade = ((offset.length() - NEAR) / (EARSHOT - NEAR)).max(0.0);
+        let panning = Panning((offset.x / EARSHOT).clamp(-0.6, 0.6));
+        // When every voice is taken, one sound more would not be heard.
+        _ = self.manager.play(sound.volume(Decibels(-4.0 - 30.0 * fade)).panning(panning));
+    }
+
+    fn clip(&mut self, project: &Project, name: &SoundName) -> Option<StaticSoundData> {
+        let file = project.bytes(AssetKind::Sound, name)?;
         if self.clips.get(name).is_none_or(|clip| !Arc::ptr_eq(&clip.file, &file)) {
             let sound =
                 wav::decode(&file).inspect_err(|cause| eprintln!("the sound `{name}` {cause}"));
@@ -98,7 +114,7 @@ fn audible(world: &World) -> HashMap<SoundName, Vec2> {
 mod tests {
     use kira::backend::Renderer;
     use levelsmith_runtime::gameplay::{Input, Player, Transform, Weapon};
-    use levelsmith_runtime::internal::project::Project;
+
     use levelsmith_runtime::schema::Registry;
 
     use super::*;
