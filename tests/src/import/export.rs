@@ -121,3 +121,45 @@ fn a_map_is_replaced_only_when_that_is_asked_for() {
     sandbox.run(&["export", "level.scene.ron", "-o", "map.tmx"]).exits(1).says("--force");
     assert_eq!(sandbox.read("map.tmx"), "the original");
 }
+
+#[test]
+fn what_tiled_has_no_place_for_is_reported() {
+    let sandbox = with_sheet();
+    let export = |entities: &str| {
+        sandbox.write("level.scene.ron", scene(entities));
+        sandbox.run(&["export", "level.scene.ron", "-o", "map.tmx", "--force"]).exits(0)
+    };
+    assert_eq!(export(r#""a": (components: {"Transform": (), "Health": ()})"#).stderr, "");
+    let lossy = export(
+        r#""a": (components: {"Transform": (), "Shadow": (), "Light": (), "Particles": (), "Odd": ()}),
+        "b": (components: {"Transform": (), "Light": (), "Sprite": (texture_name: "sheet"), "AnimatedSprite": (frame_count: 3)}),
+        "c": (prefab: "handgun"),
+        "near": (components: {"Layer": (parallax: (2, 2), parallax_origin: (1, 1), y_sort: true)}),
+        "far": (components: {"Layer": (parallax: (0, 0)), "TileLayer": (tilesets: ["dungeon"], holds_values: true)}),"#,
+    );
+    [
+        "shadows are not drawn",
+        "lights are not drawn: `Light` is kept only as properties (2 times)",
+        "particles are not drawn",
+        "sprites are not animated",
+        "`Odd` is left out",
+        "do not follow its prefab",
+        "`near` is sorted by y once",
+        "`far` loses its parallax origin",
+        "the values of `far`",
+        "terrains of the tileset `dungeon`",
+    ]
+    .into_iter()
+    .fold(lossy, |lossy, loss| lossy.says(loss));
+}
+
+#[test]
+fn an_animated_sprite_is_exported_as_its_first_frame() {
+    let sandbox = with_sheet();
+    let sprite = r#""Sprite": (texture_name: "sheet"), "AnimatedSprite": (frame_count: 3)"#;
+    let entity = format!(r#""a": (components: {{"Transform": (), {sprite}}})"#);
+    sandbox.write("level.scene.ron", scene(&entity));
+    sandbox.run(&["export", "level.scene.ron", "-o", "map.tmx"]).exits(0);
+    let picture = open_picture(&sandbox.path("map-images/pictures/0.png"));
+    assert_eq!((picture.dimensions(), picture.get_pixel(15, 15).0), ((16, 16), RED));
+}

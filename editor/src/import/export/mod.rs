@@ -1,6 +1,7 @@
 //! Writes a scene as a Tiled map, with its images in a folder beside it.
 
 mod catalog;
+mod losses;
 mod objects;
 mod tiles;
 mod xml;
@@ -51,6 +52,7 @@ pub fn export_tiled(
     }
     let mut exporter = Exporter::new(game, images);
     let map = exporter.map();
+    exporter.note_losses();
     let mut staging = Staging::new(folder, Existing::Replace)?;
     for (path, image) in exporter.catalog.images() {
         let png = super::images::encode(&image)
@@ -142,6 +144,13 @@ impl<'a> Exporter<'a> {
         self.world.placement(entity).unwrap_or_default()
     }
 
+    /// That of the first layer that has one.
+    fn parallax_origin(&self) -> Vec2 {
+        let layers = self.world.in_order::<&Layer>().into_iter();
+        let mut origins = layers.map(|layer| self.world.layer(layer).parallax_origin);
+        origins.find(|origin| *origin != Vec2::ZERO).unwrap_or_default()
+    }
+
     fn layers(&mut self) -> Vec<MapLayer> {
         let mut layers = Vec::new();
         for (entity, part) in self.parts() {
@@ -186,13 +195,7 @@ impl<'a> Exporter<'a> {
         }
         let cells = (end.x as u64 * end.y as u64).saturating_mul(layers.len() as u64);
         let bounds = Some(end).filter(|_| first == IVec2::ZERO && cells <= MOST_PLAIN_CELLS);
-        let origins = self
-            .world
-            .in_order::<&Layer>()
-            .into_iter()
-            .map(|layer| self.world.layer(layer).parallax_origin);
-        let origin =
-            to_world(origins.into_iter().find(|origin| *origin != Vec2::ZERO).unwrap_or_default());
+        let origin = to_world(self.parallax_origin());
         let count = layers.len();
         let tag = |(layer, id): (MapLayer, usize)| match layer {
             MapLayer::Objects(tag, _) => tag.with("id", id),

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use levelsmith_runtime::gameplay::{Collider, Sprite, Transform};
+use levelsmith_runtime::gameplay::{AnimatedSprite, Collider, Sprite, Transform};
 use levelsmith_runtime::imported::{MapInfo, MapObject, MapShape};
 use levelsmith_runtime::internal::render::sprite_quad;
 use levelsmith_runtime::internal::schema::Value;
@@ -43,7 +43,7 @@ impl Exporter<'_> {
             .unless("name", name, "")
             .unless("type", class, "");
         let tag = tag.children(wrap(self.properties(entity)));
-        let sprite = world.get::<Sprite>(entity).zip(world.placement(entity));
+        let sprite = self.first_frame(entity).zip(world.placement(entity));
         let quad =
             sprite.map(|(sprite, placement)| sprite_quad(world.project(), &sprite, placement));
         if let Some(quad) = quad.filter(|quad| quad.bounds().size().min_element() > 0.0) {
@@ -57,6 +57,17 @@ impl Exporter<'_> {
             marker
         });
         outlined(tag, &marker, self.placement(entity))
+    }
+
+    /// The sprite of `entity`, cut to one frame if it is animated.
+    fn first_frame(&self, entity: Entity) -> Option<Sprite> {
+        let mut sprite = Sprite::clone(&*self.world.get::<Sprite>(entity)?);
+        if let Some(animation) = self.world.get::<AnimatedSprite>(entity)
+            && let Ok(sheet) = self.world.project().texture(&sprite.texture_name)
+        {
+            sprite.region = Some(animation.region(sprite.region, sheet.dimensions()));
+        }
+        Some(sprite)
     }
 
     /// `tag` as a tile object that looks like `quad`.
