@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::internal::replay::Recording;
 use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile};
 use levelsmith_runtime::internal::tiles::Tileset;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::sim::Inputs;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome, counted, print_problems, say};
+use crate::export::missing_systems;
 use crate::paths::{self, has_extension};
 
 #[derive(clap::Args)]
@@ -74,7 +74,12 @@ fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Pro
     } else if has_extension(file, SchemaFile::EXTENSION) {
         Ok(SchemaFile::read(file)?.1)
     } else if has_extension(file, Recording::EXTENSION) {
-        Ok(Inputs::read(file)?.1)
+        let (recording, mut warnings) = Recording::read(file)?;
+        // A schema file does not list actions, so only the game's own program knows them.
+        if missing_systems(&Project::containing(file, registry.clone())).is_none() {
+            warnings.extend(recording.unknown_actions(registry));
+        }
+        Ok(warnings)
     } else if has_extension(file, AssetKind::Tileset.extension()) {
         Ok(Tileset::parse(&files::read_text(file)?, file)?.1)
     } else {

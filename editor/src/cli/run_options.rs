@@ -1,6 +1,6 @@
 //! What the commands that run a scene have in common.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::Problems;
@@ -21,6 +21,13 @@ pub fn start(level: Level) -> Outcome<Game> {
     Ok(game)
 }
 
+/// Reads an inputs file that is to be played. Warnings are printed, and errors refuse it.
+pub fn read_inputs(file: &Path, registry: &Registry) -> Result<Recording, Problems> {
+    let (recording, warnings) = Recording::read(file)?;
+    print_problems(&[warnings, recording.unknown_actions(registry)].concat());
+    Ok(recording)
+}
+
 #[derive(clap::Args)]
 pub struct RunOptions {
     /// A scene, or a project for the scene that it starts in
@@ -38,11 +45,11 @@ pub struct RunOptions {
 impl RunOptions {
     /// The run that the options describe. `--set` wins over a recording's tweaks to the same field.
     pub fn script(&self, registry: &Arc<Registry>) -> Outcome<Script> {
-        let recording = self.inputs.as_deref().map(Recording::read).transpose()?;
+        let recording =
+            self.inputs.as_deref().map(|file| read_inputs(file, registry)).transpose()?;
         let level = Level::open(paths::start_scene(&self.scene, registry)?, registry.clone())?;
         let assigned = Assignment::apply_all(&self.assignments, &level)?;
-        let Some((recording, warnings)) = recording else { return Ok(Script::new(assigned, None)) };
-        print_problems(&warnings);
+        let Some(recording) = recording else { return Ok(Script::new(assigned, None)) };
         let edits = self.assignments.iter().map(|it| Edit::Set(it.path.clone(), it.ron.clone()));
         recording.script(level)?.with_edits(&edits.collect::<Vec<_>>()).map_err(Failure::message)
     }

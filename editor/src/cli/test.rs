@@ -12,6 +12,7 @@ use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome, counted, print_problems, print_text};
+use super::run_options::read_inputs;
 use crate::paths;
 
 #[derive(clap::Args)]
@@ -57,8 +58,7 @@ impl Test {
 
     /// How many expectations the recording `file` has, if all are met.
     fn test(&self, file: &Path, registry: &Arc<Registry>) -> Result<usize, Problems> {
-        let (recording, warnings) = Recording::read(file)?;
-        print_problems(&warnings);
+        let recording = read_inputs(file, registry)?;
         if recording.expectations.is_empty() {
             return Ok(0);
         }

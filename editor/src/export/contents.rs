@@ -76,7 +76,7 @@ impl Contents {
 }
 
 /// A warning if `project` is a game with code of its own, and this program is not that game.
-pub(super) fn missing_systems(project: &Project) -> Option<Problem> {
+pub fn missing_systems(project: &Project) -> Option<Problem> {
     let file = project.root()?.join(SchemaFile::GAME);
     let is_described =
         |name: &str| project.registry().find(name).is_some_and(|it| it.is_described());

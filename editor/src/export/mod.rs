@@ -6,7 +6,7 @@ mod folder;
 
 use std::path::Path;
 
-pub use contents::Contents;
+pub use contents::{Contents, missing_systems};
 pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG};
 pub use folder::{exported_folder, replace_folder};
 use levelsmith_runtime::internal::files;

@@ -1,5 +1,6 @@
 //! Inputs files, with all that a recording adds to them: a scene, tweaks and expectations.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -11,7 +12,7 @@ use crate::limits::MAX_RECORDED_TICKS;
 use crate::problem::{Problem, Problems, Severity};
 use crate::scene::{FORMAT_VERSION, Level, read_file_struct};
 use crate::schema::{Field, FieldInfo, Fields, Kind, Reader, StructInfo, Value};
-use crate::schema::{given_fields, quoted, struct_info};
+use crate::schema::{Registry, did_you_mean, given_fields, quoted, struct_info};
 use crate::sim::{Frame, Inputs};
 use crate::syntax::{Node, Number};
 
@@ -60,6 +61,8 @@ struct Source {
     scene: usize,
     tweaks: Vec<usize>,
     expectations: Vec<usize>,
+    /// Each action that a frame holds, where it is first named.
+    actions: BTreeMap<String, usize>,
 }
 
 impl Source {
@@ -89,6 +92,11 @@ impl Recording {
                 let starts = |list| items(root, list).map(Node::start).collect();
                 (source.tweaks, source.expectations) = (starts("tweaks"), starts("expect"));
                 source.scene = root.get("scene").map_or(0, Node::start);
+                for action in items(root, "frames").flat_map(|frame| items(frame, "actions")) {
+                    if let Some(name) = action.string() {
+                        source.actions.entry(name.into_owned()).or_insert(action.start());
+                    }
+                }
                 source.text = root.source().into();
             })?;
         let list = |name| match fields.get(name) {
@@ -137,6 +145,20 @@ impl Recording {
             script.insert(after, effect.map_err(|cause| self.at_tweak(index, cause))?);
         }
         Ok(script)
+    }
+
+    /// A warning for each action that its frames hold and `registry` lacks.
+    pub fn unknown_actions(&self, registry: &Registry) -> Vec<Problem> {
+        let known = || registry.actions().iter().map(|action| action.name);
+        let warning = |(name, offset): (&String, &usize)| {
+            let message =
+                format!("this game has no action `{name}`{}", did_you_mean(name, known()));
+            let mut problem = self.source.problem(Some(offset), message);
+            problem.severity = Severity::Warning;
+            problem
+        };
+        let actions = self.source.actions.iter();
+        actions.filter(|(name, _)| known().all(|known| known != *name)).map(warning).collect()
     }
 
     /// An error at the place of the expectation `index`.
