@@ -16,6 +16,7 @@ use crate::workspace::{Tab, Workspace};
 pub struct SaveRecording {
     recording: Recording,
     level: Level,
+    unrecorded_prefabs: Vec<String>,
     draft: Draft,
     /// The draft that `verdicts` or `task` is about.
     tried: Option<Draft>,
@@ -52,6 +53,7 @@ impl SaveRecording {
         Some(Self {
             recording: run.recording(level),
             level: level.clone(),
+            unrecorded_prefabs: run.unrecorded_prefabs(level),
             draft: Draft { rows, has_tweaks: true },
             tried: None,
             task: None,
@@ -193,6 +195,13 @@ impl Dialog for SaveRecording {
         if !self.recording.tweaks.is_empty() {
             let tweaks = counted(self.recording.tweaks.len(), "tweak", "tweaks");
             ui.checkbox(&mut self.draft.has_tweaks, format!("Make the run's {tweaks} too"));
+        }
+        if !self.unrecorded_prefabs.is_empty() {
+            let names = self.unrecorded_prefabs.join(", ");
+            let text = format!(
+                "The recording does not hold the edits to the prefab {names}. It plays with prefabs as they are saved, so it may turn out differently."
+            );
+            ui.colored_label(Palette::of(ui).warning, text);
         }
         self.try_draft(ui.ctx());
         let is_valid =

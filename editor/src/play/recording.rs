@@ -1,5 +1,7 @@
 //! A run as an inputs file.
 
+use std::sync::Arc;
+
 use levelsmith_runtime::internal::replay::{
     Change, Claim, Effect, Expectation, MarkKind, Recording, TimedChange, When,
 };
@@ -45,6 +47,23 @@ impl Run {
             }
         }
         recording
+    }
+
+    /// The prefabs that this run saw in another version than their files have. A recording names
+    /// prefabs and holds none, so it may turn out differently.
+    pub fn unrecorded_prefabs(&self, authored: &Level) -> Vec<String> {
+        let script = self.timeline.script();
+        let levels = (0..=script.journal().len()).map(|index| script.level_before(index));
+        // What is changed before the first tick is all that the run has seen.
+        let unseen = script.journal().iter().take_while(|entry| entry.after == 0).count();
+        let mut projects: Vec<_> = levels.skip(unseen).map(|level| &level.project).collect();
+        projects.dedup_by(|a, b| Arc::ptr_eq(a, b));
+        let kind = AssetKind::Prefab;
+        let differs = |name: &String| {
+            let stored = authored.project.stored(kind, name);
+            projects.iter().any(|project| project.bytes(kind, name) != stored)
+        };
+        self.fork.level().project.names(kind).into_iter().filter(differs).collect()
     }
 
     /// What a test of this run might well expect: all of it is true of the run.

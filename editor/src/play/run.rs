@@ -5,7 +5,7 @@ use std::sync::Arc;
 use levelsmith_player::{Controls, Screen, play_sounds};
 use levelsmith_runtime::internal::limits::MAX_RECORDED_TICKS;
 use levelsmith_runtime::internal::replay::{Expectation, History, Probe, Script, Timeline};
-use levelsmith_runtime::sim::{Clock, Game, TICK_SECONDS};
+use levelsmith_runtime::sim::{Clock, Game, TICK_SECONDS, World};
 
 use super::editing::Rewrite;
 use crate::document::Document;
@@ -18,6 +18,8 @@ pub struct Run {
     pub(super) fork: Document,
     pub(super) rewrite: Option<Rewrite>,
     clock: Clock,
+    /// Plays the sounds of the tick that a world has just run.
+    speaker: Box<dyn FnMut(&World)>,
     last_advance: Option<f64>,
     /// Whether time plays recorded inputs, as opposed to recording new ones.
     is_replay: bool,
@@ -76,6 +78,7 @@ impl Run {
             fork,
             rewrite: None,
             clock: Clock::default(),
+            speaker: Box::new(play_sounds),
             last_advance: None,
             is_replay: end > 0,
             take: Take::default(),
@@ -189,7 +192,7 @@ impl Run {
         }
         self.rewrite = None;
         self.timeline.record(self.controls.take_input());
-        play_sounds(self.timeline.game().world());
+        (self.speaker)(self.timeline.game().world());
     }
 
     fn replay(&mut self) {
@@ -201,5 +204,48 @@ impl Run {
             _ => self.timeline.seek(next),
         }
         self.is_paused |= self.looped.is_none() && next >= self.timeline.end();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use levelsmith_runtime::internal::project::Project;
+    use levelsmith_runtime::internal::scene::Scene;
+    use levelsmith_runtime::scene::Level;
+    use levelsmith_runtime::schema::Registry;
+
+    use super::*;
+
+    fn settle(run: &mut Run) {
+        while run.timeline().is_busy() {
+            run.keep_up(&[], History::DEFAULT_MEMORY_CAP);
+            std::thread::yield_now();
+        }
+    }
+
+    #[test]
+    fn only_a_tick_that_runs_for_the_first_time_is_heard() {
+        let project = Arc::new(Project::new(None, Registry::standard()));
+        let mut run = Run::start(&Game::new(Level::new("a", Scene::new("a"), project)));
+        let (ear, heard) = std::sync::mpsc::channel();
+        run.speaker = Box::new(move |world| ear.send(world.tick()).unwrap());
+        (0..3).for_each(|_| run.step());
+        assert_eq!(heard.try_iter().collect::<Vec<_>>(), [1, 2, 3]);
+
+        for tick in [0, 3, 1, 0] {
+            run.seek(tick);
+            settle(&mut run);
+            assert_eq!(run.game().world().tick(), tick);
+        }
+        run.step();
+        settle(&mut run);
+        run.resume();
+        run.advance(0.0);
+        settle(&mut run);
+        assert_eq!((run.game().world().tick(), heard.try_iter().count()), (2, 0));
+
+        run.take_over();
+        run.step();
+        assert_eq!(heard.try_iter().collect::<Vec<_>>(), [3]);
     }
 }

@@ -1,17 +1,23 @@
+mod arranging;
+mod attaching;
 mod conflicts;
 mod editing;
+mod exporting;
 mod files;
+mod handles;
 mod inspector;
 mod large_files;
 mod layers;
 mod monkey;
 mod navigation;
 mod playing;
+mod prefabs;
 mod project;
 mod recovery;
 mod reloading;
 mod rewinding;
 mod rooms;
+mod sweeping;
 mod tiles;
 mod tilesets;
 mod tuning;
@@ -27,8 +33,3 @@ const RANGE: &str = r#"        "hero": (prefab: "knight", components: {
             "Collider": (size: (32, 64)),
             "Sprite": (render_size: (32, 64)), // plain
         }),"#;
-mod arranging;
-mod attaching;
-mod exporting;
-mod handles;
-mod prefabs;

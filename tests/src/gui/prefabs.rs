@@ -268,3 +268,24 @@ fn a_prefab_is_not_put_inside_itself() {
         assert_eq!(session.text(), PISTOL);
     }
 }
+
+#[test]
+fn saving_a_run_says_that_it_does_not_hold_prefab_edits() {
+    let warns = |session: &mut Session| {
+        session.click_on("Save the run as a test…");
+        let warns = session.shows("does not hold the edits to the prefab pistol.");
+        session.click_on("Cancel");
+        warns
+    };
+    let mut session = pistols();
+    session.press(Key::F5);
+    session.press(Key::Escape);
+    apply(&mut session, "Weapon.mana_cost");
+    assert!(warns(&mut session), "edited during the run");
+    session.press(Key::F8);
+    session.press(Key::F5);
+    session.press(Key::Escape);
+    assert!(warns(&mut session), "edited before it, and not saved");
+    session.chord(CTRL, Key::S);
+    assert!(!warns(&mut session));
+}
