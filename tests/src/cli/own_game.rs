@@ -8,6 +8,14 @@ fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
 }
 
+/// Runs the program that `new` makes, which has to succeed.
+fn run_new_game(sandbox: &Sandbox, arguments: &str) -> std::process::Output {
+    let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_new-game-under-test"));
+    let output = game.args(arguments.split(' ')).current_dir(sandbox.path("")).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    output
+}
+
 #[test]
 fn a_new_game_is_a_project_with_no_problems() {
     let sandbox = Sandbox::new();
@@ -73,17 +81,27 @@ fn a_new_games_program_runs_its_systems_and_agrees_with_its_schema_file() {
     let sandbox = Sandbox::new();
     sandbox.run(&["new", "game"]).exits(0);
     sandbox.write("x.inputs.ron", r#"Inputs(frames: [(tick: 61, actions: ["reverse"])])"#);
-    let run = |arguments: &str| {
-        let mut game = std::process::Command::new(env!("CARGO_BIN_EXE_new-game-under-test"));
-        let output =
-            game.args(arguments.split(' ')).current_dir(sandbox.path("")).output().unwrap();
-        assert!(output.status.success(), "{output:?}");
-        output.stdout
-    };
+    let run = |arguments| run_new_game(&sandbox, arguments).stdout;
     run("schema -o game --check");
     let state = run("sim game --ticks 80 --inputs x.inputs.ron");
     let state: serde_json::Value = serde_json::from_slice(&state).unwrap();
     // At 3 rad/s: one second forth, and a third of one back.
     let rotation = state["entities"]["blade"]["Transform"]["rotation"].as_f64().unwrap();
     assert!((rotation - 2.0).abs() < 1e-3, "{rotation}");
+}
+
+#[test]
+fn a_misspelt_action_gets_a_warning() {
+    let sandbox = Sandbox::new();
+    sandbox.run(&["new", "game"]).exits(0);
+    let frames = r#"frames: [(tick: 1, actions: ["reverse", "revrese"])]"#;
+    let expect = r#"expect: [(that: "blade is alive")]"#;
+    sandbox.write("game/x.inputs.ron", format!("Inputs({expect},\n{frames})"));
+    for command in ["sim game --ticks 1 --inputs game/x.inputs.ron", "test game", "check game"] {
+        let messages = String::from_utf8(run_new_game(&sandbox, command).stderr).unwrap();
+        let warning = "x.inputs.ron:2:41: warning: this game has no action `revrese`; did you mean `reverse`?";
+        assert!(messages.contains(warning) && !messages.contains("action `reverse`"), "{messages}");
+    }
+    // The stock program cannot know the game's actions.
+    sandbox.run(&["check", "--strict", "game"]).exits(0);
 }
