@@ -16,6 +16,7 @@ mod panels;
 mod paths;
 mod play;
 mod recovery;
+mod stored;
 mod task;
 mod tools;
 mod ui;

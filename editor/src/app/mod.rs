@@ -42,13 +42,19 @@ impl Editor {
         path: Option<PathBuf>,
     ) -> Self {
         ui::install(ctx);
-        let stored_settings = Settings::load(&environment.home);
-        if let Some(size) = stored_settings.window {
+        let loaded = Settings::load(&environment.home);
+        let stored_settings = loaded.clone().unwrap_or_default();
+        if let Some(size) = stored_settings.window_size {
             ctx.send_viewport_cmd(ViewportCommand::InnerSize(size.map(|side| side as f32).into()));
+        }
+        let mut workspace =
+            Workspace::new(ctx, registry, environment, stored_settings.clone(), path);
+        if let Err(cause) = loaded {
+            workspace.complain(cause);
         }
         Self {
             stored_settings,
-            workspace: Workspace::new(ctx, registry, environment, path),
+            workspace,
             panels: Panels::default(),
             timeline: TimelineStrip::default(),
             viewport: Viewport::default(),
@@ -97,7 +103,7 @@ impl Editor {
         if !ctx.input(|input| input.pointer.any_down()) {
             self.workspace.tab_mut().end_gesture();
             let size = ctx.content_rect().size() * ctx.zoom_factor();
-            self.workspace.settings.window = Some([size.x as u32, size.y as u32]);
+            self.workspace.settings.window_size = Some([size.x as u32, size.y as u32]);
             if self.stored_settings != self.workspace.settings {
                 self.stored_settings = self.workspace.settings.clone();
                 // A home folder that cannot be written costs only the memory of these.

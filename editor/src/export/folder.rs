@@ -7,10 +7,20 @@ use std::{fs, io};
 
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::{EXPORT_MANIFEST, PROJECT_FILE};
+use levelsmith_runtime::internal::scene::FORMAT_VERSION;
 use levelsmith_runtime::schema::Field;
 use levelsmith_runtime::{Problem, Problems};
+use serde::{Deserialize, Serialize};
 
 use super::{Contents, cannot_write};
+
+/// What the file [`EXPORT_MANIFEST`] holds.
+#[derive(Default, Serialize, Deserialize)]
+struct Manifest {
+    version: u32,
+    /// What the export wrote, and the next one may therefore replace.
+    files: BTreeSet<String>,
+}
 
 fn player_name() -> String {
     format!("play{EXE_SUFFIX}")
@@ -43,7 +53,8 @@ impl Contents {
         }
         fs::write(folder.join(PROJECT_FILE), format!("Project{}\n", self.settings.to_value()))?;
         fs::copy(std::env::current_exe()?, folder.join(player_name()))?;
-        fs::write(folder.join(EXPORT_MANIFEST), serde_json::to_vec_pretty(&files_in(folder))?)
+        let manifest = Manifest { version: FORMAT_VERSION, files: files_in(folder) };
+        fs::write(folder.join(EXPORT_MANIFEST), serde_json::to_vec_pretty(&manifest)?)
     }
 }
 
@@ -61,7 +72,7 @@ fn foreign_file(target: &Path) -> Option<PathBuf> {
         return Some(target.to_owned());
     }
     let manifest = fs::read(target.join(EXPORT_MANIFEST)).unwrap_or_default();
-    let listed: BTreeSet<String> = serde_json::from_slice(&manifest).unwrap_or_default();
+    let listed = serde_json::from_slice::<Manifest>(&manifest).unwrap_or_default().files;
     let is_foreign = |file: &String| file != EXPORT_MANIFEST && !listed.contains(file);
     files_in(target).into_iter().find(is_foreign).map(|file| target.join(file))
 }

@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use levelsmith_runtime::internal::files;
+use levelsmith_runtime::Problems;
 use levelsmith_runtime::internal::scene::FORMAT_VERSION;
-use levelsmith_runtime::{Problem, Problems};
 use serde::{Deserialize, Serialize};
 
 use super::fields::{CustomField, Data};
@@ -57,22 +56,7 @@ impl Mapping {
     pub const FILE: &str = "import.mapping.ron";
 
     pub fn read(path: &Path) -> Result<Self, Problems> {
-        let text = files::read_text(path)?;
-        let text = text.trim_start_matches('\u{feff}');
-        let mapping: Self = ron::from_str(text).map_err(|error| {
-            let lines = text.split_inclusive('\n').take(error.span.start.line.saturating_sub(1));
-            let offset =
-                lines.map(str::len).sum::<usize>() + error.span.start.col.saturating_sub(1);
-            Problem::at(path, text, offset, error.code.to_string())
-        })?;
-        if mapping.version > FORMAT_VERSION {
-            let message = format!(
-                "format version {} is newer than this Levelsmith reads: update it",
-                mapping.version
-            );
-            return Err(Problem::in_file(path, message).into());
-        }
-        Ok(mapping)
+        crate::stored::read(path)
     }
 
     pub fn to_ron(&self) -> String {

@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::internal::files::{read_bytes, write_atomically};
-use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::internal::scene::{FORMAT_VERSION, Scene};
 use serde::{Deserialize, Serialize};
 
 use crate::document::prefab_log::{PrefabChange, PrefabLog};
@@ -32,6 +32,7 @@ pub struct Draft {
 /// base seldom changes, so it has a file of its own.
 #[derive(Serialize, Deserialize)]
 struct Header {
+    version: u32,
     file: Option<String>,
     project: Option<String>,
     started_on: Option<String>,
@@ -53,6 +54,7 @@ impl Draft {
         let text = |path: &Option<PathBuf>| Some(path.as_ref()?.to_string_lossy().into_owned());
         let edited = self.edited.text();
         let header = serde_json::to_string(&Header {
+            version: FORMAT_VERSION,
             file: text(&self.file),
             project: text(&self.project),
             started_on: text(&self.started_on),
@@ -79,7 +81,8 @@ impl Draft {
         let scene = |text: &str| Scene::parse_tolerantly(text.to_owned(), path).ok();
         let text = std::fs::read_to_string(path).ok()?;
         let (header, texts) = text.split_once('\n')?;
-        let header: Header = serde_json::from_str(header).ok()?;
+        let header = serde_json::from_str::<Header>(header).ok();
+        let header = header.filter(|header| header.version <= FORMAT_VERSION)?;
         let (edited, tweaked) = texts.split_at_checked(header.edited_bytes)?;
         let base = read_bytes(&path.with_file_name(header.base)).unwrap_or_default();
         let mut prefabs = PrefabLog::default();

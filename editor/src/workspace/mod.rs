@@ -62,13 +62,14 @@ impl Workspace {
         ctx: &egui::Context,
         registry: Arc<Registry>,
         environment: Environment,
+        settings: Settings,
         path: Option<PathBuf>,
     ) -> Self {
         let mut workspace = Self {
             ctx: ctx.clone(),
             tabs: vec![Tab::untitled(ctx, None, &registry)],
             registry,
-            settings: Settings::load(&environment.home),
+            settings,
             journal: Journal::new(&environment.home),
             started_on: path.clone(),
             next_look: Some(recovering::Look::First),

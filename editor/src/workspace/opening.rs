@@ -77,6 +77,7 @@ impl Workspace {
             self.activate(id);
             return then(self);
         }
+        self.notice = None;
         let mut opening = Opening::start(self, path, Box::new(then));
         if opening.try_to_finish(self) == Flow::Stay {
             self.cancel_gesture();
@@ -98,7 +99,6 @@ impl Workspace {
         }
         let origin = file.origin();
         self.add_tab(Tab::of_parts(&self.ctx, file, stage, picture));
-        self.notice = None;
         if !path.exists() {
             self.inform(format!("{} does not exist yet. Save creates it.", path.display()));
         } else if origin == Origin::File {

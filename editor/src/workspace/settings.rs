@@ -4,17 +4,20 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::internal::files::write_atomically;
+use levelsmith_runtime::internal::scene::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
 
 use crate::panels::Dock;
 use crate::play::Tuning;
 
 const FILE: &str = "settings.ron";
+const SET_ASIDE: &str = "settings.unread.ron";
 const MOST_RECENT_FILES: usize = 10;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Settings {
+    version: u32,
     /// The newest first.
     pub recent_files: Vec<PathBuf>,
     pub shows_grid: bool,
@@ -28,9 +31,10 @@ pub struct Settings {
     pub history_mib: u32,
     /// By the path of their scene.
     pub tunings: BTreeMap<String, Tuning>,
+    #[serde(rename = "light_theme")]
     pub is_light: bool,
     /// The width and height of the window in points, as the user left it.
-    pub window: Option<[u32; 2]>,
+    pub window_size: Option<[u32; 2]>,
     pub docks: BTreeMap<Dock, DockState>,
 }
 
@@ -46,6 +50,7 @@ pub struct DockState {
 impl Default for Settings {
     fn default() -> Self {
         Self {
+            version: FORMAT_VERSION,
             recent_files: Vec::new(),
             shows_grid: true,
             snaps: true,
@@ -56,17 +61,24 @@ impl Default for Settings {
                 as u32,
             tunings: BTreeMap::new(),
             is_light: false,
-            window: None,
+            window_size: None,
             docks: BTreeMap::new(),
         }
     }
 }
 
 impl Settings {
-    /// Missing or unreadable settings give the defaults: they are no reason not to start.
-    pub fn load(home: &Path) -> Self {
-        let text = std::fs::read_to_string(home.join(FILE)).unwrap_or_default();
-        ron::from_str(&text).unwrap_or_default()
+    /// A file that cannot be read is set aside, since it may hold sets of tweaks. The error says so.
+    pub fn load(home: &Path) -> Result<Self, String> {
+        let file = home.join(FILE);
+        if !file.is_file() {
+            return Ok(Self::default());
+        }
+        crate::stored::read(&file).map_err(|problems| {
+            let is_kept = std::fs::rename(&file, home.join(SET_ASIDE)).is_ok();
+            let place = if is_kept { format!(", and are now {SET_ASIDE}") } else { String::new() };
+            format!("The settings could not be read{place}: {}", problems.first())
+        })
     }
 
     pub fn store(&self, home: &Path) -> std::io::Result<()> {
@@ -85,7 +97,10 @@ impl Settings {
     }
 
     pub fn note_recent(&mut self, path: &Path) {
-        let Ok(path) = std::path::absolute(path) else { return };
+        // RON cannot hold a path that is not Unicode.
+        let Some(path) = std::path::absolute(path).ok().filter(|it| it.to_str().is_some()) else {
+            return;
+        };
         self.recent_files.retain(|recent| *recent != path);
         self.recent_files.insert(0, path);
         self.recent_files.truncate(MOST_RECENT_FILES);
