@@ -22,6 +22,19 @@ pub fn scene_name(path: &Path) -> String {
     extensions.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(&name).to_owned()
 }
 
+/// The entries of `folder`, sorted.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Whether `path` is anything but a new or an empty folder.
+pub fn is_occupied(path: &Path) -> bool {
+    path.exists() && !path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+}
+
 pub fn has_extension(path: &Path, extension: &str) -> bool {
     path.to_string_lossy().to_lowercase().ends_with(extension)
 }
@@ -70,7 +83,7 @@ pub fn project_files(root: &Path, extensions: &[&str]) -> Vec<PathBuf> {
     let kinds = [AssetKind::Scene, AssetKind::Prefab, AssetKind::Tileset];
     let folders =
         kinds.map(|kind| root.join(kind.folder())).into_iter().filter(|folder| folder.is_dir());
-    let beside = root.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let beside = entries(root).into_iter();
     let beside =
         beside.filter(|file| extensions.iter().any(|extension| has_extension(file, extension)));
     beside

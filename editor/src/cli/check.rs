@@ -12,9 +12,10 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 
-use super::output::{Failure, Outcome, counted, print_problems, say};
+use super::output::{Failure, Outcome, print_problems, say};
 use crate::export::missing_systems;
 use crate::paths::{self, has_extension};
+use crate::ui::counted;
 
 #[derive(clap::Args)]
 pub struct Check {
@@ -59,8 +60,9 @@ impl Check {
         let warnings = problems.len() - errors;
         say(format_args!(
             "{} in {}",
-            [counted(errors, "error"), counted(warnings, "warning")].join(" and "),
-            counted(file_count, "file")
+            [counted(errors, "error", "errors"), counted(warnings, "warning", "warnings")]
+                .join(" and "),
+            counted(file_count, "file", "files")
         ));
         if errors > 0 || self.strict && warnings > 0 { Err(Failure::Reported) } else { Ok(()) }
     }

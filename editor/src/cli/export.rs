@@ -7,10 +7,11 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
-use super::output::{Outcome, counted, print_problems, say};
+use super::output::{Outcome, print_problems, say};
 use crate::export::{self, Contents};
 use crate::import::{Existing, export_tiled};
 use crate::paths::{self, has_extension};
+use crate::ui::counted;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -69,7 +70,7 @@ impl Export {
                 print_problems(&contents.warnings);
                 contents.write(&self.output)?;
                 if contents.left_out > 0 {
-                    let assets = counted(contents.left_out, "asset");
+                    let assets = counted(contents.left_out, "asset", "assets");
                     say(format_args!(
                         "left out {assets} that no scene names; --all-assets takes all"
                     ));

@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use levelsmith_runtime::schema::Registry;
 
-use super::output::{Outcome, counted, print_problems, say};
+use super::output::{Outcome, print_problems, say};
 use crate::import::{self, Existing, Mapping};
+use crate::ui::counted;
 
 #[derive(clap::Args)]
 pub struct Import {
@@ -38,7 +39,7 @@ impl Import {
         let (counts, folder) = (import.counts(), self.output.display());
         say(format_args!(
             "Imported {counts} into {folder}, with {}.",
-            counted(warnings.len(), "warning")
+            counted(warnings.len(), "warning", "warnings")
         ));
         Ok(())
     }

@@ -7,7 +7,7 @@ mod import;
 mod info;
 mod merge;
 mod new;
-pub(crate) mod output;
+mod output;
 mod play;
 mod render;
 mod run_options;

@@ -38,7 +38,7 @@ pub struct New {
 impl New {
     pub fn run(self) -> Outcome {
         let folder = &self.folder;
-        if folder.exists() && !folder.read_dir().is_ok_and(|mut files| files.next().is_none()) {
+        if crate::paths::is_occupied(folder) {
             return Err(Problem::in_file(folder, "this is there already: name a new folder").into());
         }
         let (dependency, lock_file) = match &self.git {

@@ -12,6 +12,7 @@ use levelsmith_runtime::schema::Registry;
 use super::output::{Failure, Outcome, print_text};
 use super::run_options::{RunOptions, start};
 use crate::play::SweepReport;
+use crate::ui::counted;
 
 #[derive(clap::Args)]
 pub struct Sweep {
@@ -64,7 +65,7 @@ fn run_with_bar(sweep: &replay::Sweep) -> Outcome<Vec<replay::Outcome>> {
     let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
     let bar = ProgressBar::new(sweep.total_ticks())
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
-        .with_message(super::output::counted(sweep.run_count(), "run"));
+        .with_message(counted(sweep.run_count(), "run", "runs"));
     let progress = SweepProgress::default();
     let outcomes = std::thread::scope(|scope| {
         let show = scope.spawn(|| {

@@ -11,9 +11,10 @@ use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Problem, Problems};
 
-use super::output::{Failure, Outcome, counted, print_problems, print_text};
+use super::output::{Failure, Outcome, print_problems, print_text};
 use super::run_options::read_inputs;
 use crate::paths;
+use crate::ui::counted;
 
 #[derive(clap::Args)]
 pub struct Test {
@@ -37,7 +38,11 @@ impl Test {
         for file in files.collect::<Result<Vec<_>, _>>()?.concat() {
             let (count, word, detail) = match self.test(&file, registry) {
                 Ok(0) => (&mut skipped, "skip", ": it has no expectations".to_owned()),
-                Ok(met) => (&mut passed, "ok  ", format!(": {}", counted(met, "expectation"))),
+                Ok(met) => (
+                    &mut passed,
+                    "ok  ",
+                    format!(": {}", counted(met, "expectation", "expectations")),
+                ),
                 Err(problems) => {
                     print_problems(&problems);
                     (&mut failed, "FAIL", String::new())

@@ -8,7 +8,8 @@ use egui::{Context, RichText, ScrollArea, TextEdit, Ui};
 use levelsmith_runtime::{Problem, Problems};
 
 use super::{Answer, Dialog, Flow, Question, Report, ask, buttons, typed_path, well};
-use crate::import::{Existing, Import, Mapping, REPORT_FILE, Role, choose, is_occupied};
+use crate::import::{Existing, Import, Mapping, REPORT_FILE, Role, choose};
+use crate::paths::is_occupied;
 use crate::task::{Crashed, Task};
 use crate::ui::{Palette, choice_box, label_in_rest, row_from_right};
 use crate::workspace::Workspace;

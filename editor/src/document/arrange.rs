@@ -8,6 +8,7 @@ use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::{Rect, Vec2};
 
+use super::hierarchy::carriers;
 use super::placing::field_of;
 use super::references::carrier;
 
@@ -61,15 +62,14 @@ impl Mover {
 
     /// Those of `ids` that have a place of their own: not one in a hand, or under another of them.
     pub fn all<'a>(world: &World, ids: impl IntoIterator<Item = &'a EntityId>) -> Vec<Self> {
-        const DEEPEST: usize = 256;
         let entities: Vec<_> = ids.into_iter().filter_map(|id| world.entity(id)).collect();
         let moved: HashSet<_> = entities.iter().collect();
-        let above = |entity: &Entity| world.entity(&carrier(world, *entity)?);
-        let follows = |entity| {
-            std::iter::successors(above(entity), above).take(DEEPEST).any(|up| moved.contains(&up))
+        let is_moved = |id: EntityId| world.entity(&id).is_some_and(|it| moved.contains(&it));
+        let follows = |entity: Entity| {
+            carrier(world, entity).is_some() && carriers(world, &world.id(entity)).any(is_moved)
         };
         let own =
-            entities.iter().filter(|entity| !world.has::<Owner>(**entity) && !follows(entity));
+            entities.iter().filter(|entity| !world.has::<Owner>(**entity) && !follows(**entity));
         own.filter_map(|entity| Self::of(world, *entity)).collect()
     }
 

@@ -12,7 +12,7 @@ use levelsmith_runtime::{Rect, Vec2};
 use super::Transaction;
 use super::arrange::Mover;
 use super::placing::{field_of, fresh_id};
-use super::references::{carrier, forget, with_carried};
+use super::references::{carrier, forget, renamed, with_carried};
 
 /// The entities `ids`, with all that they carry, as a scene of their own.
 pub fn copy<'a>(
@@ -50,11 +50,9 @@ pub fn paste(
 ) -> Transaction {
     let source = Game::new(level.with_scene(copy));
     let (copy, copy_world) = (source.level(), source.world());
-    let new_ids: HashMap<_, _> = copy.scene.ids().map(|id| (id, fresh_id(level, id))).collect();
-    let remap = |id: &str| {
-        let listed = copy.scene.listed_for(id).filter(|_| copy_world.entity(id).is_some())?;
-        Some(EntityId::new(format!("{}{}", new_ids.get(listed)?, &id[listed.len()..])))
-    };
+    let new_ids: HashMap<_, _> =
+        copy.scene.ids().map(|id| (id.clone(), fresh_id(level, id))).collect();
+    let remap = |id: &str| renamed(copy, &new_ids, id).filter(|_| copy_world.entity(id).is_some());
     let is_gone = |id: &EntityId| copy_world.entity(id).is_none() && world.entity(id).is_none();
 
     let mut mending = shift(copy_world, world, copy.scene.ids(), landing);

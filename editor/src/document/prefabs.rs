@@ -16,7 +16,7 @@ use levelsmith_runtime::{Rect, Vec2};
 use super::hierarchy::keep_in_place;
 use super::overrides::Instance;
 use super::placing::{field_of, fresh_id, stem, written};
-use super::references::{carrier, redirect, remapped, with_carried};
+use super::references::{carrier, redirect, remapped, renamed, with_carried};
 use super::{PrefabEdit, Transaction, prefab_name};
 
 /// Why a new prefab cannot be called `name`.
@@ -145,12 +145,6 @@ fn local_names(
         (id.clone(), EntityId::new(name))
     };
     members.iter().map(name_of).collect()
-}
-
-/// `id`, which may be a part of a listed entity, once that has its name in `names`.
-fn renamed(level: &Level, names: &HashMap<EntityId, EntityId>, id: &str) -> Option<EntityId> {
-    let listed = level.scene.listed_for(id)?;
-    Some(EntityId::new(format!("{}{}", names.get(listed)?, &id[listed.len()..])))
 }
 
 /// What ties `blueprint` to its scene, and so stays with the instance: the root's position, and

@@ -116,6 +116,12 @@ fn clear(value: &mut Value, is_gone: &impl Fn(&EntityId) -> bool) -> bool {
     }
 }
 
+/// `id`, which may be a part of a listed entity, once that has its name in `names`.
+pub fn renamed(level: &Level, names: &HashMap<EntityId, EntityId>, id: &str) -> Option<EntityId> {
+    let listed = level.scene.listed_for(id)?;
+    Some(EntityId::new(format!("{}{}", names.get(listed)?, &id[listed.len()..])))
+}
+
 /// `value` with each reference that `remap` knows replaced.
 pub fn remapped(mut value: Value, remap: &impl Fn(&str) -> Option<EntityId>) -> Value {
     value.visit_references(&mut |id| *id = remap(id).unwrap_or_else(|| id.clone()));

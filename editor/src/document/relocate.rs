@@ -11,19 +11,20 @@ use levelsmith_runtime::internal::scene::Scene;
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::scene::Level;
 
+use crate::library::write_with_folders;
+
 /// Copies the files that `level` needs into the project at `root`, and says how many. A file that
 /// is there already stays as it is.
 pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
     let mut count = copy_unsaved_prefabs(level, root)?;
-    let Some(old_root) = level.project.root() else { return Ok(count) };
+    let Some(old_root) = level.project.root().filter(|old| *old != root) else { return Ok(count) };
     for file in needed_files(level) {
         let Ok(target) = file.strip_prefix(old_root).map(|relative| place_in(root, relative))
         else {
             continue;
         };
         if !target.exists() {
-            std::fs::create_dir_all(target.parent().unwrap_or(root))?;
-            files::write_atomically(&target, &files::read_bytes(&file)?)?;
+            write_with_folders(&target, &files::read_bytes(&file)?)?;
             count += 1;
         }
     }
@@ -44,8 +45,7 @@ fn copy_unsaved_prefabs(level: &Level, root: &Path) -> io::Result<usize> {
     for name in level.project.pinned(kind).iter().filter(|name| *name != own_name.as_str()) {
         let path = target.place_for(kind, name).filter(|path| !path.exists());
         if let Some((path, bytes)) = path.zip(level.project.bytes(kind, name)) {
-            std::fs::create_dir_all(path.parent().unwrap_or(root))?;
-            files::write_atomically(&path, &bytes)?;
+            write_with_folders(&path, &bytes)?;
             count += 1;
         }
     }

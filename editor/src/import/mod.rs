@@ -32,8 +32,10 @@ use levelsmith_runtime::{Problem, Problems};
 pub use mapping::{Mapping, Role, choose};
 use model::Source;
 use report::Report;
-pub use staging::{Existing, is_occupied};
+pub use staging::Existing;
 pub use write::REPORT_FILE;
+
+use crate::ui::counted;
 
 /// How the names of the files that can be imported end.
 pub const EXTENSIONS: &[&str] = &[".tmx", ".tmj", ".world", ".ldtk", ".json", ".xml"];
@@ -61,9 +63,9 @@ pub struct Counts {
 
 impl std::fmt::Display for Counts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let [levels, tiles, objects] =
-            [(self.levels, "level"), (self.tiles, "tile"), (self.objects, "object")]
-                .map(|(count, noun)| crate::cli::output::counted(count, noun));
+        let levels = counted(self.levels, "level", "levels");
+        let tiles = counted(self.tiles, "tile", "tiles");
+        let objects = counted(self.objects, "object", "objects");
         write!(f, "{levels}, {tiles} and {objects}")
     }
 }

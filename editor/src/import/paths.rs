@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::paths::entries;
+
 /// The file that `written` means in the file `from`.
 ///
 /// Backslashes and letter case do not matter. A path that leads nowhere, as one from another
@@ -45,14 +47,6 @@ pub fn stem(written: &str) -> &str {
 
 pub fn stem_of(file: &Path) -> String {
     stem(&file.to_string_lossy()).to_owned()
-}
-
-/// The entries of `folder`, sorted.
-pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
 }
 
 fn descend(folder: &Path, parts: &[&str]) -> Option<PathBuf> {

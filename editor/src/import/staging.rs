@@ -6,7 +6,9 @@ use std::{fs, io};
 use levelsmith_runtime::Problems;
 use tempfile::TempDir;
 
-use crate::import::element::file_error;
+use super::element::file_error;
+use crate::export::cannot_write;
+use crate::paths::is_occupied;
 
 /// What to do when the folder is not empty.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,10 +22,6 @@ impl Existing {
     pub fn replace_if(is_asked_for: bool) -> Self {
         if is_asked_for { Self::Replace } else { Self::Refuse }
     }
-}
-
-pub fn is_occupied(folder: &Path) -> bool {
-    folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
 }
 
 /// Files in a hidden folder inside the target, until they are committed.
@@ -54,20 +52,16 @@ impl Drop for NewFolders {
     }
 }
 
-fn cannot_write(path: &Path, error: &io::Error) -> Problems {
-    file_error(path, format!("cannot write here: {error}"))
-}
-
 impl Staging {
     pub fn new(folder: &Path, existing: Existing) -> Result<Self, Problems> {
-        if existing == Existing::Refuse && is_occupied(folder) {
+        if existing == Existing::Refuse && folder.is_dir() && is_occupied(folder) {
             let message = "this folder exists and is not empty: choose another, or give --force to replace its files";
             return Err(file_error(folder, message));
         }
         let mut made = NewFolders::default();
         let hidden =
             made.make(folder).and_then(|()| TempDir::with_prefix_in(".importing-", folder));
-        let hidden = hidden.map_err(|error| cannot_write(folder, &error))?;
+        let hidden = hidden.map_err(cannot_write(folder))?;
         Ok(Self { folder: folder.to_owned(), files: Vec::new(), hidden, made })
     }
 
@@ -87,7 +81,7 @@ impl Staging {
             .map_or(Ok(()), fs::create_dir_all)
             .and_then(|()| fs::write(&path, contents));
         self.files.push(name.to_owned());
-        written.map_err(|error| cannot_write(&self.folder.join(name), &error))
+        Ok(written.map_err(cannot_write(&self.folder.join(name)))?)
     }
 
     /// Moves the files into place in the order that they were added, or else puts all back.
@@ -96,7 +90,7 @@ impl Staging {
         for (index, name) in std::mem::take(&mut self.files).iter().enumerate() {
             if let Err(error) = self.move_in(name, index, &mut moves) {
                 moves.iter().rev().for_each(|(from, to)| _ = fs::rename(to, from));
-                return Err(cannot_write(&self.folder.join(name), &error));
+                return Err(cannot_write(&self.folder.join(name))(error).into());
             }
         }
         Ok(())

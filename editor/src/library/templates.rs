@@ -3,12 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use levelsmith_runtime::internal::project::PROJECT_FILE;
+use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::internal::scene::Scene;
 use levelsmith_runtime::internal::schema::Value;
 
 use super::write_with_folders;
 
 const ARENA: &str = include_str!("../../templates/arena.scene.ron");
+const PROJECT: &str = include_str!("../../templates/game/levelsmith.project.ron");
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Template {
@@ -38,27 +40,36 @@ impl Template {
 
     /// Writes the project into `folder`, which must be new or empty.
     pub fn create(self, folder: &Path, title: &str) -> io::Result<()> {
-        if folder.is_file() || folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        if crate::paths::is_occupied(folder) {
             return Err(io::Error::other(format!(
                 "{} is there already, and is not empty",
                 folder.display()
             )));
         }
-        let title = Value::Text(title.into());
+        let title = Value::Text(title.into()).to_string();
+        for (name, contents) in self.files() {
+            let contents = match name.as_str() {
+                PROJECT_FILE => {
+                    ProjectSettings::edited(&String::from_utf8_lossy(&contents), "name", &title)
+                        .map_err(io::Error::other)?
+                        .into_bytes()
+                }
+                _ => contents,
+            };
+            write_with_folders(&folder.join(name), &contents)?;
+        }
+        Ok(())
+    }
+
+    fn files(self) -> Vec<(String, Vec<u8>)> {
         let scene = match self {
             Self::Dungeon => {
-                let mut files = levelsmith_samples::dungeon().into_iter();
-                return files.try_for_each(|(name, contents)| {
-                    write_with_folders(&folder.join(name), contents)
-                });
+                let files = levelsmith_samples::dungeon().into_iter();
+                return files.map(|(name, contents)| (name.into(), contents.into())).collect();
             }
             Self::Arena => ARENA.to_owned(),
-            Self::Empty => levelsmith_runtime::internal::scene::Scene::new("Main").text(),
+            Self::Empty => Scene::new("Main").text(),
         };
-        write_with_folders(&folder.join("scenes/main.scene.ron"), scene.as_bytes())?;
-        let settings = format!(
-            "Project(\n    version: 1,\n    name: {title},\n    start_scene: \"main\",\n)\n"
-        );
-        write_with_folders(&folder.join(PROJECT_FILE), settings.as_bytes())
+        vec![("scenes/main.scene.ron".into(), scene.into()), (PROJECT_FILE.into(), PROJECT.into())]
     }
 }

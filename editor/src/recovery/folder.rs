@@ -10,6 +10,7 @@ use levelsmith_runtime::internal::files::write_atomically;
 
 use super::draft::EXTENSION;
 use super::{Draft, Drafts};
+use crate::paths::entries;
 
 const LOCK: &str = "lock";
 
@@ -90,7 +91,7 @@ pub struct Abandoned {
 
 impl Abandoned {
     pub(super) fn find(root: &Path) -> Vec<Self> {
-        sorted_entries(root).into_iter().filter_map(Self::claim).collect()
+        entries(root).into_iter().filter_map(Self::claim).collect()
     }
 
     fn claim(path: PathBuf) -> Option<Self> {
@@ -114,12 +115,5 @@ impl Abandoned {
 
 fn draft_files(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_draft = |file: &PathBuf| file.extension().is_some_and(|found| found == EXTENSION);
-    sorted_entries(folder).into_iter().filter(is_draft)
-}
-
-fn sorted_entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
-    paths.sort();
-    paths
+    entries(folder).into_iter().filter(is_draft)
 }

@@ -44,7 +44,7 @@ impl Reader<'_> {
     pub fn read_project_near(&mut self, map: &Path) {
         const FOLDERS: usize = 4;
         let map = paths::identity(map);
-        let mut files = map.ancestors().skip(1).take(FOLDERS).flat_map(paths::entries);
+        let mut files = map.ancestors().skip(1).take(FOLDERS).flat_map(crate::paths::entries);
         let is_project = |file: &std::path::PathBuf| {
             file.extension().is_some_and(|e| e == "tiled-project") && file.is_file()
         };

@@ -60,5 +60,8 @@ fn matching(pattern: &Element<'_>) -> Read<Vec<(PathBuf, Vec2)>> {
         let position = Vec2::new(number(1)?, number(2)?) * multiplier + offset;
         file.is_file().then_some((file.clone(), position))
     };
-    Ok(paths::entries(paths::folder_of(pattern.path())).into_iter().filter_map(place).collect())
+    Ok(crate::paths::entries(paths::folder_of(pattern.path()))
+        .into_iter()
+        .filter_map(place)
+        .collect())
 }
