@@ -77,13 +77,11 @@ impl Workspace {
                 "save your edits to the prefab `{unsaved}` first"
             )));
         }
-        let old_file =
-            project.file(rename.kind, &rename.from).and_then(|file| file.canonicalize().ok());
-        let is_of_file =
-            |tab: &&Tab| old_file.is_some() && tab.level().path.canonicalize().ok() == old_file;
-        let moved_tab = self.tabs.iter().find(is_of_file).map(Tab::id);
+        let old_place = project.file(rename.kind, &rename.from);
+        let moved_tab = old_place.as_ref().and_then(|file| self.tab_of_file(file));
         let (new_file, users) = library::moving::rename(&project, rename)?;
 
+        old_place.inspect(|old| self.copy_tuning(old, &new_file));
         self.reread_asset(rename.kind, &rename.from);
         self.reread_asset(rename.kind, &rename.to);
         let transaction = Transaction::new(

@@ -85,7 +85,7 @@ impl Workspace {
         }
     }
 
-    fn tab_of_file(&self, file: &Path) -> Option<TabId> {
+    pub(super) fn tab_of_file(&self, file: &Path) -> Option<TabId> {
         let is_open = |tab: &&Tab| {
             tab.file().origin() != Origin::Untitled && is_same_file(&tab.level().path, file)
         };

@@ -84,6 +84,7 @@ impl Workspace {
     /// Acts on the save of the tab `id` if it has ended. If not, `then` waits for it in a dialog.
     pub(super) fn follow_save(&mut self, id: TabId, then: Option<AfterSave>) {
         let Some(tab) = self.tab_with(id) else { return };
+        let old_path = tab.authored().level().path.clone();
         let Some(SaveReport { path, outcome, is_asked_again }) = tab.finish_save() else {
             if let Some(then) = then.filter(|_| tab.is_saving()) {
                 self.cancel_gesture();
@@ -93,6 +94,7 @@ impl Workspace {
         };
         match outcome {
             Ok(saved) => {
+                self.copy_tuning(&old_path, &path);
                 // The prefabs of a scene that is saved elsewhere go to its new project.
                 if saved.is_elsewhere && !self.save_prefabs_of(id, &then) {
                     return;

@@ -23,8 +23,14 @@ impl Workspace {
     }
 
     fn tuning_key(&self) -> String {
-        let path = &self.tab().authored().level().path;
-        std::path::absolute(path).as_ref().unwrap_or(path).to_string_lossy().into_owned()
+        key_of(&self.tab().authored().level().path)
+    }
+
+    /// Gives the scene at `to` the pins, plots and sets of the one at `from`, if that has any.
+    pub(super) fn copy_tuning(&mut self, from: &Path, to: &Path) {
+        if let Some(tuning) = self.settings.tunings.get(&key_of(from)).cloned() {
+            self.settings.tunings.insert(key_of(to), tuning);
+        }
     }
 
     /// The level as authored, then the named sets.
@@ -114,4 +120,8 @@ impl Workspace {
             }
         });
     }
+}
+
+fn key_of(scene: &Path) -> String {
+    std::path::absolute(scene).as_deref().unwrap_or(scene).to_string_lossy().into_owned()
 }

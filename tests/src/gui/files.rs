@@ -82,3 +82,15 @@ fn closing_the_window_asks_about_unsaved_edits() {
         assert_eq!(session.sandbox.read(SCENE_FILE) != scene(RANGE), saves, "{answer}");
     }
 }
+
+#[test]
+fn sets_of_tweaks_follow_a_scene_that_is_saved_elsewhere() {
+    let mut session = Session::open(RANGE);
+    session.click_on("gun");
+    session.press(Key::F5);
+    session.fill("Weapon.mana_cost", "3");
+    ["Tuning", "New set"].into_iter().for_each(|name| session.click_on(name));
+    session.chord(CTRL | egui::Modifiers::SHIFT, Key::S);
+    enter_path(&mut session, "copy");
+    assert!(session.editor().title().starts_with("copy.") && session.shows("Use A"));
+}
