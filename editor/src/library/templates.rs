@@ -1,7 +1,7 @@
 //! What a new project starts with.
 
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
 use levelsmith_runtime::internal::scene::Scene;
@@ -47,21 +47,18 @@ impl Template {
             )));
         }
         let title = Value::Text(title.into()).to_string();
-        for (name, contents) in self.files() {
-            let contents = match name.as_str() {
-                PROJECT_FILE => {
-                    ProjectSettings::edited(&String::from_utf8_lossy(&contents), "name", &title)
-                        .map_err(io::Error::other)?
-                        .into_bytes()
-                }
-                _ => contents,
-            };
+        for (name, mut contents) in self.files() {
+            if name == Path::new(PROJECT_FILE) {
+                let text = String::from_utf8_lossy(&contents);
+                let named = ProjectSettings::edited(&text, "name", &title);
+                contents = named.map_err(io::Error::other)?.into();
+            }
             write_with_folders(&folder.join(name), &contents)?;
         }
         Ok(())
     }
 
-    fn files(self) -> Vec<(String, Vec<u8>)> {
+    fn files(self) -> Vec<(PathBuf, Vec<u8>)> {
         let scene = match self {
             Self::Dungeon => {
                 let files = levelsmith_samples::dungeon().into_iter();

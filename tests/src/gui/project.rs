@@ -187,6 +187,8 @@ fn a_new_project_from_each_template_opens_and_never_replaces_one() {
             session.editor().level().path.parent().unwrap().ends_with(format!("{folder}/scenes"))
         );
         session.sandbox.run(&[&["check", &folder], flags].concat()).exits(0);
+        let settings = session.sandbox.read(&format!("{folder}/levelsmith.project.ron"));
+        assert!(settings.contains(&format!("name: \"My {template}\"")), "{settings}");
     }
     palette(&mut session, "new project");
     session.enter("My Arena");
