@@ -34,11 +34,12 @@ pub struct SliceSheet {
 
 impl SliceSheet {
     pub fn open(workspace: &mut Workspace, sheet: String) {
-        let size = match workspace.tab().level().project.texture(&sheet) {
-            Ok(texture) => texture.dimensions(),
+        let texture = match workspace.tab().level().project.texture(&sheet) {
+            Ok(texture) => texture,
             Err(error) => return workspace.complain(error),
         };
-        let slicing = Slicing::guess(size);
+        let size = texture.dimensions();
+        let slicing = Slicing::by_gaps(&texture).unwrap_or(Slicing::guess(size));
         workspace.show_dialog(Self {
             name: sheet.clone(),
             sheet,
@@ -107,7 +108,7 @@ impl SliceSheet {
                     _ = painter.rect_stroke(
                         area,
                         0.0,
-                        (0.5, egui::Color32::from_white_alpha(50)),
+                        (1.0, egui::Color32::from_white_alpha(60)),
                         StrokeKind::Inside,
                     )
                 }

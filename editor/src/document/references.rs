@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Owner, Parent};
 use levelsmith_runtime::internal::scene::{Blueprint, Edit, FieldPath};
+use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::internal::schema::Value;
 use levelsmith_runtime::render::OnLayer;
 use levelsmith_runtime::scene::Level;
@@ -50,9 +51,9 @@ pub fn delete<'a>(
     let parts: Vec<_> =
         doomed.iter().flat_map(|id| level.blueprints(id)).map(|part| part.id).collect();
     let gone: HashSet<_> = doomed.iter().chain(&parts).collect();
-    let survivors =
-        level.scene.ids().filter(|id| !gone.contains(id)).flat_map(|id| level.blueprints(id));
+    let survivors = possible_referrers(level, &doomed).into_iter().filter(|id| !gone.contains(id));
     let mut edits: Vec<_> = survivors
+        .flat_map(|id| level.blueprints(id))
         .filter(|blueprint| !gone.contains(&blueprint.id))
         .flat_map(|blueprint| forget(level, &blueprint, &|id| gone.contains(id)))
         .collect();
@@ -62,6 +63,23 @@ pub fn delete<'a>(
     };
     edits.extend(doomed.iter().filter(needs_edit).cloned().map(Edit::Remove));
     Transaction::new("Delete", edits).selecting([])
+}
+
+/// The listed entities that may refer to `ids`. Resolving all of a large scene takes long.
+fn possible_referrers<'a>(level: &'a Level, ids: &IndexSet<EntityId>) -> Vec<&'a EntityId> {
+    const MOST_SOUGHT: usize = 32;
+    let listed: Vec<_> = ids.iter().filter_map(|id| level.scene.listed_for(id)).collect();
+    // A prefab may name an entity of the scene, and then each of its instances does.
+    let names_one = |name: String| {
+        let prefab = level.project.level(AssetKind::Prefab, &name);
+        prefab.is_ok_and(|prefab| !prefab.scene.ids_mentioning(&listed).is_empty())
+    };
+    if listed.len() > MOST_SOUGHT
+        || level.project.names(AssetKind::Prefab).into_iter().any(names_one)
+    {
+        return level.scene.ids().collect();
+    }
+    level.scene.ids_mentioning(&listed)
 }
 
 /// The edits that take each reference that `is_gone` out of `blueprint`, where it can be left out.

@@ -36,6 +36,23 @@ impl Slicing {
         Self { width: side, height: side, margin: 0, spacing: 0 }
     }
 
+    /// A strip whose frames are not square, if clear gaps show that they are of one width.
+    pub fn by_gaps(texture: &Texture) -> Option<Self> {
+        let [width, height] = texture.dimensions();
+        if width < 2 * height || width.is_multiple_of(height) {
+            return None;
+        }
+        let is_drawn =
+            |x: u32| (0..height).any(|y| texture.pixel(Vec2::new(x as f32, y as f32))[3] > 0);
+        let drawn: Vec<_> = (0..width).map(is_drawn).collect();
+        let figures =
+            |columns: &[bool]| columns.split(|it| !it).filter(|it| !it.is_empty()).count();
+        let count =
+            Some(figures(&drawn) as u32).filter(|it| *it > 1 && width.is_multiple_of(*it))?;
+        let is_even = drawn.chunks((width / count) as usize).all(|frame| figures(frame) == 1);
+        is_even.then_some(Self { width: width / count, height, margin: 0, spacing: 0 })
+    }
+
     /// How many columns and rows fit.
     pub fn counts(self, [width, height]: [u32; 2]) -> [u32; 2] {
         let fit = |length: u32, cell: u32| {

@@ -25,7 +25,7 @@ pub fn tab_bar(ui: &mut Ui, workspace: &mut Workspace) {
 fn show_tab(ui: &mut Ui, tab: &Tab, workspace: &Workspace, actions: &mut Actions) {
     let (id, name, palette) = (tab.id(), tab.name(), Palette::of(ui));
     let (fill, color) = if id == workspace.tab().id() {
-        (palette.raised, palette.strong)
+        (palette.selected, palette.strong)
     } else {
         (palette.bar, palette.weak)
     };

@@ -133,8 +133,8 @@ impl Grip for Gizmo {
                 painter.add(Shape::convex_polygon(head, color, (0.5, Color32::BLACK)));
             }
             Job::Turn => {
-                painter.circle_filled(at, 7.5, Color32::from_black_alpha(170));
-                ui::paint_icon(painter, at, Icon::RotateCcw, 11.0, palette.accent);
+                painter.circle(at, 7.5, palette.accent, (1.0, Color32::BLACK));
+                ui::paint_icon(painter, at, Icon::RotateCcw, 10.0, Color32::BLACK);
             }
             Job::Scale => {
                 if self.point.cmpge(self.pivot).all() {

@@ -129,8 +129,9 @@ impl<'a> ToolContext<'a> {
             egui::FontId::proportional(11.5),
             egui::Color32::WHITE,
         );
-        let area =
-            egui::Rect::from_min_size(self.pointer.pos + egui::vec2(18.0, 18.0), galley.size());
+        let last_corner = painter.clip_rect().shrink(8.0).max - galley.size();
+        let corner = (self.pointer.pos + egui::vec2(18.0, 18.0)).min(last_corner);
+        let area = egui::Rect::from_min_size(corner, galley.size());
         painter.rect_filled(
             area.expand2(egui::vec2(6.0, 3.0)),
             4.0,

@@ -49,7 +49,7 @@ impl Tool for PlaceTool {
 
     fn hint(&self) -> String {
         format!(
-            "Click to place a {}. A weapon goes into the hand of the character that you click, and a door into a wall.",
+            "Click to place {}. A weapon goes into a character's hand, and a door into a wall.",
             self.prefab
         )
     }

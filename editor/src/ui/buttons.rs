@@ -21,14 +21,18 @@ fn square_button(ui: &mut Ui, icon: Icon, side: f32, is_on: bool) -> Response {
     response
 }
 
+/// The look of a dialog's main button.
+pub fn accent_button(text: &str) -> Button<'_> {
+    let text = RichText::new(text).color(Color32::WHITE);
+    Button::new(text).fill(Color32::from_rgb(38, 106, 204)).stroke(egui::Stroke::NONE)
+}
+
 /// The button that Enter presses.
 pub fn primary_button(ui: &mut Ui, text: &str) -> bool {
-    let button = Button::new(RichText::new(text).color(Color32::WHITE))
-        .fill(Color32::from_rgb(38, 106, 204));
     let is_entered = ui.is_enabled() && ui.input(|input| input.key_pressed(Key::Enter));
     let is_for_another =
         ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
-    ui.add(button).clicked() || is_entered && !is_for_another
+    ui.add(accent_button(text)).clicked() || is_entered && !is_for_another
 }
 
 /// `command` as a toolbar button.

@@ -3,7 +3,7 @@
 use egui::{Button, ComboBox, Key, Response, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::icon;
+use super::{Palette, icon, paint_icon};
 
 pub fn search_field(ui: &mut Ui, text: &mut String, name: &str) -> Response {
     let field = TextEdit::singleline(text)
@@ -89,6 +89,13 @@ pub fn name_chooser(
     picker_popup(&chooser_button(ui, label, current)).show(list)?.inner
 }
 
+/// A combo box with the arrow of a [`chooser_button`].
+pub fn drop_down(id: &str, width: f32) -> ComboBox<'static> {
+    ComboBox::from_id_salt(id).width(width).icon(|ui, area, _, _| {
+        paint_icon(ui.painter(), area.center(), Icon::ChevronDown, 12.0, Palette::of(ui).weak)
+    })
+}
+
 /// A drop-down that sets `value` to one of a few named `choices`.
 pub fn choice_box<T: Copy + PartialEq>(
     ui: &mut Ui,
@@ -98,7 +105,7 @@ pub fn choice_box<T: Copy + PartialEq>(
     choices: &[(T, &str)],
 ) {
     let shown = choices.iter().find(|(choice, _)| choice == value).map_or("", |(_, name)| name);
-    let combo = ComboBox::from_id_salt(label).width(width).selected_text(shown).show_ui(ui, |ui| {
+    let combo = drop_down(label, width).selected_text(shown).show_ui(ui, |ui| {
         choices.iter().for_each(|(choice, name)| _ = ui.selectable_value(value, *choice, *name));
     });
     combo.response.accessible_name(label);

@@ -69,6 +69,8 @@ impl<'a> Sheet<'a> {
         decorate: impl Fn(&Painter, Rect, u32),
     ) -> SheetInput {
         let side = self.cell_side(ui);
+        // The fade at the edges would hide tiles.
+        ui.spacing_mut().scroll.fade.strength = 0.0;
         let scroll = ScrollArea::both().id_salt(name).auto_shrink(false).min_scrolled_height(24.0);
         let shown = scroll.show(ui, |ui| {
             let size = vec2(self.size().column as f32, self.size().row as f32) * side;

@@ -18,6 +18,10 @@ pub struct Palette {
     pub hovered: Color32,
     pub sunken: Color32,
     pub line: Color32,
+    /// Round buttons and fields, where their fill alone does not set them off.
+    pub outline: Option<Color32>,
+    /// Of checkboxes, scroll bars and sliders.
+    pub control: Color32,
     pub text: Color32,
     pub strong: Color32,
     pub weak: Color32,
@@ -41,6 +45,8 @@ impl Palette {
         hovered: rgb(0x3a404e),
         sunken: rgb(0x14161b),
         line: rgb(0x30343f),
+        outline: None,
+        control: rgb(0x414757),
         text: rgb(0xcfd3dc),
         strong: rgb(0xf4f6fa),
         weak: rgb(0x8d94a3),
@@ -58,13 +64,15 @@ impl Palette {
         hovered: rgb(0xd2d7e0),
         sunken: rgb(0xffffff),
         line: rgb(0xd0d4dc),
+        outline: Some(rgb(0xc6cbd5)),
+        control: rgb(0xcdd2db),
         text: rgb(0x2a2f3a),
         strong: rgb(0x0d1017),
         weak: rgb(0x626a7a),
         accent: rgb(0x1765cf),
         selected: rgb(0xc5dbfb),
-        playing: rgb(0x12854a),
-        warning: rgb(0x946200),
+        playing: rgb(0x0d7841),
+        warning: rgb(0x845500),
         error: rgb(0xc42b35),
     };
 
@@ -151,14 +159,16 @@ fn apply(style: &mut Style, palette: &Palette) {
     visuals.selection.stroke = Stroke::new(1.0, palette.strong);
     visuals.indent_has_left_vline = false;
     let widgets = &mut visuals.widgets;
+    let edge = palette.outline.map_or(Stroke::NONE, |color| Stroke::new(1.0, color));
     for (widget, fill, text, outline) in [
         (&mut widgets.noninteractive, palette.panel, palette.text, Stroke::new(1.0, palette.line)),
-        (&mut widgets.inactive, palette.raised, palette.text, Stroke::NONE),
-        (&mut widgets.hovered, palette.hovered, palette.strong, Stroke::NONE),
-        (&mut widgets.active, palette.selected, palette.strong, Stroke::NONE),
-        (&mut widgets.open, palette.hovered, palette.strong, Stroke::NONE),
+        (&mut widgets.inactive, palette.raised, palette.text, edge),
+        (&mut widgets.hovered, palette.hovered, palette.strong, edge),
+        (&mut widgets.active, palette.selected, palette.strong, edge),
+        (&mut widgets.open, palette.hovered, palette.strong, edge),
     ] {
         (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke) = (fill, fill, outline);
         (widget.fg_stroke.color, widget.corner_radius, widget.expansion) = (text, 4.into(), 0.0);
     }
+    widgets.inactive.bg_fill = palette.control;
 }

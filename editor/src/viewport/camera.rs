@@ -78,7 +78,9 @@ pub fn place(tab: &mut Tab, area: egui::Rect, covered: f32, pixels_per_point: f3
             closest,
         )
         .view;
-        look(tab, Camera { center: view.center.round(), zoom: view.zoom });
+        // A step that is only just closer takes from the margin, and keeps pixel art even.
+        let step = ZOOM_STEPS.into_iter().find(|step| (view.zoom..view.zoom * 1.04).contains(step));
+        look(tab, Camera { center: view.center.round(), zoom: step.unwrap_or(view.zoom) });
     }
     // Opening the dock leaves the game's zoom as it is, unless little of the game would show.
     let height = area.height() + covered.min(area.height() / 2.0);

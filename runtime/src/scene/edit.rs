@@ -312,9 +312,9 @@ impl Level {
             let is_renamed = renamed.iter().any(|renamed| renamed.as_str() == id);
             is_renamed.then(|| EntityId::new(format!("{to}{}", &id[from.len()..])))
         };
-        let may_refer = |text: &str| text.contains(from.as_str()) || text.contains('\\');
+
         let scene = self.scene.clone();
-        for (_, entry) in scene.entries().filter(|(_, entry)| may_refer(entry.outline())) {
+        for (_, entry) in scene.entries().filter(|(_, entry)| entry.may_mention(from)) {
             let splices = self.remapped_references(&entry.id, &remap);
             self.scene.rewrite_entry(&entry.id, |_, _| Ok(splices))?;
         }

@@ -75,6 +75,11 @@ impl Entry {
         Ok(if keeps_id { Self { id: self.id.clone(), ..entry } } else { entry })
     }
 
+    /// An escape in a string could spell anything.
+    pub fn may_mention(&self, id: &str) -> bool {
+        self.outline().contains(id) || self.outline().contains('\\')
+    }
+
     /// A copy that does not keep the rest of the file alive.
     pub fn detached(&self) -> Self {
         let text = self.outline().to_owned();

@@ -118,6 +118,12 @@ impl Scene {
         self.entries.values().map(|entry| &entry.id)
     }
 
+    /// The listed ids whose text may name one of `ids` or a part of one. It parses nothing.
+    pub fn ids_mentioning(&self, ids: &[&EntityId]) -> Vec<&EntityId> {
+        let mentioning = self.entries.values().filter(|it| ids.iter().any(|id| it.may_mention(id)));
+        mentioning.map(|entry| &entry.id).collect()
+    }
+
     /// Whether the file lists `id`.
     pub fn contains(&self, id: &str) -> bool {
         self.places.contains_key(id)

@@ -162,3 +162,20 @@ fn a_box_selects_what_is_inside_and_alt_click_picks_what_is_behind() {
     session.click_at(112.0, 0.0);
     assert_eq!(session.selected().as_str(), "floor");
 }
+
+#[test]
+fn deleting_clears_a_reference_that_is_escaped_or_comes_from_a_prefab() {
+    let sandbox = crate::support::Sandbox::new();
+    std::fs::create_dir(sandbox.path("prefabs")).unwrap();
+    let vault = r#"Prefab(version: 1, entities: {"vault": (components: {"Door": (key: "opal")})})"#;
+    sandbox.write("prefabs/vault.prefab.ron", vault);
+    let entities = r#""opal": (), "onyx": (), "first": (prefab: "vault"),
+        "second": (components: {"Door": (key: "\u{6f}nyx")}),"#;
+    sandbox.write("level.scene.ron", scene(entities));
+    let mut session = Session::start(sandbox, Some("level.scene.ron"));
+    for (key, door) in [("onyx", "second"), ("opal", "first")] {
+        session.click_on(key);
+        session.press(Key::Delete);
+        assert_eq!(session.authored(&format!("{door}.Door.key")), "None");
+    }
+}

@@ -57,3 +57,29 @@ fn an_idle_editor_asks_for_no_repaint() {
         !session.harness.ctx.has_requested_repaint()
     });
 }
+
+#[test]
+fn the_marker_of_a_held_gun_leaves_a_click_to_its_holder() {
+    let mut session = Session::open(
+        r#""post": (components: {"Transform": (), "Sprite": (render_size: (32, 32))}),
+        "gun": (components: {"Transform": (), "Facing": (), "Owner": (owner: "post", offset: (4, 0)), "Weapon": ()}),"#,
+    );
+    session.click_at(4.0, 0.0);
+    assert_eq!(session.selected().as_str(), "post");
+}
+
+#[test]
+fn the_outliner_unfolds_to_a_part_that_is_picked_in_the_viewport() {
+    let mut session = Session::open(r#""foe": (prefab: "skeleton"),"#);
+    let world = session.editor().world();
+    let staff = world.weapons_of(world.entity("foe").unwrap())[0].unwrap();
+    let (part, at) = (world.id(staff), world.placement(staff).unwrap().position);
+    let is_listed = |session: &Session| session.shows(&part);
+    session.click_on("foe");
+    assert!(!is_listed(&session));
+    session.click_on("History");
+    session.hold(egui::Modifiers::ALT);
+    session.click_at(at.x, at.y);
+    assert_eq!(session.selected(), part);
+    assert!(is_listed(&session));
+}

@@ -271,3 +271,18 @@ fn the_fix_for_no_player_puts_one_in_hand() {
     session.click_at(0.0, 0.0);
     assert_eq!(session.authored(&format!("{}.Player", session.selected())), "()");
 }
+
+#[test]
+fn the_slicer_finds_the_frames_of_a_strip_by_their_gaps() {
+    let mut session = Session::open("");
+    session.click_on("Assets");
+    session.click_on("Search assets");
+    session.enter("knight_idle");
+    let card = session.widget("Texture knight_idle");
+    for is_down in [true, false] {
+        session.set_button(egui::PointerButton::Secondary, card, is_down);
+    }
+    session.frames(2);
+    session.click_on("Slice into sprites or an animation…");
+    assert!(session.shows("4 cells."));
+}

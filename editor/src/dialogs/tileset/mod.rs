@@ -17,7 +17,7 @@ use super::{Dialog, Flow, Question, buttons};
 use crate::commands::tiles::start_painting;
 use crate::document::{Origin, tilesets};
 use crate::painting::Area;
-use crate::ui::{Palette, Sheet};
+use crate::ui::{Palette, Sheet, accent_button};
 use crate::workspace::Workspace;
 
 const SIDE_WIDTH: f32 = 300.0;
@@ -210,7 +210,7 @@ impl Dialog for TilesetEditor {
         }
         buttons(ui, |ui| {
             let (saves, cancels) =
-                (ui.button("Save tileset").clicked(), ui.button("Cancel").clicked());
+                (ui.add(accent_button("Save tileset")).clicked(), ui.button("Cancel").clicked());
             if saves {
                 self.error = self.save(workspace).err();
             }

@@ -1,8 +1,6 @@
 //! The page of the tileset editor where terrain rules are clicked together.
 
-use egui::{
-    Button, Color32, ComboBox, Frame, Painter, Rect, Sense, StrokeKind, Ui, WidgetInfo, vec2,
-};
+use egui::{Button, Color32, Frame, Painter, Rect, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use levelsmith_runtime::internal::tiles::{Atlas, Neighbor, Role, Rule, Terrain, Tileset};
 use levelsmith_runtime::tiles::Cell;
 use lucide_icons::Icon;
@@ -211,8 +209,7 @@ fn pattern(ui: &mut Ui, rule: &mut Rule, number: usize, atlas: &Atlas) {
 
 fn sought_terrain(ui: &mut Ui, rule: &mut Rule, number: usize, terrains: &[String]) {
     let label = |name: &str| format!("Looks for {}", if name.is_empty() { "itself" } else { name });
-    let combo = ComboBox::from_id_salt(("sought", number))
-        .width(160.0)
+    let combo = ui::drop_down(&format!("sought {number}"), 160.0)
         .truncate()
         .selected_text(label(&rule.terrain))
         .show_ui(ui, |ui| {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align2, Color32, ComboBox, DragValue, FontId, Painter, Rect, Shape, Ui, vec2};
+use egui::{Align2, Color32, DragValue, FontId, Painter, Rect, Shape, Ui, vec2};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::internal::tiles::{Atlas, Frame, Outline, TileInfo, Tileset};
 use levelsmith_runtime::tiles::Cell;
@@ -123,11 +123,8 @@ fn solid_part(ui: &mut Ui, tileset: &mut Tileset, atlas: &Atlas, ids: &[u32], fi
     let current = parts()
         .find(|(_, corners)| shapes(corners, first.id) == first.shapes)
         .map_or("Its own shape", |(name, _)| name);
-    let combo = ComboBox::from_id_salt("solid part")
-        .width(140.0)
-        .height(300.0)
-        .selected_text(current)
-        .show_ui(ui, |ui| {
+    let combo =
+        ui::drop_down("solid part", 140.0).height(300.0).selected_text(current).show_ui(ui, |ui| {
             for (name, corners) in parts() {
                 if ui.selectable_label(name == current, name).clicked() {
                     change(tileset, ids, |info| {
@@ -203,11 +200,12 @@ pub fn badges(painter: &Painter, rect: Rect, atlas: &Atlas, id: u32) {
         ui::paint_icon(painter, center, Icon::Play, 8.0, Color32::WHITE);
     }
     if info.weight != 1.0 {
-        let galley = painter.layout_no_wrap(
-            format!("×{}", info.weight),
-            FontId::proportional(10.0),
-            Color32::WHITE,
-        );
+        let font = FontId::proportional(10.0);
+        let lay_out = |text| painter.layout_no_wrap(text, font.clone(), Color32::WHITE);
+        let whole = Some(lay_out(format!("×{}", info.weight)));
+        let galley = whole
+            .filter(|it| it.size().x + 4.0 <= rect.width())
+            .unwrap_or_else(|| lay_out("×".into()));
         let place = Align2::RIGHT_BOTTOM.align_size_within_rect(galley.size(), rect.shrink(2.0));
         painter.rect_filled(place.expand(1.0), 2.0, Color32::from_black_alpha(200));
         painter.galley(place.min, galley, Color32::WHITE);

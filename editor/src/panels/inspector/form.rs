@@ -77,12 +77,7 @@ impl Form<'_, '_> {
             Layout::left_to_right(Align::Center),
             |ui| {
                 ui.spacing_mut().item_spacing.x = 2.0;
-                // Two numbers need more room than one, and have shorter names.
-                let share =
-                    if matches!(place.info.kind.required(), Kind::Vec2) { 0.36 } else { 0.47 };
-                let label_width =
-                    ((width + indent(place.path)) * share).min(170.0) - indent(place.path);
-                cell(ui, label_width, |ui| self.label(ui, place));
+                cell(ui, self.label_width(ui, place, width), |ui| self.label(ui, place));
                 cell(ui, ui.available_width() - BUTTON_WIDTH - 2.0, |ui| self.value(ui, place));
                 match list {
                     Some(list) => self.remove_button(ui, place, list),
@@ -90,6 +85,19 @@ impl Form<'_, '_> {
                 }
             },
         );
+    }
+
+    /// Names share a column. One that is too long for it takes what room the value can spare.
+    fn label_width(&self, ui: &Ui, place: &Place<'_>, row: f32) -> f32 {
+        // Two numbers need more room than one, and have shorter names.
+        let is_pair = matches!(place.info.kind.required(), Kind::Vec2);
+        let (share, least_value) = if is_pair { (0.36, 110.0) } else { (0.47, 80.0) };
+        let column = ((row + indent(place.path)) * share).min(170.0) - indent(place.path);
+        let font = egui::TextStyle::Body.resolve(ui.style());
+        let name =
+            ui.painter().layout_no_wrap(place.info.name.to_string(), font, egui::Color32::WHITE);
+        let button = if self.has_handle_button(place) { BUTTON_WIDTH + 3.0 } else { 0.0 };
+        column.max((name.size().x + button + 2.0).min(row - BUTTON_WIDTH - least_value))
     }
 
     /// The field's name, after the buttons that fit beside it.
@@ -122,17 +130,17 @@ impl Form<'_, '_> {
         });
     }
 
-    /// Shows this field's handles in the viewport, and no others.
-    fn handle_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
+    fn has_handle_button(&self, place: &Place<'_>) -> bool {
         let is_item = place.info.name.parse::<usize>().is_ok();
         let is_placed = |entity| self.subject.tab.world().placement(entity).is_some();
         // The gizmo turns the entity itself.
         let is_own = place.path.component == Transform::NAME;
-        if is_item
-            || is_own
-            || !has_handle(place.info)
-            || !self.subject.only().is_some_and(is_placed)
-        {
+        !is_item && !is_own && has_handle(place.info) && self.subject.only().is_some_and(is_placed)
+    }
+
+    /// Shows this field's handles in the viewport, and no others.
+    fn handle_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
+        if !self.has_handle_button(place) {
             return;
         }
         let tool = tools::handles_of(place.path.clone());

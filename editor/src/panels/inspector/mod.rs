@@ -38,7 +38,11 @@ impl Panel for Inspector {
         // Widgets keep half-typed text by id, which must not pass on to the next selection.
         ScrollArea::vertical().id_salt(subject.first_id()).auto_shrink(false).show(ui, |ui| {
             ui.push_id((subject.first_id(), tab.selection.len()), |ui| {
-                for shared in subject.components() {
+                let components = subject.components();
+                if components.is_empty() && subject.only().is_none() {
+                    ui.weak("They have no component in common.");
+                }
+                for shared in components {
                     component::show(ui, &subject, &shared, actions);
                 }
                 component::show_unknown(ui, &subject, actions);

@@ -7,7 +7,10 @@ use egui::{Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::internal::render::sprite_quad;
 
+use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::tiles::TileLayer;
 use lucide_icons::Icon;
 use tree::{Row, Tree};
 
@@ -182,7 +185,13 @@ fn paint_row(ui: &Ui, response: &Response, arrow: egui::Rect, row: &Row, tab: &T
                 &[sprite_quad(world.project(), &swatch, Transform::default())],
             );
         }
-        None => ui::paint_icon(&painter, picture.center(), Icon::Box, 13.0, palette.weak),
+        None => ui::paint_icon(
+            &painter,
+            picture.center(),
+            symbol(world, row.entity),
+            13.0,
+            palette.weak,
+        ),
     }
     let problem =
         tab.problems().iter().take(1000).find(|problem| problem.entity.as_ref() == Some(&row.id));
@@ -209,4 +218,13 @@ fn paint_row(ui: &Ui, response: &Response, arrow: egui::Rect, row: &Row, tab: &T
         galley,
         color,
     );
+}
+
+/// What stands for an entity that has no sprite.
+fn symbol(world: &World, entity: Entity) -> Icon {
+    match (world.has::<TileLayer>(entity), world.has::<Layer>(entity)) {
+        (true, _) => Icon::Grid3x3,
+        (false, true) => Icon::Layers2,
+        (false, false) => Icon::Box,
+    }
 }

@@ -155,6 +155,7 @@ fn paint_ground(painter: &Painter, scale: Scale, run: &Run, palette: &Palette) {
         }
     }
     paint_ruler(painter, scale, palette);
+    painter.rect_stroke(area, 4.0, (1.0, palette.line), egui::StrokeKind::Inside);
     if timeline.history().known() < timeline.end() {
         let unknown = scale.between(timeline.history().known(), timeline.end());
         painter.rect_filled(unknown.with_min_y(area.bottom() - 2.0), 0.0, palette.warning);
