@@ -1,10 +1,10 @@
 //! Opening scenes. One that takes a while is loaded off the UI thread, behind a dialog.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::{Arc, Weak};
 
 use egui::Ui;
+use egui::mutex::Mutex;
 use levelsmith_runtime::internal::files::is_same_file;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::Scene;
@@ -13,7 +13,7 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
-use super::tab::Picture;
+use super::tab::{Picture, stage_of};
 use super::{Change, Tab, TabId, Workspace, sample};
 use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
 use crate::document::{Origin, SceneFile};
@@ -135,12 +135,27 @@ impl Step {
     }
 }
 
-/// `None` if `goes_on_to` a step says no.
+/// What the window and the loading thread tell each other.
+struct Progress {
+    step: Step,
+    /// The viewport's place. At the start the window has none yet.
+    viewport: egui::Rect,
+    pixels_per_point: f32,
+}
+
+impl Progress {
+    fn at(step: Step, workspace: &Workspace) -> Self {
+        let viewport = workspace.tab().view.screen.area();
+        Self { step, viewport, pixels_per_point: workspace.ctx.pixels_per_point() }
+    }
+}
+
+/// `None` once it is cancelled, which `progress` says by being gone.
 fn load(
     path: &Path,
     origin: Origin,
     registry: Arc<Registry>,
-    goes_on_to: impl Fn(Step) -> bool,
+    progress: &Weak<Mutex<Progress>>,
 ) -> Option<Loaded> {
     let project = Arc::new(Project::containing(path, registry));
     let scene = SceneFile::read_scene(path).ok();
@@ -149,8 +164,12 @@ fn load(
     let level = Level::new(path, scene, project);
     let file = SceneFile::new(origin, &level);
     let file = if is_read { file } else { file.standing_in() };
-    let stage = goes_on_to(Step::Spawning).then(|| super::tab::stage_of(level))?;
-    let picture = goes_on_to(Step::Drawing).then(|| Picture::of(stage.world()))?;
+    progress.upgrade()?.lock().step = Step::Spawning;
+    let stage = stage_of(level);
+    progress.upgrade()?.lock().step = Step::Drawing;
+    let mut picture = Picture::of(stage.world());
+    let Progress { viewport, pixels_per_point, .. } = *progress.upgrade()?.lock();
+    picture.prepare_overview(viewport, pixels_per_point);
     Some(Loaded { file, stage, picture })
 }
 
@@ -159,8 +178,7 @@ struct Opening {
     title: String,
     path: PathBuf,
     task: Task<Option<Loaded>>,
-    step: Step,
-    steps: Receiver<Step>,
+    progress: Arc<Mutex<Progress>>,
     then: Option<Change>,
 }
 
@@ -169,12 +187,11 @@ impl Opening {
         let Workspace { ctx, environment, registry, .. } = workspace;
         let is_sample = sample::contains(&environment.home, &path);
         let origin = if is_sample { Origin::Sample } else { Origin::File };
-        let ((report, steps), file, registry) = (channel(), path.clone(), registry.clone());
-        let task = environment.work_on(ctx, &path, move || {
-            load(&file, origin, registry, |step| report.send(step).is_ok())
-        });
+        let progress = Arc::new(Mutex::new(Progress::at(Step::Reading, workspace)));
+        let (file, registry, shared) = (path.clone(), registry.clone(), Arc::downgrade(&progress));
+        let task = environment.work_on(ctx, &path, move || load(&file, origin, registry, &shared));
         let title = format!("Opening {}", paths::file_name(&path));
-        Self { title, path, task, step: Step::Reading, steps, then: Some(then) }
+        Self { title, path, task, progress, then: Some(then) }
     }
 
     fn try_to_finish(&mut self, workspace: &mut Workspace) -> Flow {
@@ -203,8 +220,12 @@ impl Dialog for Opening {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
-        self.step = self.steps.try_iter().last().unwrap_or(self.step);
-        ui.horizontal(|ui| (ui.spinner(), ui.label(self.step.text())));
+        let step = {
+            let mut progress = self.progress.lock();
+            *progress = Progress::at(progress.step, workspace);
+            progress.step
+        };
+        ui.horizontal(|ui| (ui.spinner(), ui.label(step.text())));
         if buttons(ui, |ui| ui.button("Cancel").clicked()) {
             return Flow::Close;
         }

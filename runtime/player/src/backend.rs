@@ -44,11 +44,18 @@ impl EguiBackend {
         &self.nodes
     }
 
+    /// Draws ahead of time the pictures that stand in for a distant crowd on `screen`.
+    #[doc(hidden)]
+    pub fn prepare(&mut self, screen: &Screen, pixels_per_point: f32) {
+        // The first call finds the nodes just changed, and only the second finds them at rest.
+        (0..2).for_each(|_| _ = self.nodes.overview(in_pixels(screen.view, pixels_per_point)));
+    }
+
     /// Draws the nodes that `screen` shows, each in its own place.
     pub fn paint(&mut self, painter: &Painter, screen: &Screen) {
         let Self { nodes, uploads } = self;
         let (view, scale) = (screen.view, painter.pixels_per_point());
-        match nodes.overview(View { zoom: view.zoom * scale, size: view.size * scale, ..view }) {
+        match nodes.overview(in_pixels(view, scale)) {
             Some(quads) => paint_quads(uploads, painter, screen, quads.iter()),
             None => {
                 let shown = nodes.within(view.visible());
@@ -87,6 +94,10 @@ impl EguiBackend {
     ) {
         paint_quads(&mut self.uploads, painter, screen, quads.into_iter());
     }
+}
+
+fn in_pixels(view: View, pixels_per_point: f32) -> View {
+    View { zoom: view.zoom * pixels_per_point, size: view.size * pixels_per_point, ..view }
 }
 
 fn paint_quads<'a>(

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use levelsmith_player::EguiBackend;
+use levelsmith_player::{EguiBackend, Screen};
 use levelsmith_runtime::Rect;
 use levelsmith_runtime::render::{NodeSet, RenderSystem};
 use levelsmith_runtime::sim::{Entity, World};
@@ -26,6 +26,13 @@ impl Picture {
         picture.render_system.update(world, &mut picture.backend);
         _ = picture.markers.get_mut().near(world, Rect::default());
         picture
+    }
+
+    /// Gets ready to show everything in a viewport of `area`, as a tab does at first.
+    pub fn prepare_overview(&mut self, area: egui::Rect, pixels_per_point: f32) {
+        if let Some(bounds) = self.backend.nodes().bounds().filter(|_| area.is_positive()) {
+            self.backend.prepare(&Screen::framing(area, bounds, 1.0), pixels_per_point);
+        }
     }
 }
 
