@@ -57,7 +57,6 @@ impl Export {
             Format::Json => export::json(&level()?, &self.output)?,
             Format::Png => export::png(&level()?, &self.output)?,
             Format::Tiled => {
-                export::refuse_source(&self.output)?;
                 let game = Game::load(paths::start_scene(&self.path, registry)?, registry.clone())?;
                 print_problems(&export_tiled(
                     &game,

@@ -46,7 +46,7 @@ pub fn write(file: &Path, contents: &[u8]) -> Result<(), Problems> {
     Ok(files::write_atomically(file, contents).map_err(cannot_write(file))?)
 }
 
-/// No output is RON, so a RON file as the target is a slip that would destroy a scene.
+/// For an output that is not RON, a RON file as the target is a slip that would destroy a scene.
 pub fn refuse_source(file: &Path) -> Result<(), Problems> {
     let is_ron = |path: &Path| path.extension().is_some_and(|end| end.eq_ignore_ascii_case("ron"));
     if is_ron(file) || is_ron(&files::follow_links(file)) {

@@ -105,3 +105,11 @@ fn a_misspelt_action_gets_a_warning() {
     // The stock program cannot know the game's actions.
     sandbox.run(&["check", "--strict", "game"]).exits(0);
 }
+
+#[test]
+fn schema_does_not_write_over_a_scene() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.scene.ron", "mine");
+    sandbox.run(&["schema", "--markdown", "-o", "a.scene.ron"]).exits(1).says("a name of its own");
+    assert_eq!(sandbox.read("a.scene.ron"), "mine");
+}

@@ -163,3 +163,13 @@ fn an_animated_sprite_is_exported_as_its_first_frame() {
     let picture = open_picture(&sandbox.path("map-images/pictures/0.png"));
     assert_eq!((picture.dimensions(), picture.get_pixel(15, 15).0), ((16, 16), RED));
 }
+
+#[test]
+fn the_format_flag_gives_a_map_any_name_but_a_scenes() {
+    let sandbox = dungeon();
+    let export =
+        |name| sandbox.run(&["export", "level.scene.ron", "-o", name, "--format=tiled", "--force"]);
+    export("map.xml").exits(0);
+    assert!(sandbox.read("map.xml").contains("<map "));
+    export("level.scene.ron").exits(1).says("a name of its own");
+}

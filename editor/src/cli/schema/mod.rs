@@ -10,7 +10,8 @@ use levelsmith_runtime::internal::schema::SchemaFile;
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Outcome, print_text};
-use crate::export::cannot_write;
+use crate::export::{cannot_write, refuse_source};
+use crate::paths::has_extension;
 
 #[derive(clap::Args)]
 pub struct Schema {
@@ -42,6 +43,9 @@ impl Schema {
             let is_current = files::read_text(&file)?.replace("\r\n", "\n") == text;
             let stale = "this file is out of date: run the same command without `--check`";
             return if is_current { Ok(()) } else { Err(Problem::in_file(&file, stale).into()) };
+        }
+        if self.markdown || !has_extension(&file, SchemaFile::EXTENSION) {
+            refuse_source(&file)?;
         }
         // The stock program would otherwise empty a game's file.
         if !self.markdown && own.components.is_empty() && file.exists() {

@@ -33,12 +33,8 @@ pub fn export_tiled(
     file: &Path,
     existing: Existing,
 ) -> Result<Vec<Problem>, Problems> {
-    let Some(name) = file
-        .file_name()
-        .filter(|_| file.extension().is_some_and(|end| end.eq_ignore_ascii_case("tmx")))
-    else {
-        return Err(file_error(file, "the name of a Tiled map must end in .tmx"));
-    };
+    let name = file.file_name().ok_or_else(|| file_error(file, "this does not name a file"))?;
+    crate::export::refuse_source(file)?;
     let images = format!("{}-images", slug(&paths::stem_of(file), "map"));
     let folder = paths::folder_of(file);
     if let Some(taken) = [file.to_owned(), folder.join(&images)]
