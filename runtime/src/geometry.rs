@@ -60,7 +60,8 @@ impl Rect {
     }
 
     /// Whether the two overlap or touch.
+    #[inline]
     pub fn intersects(self, other: Self) -> bool {
-        self.min.cmple(other.max).all() && other.min.cmple(self.max).all()
+        (self.min.cmple(other.max) & other.min.cmple(self.max)).all()
     }
 }

@@ -101,6 +101,7 @@ impl World {
 }
 
 /// `aim` with a length of 1, unless it is too short to mean a direction.
+#[inline]
 pub(super) fn aim_of(aim: Vec2) -> Option<Vec2> {
     const SHORTEST: f32 = 0.001;
     // The square of a huge length is no number.

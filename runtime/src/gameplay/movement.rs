@@ -91,6 +91,10 @@ fn wishes(world: &mut World) -> Vec<(Entity, Vec2)> {
         movers.with::<&Transform>().without::<Or<&Projectile, &Owner>>()
     {
         let (input, velocity) = mover.split();
+        let stands = input.is_none_or(|input| input.move_direction == Vec2::ZERO);
+        if stands && velocity.is_none() && knockback.is_none() {
+            continue;
+        }
         let input = input.filter(|_| driven.is_none() || velocity.is_none());
         let mut step = step_of(
             input.map_or(Vec2::ZERO, |input| walking_velocity(input, movement))

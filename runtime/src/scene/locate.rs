@@ -104,9 +104,16 @@ impl Report {
         let listed = |entity: &Option<EntityId>| scene.listed_for(entity.as_ref()?);
         let mut starts: HashMap<_, _> =
             placed.iter().filter_map(|(id, ..)| Some((listed(id)?, 0))).collect();
-        let text = scene.text_noting(|entry, start| {
-            starts.get_mut(&entry.id).into_iter().for_each(|slot| *slot = start);
-        });
+        let head = &scene.frame.head;
+        let is_in_head = |offset: usize| head.get(offset..).is_some_and(|rest| rest.contains('\n'));
+        let text = if starts.is_empty() && placed.iter().all(|(_, flaw, _)| is_in_head(flaw.offset))
+        {
+            scene.frame.text()
+        } else {
+            scene.text_noting(|entry, start| {
+                starts.get_mut(&entry.id).into_iter().for_each(|slot| *slot = start);
+            })
+        };
         let entries_length = text.len() - scene.frame.head.len() - scene.frame.tail.len();
         for (entity, flaw, _) in &mut placed {
             flaw.offset += match listed(entity) {

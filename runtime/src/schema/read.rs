@@ -152,7 +152,7 @@ impl Reader {
         } else if fields.get(&field.name).is_some() {
             self.repeated(item, &field.name);
         } else if let Some(value) = self.value(item, &field.kind, field) {
-            fields.set(field.name.clone(), value);
+            fields.push(field.name.clone(), value);
         }
         self.trail.pop();
     }

@@ -132,6 +132,11 @@ impl Fields {
         }
     }
 
+    /// Adds a value whose name is not here yet.
+    pub(super) fn push(&mut self, name: Name, value: Value) {
+        self.0.push((name, value));
+    }
+
     /// Every name with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&Name, &Value)> {
         self.0.iter().map(|(name, value)| (name, value))

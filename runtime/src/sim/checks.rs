@@ -26,8 +26,16 @@ fn names_lead_somewhere(world: &World) -> Vec<Finding> {
     let components: Vec<_> = world.project().registry().components().filter(has_names).collect();
     let mut check = NameCheck { world, assets: HashMap::default(), dangling: 0 };
     let mut findings = Vec::new();
+    let (mut types, mut present) = (Vec::new(), Vec::new());
     for view in world.ecs.iter() {
-        for info in &components {
+        // Entities of one archetype come together.
+        if !view.component_types().eq(types.iter().copied()) {
+            types = view.component_types().collect();
+            let may_have =
+                |info: &&ComponentInfo| info.is_described() || info.storage.read(view).is_some();
+            present = components.iter().copied().filter(may_have).collect();
+        }
+        for info in &present {
             let Some(fields) = info.storage.read(view) else { continue };
             let mut visit = |kind: &Kind, value: &Value, trail: &[&str]| {
                 let Some(fault) = check.fault(kind, value, trail) else { return };

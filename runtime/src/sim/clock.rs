@@ -8,8 +8,12 @@ pub const TICK_SECONDS: f32 = 1.0 / TICKS_PER_SECOND as f32;
 
 /// The fewest ticks that last `seconds`. An excess of a thousandth of a tick is taken for rounding
 /// error, so that 0.2 s is 12 ticks.
+#[inline]
 pub fn ticks_in(seconds: f64) -> u64 {
-    (f64::from(TICKS_PER_SECOND) * seconds - 0.001).ceil() as u64
+    // Every gun asks this on every tick, and `ceil` is a call into the C library.
+    let ticks = f64::from(TICKS_PER_SECOND) * seconds - 0.001;
+    let whole = ticks as i64;
+    whole.saturating_add(((whole as f64) < ticks).into()).max(0) as u64
 }
 
 /// Turns the uneven time between frames into whole ticks.

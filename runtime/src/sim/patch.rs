@@ -17,12 +17,15 @@ impl World {
     /// Once the game runs, only the fields that differ are written, so it keeps its state, and an
     /// entity that it has removed stays away.
     pub(crate) fn patch(&mut self, old: &Level, new: &Level) {
-        let is_local = self.tick() == 0
-            && Arc::ptr_eq(&old.project, &new.project)
+        let is_local = Arc::ptr_eq(&old.project, &new.project)
             && !new.registry().systems().iter().any(System::may_pose_anything);
         if !is_local {
             self.take_entities(old, new);
             return self.settle();
+        }
+        if self.tick() > 0 {
+            self.take_entities(old, new);
+            return self.pose();
         }
         let (log, caches) = (std::mem::take(&mut self.log), self.arrangement());
         let changes = self.take_entities(old, new);
@@ -37,7 +40,7 @@ impl World {
     fn take_entities(&mut self, old: &Level, new: &Level) -> Changes {
         // The ids whose followers may have to move or look different.
         let (mut changes, mut leaders) = (Changes::default(), Vec::new());
-        let followers = (self.tick() == 0).then(|| self.derived::<Followers>());
+        let followers = self.derived::<Followers>();
         self.project = new.project.clone();
         let mut ids = old.scene.changed_ids(&new.scene);
         let same_schemas = old.project.has_same_schemas(&new.project);
@@ -59,7 +62,10 @@ impl World {
             match (before.remove(&after.id), self.entity(&after.id)) {
                 (Some(before), _) if before == after => {}
                 (Some(before), Some(entity)) if self.tick() > 0 => {
-                    self.patch_entity(entity, &before, &after)
+                    self.touch(entity);
+                    self.patch_entity(entity, &before, &after);
+                    self.touch(entity);
+                    leaders.push(after.id);
                 }
                 (Some(_), None) if self.tick() > 0 => {}
                 (before, _) => {
@@ -80,9 +86,10 @@ impl World {
             changes.entities.push(gone);
             changes.is_rearranged = true;
         }
-        for follower in followers.map(|all| all.below(self, leaders)).unwrap_or_default() {
+        for follower in followers.below(self, leaders) {
             // Posing moved this to an owner that may not hold it any more.
-            let held = self.has::<Owner>(follower).then(|| new.blueprint(&self.id(follower)));
+            let is_posed = self.tick() == 0 && self.has::<Owner>(follower);
+            let held = is_posed.then(|| new.blueprint(&self.id(follower)));
             held.flatten().into_iter().for_each(|it| _ = self.spawn_blueprint(&it));
             self.touch(follower);
             changes.entities.push(follower);

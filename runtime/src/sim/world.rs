@@ -244,6 +244,20 @@ impl World {
         self.add(identity)
     }
 
+    /// Quicker than [`spawn`](Self::spawn), which has to take a bundle apart to add the identity.
+    pub(crate) fn spawn_bundle<B: DynamicBundle>(
+        &mut self,
+        stem: &str,
+        with_identity: impl FnOnce(Identity) -> B,
+    ) -> Entity {
+        let identity = self.next_identity(stem);
+        let id = identity.id.clone();
+        let entity = self.ecs.spawn(with_identity(identity));
+        self.ids.insert(id, entity);
+        self.touch(entity);
+        entity
+    }
+
     /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
     pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
         let prefab = self.project.prefab(name, &[])?;
@@ -290,9 +304,16 @@ impl World {
 
     /// Removes `entity`, and nothing else.
     pub fn despawn(&mut self, entity: Entity) {
-        self.touch(entity);
-        self.ids.remove(&self.id(entity));
-        _ = self.ecs.despawn(entity);
+        if let Some(id) = self.get::<Identity>(entity).map(|identity| identity.id.clone()) {
+            self.despawn_named(&id);
+        }
+    }
+
+    pub(crate) fn despawn_named(&mut self, id: &str) {
+        if let Some(entity) = self.ids.remove(id) {
+            self.touch(entity);
+            _ = self.ecs.despawn(entity);
+        }
     }
 
     /// Gives `entity` a component, in place of any of that type.

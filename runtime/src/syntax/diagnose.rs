@@ -17,6 +17,11 @@ pub(crate) fn decimal_comma(text: &str) -> Option<usize> {
     text.as_bytes().windows(3).position(is_comma).map(|at| at + 1)
 }
 
+/// Whether one of RON's own words starts with `first`.
+pub(super) fn may_be_own_word(first: u8) -> bool {
+    matches!(first, b'S' | b'N' | b't' | b'f' | b'i')
+}
+
 /// What is wrong with a value of `shape` that starts with `head`, if that is one of RON's own words.
 pub(super) fn misused_word(head: &str, shape: Shape, has_lone_item: bool) -> Option<String> {
     const BARE: [&str; 9] =

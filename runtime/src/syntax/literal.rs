@@ -40,21 +40,50 @@ impl Number {
     }
 }
 
-/// Whether `text` is digits with at most a leading minus and one point, as nearly all numbers are.
-pub(super) fn is_plain_number(text: &[u8]) -> bool {
-    let digits = text.strip_prefix(b"-").unwrap_or(text);
-    let points = digits.iter().filter(|byte| **byte == b'.').count();
-    points <= 1
-        && digits.len() > points
-        && digits.iter().all(|byte| byte.is_ascii_digit() || *byte == b'.')
+/// The length of the digits that `text` starts with, with at most a leading minus and one point, as
+/// nearly all numbers are. 0 if there are none.
+#[inline]
+pub(super) fn plain_number_length(text: &[u8]) -> usize {
+    let digits_end =
+        |from: usize| from + text[from..].iter().take_while(|it| it.is_ascii_digit()).count();
+    let sign = usize::from(text.first() == Some(&b'-'));
+    let point = digits_end(sign);
+    let has_point = text.get(point) == Some(&b'.');
+    let end = if has_point { digits_end(point + 1) } else { point };
+    if end > sign + usize::from(has_point) { end } else { 0 }
+}
+
+/// A plain number of at most seven digits. They and the power of ten are exact at both widths, so
+/// one division gives the nearest float.
+fn short_number(text: &[u8]) -> Option<Number> {
+    let unsigned = text.strip_prefix(b"-").unwrap_or(text);
+    if unsigned.len() > 8 {
+        return None;
+    }
+    let (mut digits, mut divisor) = (0_i32, None);
+    for byte in unsigned {
+        match byte {
+            b'.' => divisor = Some(1),
+            _ => {
+                (digits, divisor) =
+                    (digits * 10 + i32::from(byte - b'0'), divisor.map(|it| it * 10))
+            }
+        }
+    }
+    let sign = if unsigned.len() < text.len() { -1 } else { 1 };
+    Some(divisor.map_or(Number::Whole((sign * digits).into()), |divisor: i32| Number::Decimal {
+        single: digits as f32 / (sign * divisor) as f32,
+        double: f64::from(digits) / f64::from(sign * divisor),
+    }))
 }
 
 pub(super) fn number(text: &str) -> Option<Number> {
     let decimal = |text: &str| {
         Some(Number::Decimal { single: text.parse().ok()?, double: text.parse().ok()? })
     };
-    if is_plain_number(text.as_bytes()) {
-        return text.parse().ok().map(Number::Whole).or_else(|| decimal(text));
+    if !text.is_empty() && plain_number_length(text.as_bytes()) == text.len() {
+        let long = || text.parse().ok().map(Number::Whole).or_else(|| decimal(text));
+        return short_number(text.as_bytes()).or_else(long);
     }
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
     let radix = match unsigned.get(..2) {
@@ -82,18 +111,21 @@ pub(super) fn number(text: &str) -> Option<Number> {
 }
 
 /// The text that a string literal stands for. `None` if `literal` is not a valid one.
+#[inline]
 pub(super) fn string(literal: &str) -> Option<Cow<'_, str>> {
     if let Some(raw) = literal.strip_prefix('r') {
         return Some(raw.trim_matches('#').strip_prefix('"')?.strip_suffix('"')?.into());
     }
-    unescape(literal.strip_prefix('"')?.strip_suffix('"')?).ok()
+    let body = literal.strip_prefix('"')?.strip_suffix('"')?;
+    if body.bytes().any(|byte| byte == b'\\') {
+        unescape(body).ok().map(Cow::Owned)
+    } else {
+        Some(body.into())
+    }
 }
 
 /// Replaces escapes. The error is the offset of the backslash that starts a bad one.
-pub(super) fn unescape(body: &str) -> Result<Cow<'_, str>, usize> {
-    if !body.as_bytes().contains(&b'\\') {
-        return Ok(body.into());
-    }
+pub(super) fn unescape(body: &str) -> Result<String, usize> {
     let mut text = String::with_capacity(body.len());
     let mut rest = body;
     while let Some((plain, escaped)) = rest.split_once('\\') {
@@ -102,7 +134,7 @@ pub(super) fn unescape(body: &str) -> Result<Cow<'_, str>, usize> {
         text.push(character);
         rest = after;
     }
-    Ok((text + rest).into())
+    Ok(text + rest)
 }
 
 fn escape(text: &str) -> Option<(char, &str)> {
@@ -133,4 +165,24 @@ fn escape(text: &str) -> Option<(char, &str)> {
 /// that nothing is saved that a game could not read.
 pub(super) fn is_ron(text: &str) -> bool {
     ron::from_str::<ron::Value>(text).is_ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_decimals_are_the_floats_that_rust_reads() {
+        for digits in (0..10_000_000).step_by(9973).chain([1, 9_999_999]) {
+            let digits = format!("{digits:07}");
+            for (point, sign) in (0..=7).flat_map(|point| [(point, ""), (point, "-")]) {
+                let text = format!("{sign}{}.{}", &digits[..point], &digits[point..]);
+                let Some(Number::Decimal { single, double }) = number(&text) else {
+                    panic!("{text}")
+                };
+                assert_eq!(Ok(single.to_bits()), text.parse().map(f32::to_bits), "{text}");
+                assert_eq!(Ok(double.to_bits()), text.parse().map(f64::to_bits), "{text}");
+            }
+        }
+    }
 }

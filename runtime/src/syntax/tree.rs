@@ -90,10 +90,12 @@ pub struct Node<'a> {
 }
 
 impl<'a> Node<'a> {
+    #[inline]
     fn slot(self) -> &'a Slot {
         &self.tree.slots[self.index as usize]
     }
 
+    #[inline]
     pub fn shape(self) -> Shape {
         self.slot().shape
     }
@@ -104,14 +106,17 @@ impl<'a> Node<'a> {
     }
 
     /// All the text of the tree.
+    #[inline]
     pub fn source(self) -> &'a str {
         self.tree.source
     }
 
+    #[inline]
     pub fn span(self) -> Range<usize> {
         self.slot().span.start as usize..self.slot().span.end as usize
     }
 
+    #[inline]
     pub fn start(self) -> usize {
         self.span().start
     }
@@ -121,6 +126,7 @@ impl<'a> Node<'a> {
         self.slot().open as usize + 1
     }
 
+    #[inline]
     pub fn key_span(self) -> Range<usize> {
         self.slot().key.start as usize..self.slot().key.end as usize
     }
@@ -131,6 +137,7 @@ impl<'a> Node<'a> {
     }
 
     /// The value as written.
+    #[inline]
     pub fn text(self) -> &'a str {
         &self.source()[self.span()]
     }
@@ -147,10 +154,16 @@ impl<'a> Node<'a> {
     }
 
     /// The field name or the map key that the value stands under, without quotes.
+    #[inline]
     pub fn key(self) -> Option<Cow<'a, str>> {
         let key = &self.source()[self.key_span()];
-        let bare = || key.strip_prefix("r#").unwrap_or(key).into();
-        (!key.is_empty()).then(|| literal::string(key).unwrap_or_else(bare))
+        Some(match key.as_bytes() {
+            [] => return None,
+            [b'"', ..] | [b'r', b'"' | b'#', ..] => {
+                literal::string(key).unwrap_or_else(|| key.strip_prefix("r#").unwrap_or(key).into())
+            }
+            _ => key.into(),
+        })
     }
 
     /// Whether the key is a string, as opposed to a name or another value.
@@ -178,6 +191,7 @@ impl<'a> Node<'a> {
     }
 
     /// The values directly inside the brackets.
+    #[inline]
     pub fn items(self) -> impl Iterator<Item = Node<'a>> + Clone {
         let within =
             move |index: u32| (index < self.slot().after).then_some(Node { index, ..self });

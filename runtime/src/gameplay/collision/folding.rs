@@ -7,13 +7,9 @@ use crate::cells::Cells;
 
 /// Rounding towards zero is quick. It makes the middle cells wider, which does no harm.
 #[inline]
-pub(super) fn rough_cell(point: Vec2, side: f32) -> IVec2 {
-    (point * (1.0 / side)).as_ivec2()
-}
-
-#[inline]
 pub(super) fn rough_cells(area: Rect, side: f32) -> Cells {
-    Cells { first: rough_cell(area.min, side), last: rough_cell(area.max, side) }
+    let cell = |point: Vec2| (point * (1.0 / side)).as_ivec2();
+    Cells { first: cell(area.min), last: cell(area.max) }
 }
 
 #[derive(Clone, Copy)]

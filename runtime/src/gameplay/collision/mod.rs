@@ -12,4 +12,4 @@ pub use collider::{Collider, Shape};
 pub(super) use collider::{area_of, moves, register, zone};
 pub(super) use convex::Convex;
 pub(super) use grid::{Grid, Solid};
-pub(super) use obstacles::{Bodies, Obstacles, bodies};
+pub(super) use obstacles::{Bodies, Obstacles, Probe, bodies};

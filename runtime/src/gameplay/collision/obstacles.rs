@@ -7,6 +7,7 @@ use hecs::{EntityRef, Or};
 
 use super::collider::is_mobile;
 use super::convex::Contact;
+use super::vicinity::{Spot, Vicinity};
 use super::{Collider, Convex, Grid, Solid, moves};
 use crate::Rect;
 use crate::gameplay::{Door, Input, Owner, Transform, Velocity};
@@ -181,21 +182,37 @@ impl Obstacles {
         first
     }
 
-    /// Tells whether [`cast`](Self::cast) would find anything, and is quick about small shapes.
-    pub fn probe(&self) -> impl Fn(Rect, Vec2) -> bool {
+    pub fn probe(&self) -> Probe<'_> {
         let grids = [&self.terrain.0, &self.statics.grid].into_iter();
         let grids = grids.chain(self.bodies.iter().map(|bodies| &bodies.0));
-        let vicinities: Vec<_> = grids.filter_map(Grid::vicinity).collect();
-        move |shape, motion| {
-            vicinities.iter().any(|vicinity| vicinity.may_meet(swept(shape, motion)))
-                && self.cast(shape, motion, |_| true).is_some()
-        }
+        Probe { obstacles: self, vicinities: grids.filter_map(Grid::vicinity).collect() }
     }
 
     /// Whether a body that fills `shape` can move by `motion` without meeting what `counts`.
     pub fn is_clear(&self, shape: Rect, motion: Vec2, counts: impl Fn(&Solid) -> bool) -> bool {
         let inset = (shape.size() / 2.0).min(Vec2::splat(2.0 * SLACK));
         self.cast(shape.expanded(-inset), motion, counts).is_none()
+    }
+}
+
+/// Asks the obstacles about many small shapes, most of which meet nothing.
+pub(in crate::gameplay) struct Probe<'a> {
+    obstacles: &'a Obstacles,
+    vicinities: Vec<&'a Vicinity>,
+}
+
+impl Probe<'_> {
+    /// Whether [`Obstacles::cast`] would find anything.
+    #[inline(always)]
+    pub fn meets(&self, shape: Rect, motion: Vec2) -> bool {
+        let is_near = |spot| self.vicinities.iter().any(|vicinity| vicinity.holds(spot));
+        Spot::of(swept(shape, motion)).is_none_or(is_near) && self.meets_exactly(shape, motion)
+    }
+
+    /// The same, the slow way.
+    #[cold]
+    pub fn meets_exactly(&self, shape: Rect, motion: Vec2) -> bool {
+        self.obstacles.cast(shape, motion, |_| true).is_some()
     }
 }
 

@@ -1,8 +1,8 @@
 //! A bitmap of the places near something solid. One bit tells most shots that they meet nothing.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 
-use super::folding::{Folding, rough_cell, rough_cells};
+use super::folding::Folding;
 use crate::Rect;
 use crate::cells::Cells;
 
@@ -14,6 +14,22 @@ const LARGEST_AREA: f32 = 16.0;
 /// Marking more cells than this would cost more than it saves.
 const MOST_CELLS: u64 = 1 << 23;
 
+/// How far from the origin [`cell_at`] is right.
+const FARTHEST: f32 = 3e7;
+
+/// Quicker than a cast: from 2²³ to 2²⁴, floats are whole and their bits count them.
+#[inline]
+fn cell_at(point: Vec2) -> IVec2 {
+    const MIDDLE: f32 = (3 << 22) as f32;
+    IVec2::from((point / CELL + MIDDLE).to_array().map(|place| place.to_bits() as i32))
+}
+
+/// The cells in which a small area that meets `solid` may start.
+fn cells_round(solid: Rect) -> Cells {
+    // One more, for rounding errors.
+    Cells { first: cell_at(solid.min - (LARGEST_AREA + 1.0)), last: cell_at(solid.max) }
+}
+
 /// Marks each cell in which the lower left corner of a small area that meets a solid may lie.
 pub(super) struct Vicinity {
     bits: Vec<u64>,
@@ -22,15 +38,14 @@ pub(super) struct Vicinity {
 
 impl Vicinity {
     pub fn of(solids: impl Iterator<Item = Rect> + Clone) -> Self {
-        // One more, for rounding errors.
-        let reach = |solid: Rect| Rect { min: solid.min - (LARGEST_AREA + 1.0), ..solid };
-        let marks = solids.clone().map(|solid| rough_cells(reach(solid), CELL));
+        let marks = solids.clone().map(cells_round);
         let marked = marks.clone().map(Cells::count).fold(0, u64::saturating_add);
-        if marked > MOST_CELLS {
+        let extent = solids.reduce(Rect::union).unwrap_or_default();
+        if marked > MOST_CELLS || extent.max.max(-extent.min).max_element() > FARTHEST {
             return Self { bits: vec![u64::MAX], folding: Folding { stride: 0, slots: 1 } };
         }
         // Solids that lie far apart share bits, which costs a few needless looks.
-        let all = rough_cells(reach(solids.reduce(Rect::union).unwrap_or_default()), CELL);
+        let all = cells_round(extent);
         let slots = all.count().min(marked * 16).next_power_of_two() as usize;
         let folding = Folding { stride: all.columns() as usize | 1, slots };
         let mut bits = vec![0; slots.div_ceil(64)];
@@ -39,12 +54,24 @@ impl Vicinity {
         Self { bits, folding }
     }
 
-    /// False only if `area` meets none of the solids.
+    /// False only if the area at `spot` meets none of the solids.
     #[inline]
-    pub fn may_meet(&self, area: Rect) -> bool {
-        let slot = self.folding.slot(rough_cell(area.min, CELL));
-        !area.size().cmple(Vec2::splat(LARGEST_AREA)).all()
-            || self.bits[slot / 64] & 1 << (slot % 64) != 0
+    pub fn holds(&self, spot: Spot) -> bool {
+        let slot = self.folding.slot(spot.0);
+        self.bits[slot / 64] & 1 << (slot % 64) != 0
+    }
+}
+
+/// The cell in which a small area starts.
+#[derive(Clone, Copy)]
+pub(super) struct Spot(IVec2);
+
+impl Spot {
+    /// `None` if `area` is not small.
+    #[inline]
+    pub fn of(area: Rect) -> Option<Self> {
+        let Vec2 { x, y } = area.size();
+        (x <= LARGEST_AREA && y <= LARGEST_AREA).then(|| Self(cell_at(area.min)))
     }
 }
 
@@ -66,13 +93,13 @@ mod tests {
 
         #[test]
         fn an_area_that_meets_a_solid_is_never_cleared(
-            solids in prop::collection::vec(prop_oneof![rect(100.0, 60.0), rect(1e7, 1e5), rect(1e7, 9.0)], 1..6),
+            solids in prop::collection::vec(prop_oneof![rect(100.0, 60.0), rect(1e7, 1e5), rect(4e7, 9.0)], 1..6),
             areas in prop::collection::vec(rect(40.0, 24.0), 50),
         ) {
             let vicinity = Vicinity::of(solids.iter().copied());
             for (solid, corner) in solids.iter().flat_map(|it| it.corners().map(|at| (it, at))) {
                 for area in areas.iter().map(|it| Rect { min: it.min + corner, max: it.max + corner }) {
-                    prop_assert!(!solid.intersects(area) || vicinity.may_meet(area));
+                    prop_assert!(!solid.intersects(area) || Spot::of(area).is_none_or(|it| vicinity.holds(it)));
                 }
             }
         }
@@ -82,6 +109,6 @@ mod tests {
     fn the_room_between_two_solids_is_cleared() {
         let square = |x: f32, side: f32| Rect::centered(Vec2::new(x, 0.0), Vec2::splat(side));
         let vicinity = Vicinity::of([square(-100.0, 32.0), square(100.0, 32.0)].into_iter());
-        assert!(!vicinity.may_meet(square(0.0, 8.0)));
+        assert!(Spot::of(square(0.0, 8.0)).is_some_and(|spot| !vicinity.holds(spot)));
     }
 }

@@ -222,6 +222,7 @@ impl Weapon {
     }
 
     /// The fewest ticks from one shot to the next.
+    #[inline]
     pub(crate) fn gap_in_ticks(&self) -> u64 {
         ticks_in(f64::from(self.cool_down_interval) / f64::from(self.attack_speed)).max(1)
     }
@@ -232,6 +233,7 @@ impl Weapon {
     }
 
     /// How far it is charged, from 0 to 1.
+    #[inline]
     pub fn charge(&self) -> f32 {
         if self.trigger != FireMode::Charge || self.held_ticks == 0 {
             return 0.0;
@@ -246,6 +248,7 @@ impl Weapon {
     }
 
     /// The first tick on which its cooldown lets it fire.
+    #[inline]
     pub(super) fn ready_at(&self) -> u64 {
         let cooled = self.last_fired_at.map_or(0, |tick| tick.saturating_add(self.gap_in_ticks()));
         cooled.max(self.drawn_at)

@@ -75,12 +75,15 @@ impl World {
             pierced: Vec::new(),
             launched_from,
         };
-        let components = (
-            Transform { rotation, ..Transform::at(position) },
-            Velocity { linear: direction * weapon.projectile_speed },
-            Sprite { texture_name, render_size, z_position: PROJECTILE_Z, ..Sprite::default() },
-            projectile,
-        );
-        self.spawn("projectile", components)
+        let components = |identity| {
+            (
+                identity,
+                Transform { rotation, ..Transform::at(position) },
+                Velocity { linear: direction * weapon.projectile_speed },
+                Sprite { texture_name, render_size, z_position: PROJECTILE_Z, ..Sprite::default() },
+                projectile,
+            )
+        };
+        self.spawn_bundle("projectile", components)
     }
 }

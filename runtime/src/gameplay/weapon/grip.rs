@@ -1,16 +1,16 @@
 //! How a weapon is held: where it goes, where it aims, and what its owner asks of it.
 
 use glam::Vec2;
-use hecs::{Or, Without};
+use hecs::{EntityRef, Or, Without};
 
 use super::{EquippedWeapon, Owner, Weapon};
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::input::aim_of;
 use crate::gameplay::{Facing, Input, Mana, Parent, Side, Sprite, Transform};
 use crate::schema::EntityId;
-use crate::sim::{Among, Entity, World};
+use crate::sim::{Among, Derived, Entity, World};
 
-pub(super) type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
+type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
 
 /// The components of a weapon that follow its owner.
 pub(super) type Placed<'a> = (&'a mut Transform, &'a mut Facing, Option<&'a mut Sprite>);
@@ -21,6 +21,29 @@ type Holder<'a> =
 
 /// An owner that hangs from nothing, so that its own `Transform` says where it is.
 pub(super) type FreeHolder<'a> = Without<(Holder<'a>, &'a Transform), Or<&'a Owner, &'a Parent>>;
+
+/// Each weapon that has an owner, in scene order. It spares the look-up of their ids.
+pub(super) struct Holdings(pub Vec<Holding>);
+
+pub(super) struct Holding {
+    pub weapon: Entity,
+    /// Who that was when the list was made.
+    pub owner: Entity,
+}
+
+impl Derived for Holdings {
+    fn build(world: &World) -> Self {
+        let holding = |weapon| {
+            let owner = world.get::<Owner>(weapon).and_then(|link| world.entity(&link.owner));
+            Holding { weapon, owner: owner.unwrap_or(Entity::DANGLING) }
+        };
+        Self(world.in_order::<Wielded>().into_iter().map(holding).collect())
+    }
+
+    fn depends_on(entity: EntityRef<'_>) -> bool {
+        entity.has::<Owner>()
+    }
+}
 
 /// How a weapon is held on this tick.
 pub(super) struct Grip {
@@ -39,7 +62,7 @@ pub(super) struct Grip {
 }
 
 impl Grip {
-    #[inline]
+    #[inline(always)]
     pub fn new(weapon: &EntityId, link: &Owner, holder: Holder<'_>, origin: Vec2) -> Self {
         let (owner, input, facing, equipped, mana) = holder;
         let side = facing.map_or(Side::Right, |facing| facing.facing);

@@ -5,7 +5,7 @@ use glam::Vec2;
 use super::Weapon;
 use super::grip::Grip;
 use crate::Rect;
-use crate::gameplay::collision::{Obstacles, Solid};
+use crate::gameplay::collision::{Obstacles, Probe, Solid};
 use crate::gameplay::damage::Blow;
 use crate::gameplay::effects::{self, BurstKind};
 use crate::gameplay::movement::step_of;
@@ -81,29 +81,48 @@ pub(super) fn fly(world: &mut World) {
         return;
     }
     let obstacles = Obstacles::all(world);
-    let meets_something = obstacles.probe();
-    let (mut eventful, mut spent) = (Vec::new(), Vec::new());
-    for (entity, identity, shot, transform, velocity) in
-        world.query_mut::<(Entity, &Identity, &mut Projectile, &mut Transform, &Velocity)>()
+    let Leftovers { mut eventful, mut spent } = fly_freely(world, &obstacles.probe());
+    eventful.sort_unstable_by_key(|identity| identity.order);
+    for identity in eventful {
+        if world.entity(&identity.id).and_then(|it| settle(world, &obstacles, it)).is_none() {
+            spent.push(identity);
+        }
+    }
+    spent.iter().for_each(|identity| world.despawn_named(&identity.id));
+}
+
+#[derive(Default)]
+struct Leftovers {
+    /// Those that meet something, and have not moved.
+    eventful: Vec<Identity>,
+    spent: Vec<Identity>,
+}
+
+/// The busiest loop of a tick. It is quicker as a function of its own, with its rare steps apart.
+#[inline(never)]
+fn fly_freely(world: &mut World, probe: &Probe<'_>) -> Leftovers {
+    #[cold]
+    fn note(list: &mut Vec<Identity>, shot: &Identity) {
+        list.push(shot.clone());
+    }
+    let mut leftovers = Leftovers::default();
+    // Asking for `Entity` too would cost each shot a trip to another part of memory.
+    for (identity, shot, transform, velocity) in
+        world.query_mut::<(&Identity, &mut Projectile, &mut Transform, &Velocity)>()
     {
-        let (step, range_left) = shot.leg(velocity.linear);
-        if shot.launched_from.is_some() || meets_something(shot.shape(transform.position), step) {
-            eventful.push((identity.order, entity));
+        let ((step, range_left), at) = (shot.leg(velocity.linear), transform.position);
+        let way_to_muzzle = |origin| probe.meets_exactly(shot.shape(origin), at - origin);
+        if shot.launched_from.is_some_and(way_to_muzzle) || probe.meets(shot.shape(at), step) {
+            note(&mut leftovers.eventful, identity);
             continue;
         }
         transform.position += step;
-        shot.range_left = range_left;
+        (shot.range_left, shot.launched_from) = (range_left, None);
         if range_left <= 0.0 {
-            spent.push(entity);
+            note(&mut leftovers.spent, identity);
         }
     }
-    eventful.sort_unstable_by_key(|(order, _)| *order);
-    for (_, entity) in eventful {
-        if settle(world, &obstacles, entity).is_none() {
-            spent.push(entity);
-        }
-    }
-    spent.into_iter().for_each(|entity| world.despawn(entity));
+    leftovers
 }
 
 /// Flies one shot through what it meets. `None` if that is the end of it.

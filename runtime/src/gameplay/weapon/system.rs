@@ -1,12 +1,11 @@
 //! The weapon system: it keeps each weapon in its owner's hand, and fires it.
 
-use super::grip::{FreeHolder, Grip, Placed, put_in_hand};
+use super::grip::{FreeHolder, Grip, Holding, Holdings, Placed, put_in_hand};
 use super::{Delivery, FireMode, Owner, Weapon, projectile, strike};
 use crate::gameplay::camera::shake;
 use crate::gameplay::damage::Blow;
 use crate::gameplay::events::{Fired, Reloading};
 use crate::gameplay::{Mana, Metrics, Player};
-use crate::scene::Order;
 use crate::sim::{Entity, Identity, World};
 
 /// What keeps a weapon in hand from firing.
@@ -24,6 +23,7 @@ impl Weapon {
         mana.is_none_or(|mana| mana + 1e-4 >= self.mana_cost)
     }
 
+    #[inline]
     pub(super) fn hindrance(&self, grip: &Grip, tick: u64) -> Option<Hindrance> {
         if self.reloading_since.is_some() {
             Some(Hindrance::Reloading)
@@ -49,7 +49,7 @@ struct Turn {
 pub(super) fn run(world: &mut World) {
     let (tick, has_player) = (world.tick(), world.has_player());
     let mut is_out_of_mana = false;
-    for (_, entity, turn) in follow_owners(world) {
+    for (entity, turn) in follow_owners(world) {
         let late = || {
             let (grip, weapon) = put_in_hand(world, entity)?;
             operate(weapon, grip, tick)
@@ -75,27 +75,28 @@ pub(super) fn run(world: &mut World) {
 
 /// Places and operates the weapons of owners that hang from nothing. Gives, in scene order, those
 /// that have a turn, and all other weapons without one: their owners may be yet to be placed.
-fn follow_owners(world: &World) -> Vec<(Order, Entity, Option<Turn>)> {
-    let (mut holders, mut waiting) = (world.query::<FreeHolder>(), Vec::new());
-    let holders = holders.view();
-    let mut weapons = world.query::<(Entity, &Identity, &Owner, &mut Weapon, Placed)>();
-    for (entity, who, link, weapon, placed) in &mut weapons {
-        let Some((holder, at)) = world.entity(&link.owner).and_then(|it| holders.get(it)) else {
-            waiting.push((who.order, entity, None));
+fn follow_owners(world: &World) -> Vec<(Entity, Option<Turn>)> {
+    let mut holders = world.query::<(&Identity, FreeHolder)>();
+    let mut weapons = world.query::<(&Identity, &Owner, &mut Weapon, Placed)>();
+    let (holders, mut weapons, mut waiting) = (holders.view(), weapons.view(), Vec::new());
+    for &Holding { weapon: entity, owner } in &world.derived::<Holdings>().0 {
+        let Some((who, link, weapon, placed)) = weapons.get_mut(entity) else { continue };
+        let Some((_, (holder, at))) = holders.get(owner).filter(|(it, _)| it.id == link.owner)
+        else {
+            waiting.push((entity, None));
             continue;
         };
         let grip = Grip::new(&who.id, link, holder, at.position);
         grip.place(placed);
         if let Some(turn) = operate(weapon, grip, world.tick()) {
-            waiting.push((who.order, entity, Some(turn)));
+            waiting.push((entity, Some(turn)));
         }
     }
-    waiting.sort_by_key(|(order, ..)| *order);
     waiting
 }
 
 /// Does what concerns the weapon alone, and gives the rest, if there is any.
-#[inline]
+#[inline(always)]
 fn operate(weapon: &mut Weapon, grip: Grip, tick: u64) -> Option<Turn> {
     if !grip.is_in_hand {
         (weapon.held_ticks, weapon.reloading_since) = (0, None);

@@ -4,12 +4,27 @@ use super::{Parsed, Parser, fail};
 use crate::syntax::diagnose::{self, CURLY_QUOTES, DASHES};
 use crate::syntax::{Shape, literal};
 
+/// Whether a byte is an ASCII letter, a digit or an underscore.
+const IN_WORD: [bool; 256] = {
+    let (mut table, mut byte) = ([false; 256], 0_u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
+        byte += 1;
+    }
+    table
+};
+
+fn continues_number(byte: u8) -> bool {
+    IN_WORD[usize::from(byte)] || matches!(byte, b'.' | b'+' | b'-')
+}
+
 impl Parser<'_> {
     /// Reads a value that has no items. `None`, with nothing read, at an opening bracket.
+    #[inline]
     pub(super) fn leaf(&mut self) -> Parsed<Option<Shape>> {
-        let shape = match self.rest().as_bytes() {
+        let shape = match self.bytes() {
             [b'(' | b'[' | b'{', ..] => return Ok(None),
-            [b'"', ..] => self.quoted(b'"', Shape::Text, true)?,
+            [b'"', ..] => self.text()?,
             [b'\'', ..] => self.quoted(b'\'', Shape::Other, true)?,
             [b'b', quote @ (b'"' | b'\''), ..] => {
                 self.at += 1;
@@ -25,6 +40,7 @@ impl Parser<'_> {
     }
 
     /// Reads text in curly quotes, or a number after a dash, as a word processor leaves them.
+    #[cold]
     fn typeset_value(&mut self) -> Parsed<Shape> {
         let (start, rest) = (self.at, self.rest());
         if let Some(body) = rest.strip_prefix(CURLY_QUOTES)
@@ -41,10 +57,10 @@ impl Parser<'_> {
         self.note(start, diagnose::unexpected(self.source, start, "a value"))
     }
 
+    #[inline]
     pub(super) fn word(&mut self) -> bool {
-        let rest = &self.source.as_bytes()[self.at..];
-        let length =
-            rest.iter().take_while(|it| it.is_ascii_alphanumeric() || **it == b'_').count();
+        let rest = self.bytes();
+        let length = rest.iter().take_while(|byte| IN_WORD[usize::from(**byte)]).count();
         if matches!(rest.get(length), Some(b'#' | 0x80..)) {
             return self.rare_word();
         }
@@ -70,20 +86,42 @@ impl Parser<'_> {
     }
 
     pub(super) fn number_length(&self) -> usize {
-        let continues =
-            |it: &u8| it.is_ascii_alphanumeric() || matches!(it, b'.' | b'_' | b'+' | b'-');
-        self.rest().bytes().take_while(continues).count()
+        self.bytes().iter().take_while(|byte| continues_number(**byte)).count()
     }
 
+    #[inline]
     fn number(&mut self) -> Parsed<Shape> {
+        let length = literal::plain_number_length(self.bytes());
+        if length == 0 || self.bytes().get(length).is_some_and(|next| continues_number(*next)) {
+            return self.rare_number();
+        }
+        self.at += length;
+        Ok(Shape::Number)
+    }
+
+    #[cold]
+    fn rare_number(&mut self) -> Parsed<Shape> {
         let (start, text) = (self.at, &self.rest()[..self.number_length()]);
         self.at += text.len();
-        if literal::is_plain_number(text.as_bytes())
-            || literal::number(text).is_some() && literal::is_ron(text)
-        {
+        if literal::number(text).is_some() && literal::is_ron(text) {
             Ok(Shape::Number)
         } else {
             self.note(start, format!("`{text:.40}` is not a number"))
+        }
+    }
+
+    /// Reads text in double quotes. Most is short, and has no escapes.
+    #[inline]
+    pub(super) fn text(&mut self) -> Parsed<Shape> {
+        const SHORT: usize = 32;
+        let body = &self.bytes()[1..];
+        match body.iter().take(SHORT).position(|byte| matches!(byte, b'"' | b'\\')) {
+            Some(length) if body[length] == b'"' => {
+                self.last_text = self.at..self.at + length + 2;
+                self.at = self.last_text.end;
+                Ok(Shape::Text)
+            }
+            _ => self.quoted(b'"', Shape::Text, true),
         }
     }
 
@@ -125,6 +163,7 @@ impl Parser<'_> {
     }
 
     /// Reads `r#"…"#` if it is here, rather than a raw identifier.
+    #[cold]
     fn raw_string(&mut self, prefix: &str) -> Parsed<bool> {
         let rest = &self.rest()[prefix.len()..];
         let after_hashes = rest.trim_start_matches('#');

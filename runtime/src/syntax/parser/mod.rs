@@ -112,6 +112,10 @@ impl<'a> Parser<'a> {
         &self.source[self.at..]
     }
 
+    fn bytes(&self) -> &'a [u8] {
+        &self.source.as_bytes()[self.at..]
+    }
+
     fn peek(&self) -> Option<u8> {
         self.source.as_bytes().get(self.at).copied()
     }
@@ -125,11 +129,13 @@ impl<'a> Parser<'a> {
     /// Most of a file is indentation, and few places in it have anything but that to skip.
     #[inline]
     fn skip_trivia(&mut self) -> Parsed {
-        let rest = &self.source.as_bytes()[self.at..];
-        self.at += rest.iter().take_while(|byte| matches!(byte, b' ' | b'\t'..=b'\r')).count();
-        match self.peek() {
-            Some(b'/' | b'<' | b'=' | b'>' | b'|' | 0x80..) => self.skip_comments(),
-            _ => Ok(()),
+        loop {
+            match self.peek() {
+                Some(b'\n') => self.at += 1 + leading_spaces(&self.bytes()[1..]),
+                Some(b' ' | b'\t'..=b'\r') => self.at += 1,
+                Some(b'/' | b'<' | b'=' | b'>' | b'|' | 0x80..) => return self.skip_comments(),
+                _ => return Ok(()),
+            }
         }
     }
 
@@ -139,7 +145,7 @@ impl<'a> Parser<'a> {
             match self.peek() {
                 Some(b' ' | b'\t'..=b'\r') => self.at += 1,
                 Some(b'/') if self.rest().starts_with("//") => {
-                    let rest = self.rest().as_bytes();
+                    let rest = self.bytes();
                     self.at += memchr::memchr(b'\n', rest).unwrap_or(rest.len());
                 }
                 Some(b'/') if self.rest().starts_with("/*") => {
@@ -199,7 +205,7 @@ impl<'a> Parser<'a> {
             return fail(start, format!("there are more than {MAX_VALUES} values here, the limit"));
         }
         let mut shape = self.leaf()?;
-        let has_fraction = matches!(self.rest().as_bytes(), [b',', b'0'..=b'9', ..]);
+        let has_fraction = matches!(self.bytes(), [b',', b'0'..=b'9', ..]);
         if shape == Some(Shape::Number) && is_field && has_fraction {
             shape = Some(self.note(self.at, DECIMAL_COMMA)?);
             self.at += 1;
@@ -221,6 +227,7 @@ impl<'a> Parser<'a> {
             None => self.brackets()?,
         };
         if open > start
+            && diagnose::may_be_own_word(self.source.as_bytes()[start])
             && matches!(shape, Shape::Word | Shape::Parens)
             && let Some(cause) = diagnose::misused_word(&self.source[start..open], shape, lone_item)
         {
@@ -285,6 +292,7 @@ impl<'a> Parser<'a> {
     fn item(&mut self, container: Shape) -> Parsed<bool> {
         let (start, kept) = (self.at, self.slots.len());
         let has_key = match container {
+            Shape::Map if self.peek() == Some(b'"') => self.text().map(|_| true)?,
             Shape::Map => self.value(0..0, false).map(|()| true)?,
             Shape::Parens => self.word(),
             _ => false,
@@ -302,6 +310,21 @@ impl<'a> Parser<'a> {
         self.at = start;
         self.value(0..0, false).map(|()| false)
     }
+}
+
+/// Counts sixteen at a time, and may stop short at the end of `text`.
+#[inline]
+fn leading_spaces(text: &[u8]) -> usize {
+    const SPACES: u128 = u128::from_le_bytes([b' '; 16]);
+    let mut count = 0;
+    for block in text.as_chunks().0 {
+        let others = u128::from_le_bytes(*block) ^ SPACES;
+        count += others.trailing_zeros() as usize / 8;
+        if others != 0 {
+            break;
+        }
+    }
+    count
 }
 
 /// The length of the block comment that `text` starts with. They nest.
