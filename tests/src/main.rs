@@ -8,6 +8,7 @@ mod frozen;
 mod gui;
 mod import;
 mod player;
+mod released;
 mod support;
 #[cfg(target_os = "linux")]
 mod window;

@@ -135,7 +135,7 @@ impl TileGrid {
         self.chunks.get(&first).map_or(&[], |chunk| &chunk.tiles[chunk.span(slot..slot + 1)])
     }
 
-    /// Replaces the stack in `cell`. A cell that is not [in reach](Cell::is_in_reach) stays empty.
+    /// Replaces the stack in `cell`. A cell over 2²⁰ from the origin stays empty.
     pub fn set(&mut self, cell: Cell, stack: &[Tile]) {
         if !cell.is_in_reach() || self.get(cell) == stack {
             return;
