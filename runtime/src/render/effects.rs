@@ -74,17 +74,11 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
         let world = self.world;
         world.each::<(Entity, &Identity, &T)>(self.among, |(entity, identity, component)| {
             let Some(at) = world.placement(entity) else { return };
-            let mut quads = quads(self, entity, component, at);
+            let quads = quads(self, entity, component, at);
             let Some(layer) = (!quads.is_empty()).then(|| world.layer(entity)) else { return };
             if layer.visible {
-                quads.iter_mut().for_each(|quad| quad.color.0[3] *= layer.opacity);
                 let order = layer.draw_order(effect.z_position(), at.position.y, identity.order);
-                let node = Node {
-                    parallax: layer.parallax,
-                    parallax_origin: layer.parallax_origin,
-                    ..Node::new(order, quads.into())
-                };
-                (self.show)(effect.node(entity), node);
+                (self.show)(effect.node(entity), layer.node(order, quads));
             }
         });
     }

@@ -1,8 +1,10 @@
 //! Layers, which sprites and tiles are drawn in.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
-use super::DrawOrder;
+use super::{DrawOrder, Node, Quad};
 use crate::gameplay::{Owner, Parent};
 use crate::scene::Order;
 use crate::schema::{Component, EntityId, Fields, Registry, given_fields};
@@ -55,6 +57,20 @@ impl Layer {
     #[doc(hidden)]
     pub fn fields(&self) -> Fields {
         given_fields(self)
+    }
+
+    /// `quads` on this layer: as faint as it is, and scrolling with it.
+    pub(super) fn node(&self, order: DrawOrder, quads: impl IntoIterator<Item = Quad>) -> Node {
+        let faded = |mut quad: Quad| {
+            quad.color.0[3] *= self.opacity;
+            quad
+        };
+        let quads: Arc<[Quad]> = quads.into_iter().map(faded).collect();
+        Node {
+            parallax: self.parallax,
+            parallax_origin: self.parallax_origin,
+            ..Node::new(order, quads)
+        }
     }
 
     pub(super) fn draw_order(&self, z: f32, y: f32, scene: Order) -> DrawOrder {

@@ -1,36 +1,110 @@
-//! The node of an entity with a `Transform` and a `Sprite`.
+//! Keeps the nodes of sprites in step, working out only those that look different.
+
+use std::sync::Arc;
 
 use glam::Vec2;
+use hecs::{Or, Satisfies};
 
 use super::looks::{Look, Parts};
-use super::{Node, NodeId, Quad, Texture, effects};
+use super::{DrawOrder, Layer, Node, NodeId, OnLayer, Quad, RenderingBackend, Texture};
 use crate::Rect;
-use crate::gameplay::{Fill, Region, Sprite, Transform};
+use crate::gameplay::{Fill, Owner, Parent, Region, Sprite, Transform};
 use crate::project::Project;
 use crate::sim::{Among, Entity, Identity, World};
 
-pub(super) fn draw(world: &World, among: Among<'_>, show: &mut impl FnMut(NodeId, Node)) {
-    world.each::<(Entity, &Identity, Parts)>(among, |(entity, identity, parts)| {
-        let look = Look::new(parts);
-        let Some((placement, sprite)) = world.placement(entity).zip(look.sprite(world)) else {
-            return;
+#[derive(Default)]
+pub(super) struct SpriteNodes {
+    /// By the entity's index.
+    shown: Vec<Option<Shown>>,
+    /// Where their textures came from.
+    project: Option<Arc<Project>>,
+}
+
+/// A sprite as the backend has it.
+struct Shown {
+    entity: Entity,
+    sprite: Sprite,
+    setting: Setting,
+    node: Node,
+    last_seen: u64,
+}
+
+/// All else that a sprite's node follows from.
+#[derive(PartialEq)]
+struct Setting {
+    placement: Transform,
+    layer: Layer,
+    order: DrawOrder,
+}
+
+/// Whether an entity's place or layer is more than its own `Transform` says.
+type IsLinked<'a> = Satisfies<Or<Or<&'a Parent, &'a Owner>, Or<&'a OnLayer, &'a Layer>>>;
+
+impl SpriteNodes {
+    /// `pass` is a number that no earlier call had.
+    pub fn update(
+        &mut self,
+        world: &World,
+        among: Among<'_>,
+        pass: u64,
+        backend: &mut impl RenderingBackend,
+    ) {
+        let old_project = self.project.replace(world.project().clone());
+        let has_same_textures = old_project.is_some_and(|old| Arc::ptr_eq(&old, world.project()));
+        type Drawn<'a> = (Entity, &'a Identity, &'a Transform, IsLinked<'a>, Parts<'a>);
+        world.each::<Drawn>(among, |(entity, identity, own, is_linked, parts)| {
+            let (at, layer) = match is_linked {
+                true => (world.placement(entity).unwrap_or(*own), world.layer(entity)),
+                false => (*own, Layer::default()),
+            };
+            let look = Look::new(parts);
+            let Some(sprite) = look.sprite(world).filter(|_| layer.visible) else { return };
+            let order = layer.draw_order(sprite.z_position, at.position.y, identity.order);
+            let setting = Setting { placement: look.placement(at, world.tick()), layer, order };
+            let slot = self.slot(entity);
+            if let Some(old) = slot.take_if(|old| old.entity != entity) {
+                backend.remove_node(NodeId::sprite(old.entity));
+            }
+            match slot {
+                Some(old)
+                    if has_same_textures && old.setting == setting && old.sprite == *sprite =>
+                {
+                    old.last_seen = pass;
+                }
+                _ => {
+                    let node = setting.node(world.project(), &sprite);
+                    if slot.as_ref().is_none_or(|old| old.node != node) {
+                        backend.sync_node(NodeId::sprite(entity), &node);
+                    }
+                    let sprite = sprite.into_owned();
+                    *slot = Some(Shown { entity, sprite, setting, node, last_seen: pass });
+                }
+            }
+        });
+        let mut sweep = |slot: &mut Option<Shown>| {
+            if let Some(gone) = slot.take_if(|shown| shown.last_seen != pass) {
+                backend.remove_node(NodeId::sprite(gone.entity));
+            }
         };
-        let layer = world.layer(entity);
-        if !layer.visible {
-            return;
+        match among {
+            Some(entities) => entities.iter().for_each(|entity| sweep(self.slot(*entity))),
+            None => self.shown.iter_mut().for_each(sweep),
         }
-        let mut quad =
-            sprite_quad(world.project(), &sprite, look.placement(placement, world.tick()));
-        quad.color.0[3] *= layer.opacity;
-        let order = layer.draw_order(sprite.z_position, placement.position.y, identity.order);
-        let node = Node {
-            parallax: layer.parallax,
-            parallax_origin: layer.parallax_origin,
-            ..Node::new(order, [quad].into())
-        };
-        show(NodeId { entity, part: 0 }, node);
-    });
-    effects::draw(world, among, show);
+    }
+
+    fn slot(&mut self, entity: Entity) -> &mut Option<Shown> {
+        let index = entity.id() as usize;
+        if index >= self.shown.len() {
+            self.shown.resize_with(index + 1, || None);
+        }
+        &mut self.shown[index]
+    }
+}
+
+impl Setting {
+    fn node(&self, project: &Project, sprite: &Sprite) -> Node {
+        self.layer.node(self.order, [sprite_quad(project, sprite, self.placement)])
+    }
 }
 
 /// What `sprite` looks like at `placement`: mirrored first, then turned.

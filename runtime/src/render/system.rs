@@ -2,9 +2,10 @@
 
 use foldhash::HashMap;
 
+use super::sprites::SpriteNodes;
 use super::tiles::TileNodes;
-use super::{Node, NodeId, effects, sprites};
-use crate::sim::{Edition, World};
+use super::{Node, NodeId, effects};
+use crate::sim::{Among, Edition, World};
 
 /// A drawing library's side of rendering. It keeps the nodes in a world layer, such as a
 /// [`NodeSet`](super::NodeSet), and draws them through a camera when asked in its own way.
@@ -19,9 +20,10 @@ pub trait RenderingBackend {
 /// Tells one backend what has changed in the world since it was last told.
 #[derive(Default)]
 pub struct RenderSystem {
-    synced: HashMap<NodeId, Synced>,
+    effects: HashMap<NodeId, Synced>,
     pass: u64,
     edition: Option<Edition>,
+    sprites: SpriteNodes,
     tiles: TileNodes,
 }
 
@@ -38,31 +40,40 @@ impl RenderSystem {
         let older = self.edition.replace(world.edition()).filter(|old| *old != world.edition());
         let changed = older.and_then(|old| Some(world.changes_since(old)?.entities));
         self.pass += 1;
-        let pass = self.pass;
-        let mut show = |id: NodeId, node: Node| match self.synced.get_mut(&id) {
-            Some(synced) if synced.node == node => synced.last_seen = pass,
-            _ => {
-                backend.sync_node(id, &node);
-                self.synced.insert(id, Synced { node, last_seen: pass });
-            }
-        };
-        sprites::draw(world, changed.as_deref(), &mut show);
-        let is_stale = |synced: &Synced| synced.last_seen != pass;
-        let gone: Vec<_> = match changed {
-            Some(entities) => {
-                let nodes = |it| effects::nodes_of(it).into_iter().chain([NodeId::sprite(it)]);
-                let visited = entities.into_iter().flat_map(nodes);
-                visited.filter(|id| self.synced.get(id).is_some_and(is_stale)).collect()
-            }
-            None => self.synced.iter().filter(|(_, it)| is_stale(it)).map(|(id, _)| *id).collect(),
-        };
-        for id in gone {
-            self.synced.remove(&id).into_iter().for_each(|_| backend.remove_node(id));
-        }
+        self.sprites.update(world, changed.as_deref(), self.pass, backend);
+        self.update_effects(world, changed.as_deref(), backend);
         self.tiles.update(world, true, backend);
     }
 
-    /// The same for tile layers alone, without those that hold values.
+    fn update_effects(
+        &mut self,
+        world: &World,
+        among: Among<'_>,
+        backend: &mut impl RenderingBackend,
+    ) {
+        let pass = self.pass;
+        let mut show = |id: NodeId, node: Node| match self.effects.get_mut(&id) {
+            Some(synced) if synced.node == node => synced.last_seen = pass,
+            _ => {
+                backend.sync_node(id, &node);
+                self.effects.insert(id, Synced { node, last_seen: pass });
+            }
+        };
+        effects::draw(world, among, &mut show);
+        let is_stale = |synced: &Synced| synced.last_seen != pass;
+        let gone: Vec<_> = match among {
+            Some(entities) => {
+                let visited = entities.iter().copied().flat_map(effects::nodes_of);
+                visited.filter(|id| self.effects.get(id).is_some_and(is_stale)).collect()
+            }
+            None => self.effects.iter().filter(|(_, it)| is_stale(it)).map(|(id, _)| *id).collect(),
+        };
+        for id in gone {
+            self.effects.remove(&id).into_iter().for_each(|_| backend.remove_node(id));
+        }
+    }
+
+    /// [`update`](Self::update) for tile layers alone, without those that hold values.
     #[doc(hidden)]
     pub fn update_tiles(&mut self, world: &World, backend: &mut impl RenderingBackend) {
         self.tiles.update(world, false, backend);

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, vec2};
 use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::sim::TICK_SECONDS;
 
 use crate::driver::Driver;
 use crate::levels::{self, MIDDLE_WALL};
@@ -123,6 +124,26 @@ fn zoom_out(driver: &mut Driver) -> Outcome<Vec<f64>> {
     let shows_all = (0..ENTITIES).all(|index| visible.contains(levels::wall_place(index)));
     ensure(shows_all, "everything shows")?;
     pan(driver)
+}
+
+/// At 60 frames a second, if it keeps up.
+fn play(driver: &mut Driver) -> Outcome<Vec<f64>> {
+    driver.press(Modifiers::NONE, Key::F5);
+    let paced = |_| {
+        let seconds = driver.frame([]);
+        std::thread::sleep(Duration::from_secs_f64((f64::from(TICK_SECONDS) - seconds).max(0.0)));
+        seconds
+    };
+    let seconds = (0..FRAMES).map(paced).collect();
+    ensure(driver.editor.world().tick() > 0, "the game ran").map(|()| seconds)
+}
+
+pub fn playing(folder: &Path) -> Outcome {
+    let file = folder.join("walls.scene.ron");
+    fs::write(&file, levels::walls(ENTITIES))?;
+    let seconds = median(play(&mut open_close_up(&file)?)?);
+    report::remark("A frame of play among 100,000 walls", Figure::Seconds(seconds), "");
+    Ok(())
 }
 
 pub fn frames(folder: &Path) -> Outcome {

@@ -17,11 +17,12 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Generates its levels in a folder, and prints its rows.
 type Part = fn(&Path) -> Outcome;
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 6] = [
     ("set", commands::set),
     ("spawn", commands::spawn),
     ("turrets", commands::turrets),
     ("frames", frames::frames),
+    ("play", frames::playing),
     ("reload", frames::reload),
 ];
 
