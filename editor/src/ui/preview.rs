@@ -43,7 +43,9 @@ pub fn paint_thumbnail(painter: &Painter, area: egui::Rect, quads: &[Quad]) {
         (Vec2::new(area.width(), area.height()) / bounds.size().max(Vec2::ONE)).min_element();
     let pixels_per_point = painter.pixels_per_point();
     let pixels = fits.min(2.0) * pixels_per_point;
-    let zoom = if pixels >= 1.0 { pixels.floor() } else { pixels } / pixels_per_point;
+    // Whole pixels look best, but not at the price of a third of the size.
+    let zoom =
+        if pixels.floor() > pixels * 0.67 { pixels.floor() } else { pixels } / pixels_per_point;
     let area = area.translate(area.center().round() - area.center());
     paint_quads(&painter.with_clip_rect(area), &Screen::new(area, bounds.center(), zoom), quads);
 }

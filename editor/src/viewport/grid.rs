@@ -19,14 +19,14 @@ pub fn paint(painter: &Painter, screen: &Screen, cell: f32) {
     let first = (visible.min / spacing).ceil();
     let counts = ((visible.max / spacing).floor() - first + 1.0).as_uvec2();
     let stroke = |index: f32| {
-        let alpha = if index == 0.0 {
-            34
-        } else if index % CELLS_IN_A_BLOCK == 0.0 {
-            15
-        } else {
-            7
+        let alpha = match index {
+            0.0 => 44.0,
+            _ if index % CELLS_IN_A_BLOCK == 0.0 => 20.0,
+            _ => 10.0,
         };
-        Stroke::new(1.0 / painter.pixels_per_point(), Color32::from_white_alpha(alpha))
+        // A line of one pixel is thinner on a finer screen, and has to be brighter to show.
+        let scale = painter.pixels_per_point();
+        Stroke::new(1.0 / scale, Color32::from_white_alpha((alpha * scale) as u8))
     };
     for index in (0..counts.x.min(MOST_LINES)).map(|step| first.x + step as f32) {
         painter.vline(screen.pos(Vec2::splat(index * spacing)).x, area.y_range(), stroke(index));

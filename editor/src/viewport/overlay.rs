@@ -16,7 +16,7 @@ pub const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
 const MOST_ENTITIES: usize = 2000;
 
 /// A larger selection has outlines, but no guides.
-const MOST_GUIDED: usize = 200;
+const MOST_GUIDED: usize = 20;
 
 /// With `shows_all`, guides show for every entity in view, and otherwise for the selected ones.
 pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
