@@ -65,7 +65,10 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
 pub fn outline(painter: &Painter, tab: &Tab, entity: Entity, color: Color32) {
     let (screen, stroke) = (&tab.view.screen, Stroke::new(1.5, color));
     if let Some(corners) = picking::shape(tab.world(), entity) {
-        painter.add(Shape::closed_line(corners.map(|corner| screen.pos(corner)).to_vec(), stroke));
+        let corners = corners.map(|corner| screen.pos(corner)).to_vec();
+        // For a bright level, such as a sky.
+        let shade = Stroke::new(3.5, Color32::from_black_alpha(color.a() / 3));
+        painter.extend([shade, stroke].map(|stroke| Shape::closed_line(corners.clone(), stroke)));
     } else if let Some(placement) = tab.world().placement(entity) {
         painter.circle_stroke(screen.pos(placement.position), MARKER_RADIUS + 1.5, stroke);
     }

@@ -91,7 +91,10 @@ pub fn paint(
         ui.set_cursor_icon(CursorIcon::Crosshair);
     }
     let text = RichText::new(state_text(run)).color(color).small();
-    let badge = Button::new(text).fill(Color32::from_black_alpha(200)).corner_radius(10);
+    let badge = Button::new(text)
+        .fill(Color32::from_black_alpha(200))
+        .corner_radius(10)
+        .stroke(egui::Stroke::NONE);
     let sense = if run.is_playing() { egui::Sense::hover() } else { egui::Sense::click() };
     let place = Align2::CENTER_BOTTOM
         .align_size_within_rect(vec2(viewport.rect.width(), 21.0), viewport.rect.shrink(8.0));

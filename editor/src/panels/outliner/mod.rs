@@ -176,6 +176,10 @@ fn paint_row(ui: &Ui, response: &Response, arrow: egui::Rect, row: &Row, tab: &T
         egui::Rect::from_center_size(pos2(arrow.right() + 9.0, area.center().y), vec2(16.0, 16.0));
     match world.get::<Sprite>(row.entity) {
         Some(sprite) => {
+            // A white sprite would not show on the light theme's panel.
+            palette
+                .outline
+                .inspect(|ground| _ = painter.rect_filled(picture.expand(1.0), 3.0, *ground));
             let mut swatch = Sprite::clone(&sprite);
             (swatch.opacity, swatch.render_size) =
                 (1.0, sprite.render_size.map(|_| levelsmith_runtime::Vec2::splat(14.0)));

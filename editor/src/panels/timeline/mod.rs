@@ -68,9 +68,9 @@ fn controls(ui: &mut Ui, run: &Run, workspace: &Workspace, actions: &mut Actions
             command_button(ui, &play::TRAILS, workspace, actions);
             ui.add_space(8.0);
         }
-        edit_switch(ui, run, actions);
+        edit_switch(ui, run, is_roomy, actions);
         ui.add_space(10.0);
-        if run.timeline().cursor() < run.timeline().end() {
+        if run.timeline().cursor() < run.timeline().end() && ui.available_width() > 75.0 {
             take_over(ui, &play::TAKE_OVER, actions);
         }
     });
@@ -116,7 +116,7 @@ fn take_over(ui: &mut Ui, command: &'static commands::Command, actions: &mut Act
 }
 
 /// Laid out from the right.
-fn edit_switch(ui: &mut Ui, run: &Run, actions: &mut Actions) {
+fn edit_switch(ui: &mut Ui, run: &Run, has_label: bool, actions: &mut Actions) {
     let start = if run.looped.is_some() { "loop start" } else { "start" };
     let again = format!(
         "While paused, an edit acts from tick {}, and the same inputs are played again",
@@ -137,6 +137,8 @@ fn edit_switch(ui: &mut Ui, run: &Run, actions: &mut Actions) {
             change_run(actions, move |run| run.edits_from_start = from_start);
         }
     }
-    ui.add_space(5.0);
-    ui.label(RichText::new("Paused edits act from").small().weak());
+    if has_label {
+        ui.add_space(5.0);
+        ui.label(RichText::new("Paused edits act from").small().weak());
+    }
 }
