@@ -1,5 +1,6 @@
 //! The entities of the world, as a tree of who carries whom.
 
+mod census;
 mod dragging;
 mod tree;
 

@@ -9,6 +9,7 @@ use levelsmith_runtime::internal::sim::Edition;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
 
+use super::census::Census;
 use crate::document::references::carrier;
 
 /// Each family that is listed again shifts the rows after it. Past this many changed entities,
@@ -38,6 +39,8 @@ pub struct Tree {
     /// The entities whose fold differs from the usual: instances closed, all others open.
     toggled: HashSet<EntityId>,
     edition: Option<Edition>,
+    /// Of the world that the rows list, unless an edit has come since.
+    census: Option<Census>,
 }
 
 impl Tree {
@@ -52,17 +55,28 @@ impl Tree {
 
     /// Call this when the search changes.
     pub fn forget(&mut self) {
-        self.edition = None;
+        (self.edition, self.census) = (None, None);
     }
 
     /// Catches up with `world`.
     pub fn follow(&mut self, world: &World, search: Search<'_>) {
-        match self.edition.replace(world.edition()).and_then(|old| world.changes_since(old)) {
-            Some(changes) if !changes.is_rearranged && search.is_none() => {}
-            Some(changes) if changes.entities.len() <= MOST_PATCHED => {
-                self.list_again(world, &changes.entities, search)
+        let logged = self.edition.replace(world.edition()).and_then(|old| world.changes_since(old));
+        let changed = match logged {
+            Some(changes) if !changes.is_rearranged && search.is_none() => return,
+            Some(changes) => {
+                self.census = None;
+                Some(changes.entities)
             }
-            _ => {
+            // What a search finds may change with any component.
+            None if search.is_some() => None,
+            None => {
+                let is_comparable = self.census.is_some();
+                Some(self.census.get_or_insert_default().retake(world)).filter(|_| is_comparable)
+            }
+        };
+        match changed.filter(|changed| changed.len() <= MOST_PATCHED) {
+            Some(changed) => self.list_again(world, &changed, search),
+            None => {
                 self.families.clear();
                 (self.shown, self.folded_away) = self.list(world, &world.in_order::<()>(), search);
             }
@@ -166,7 +180,7 @@ impl Tree {
     }
 }
 
-fn above(world: &World, entity: Entity) -> Option<Entity> {
+pub(super) fn above(world: &World, entity: Entity) -> Option<Entity> {
     world.entity(&carrier(world, entity)?)
 }
 
@@ -225,6 +239,7 @@ mod tests {
         fn following_edits_gives_the_rows_of_a_fresh_list(
             versions in proptest::collection::vec(plans(), 1..5),
             searches: bool,
+            plays: bool,
         ) {
             let matches = |id: &EntityId| !id.contains('3');
             let search: Search<'_> = searches.then_some(&matches);
@@ -232,6 +247,9 @@ mod tests {
             for plans in versions {
                 tree.follow(game.world(), search);
                 game.update(level(&plans, Some(game.level())));
+                if plays {
+                    game.step(None);
+                }
                 tree.follow(game.world(), search);
                 let mut fresh = Tree::default();
                 fresh.follow(game.world(), search);
