@@ -32,6 +32,7 @@ pub mod imported;
 #[doc(hidden)]
 pub mod internal;
 mod limits;
+mod parallel;
 mod problem;
 mod project;
 pub mod render;

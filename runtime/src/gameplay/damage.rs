@@ -108,8 +108,8 @@ impl Blow {
 
     /// Whether it passes through `target`: the attacker, a part of it, an ally, or a corpse.
     pub fn spares(&self, world: &World, target: Entity) -> bool {
-        let attacker = world.entity(&self.attacker);
-        world.lineage(target).any(|entity| Some(entity) == attacker)
+        let is_attacker = |it| world.get::<Identity>(it).is_some_and(|who| who.id == self.attacker);
+        world.lineage(target).any(is_attacker)
             || world.get::<Team>(target).is_some_and(|t| !t.name.is_empty() && t.name == self.team)
             || world.get::<Health>(target).is_some_and(|health| health.current <= 0.0)
     }

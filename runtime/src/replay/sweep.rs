@@ -1,11 +1,12 @@
 //! One run for each value of a field, or for each point of a grid of several.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize};
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Script;
 use crate::gameplay::Metrics;
 use crate::limits::MAX_SWEEP_RUNS;
+use crate::parallel;
 use crate::problem::Problems;
 use crate::scene::{Edit, FieldPath, Level};
 use crate::schema::Value;
@@ -132,27 +133,10 @@ impl Sweep {
     /// # Errors
     /// Some values make the level wrong.
     pub fn run(&self, progress: &SweepProgress) -> Result<Vec<Outcome>, Problems> {
-        let cores = std::thread::available_parallelism().map_or(1, usize::from);
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let indices = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let run = |index| Some((index, self.run_one(index, progress).transpose()?));
-            let runs = indices.take_while(|index| *index < self.run_count).map_while(run);
-            runs.inspect(|(_, run)| _ = run.as_ref().inspect_err(|_| progress.cancel())).collect()
-        };
-        let mut runs: Vec<(usize, Result<Outcome, Problems>)> = std::thread::scope(|scope| {
-            let threads: Vec<_> =
-                (0..cores.min(self.run_count)).map(|_| scope.spawn(work)).collect();
-            let join = |thread: std::thread::ScopedJoinHandle<'_, Vec<_>>| {
-                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-            };
-            threads.into_iter().flat_map(join).collect()
-        });
-        runs.sort_by_key(|(index, _)| *index);
-        let unbroken = runs.iter().enumerate().take_while(|(place, run)| *place == run.0).count();
-        let mut outcomes = runs.into_iter().map(|(_, run)| run).collect::<Result<Vec<_>, _>>()?;
-        outcomes.truncate(unbroken);
-        Ok(outcomes)
+        let run = |index| self.run_one(index, progress).inspect_err(|_| progress.cancel());
+        let runs = parallel::map((0..self.run_count).collect(), run);
+        let runs = runs.into_iter().collect::<Result<Vec<_>, _>>()?;
+        Ok(runs.into_iter().map_while(|finished| finished).collect())
     }
 
     fn run_one(&self, index: usize, progress: &SweepProgress) -> Result<Option<Outcome>, Problems> {

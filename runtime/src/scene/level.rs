@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::ahead::resolved_ahead;
 use super::cut::used_twice;
 use super::locate::{Report, descend, steps_to_entity, steps_to_field};
 use super::size::Size;
@@ -216,7 +217,7 @@ impl Level {
     fn spawn_reporting(&self, resolver: &mut Resolver<'_>, report: &mut Report) -> World {
         let mut world = World::new(self.project.clone());
         let mut is_measured = false;
-        for (place, entry) in self.scene.entries() {
+        for ((place, entry), resolved) in resolved_ahead(&self.scene, &self.project) {
             // Measuring costs a pass over the text, so it waits for a prefab that could matter.
             if !is_measured && resolver.largest_prefab.may_exceed(self.scene.len(), self.limit()) {
                 is_measured = true;
@@ -225,7 +226,7 @@ impl Level {
                     break;
                 }
             }
-            for blueprint in resolver.resolve(place, entry) {
+            for blueprint in resolved.unwrap_or_else(|| resolver.resolve(place, entry)) {
                 if world.entity(&blueprint.id).is_some() {
                     let message = used_twice(&blueprint.id);
                     report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));

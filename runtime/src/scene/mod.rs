@@ -1,5 +1,6 @@
 //! Scene files. A [`Level`] is one that has been read: to be spawned, checked or used as plain data.
 
+mod ahead;
 mod blueprint;
 mod cells;
 mod cut;

@@ -13,6 +13,7 @@ mod inputs;
 mod insight;
 mod patch;
 mod resources;
+mod spawning;
 mod system;
 mod world;
 

@@ -97,3 +97,22 @@ fn resolved_json_has_defaults_and_unknown_components() {
     }});
     assert_eq!(serde_json::to_value(&scene).unwrap(), expected);
 }
+
+#[test]
+fn a_large_scene_keeps_its_order_its_prefabs_and_every_problem() {
+    let entry = |index: usize| match index % 1000 {
+        7 => format!("\"e{index}\": (prefab: \"crate\"),\n"),
+        8 | 9 => format!("\"e{index}\": (components: {{\"Mana\": (max: -1)}}),\n"),
+        _ => format!("\"e{index}\": (components: {{\"Mana\": (max: {index})}}),\n"),
+    };
+    let entries: String = (0..5000).map(entry).collect();
+    let level = crate::support::level_of(&format!("Scene(entities: {{{entries}}})"));
+    let (game, problems) = levelsmith_runtime::sim::Game::checked(level);
+    let lines: Vec<_> = problems.iter().filter(|it| it.is_error()).map(|it| it.line).collect();
+    assert_eq!(lines, [9, 10, 1009, 1010, 2009, 2010, 3009, 3010, 4009, 4010]);
+    let world = game.world();
+    let ids = world.in_order::<()>().into_iter().map(|entity| world.id(entity).to_string());
+    assert!(ids.eq((0..5000).map(|index| format!("e{index}"))));
+    let fields = ["e4999.Mana.max", "e4007.Sprite.texture_name"];
+    assert_eq!(fields.map(|field| crate::support::live(&game, field)), ["4999.0", "\"crate\""]);
+}

@@ -39,9 +39,16 @@ pub(in crate::gameplay) struct Grid {
     buckets: Folding,
     /// Where each bucket starts in `entries`, and where the last one ends.
     starts: Vec<u32>,
-    entries: Vec<u32>,
-    oversized: Vec<u32>,
+    entries: Vec<Entry>,
+    oversized: Vec<Entry>,
     vicinity: OnceLock<Vicinity>,
+}
+
+/// It repeats the bounds, so that a query reads no solid that it misses.
+#[derive(Clone, Copy, Default)]
+struct Entry {
+    bounds: Rect,
+    solid: u32,
 }
 
 impl Grid {
@@ -49,21 +56,23 @@ impl Grid {
     pub fn new(solids: Vec<Solid>) -> Self {
         let slots = (solids.len() * 8).next_power_of_two();
         let buckets = Folding { stride: 0x3c6e_f35f, slots };
-        let cells = || solids.iter().map(|solid| rough_cells(solid.bounds, CELL)).zip(0_u32..);
-        let fits = |(cells, _): &(Cells, u32)| cells.count() <= MOST_CELLS;
+        let entry = |(it, solid): (&Solid, u32)| Entry { bounds: it.bounds, solid };
+        let cells =
+            || solids.iter().zip(0..).map(entry).map(|it| (rough_cells(it.bounds, CELL), it));
+        let fits = |(cells, _): &(Cells, Entry)| cells.count() <= MOST_CELLS;
         let mut starts = vec![0_u32; slots + 1];
         for (cells, _) in cells().filter(fits) {
             buckets.each_slot(cells, |bucket| starts[bucket] += 1);
         }
         (1..=slots).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
-        let mut entries = vec![0; starts[slots] as usize];
-        for (cells, index) in cells().filter(fits) {
+        let mut entries = vec![Entry::default(); starts[slots] as usize];
+        for (cells, entry) in cells().filter(fits) {
             buckets.each_slot(cells, |bucket| {
                 starts[bucket] -= 1;
-                entries[starts[bucket] as usize] = index;
+                entries[starts[bucket] as usize] = entry;
             });
         }
-        let oversized = cells().filter(|item| !fits(item)).map(|(_, index)| index).collect();
+        let oversized = cells().filter(|item| !fits(item)).map(|(_, entry)| entry).collect();
         let extent = solids.iter().map(|solid| solid.bounds).reduce(Rect::union);
         Self { solids, extent, buckets, starts, entries, oversized, vicinity: OnceLock::new() }
     }
@@ -80,22 +89,22 @@ impl Grid {
         if self.solids.is_empty() {
             return;
         }
-        let mut offer = |solid: &'a Solid| {
-            if solid.bounds.intersects(area) {
-                visit(solid);
-            }
-        };
         let cells = rough_cells(area, CELL);
         if cells.count() > self.solids.len() as u64 {
-            return self.solids.iter().for_each(offer);
+            return self
+                .solids
+                .iter()
+                .filter(|solid| solid.bounds.intersects(area))
+                .for_each(visit);
         }
-        self.oversized.iter().for_each(|index| offer(&self.solids[*index as usize]));
-        self.buckets.each_slot(cells, |bucket| {
-            for index in
-                &self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]
-            {
-                offer(&self.solids[*index as usize]);
+        let mut offer = |entries: &[Entry]| {
+            for entry in entries.iter().filter(|entry| entry.bounds.intersects(area)) {
+                visit(&self.solids[entry.solid as usize]);
             }
+        };
+        offer(&self.oversized);
+        self.buckets.each_slot(cells, |bucket| {
+            offer(&self.entries[self.starts[bucket] as usize..self.starts[bucket + 1] as usize]);
         });
     }
 }

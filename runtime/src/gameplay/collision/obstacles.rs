@@ -206,13 +206,14 @@ impl Probe<'_> {
     #[inline(always)]
     pub fn meets(&self, shape: Rect, motion: Vec2) -> bool {
         let is_near = |spot| self.vicinities.iter().any(|vicinity| vicinity.holds(spot));
-        Spot::of(swept(shape, motion)).is_none_or(is_near) && self.meets_exactly(shape, motion)
+        Spot::of(swept(shape, motion)).is_none_or(is_near) && self.meets_closely(shape, motion)
     }
 
-    /// The same, the slow way.
+    /// The same, for a shape that is likely to be near something.
     #[cold]
-    pub fn meets_exactly(&self, shape: Rect, motion: Vec2) -> bool {
-        self.obstacles.cast(shape, motion, |_| true).is_some()
+    pub fn meets_closely(&self, shape: Rect, motion: Vec2) -> bool {
+        self.vicinities.iter().any(|vicinity| vicinity.may_meet(swept(shape, motion)))
+            && self.obstacles.cast(shape, motion, |_| true).is_some()
     }
 }
 

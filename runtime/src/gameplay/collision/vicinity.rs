@@ -6,7 +6,8 @@ use super::folding::Folding;
 use crate::Rect;
 use crate::cells::Cells;
 
-const CELL: f32 = 8.0;
+/// Finer cells would rule out more, but a large level's would not stay in the processor's cache.
+const CELL: f32 = 16.0;
 
 /// The largest area that it can vouch for: a tick's flight at 960 px/s.
 const LARGEST_AREA: f32 = 16.0;
@@ -14,8 +15,8 @@ const LARGEST_AREA: f32 = 16.0;
 /// Marking more cells than this would cost more than it saves.
 const MOST_CELLS: u64 = 1 << 23;
 
-/// How far from the origin [`cell_at`] is right.
-const FARTHEST: f32 = 3e7;
+/// How far from the origin rounding errors stay under one.
+const FARTHEST: f32 = 4e6;
 
 /// Quicker than a cast: from 2²³ to 2²⁴, floats are whole and their bits count them.
 #[inline]
@@ -52,6 +53,13 @@ impl Vicinity {
         marks
             .for_each(|cells| folding.each_slot(cells, |slot| bits[slot / 64] |= 1 << (slot % 64)));
         Self { bits, folding }
+    }
+
+    /// False only if `area` meets none of the solids.
+    pub fn may_meet(&self, area: Rect) -> bool {
+        // The largest small area that ends where this one does holds it, and so would meet them too.
+        let widest = Spot(cell_at(area.max - LARGEST_AREA));
+        Spot::of(area).is_none_or(|spot| self.holds(spot) && self.holds(widest))
     }
 
     /// False only if the area at `spot` meets none of the solids.
@@ -93,13 +101,13 @@ mod tests {
 
         #[test]
         fn an_area_that_meets_a_solid_is_never_cleared(
-            solids in prop::collection::vec(prop_oneof![rect(100.0, 60.0), rect(1e7, 1e5), rect(4e7, 9.0)], 1..6),
+            solids in prop::collection::vec(prop_oneof![rect(100.0, 60.0), rect(4e6, 1e5), rect(5e6, 9.0)], 1..6),
             areas in prop::collection::vec(rect(40.0, 24.0), 50),
         ) {
             let vicinity = Vicinity::of(solids.iter().copied());
             for (solid, corner) in solids.iter().flat_map(|it| it.corners().map(|at| (it, at))) {
                 for area in areas.iter().map(|it| Rect { min: it.min + corner, max: it.max + corner }) {
-                    prop_assert!(!solid.intersects(area) || Spot::of(area).is_none_or(|it| vicinity.holds(it)));
+                    prop_assert!(!solid.intersects(area) || vicinity.may_meet(area));
                 }
             }
         }
@@ -109,6 +117,6 @@ mod tests {
     fn the_room_between_two_solids_is_cleared() {
         let square = |x: f32, side: f32| Rect::centered(Vec2::new(x, 0.0), Vec2::splat(side));
         let vicinity = Vicinity::of([square(-100.0, 32.0), square(100.0, 32.0)].into_iter());
-        assert!(Spot::of(square(0.0, 8.0)).is_some_and(|spot| !vicinity.holds(spot)));
+        assert!(!vicinity.may_meet(square(0.0, 8.0)));
     }
 }

@@ -2,6 +2,7 @@
 
 mod data;
 mod factory;
+mod flight;
 mod grip;
 mod hands;
 mod insight;
@@ -28,7 +29,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.system(System::new("handle weapons", priority::HANDS, hands::handle));
     registry
         .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(grip::pose));
-    registry.system(System::new("projectile", priority::PROJECTILE, projectile::fly));
+    registry.system(System::new("projectile", priority::PROJECTILE, flight::fly));
     registry.check(insight::check);
 }
 

@@ -137,3 +137,18 @@ fn absurd_numbers_neither_panic_nor_hang() {
     tweak(&mut game, "hero.Input.aim_direction", "(3e38, 3e38)");
     assert_eq!(ticks_of::<Fired>(&mut game, 30, None), [1, 13, 25]);
 }
+
+#[test]
+fn a_crowd_of_shots_flies_and_hits_as_a_few_do() {
+    // At 5 px a tick, a volley reaches the target's near side, 52 px away, on its 11th.
+    let gun = "projectile_count: 1000, cool_down_interval: 0, muzzle: 0, damage: 1, pierce: 1, range: 150";
+    let target = at("dummy", (60, 0), r#""Collider": (), "Health": (current: 50000)"#);
+    let mut game = game(&[shooter("", gun), target]);
+    idle(&mut game, 32);
+    assert_eq!(health(&game, "dummy"), 50_000.0 - 22_000.0);
+    let flying = shots(&game);
+    assert_eq!(flying.len(), 29_000);
+    for (shot, age) in flying.iter().step_by(1000).zip((1..30).rev()) {
+        assert_near(position(&game, shot), (5.0 * age as f32, 0.0));
+    }
+}

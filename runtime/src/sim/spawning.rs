@@ -1,0 +1,91 @@
+//! Adds entities to a world, and removes them.
+
+use hecs::{DynamicBundle, Entity};
+
+use super::{Identity, World};
+use crate::scene::{Blueprint, Order};
+use crate::schema::{EntityId, PrefabName};
+
+impl World {
+    /// Adds an entity with the id `stem#N`. Components that the registry lacks are not in snapshots.
+    pub fn spawn(&mut self, stem: &str, components: impl DynamicBundle) -> Entity {
+        let identity = self.next_identity(stem);
+        self.builder.add_bundle(components);
+        self.add(identity)
+    }
+
+    /// Quicker than [`spawn`](Self::spawn), which has to take a bundle apart to add the identity.
+    pub(crate) fn spawn_bundle<B: DynamicBundle>(
+        &mut self,
+        stem: &str,
+        with_identity: impl FnOnce(Identity) -> B,
+    ) -> Entity {
+        let identity = self.next_identity(stem);
+        let id = identity.id.clone();
+        let entity = self.ecs.spawn(with_identity(identity));
+        self.ids.insert(id, entity);
+        self.touch(entity);
+        entity
+    }
+
+    /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
+    pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
+        let prefab = self.project.prefab(name, &[])?;
+        let Identity { id, order } = self.next_identity(name);
+        prefab.instantiate(&id, order).iter().for_each(|part| _ = self.spawn_blueprint(part));
+        self.entity(&id)
+    }
+
+    /// Adds the entity of `blueprint`, in place of any with its id.
+    pub(crate) fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
+        for (component, fields) in &blueprint.components {
+            self.project.registry()[*component].storage.build(fields, &mut self.builder);
+        }
+        self.add(Identity { id: blueprint.id.clone(), order: blueprint.order })
+    }
+
+    pub(crate) fn next_identity(&mut self, stem: &str) -> Identity {
+        loop {
+            self.counters.spawned += 1;
+            let id = EntityId::new(smol_str::format_smolstr!("{stem}#{}", self.counters.spawned));
+            if self.entity(&id).is_none() {
+                return Identity { id, order: Order::spawned(self.counters.spawned) };
+            }
+        }
+    }
+
+    /// Adds an entity with what the builder holds.
+    fn add(&mut self, identity: Identity) -> Entity {
+        let id = identity.id.clone();
+        self.builder.add(identity);
+        // An edited entity keeps its handle, so what was drawn for it can be kept too.
+        let entity = match self.entity(&id) {
+            Some(old) => {
+                self.touch(old);
+                self.ecs.spawn_at(old, self.builder.build());
+                old
+            }
+            None => {
+                let new = self.ecs.spawn(self.builder.build());
+                self.ids.insert(id, new);
+                new
+            }
+        };
+        self.touch(entity);
+        entity
+    }
+
+    /// Removes `entity`, and nothing else.
+    pub fn despawn(&mut self, entity: Entity) {
+        if let Some(id) = self.get::<Identity>(entity).map(|identity| identity.id.clone()) {
+            self.despawn_named(&id);
+        }
+    }
+
+    pub(crate) fn despawn_named(&mut self, id: &str) {
+        if let Some(entity) = self.ids.remove(id) {
+            self.touch(entity);
+            _ = self.ecs.despawn(entity);
+        }
+    }
+}
