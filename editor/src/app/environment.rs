@@ -15,6 +15,8 @@ const PATIENCE: Duration = Duration::from_millis(500);
 pub struct Environment {
     /// The folder for settings and for the unpacked sample.
     pub home: PathBuf,
+    /// Where file dialogs start for a scene that has neither a file nor a project.
+    pub working_folder: PathBuf,
     /// Whether to try the desktop's file dialogs before the built-in one.
     pub has_native_dialogs: bool,
     /// Starts work on a scene's file, and waits for it no longer than the time given. A test
@@ -25,7 +27,13 @@ pub struct Environment {
 impl Environment {
     /// With built-in file dialogs.
     pub fn in_home(home: PathBuf) -> Self {
-        Self { home, has_native_dialogs: false, run_file_job: Rc::new(run_patiently) }
+        let working_folder = working_folder(std::env::current_dir().ok());
+        Self {
+            home,
+            working_folder,
+            has_native_dialogs: false,
+            run_file_job: Rc::new(run_patiently),
+        }
     }
 
     /// `LEVELSMITH_HOME`, or else the user's data folder.
@@ -53,5 +61,25 @@ impl Environment {
         let (task, job) = Task::prepare(ctx, |_| work());
         (self.run_file_job)(job, if is_large { Duration::ZERO } else { PATIENCE });
         task
+    }
+}
+
+/// `current` if a file can be made there, and otherwise the user's home folder.
+fn working_folder(current: Option<PathBuf>) -> PathBuf {
+    let usable = current.filter(|folder| tempfile::tempfile_in(folder).is_ok());
+    usable.or_else(std::env::home_dir).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_folder_that_takes_no_file_gives_way_to_the_home_folder() {
+        let folder = tempfile::tempdir().unwrap();
+        assert_eq!(working_folder(Some(folder.path().to_owned())), folder.path());
+        for unusable in [Some(folder.path().join("gone")), None] {
+            assert_eq!(working_folder(unusable), std::env::home_dir().unwrap_or_default());
+        }
     }
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_runtime::internal::project::ProjectSettings;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 
@@ -18,6 +19,10 @@ pub struct Play {
     /// Let the editor and `levelsmith attach` look into the game, from this account and machine
     #[arg(long)]
     attach: bool,
+
+    /// Whether `scene` is the folder of an exported game, whose window has the game's own name.
+    #[arg(skip)]
+    is_export: bool,
 }
 
 /// Plays this game.
@@ -31,7 +36,7 @@ struct Exported {
 
 /// The command line of the player that was exported to `folder`.
 pub fn exported(folder: PathBuf) -> Play {
-    Play { scene: folder, attach: <Exported as clap::Parser>::parse().attach }
+    Play { scene: folder, attach: <Exported as clap::Parser>::parse().attach, is_export: true }
 }
 
 impl Play {
@@ -42,6 +47,11 @@ impl Play {
             let failed = |error| Failure::message(format_args!("cannot allow attaching: {error}"));
             game.allow_attach().map_err(failed)?;
         }
-        Ok(levelsmith_player::play(game)?)
+        if !self.is_export {
+            return Ok(levelsmith_player::play(game)?);
+        }
+        let names = [ProjectSettings::read(&self.scene)?.0.name, game.level().scene.name()];
+        let title = names.iter().find(|name| !name.is_empty()).map_or("Game", String::as_str);
+        Ok(levelsmith_player::play_titled(title, game)?)
     }
 }

@@ -39,10 +39,13 @@ impl KeepTweaks {
         let strong = Palette::of(ui).strong;
         ui.spacing_mut().item_spacing.y = 2.0;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+        let before = value_column(ui, self.rows.iter().map(|row| &row.tweak.before));
+        let after = value_column(ui, self.rows.iter().map(|row| &row.tweak.after));
         TableBuilder::new(ui)
             .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
             .column(Column::remainder().clip(true))
-            .columns(Column::exact(110.0).clip(true), 2)
+            .column(before)
+            .column(after)
             .column(Column::exact(110.0).clip(true))
             .min_scrolled_height(0.0)
             .max_scroll_height(300.0)
@@ -75,6 +78,15 @@ impl KeepTweaks {
     }
 }
 
+/// No wider than its heading and its `values` need, which leaves the rest to the names.
+fn value_column<'a>(ui: &Ui, values: impl Iterator<Item = &'a String>) -> Column {
+    const HEADING: f32 = 76.0;
+    const WIDEST: f32 = 110.0;
+    let size = egui::TextStyle::Body.resolve(ui.style()).size;
+    let widths = values.map(|text| crate::ui::fit_start(ui.painter(), text, size, WIDEST).size().x);
+    Column::exact(widths.fold(HEADING, f32::max).ceil()).clip(true)
+}
+
 fn pick_home(ui: &mut Ui, tweak: &Tweak, home: &mut Home) {
     let Some(prefab) = tweak.prefab() else {
         ui.weak("Scene");
@@ -96,7 +108,7 @@ impl Dialog for KeepTweaks {
     }
 
     fn width(&self) -> f32 {
-        660.0
+        700.0
     }
 
     fn can_escape(&self) -> bool {

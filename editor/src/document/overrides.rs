@@ -6,9 +6,8 @@ use levelsmith_runtime::internal::scene::{
 };
 use levelsmith_runtime::internal::schema::{AssetKind, Fields, Value};
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, PrefabName};
+use levelsmith_runtime::schema::{EntityId, Name, PrefabName, Record};
 
-use super::placing::field_of;
 use super::references::remapped;
 use super::{PrefabEdit, Transaction};
 
@@ -117,11 +116,15 @@ impl Instance {
         self.plain().into_iter().flat_map(compare).collect()
     }
 
-    /// Its overrides, but for what places it in its scene: its position, and references that lead
-    /// out of it.
+    /// Its overrides, but for what places it in its scene: its position, its rotation, and
+    /// references that lead out of it.
     pub fn own_overrides(&self, level: &Level) -> Vec<Override> {
         let is_own = |it: &Override| match it {
-            Override::Field(path, _) if *path == self.position() => false,
+            Override::Field(path, _) | Override::AddedComponent(path, _)
+                if self.is_placement(path) =>
+            {
+                false
+            }
             Override::Field(_, value) => self.local_value(value.clone()).is_ok(),
             Override::AddedComponent(_, fields) => {
                 self.local_value(Value::Struct(fields.clone())).is_ok()
@@ -131,8 +134,12 @@ impl Instance {
         self.overrides(level).into_iter().filter(is_own).collect()
     }
 
-    pub fn position(&self) -> FieldPath {
-        field_of::<Transform>(&self.id, "position")
+    /// Whether `path` is the root's position or rotation, or the whole component that holds them.
+    pub fn is_placement(&self, path: &FieldPath) -> bool {
+        let is_placing = |field: &Name| ["position", "rotation"].contains(&field.as_str());
+        path.entity == self.id
+            && path.component == Transform::NAME
+            && path.fields.first().is_none_or(is_placing)
     }
 
     /// The edits that give the field at `path` the prefab's value, or else its default.

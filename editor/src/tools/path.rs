@@ -15,10 +15,13 @@ use super::handles::{FIELD_COLOR, Grip, paint_dot};
 use crate::document::Transaction;
 use crate::document::arrange::tidy;
 use crate::ui::paint_icon;
+use crate::viewport::picking;
 use crate::workspace::Tab;
 
 /// A side shorter than this has no room to add a point in, in points.
 const SHORTEST_SIDE: f32 = 36.0;
+/// How far the start of an empty route is from the entity, in points.
+const START_GAP: f32 = 20.0;
 const MOST_POINTS: usize = 500;
 
 pub struct Path {
@@ -42,6 +45,10 @@ impl Path {
     }
 
     pub fn grips(self, tab: &Tab) -> Vec<Box<dyn Grip>> {
+        if self.is_route && self.points.is_empty() {
+            let start = self.place_to_start(tab);
+            return vec![self.extended(start)];
+        }
         let (path, zoom) = (Rc::new(self), tab.view.screen.view.zoom);
         let grip = |index, point, is_new| PathGrip { path: path.clone(), index, point, is_new };
         let indices = 0..path.points.len().min(MOST_POINTS);
@@ -54,6 +61,14 @@ impl Path {
             sides.chain(home).filter(|(_, from, to)| from.distance(*to) * zoom >= SHORTEST_SIDE);
         let middles = long.map(|(index, from, to)| grip(index, from.midpoint(to), true));
         points.chain(middles).map(|grip| Box::new(grip) as _).collect()
+    }
+
+    /// Off the entity's lower right corner, where no other grip is.
+    fn place_to_start(&self, tab: &Tab) -> Vec2 {
+        let entity = tab.world().entity(&self.field.path.entity);
+        let body = entity.and_then(|entity| picking::bounds(tab, entity));
+        let corner = body.map_or(self.frame.position, |body| Vec2::new(body.max.x, body.min.y));
+        corner + Vec2::new(START_GAP, -START_GAP) / tab.view.screen.view.zoom
     }
 
     /// A grip that puts a point after the last one.

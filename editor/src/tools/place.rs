@@ -89,7 +89,9 @@ impl Tool for PlaceTool {
         } else {
             context.snap(context.pointer.world)
         };
-        let ghost = ui::ghost(&self.look(context).quads, Transform::at(position));
+        let look = self.look(context);
+        let placement = Transform { rotation: look.rotation, ..Transform::at(position) };
+        let ghost = ui::ghost(&look.quads, placement);
         ui::paint_quads(painter, &context.screen, &ghost);
         if ghost.is_empty() {
             painter.circle_stroke(

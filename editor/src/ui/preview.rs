@@ -59,6 +59,8 @@ pub fn texture_quads(project: &Project, name: &str) -> [Quad; 1] {
 pub struct PrefabLook {
     pub quads: Vec<Quad>,
     pub role: Role,
+    /// The turn that `quads` lack. A door's are unturned, so that it can be fitted to any wall.
+    pub rotation: f32,
 }
 
 /// What a prefab is to the tools, and its place in the palette.
@@ -88,10 +90,13 @@ impl PrefabLook {
     fn spawn(project: &Arc<Project>, name: &PrefabName) -> Option<Self> {
         let mut world = World::new(project.clone());
         let root = world.spawn_prefab(name)?;
-        world
-            .get_mut::<Transform>(root)
-            .into_iter()
-            .for_each(|transform| transform.position = Vec2::ZERO);
+        let (is_door, mut rotation) = (world.has::<Door>(root), 0.0);
+        if let Some(transform) = world.get_mut::<Transform>(root) {
+            transform.position = Vec2::ZERO;
+            if is_door {
+                rotation = std::mem::take(&mut transform.rotation);
+            }
+        }
         world.pose();
         let mut nodes = NodeSet::default();
         RenderSystem::default().update(&world, &mut nodes);
@@ -106,10 +111,10 @@ impl PrefabLook {
         ) {
             (true, _) => Role::Weapon,
             (false, true) => Role::Character,
-            (false, false) if world.has::<Door>(root) => Role::Door,
+            (false, false) if is_door => Role::Door,
             (false, false) => Role::Other,
         };
-        Some(Self { quads: quads.cloned().collect(), role })
+        Some(Self { quads: quads.cloned().collect(), role, rotation })
     }
 }
 

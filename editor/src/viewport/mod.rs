@@ -144,10 +144,7 @@ fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
         grid::paint(painter, &screen, workspace.settings.cell());
     }
     overlay::paint(painter, workspace.tab(), workspace.settings.shows_overlay, is_playing);
-    if is_playing || workspace.tab().run().is_some_and(|run| !run.is_paused && !run.is_recording())
-    {
-        workspace.tab_mut().paint_hud(painter);
-    }
+    workspace.tab_mut().paint_hud(painter);
 }
 
 /// A prefab or a texture that is dragged in from a panel.

@@ -32,7 +32,7 @@ impl Workspace {
         root.filter(|root| !sample::contains(&self.environment.home, root))
     }
 
-    /// Where a file dialog starts.
+    /// Where a file dialog starts. Never in a project that is not open, lest a save land there.
     pub fn browsing_folder(&self) -> PathBuf {
         let own =
             Some(&self.tab().level().path).filter(|_| self.tab().file().origin() == Origin::File);
@@ -42,10 +42,8 @@ impl Workspace {
             .into_iter()
             .chain(in_project)
             .chain(self.user_project_root().map(Path::to_owned))
-            .chain(self.settings.recent_files.first().and_then(folder_of))
-            .chain(std::env::current_dir())
             .find(|folder| folder.is_dir())
-            .unwrap_or_default()
+            .unwrap_or_else(|| self.environment.working_folder.clone())
     }
 
     pub fn open_sample(&mut self) {

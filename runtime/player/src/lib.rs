@@ -1,7 +1,6 @@
 //! Plays a Levelsmith scene in a window, with input devices, a HUD and sound.
 //!
-//! [`play`] is all that a game needs. One with an egui window of its own draws its world with
-//! [`EguiBackend`], through the [`Screen`] that [`follow`] gives.
+//! [`play`] is all that a game needs.
 
 #![warn(missing_docs)]
 
@@ -16,18 +15,17 @@ mod screen;
 mod sound;
 mod window;
 
-pub use backend::EguiBackend;
-pub use game_view::follow;
-pub use screen::Screen;
 pub use window::{WindowError, play};
 
-// For the editor and the tests. These may change in any release.
+// For the editor and the tests. These may change in any release, as may the version of egui.
 #[doc(hidden)]
 pub use {
     actions::{UnknownKey, check_actions},
+    backend::EguiBackend,
     controls::Controls,
-    game_view::{follow_as_if, problem_banner},
-    hud::paint_hud,
+    game_view::{follow, follow_as_if, problem_banner},
+    hud::{paint_hud, paint_status},
+    screen::Screen,
     sound::{play_sound, play_sounds},
-    window::{PlayerApp, open_window},
+    window::{PlayerApp, open_window, play_titled},
 };

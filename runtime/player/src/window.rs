@@ -2,14 +2,18 @@
 
 use std::time::Instant;
 
-use egui::{Color32, Context, IconData, Sense, Ui, ViewportBuilder, WidgetInfo};
-use levelsmith_runtime::gameplay::CameraView;
+use egui::{
+    Color32, Context, IconData, Key, Sense, Ui, ViewportBuilder, ViewportCommand, WidgetInfo,
+};
+use levelsmith_runtime::gameplay::{CameraView, Progress};
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::{Clock, Game, HotReload, TICK_SECONDS};
 use levelsmith_runtime::{Problems, Rect};
 
+use crate::controls::was_pressed;
+use crate::hud::paint_ending_hint;
 use crate::{Controls, EguiBackend, Screen, follow, paint_hud, play_sounds, problem_banner};
 
 const BACKGROUND: Color32 = Color32::from_rgb(14, 13, 22);
@@ -67,12 +71,22 @@ pub fn open_window<A: eframe::App + 'static>(
 pub fn play(game: Game) -> Result<(), WindowError> {
     let name = Some(game.level().scene.name()).filter(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| game.level().path.display().to_string());
-    open_window(&format!("{name} - Levelsmith Play"), |ctx| PlayerApp::new(ctx, game))
+    play_titled(&format!("{name} - Levelsmith Play"), game)
+}
+
+/// [`play`], in a window called `title`.
+///
+/// # Errors
+/// The window could not be opened.
+pub fn play_titled(title: &str, game: Game) -> Result<(), WindowError> {
+    open_window(title, |ctx| PlayerApp::new(ctx, game))
 }
 
 /// A game with its devices, its backend and hot reload.
 pub struct PlayerApp {
     game: Game,
+    /// The game as it began, to play again.
+    start: Game,
     hot_reload: HotReload,
     reported: Option<Problems>,
     clock: Clock,
@@ -90,6 +104,7 @@ impl PlayerApp {
     pub fn new(ctx: &Context, game: Game) -> Self {
         let ctx = ctx.clone();
         let mut app = Self {
+            start: game.clone(),
             game,
             hot_reload: HotReload::new(move || ctx.request_repaint()),
             reported: None,
@@ -127,6 +142,30 @@ impl PlayerApp {
         }
     }
 
+    fn is_won(&self) -> bool {
+        self.game.world().resource::<Progress>().won_at.is_some()
+    }
+
+    fn read_ending_keys(&mut self, ctx: &Context) {
+        let is_pressed = |key| ctx.input(|input| was_pressed(input, key));
+        if is_pressed(Key::Escape) {
+            ctx.send_viewport_cmd(ViewportCommand::Close);
+        } else if is_pressed(Key::Enter) {
+            self.play_again();
+        }
+    }
+
+    fn play_again(&mut self) {
+        // The files may have changed since the start.
+        let level = self.start.level();
+        if let Ok(saved) = Game::load(&level.path, level.project.registry().clone()) {
+            self.start.update(saved.level().clone());
+        }
+        self.game.go_back_to(self.start.clone());
+        self.controls = Controls::default();
+        self.frame_scene();
+    }
+
     fn screen(&self, area: egui::Rect, ctx: &Context) -> Screen {
         const CLOSEST_ZOOM: f32 = 3.0;
         let framed = || Screen::framing(area, self.scene_bounds, CLOSEST_ZOOM);
@@ -139,6 +178,9 @@ impl PlayerApp {
         let response = response.on_hover_cursor(egui::CursorIcon::Crosshair);
         if ui.ctx().current_pass_index() == 0 {
             self.reload();
+            if self.is_won() {
+                self.read_ending_keys(ui.ctx());
+            }
             self.controls.read(&response, &self.screen(response.rect, ui.ctx()), self.game.world());
             for _ in 0..self.clock.advance(ui.input(|input| input.unstable_dt).into()) {
                 self.game.step(Some(&self.controls.take_input()));
@@ -150,6 +192,9 @@ impl PlayerApp {
         let screen = self.screen(response.rect, ui.ctx());
         self.backend.paint_with_parallax(&painter, &screen);
         paint_hud(&painter, &screen, &self.game, &mut self.backend);
+        if self.is_won() {
+            paint_ending_hint(&painter, response.rect, "Enter  play again     Esc  quit");
+        }
         let problem =
             self.reported.as_ref().map(|problems| problem_banner(&painter, problems.first()));
         let label = problem.as_deref().unwrap_or("Game");

@@ -138,11 +138,16 @@ fn offset_of(scene: &Scene, registry: &Registry, finding: &Finding) -> Option<us
     let entity = finding.entity.as_ref()?;
     let (_, entry) = scene.entry_for(entity)?;
     let mut steps = steps_to_entity(&entry.id, entity);
+    let entity_depth = steps.len();
     if let Some((component, fields)) = finding.trail.split_first() {
         steps.extend(steps_to_field(registry, component, fields));
     }
     let tree = entry.tree().ok()?;
     let nodes = descend(tree.root(), &steps);
+    // What a prefab gives is not in the text, so the nearest id stands for it.
+    if nodes.len() <= entity_depth + 2 {
+        return nodes.get(entity_depth).or(nodes.first()).map(|node| node.item_start());
+    }
     let is_value = nodes.len() > steps.len() && finding.trail.len() > 1;
     nodes.last().map(|node| if is_value { node.start() } else { node.item_start() })
 }

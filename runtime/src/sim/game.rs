@@ -113,6 +113,12 @@ impl Game {
         self.level = level;
     }
 
+    /// Becomes `snapshot`. Tools that are attached stay so.
+    #[doc(hidden)]
+    pub fn go_back_to(&mut self, snapshot: Self) {
+        *self = Self { link: std::mem::take(&mut self.link), ..snapshot };
+    }
+
     fn remember(&mut self, level: Level) {
         self.others.retain(|other| !is_same_file(&other.path, &level.path));
         self.others.push(level);

@@ -59,3 +59,10 @@ fn a_missing_file_is_named() {
         .exits(1)
         .says("gone.scene.ron:1:1: error: cannot read");
 }
+
+#[test]
+fn a_warning_about_a_component_from_a_prefab_points_at_the_entitys_id() {
+    let (_, message) =
+        check("\"hero\": (\nprefab: \"knight\",\ncomponents: {\n\"Transform\": ()})", &[]);
+    assert!(message.starts_with("a.scene.ron:4:1: warning: the player `hero` has no"), "{message}");
+}

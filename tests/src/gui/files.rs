@@ -94,3 +94,18 @@ fn sets_of_tweaks_follow_a_scene_that_is_saved_elsewhere() {
     enter_path(&mut session, "copy");
     assert!(session.editor().title().starts_with("copy.") && session.shows("Use A"));
 }
+
+#[test]
+fn an_untitled_scene_is_saved_in_the_current_folder_whatever_was_open_in_an_earlier_run() {
+    let sandbox = Sandbox::new();
+    sandbox.write("vault/scenes/main.scene.ron", scene(RANGE));
+    let Session { harness, sandbox } = Session::start(sandbox, Some("vault/scenes/main.scene.ron"));
+    drop(harness);
+    let mut session = Session::start(sandbox, None);
+    session.chord(CTRL, Key::N);
+    session.chord(CTRL, Key::S);
+    session.frames(2);
+    session.enter("first");
+    session.frames(2);
+    assert_eq!(session.sandbox.read("first.scene.ron"), session.text());
+}

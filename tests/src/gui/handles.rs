@@ -145,3 +145,10 @@ fn the_gizmo_keeps_clear_of_a_held_weapon() {
     // The gun is 16 wide, and held 20 right of the hero.
     assert!(session.widget("Handle Move along x").x > session.at(-64.0 + 28.0, 0.0).x + 12.0);
 }
+
+#[test]
+fn an_enemy_with_no_patrol_has_a_handle_that_starts_one() {
+    let mut session = inspecting(STAGE, "slime");
+    session.drag(session.widget("Handle Add a point to Enemy.patrol"), session.at(64.0, -32.0));
+    assert_eq!(session.authored("slime.Enemy.patrol"), "[(64.0, -32.0)]");
+}

@@ -114,3 +114,15 @@ fn adding_to_or_taking_from_a_list_of_many_keeps_each_ones_own_items() {
     let patrols = ["one", "two"].map(|id| session.authored(&format!("{id}.Enemy.patrol")));
     assert_eq!(patrols, ["[(2.0, 2.0), (2.0, 2.0)]", "[(7.0, 7.0)]"]);
 }
+
+#[test]
+fn an_angle_is_shown_and_typed_in_degrees_and_stored_in_radians() {
+    let mut session = inspecting("wall");
+    for (typed, stored, shown) in
+        [("90", "1.5707964", "90"), ("-45°", "-0.7853982", "-45"), ("1 rad", "1.0", "57.2958")]
+    {
+        session.fill("Transform.rotation", typed);
+        assert_eq!(session.authored("wall.Transform.rotation"), stored);
+        assert!(session.draws(shown) && session.draws("°"), "{typed}");
+    }
+}

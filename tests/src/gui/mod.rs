@@ -21,6 +21,7 @@ mod sweeping;
 mod tiles;
 mod tilesets;
 mod tuning;
+mod warnings;
 
 /// A player with a gun, west of a wall that reaches from (96, -32) to (128, 32).
 const RANGE: &str = r#"        "hero": (prefab: "knight", components: {

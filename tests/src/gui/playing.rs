@@ -144,3 +144,27 @@ fn the_bottom_dock_leaves_the_games_zoom_as_it_is() {
     assert!(session.editor().screen().area().height() < 450.0);
     assert_eq!(session.editor().screen().view.zoom, 2.0);
 }
+
+#[test]
+fn the_bars_show_while_paused_and_go_with_the_run() {
+    let mut session = playing();
+    session.press(Key::F9);
+    assert!(session.draws("100 / 100"));
+    session.press(Key::F8);
+    assert!(!session.draws("100 / 100"));
+}
+
+#[test]
+fn a_tweaked_fields_name_stays_whole_under_the_cursor_and_in_the_list_to_keep() {
+    let mut session = Session::open(&RANGE.replace(r#""gun""#, r#""handgun-s3z7q3""#));
+    session.click_on("handgun-s3z7q3");
+    session.press(Key::F5);
+    session.fill("Weapon.cool_down_interval", "0.1");
+    session.frames(2);
+    assert!(
+        session.shows("Apply Weapon.cool_down_interval") && session.draws("cool_down_interval")
+    );
+    session.press(Key::F8);
+    session.frames(2);
+    assert!(session.draws("handgun-s3z7q3.Weapon.cool_down_interval"));
+}

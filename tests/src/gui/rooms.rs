@@ -4,7 +4,7 @@ use egui::Key;
 use levelsmith_runtime::gameplay::{Collider, Door, Enemy, Metrics, Player, Transform};
 use levelsmith_runtime::{Rect, Vec2};
 
-use crate::support::{CTRL, Session};
+use crate::support::{CTRL, SCENE_FILE, Sandbox, Session, scene};
 
 fn player_position(session: &Session) -> Vec2 {
     let world = session.editor().world();
@@ -148,4 +148,41 @@ fn a_room_gets_a_layer_of_its_own_where_the_cells_do_not_suit_it() {
     session.drag_cells([-6, 0], [-3, 3]);
     assert_eq!((session.tile_count(), session.editor().world().len()), (32, 2));
     assert_eq!(session.authored("map.TileLayer.cells"), "{}");
+}
+
+#[test]
+fn applying_or_reverting_all_overrides_leaves_a_door_along_its_wall() {
+    for button in ["Apply all overrides", "Revert all overrides"] {
+        let mut session = Session::open("");
+        session.press(Key::R);
+        session.drag_cells([-4, -4], [0, 3]);
+        session.click_on("Prefab door");
+        session.click_at(11.0, 3.0);
+        let door = session.selected();
+        session.fill("Transform.scale", "2");
+        session.click_on(button);
+        assert!(!session.text().contains("scale"), "{button}");
+        assert!(session.text().contains("rotation: 1.5707964"), "{button}");
+        assert_eq!(session.authored(&format!("{door}.Transform.rotation")), "1.5707964");
+    }
+}
+
+#[test]
+fn a_door_whose_prefab_is_turned_fits_a_wall_all_the_same() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "prefabs/door.prefab.ron",
+        r#"Prefab(version: 1, entities: {"door": (components: {
+            "Transform": (rotation: 1.5707964), "Door": (), "Collider": (size: (32, 16)),
+            "Sprite": (texture_name: "door"),
+        })})"#,
+    );
+    sandbox.write(SCENE_FILE, scene(""));
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    session.press(Key::R);
+    session.drag_cells([-4, -4], [0, 3]);
+    session.click_on("Prefab door");
+    session.click_at(-32.0, 56.0);
+    assert_eq!(session.authored(&format!("{}.Transform.rotation", session.selected())), "0.0");
+    assert_eq!(gaps(&session), [[-3, -4], [-2, -4]]);
 }

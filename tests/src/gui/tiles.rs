@@ -102,3 +102,29 @@ fn an_area_moves_copies_and_goes_through_the_clipboard() {
     other.drag_cells([3, 3], [3, 3]);
     assert_eq!(row(&other, 2..=4, 3), ["33", "34", "35"]);
 }
+
+#[test]
+fn the_preview_of_tiles_lies_under_an_entity() {
+    let mut session = Session::open(
+        r#""box": (components: {"Transform": (), "Sprite": (texture_name: "crate", render_size: (40, 40))}),"#,
+    );
+    session.press(Key::R);
+    session.drag_cells([-4, -4], [3, 3]);
+    session.press(Key::B);
+    session.drag_tiles("Tile palette", 8, [33, 33]);
+    let widths_drawn = |session: &Session| {
+        let meshes = session.harness.output().shapes.iter().filter_map(|it| match &it.shape {
+            egui::Shape::Mesh(mesh) => Some(mesh),
+            _ => None,
+        });
+        let quads = meshes.flat_map(|mesh| mesh.vertices.chunks_exact(4));
+        let rects = quads.map(|quad| egui::Rect::from_two_pos(quad[0].pos, quad[2].pos));
+        let over = rects.filter(|rect| rect.contains(session.at_cell([0, 0])));
+        let zoom = session.editor().screen().view.zoom;
+        over.map(|rect| (rect.width() / zoom).round()).collect::<Vec<_>>()
+    };
+    let plain = widths_drawn(&session);
+    session.hover(session.at_cell([0, 0]));
+    session.frames(2);
+    assert_eq!(widths_drawn(&session)[plain.len()..], [16.0, 40.0], "the tile, then the box");
+}

@@ -176,3 +176,31 @@ fn a_changed_png_is_drawn() {
         textures.read().allocated().any(|(_, texture)| texture.resolution == [37, 37])
     });
 }
+
+#[test]
+fn a_game_that_is_won_offers_to_play_again_and_to_quit() {
+    const HINT: &str = "Enter  play again     Esc  quit";
+    let quits_on_escape = |window: &mut Window| {
+        window.harness.key_down(Key::Escape);
+        window.harness.step();
+        let output = &window.harness.output().viewport_output[&egui::ViewportId::ROOT];
+        let quits = output.commands.contains(&egui::ViewportCommand::Close);
+        window.harness.key_up(Key::Escape);
+        window.harness.step();
+        quits
+    };
+    let mut window = Window::open(60.0);
+    let exit =
+        r#""end": (prefab: "exit", components: {"Transform": (position: (48, 0))}), "sign":"#;
+    window.sandbox.write(FILE, level(10).replace(r#""sign":"#, exit));
+    window.wait_until(|window| window.world().entity("end").is_some());
+    assert!(!window.shows_text(HINT) && !quits_on_escape(&mut window));
+    window.hold(Key::D, 30);
+    assert!(window.shows_text(HINT));
+
+    window.hold(Key::Enter, 1);
+    assert!(!window.shows_text(HINT) && window.world().tick() < 5);
+    assert_eq!(window.hero(), Vec2::ZERO);
+    window.hold(Key::D, 30);
+    assert!(quits_on_escape(&mut window));
+}

@@ -56,6 +56,7 @@ impl Session {
 
     pub fn start_with(sandbox: Sandbox, path: Option<&str>, file_work: FileWork) -> Self {
         let mut environment = Environment::in_home(sandbox.path(".levelsmith"));
+        environment.working_folder = sandbox.path("");
         environment.run_file_job = Rc::new(move |job, _| file_work.take(job));
         Self::start_in(sandbox, path, environment)
     }
@@ -231,6 +232,13 @@ impl Session {
     /// Whether any widget's name holds `text`.
     pub fn shows(&self, text: &str) -> bool {
         self.harness.query_all_by_label_contains(text).next().is_some()
+    }
+
+    /// Whether the last frame drew `text` in full.
+    pub fn draws(&self, text: &str) -> bool {
+        self.harness.output().shapes.iter().any(|it| {
+            matches!(&it.shape, egui::Shape::Text(it) if it.galley.text() == text && !it.galley.elided)
+        })
     }
 
     /// The text that Save would write.

@@ -76,8 +76,7 @@ impl Desktop {
         let desktop =
             Self { _program: Process(program.spawn().unwrap()), _server: server, display, frames };
         // No window manager is there to give the window the keyboard.
-        let focus =
-            ["search", "--onlyvisible", "--name", " - Levelsmith", "windowfocus", "getwindowfocus"];
+        let focus = ["search", "--onlyvisible", "--name", ".", "windowfocus", "getwindowfocus"];
         wait_until("the window opens", || !desktop.xdotool(&focus).is_empty());
         desktop
     }
@@ -89,7 +88,7 @@ impl Desktop {
     }
 
     pub fn title(&self) -> String {
-        self.xdotool(&["search", "--name", " - Levelsmith", "getwindowname"])
+        self.xdotool(&["search", "--name", ".", "getwindowname"])
     }
 
     pub fn key(&self, key: &str) {

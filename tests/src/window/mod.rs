@@ -113,3 +113,19 @@ fn with_no_display_the_editor_and_play_say_so_in_one_line() {
         assert_eq!(sandbox.run(arguments).exits(1).says("no display").stderr.lines().count(), 1);
     }
 }
+
+#[test]
+fn an_exported_games_window_has_the_projects_name() {
+    if !desktop::is_available() {
+        return;
+    }
+    let sandbox = Sandbox::new();
+    let settings = r#"Project(version: 1, name: "Vault", start_scene: "main")"#;
+    sandbox.write("vault/levelsmith.project.ron", settings);
+    sandbox
+        .write("vault/scenes/main.scene.ron", crate::support::scene(r#""a": (prefab: "knight")"#));
+    sandbox.run(&["export", "vault", "-o", "out"]).exits(0);
+    let mut player = std::process::Command::new(sandbox.path("out/play"));
+    player.env("LEVELSMITH_SILENT", "1");
+    assert_eq!(Desktop::start(player).title().trim(), "Vault");
+}

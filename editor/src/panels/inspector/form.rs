@@ -9,6 +9,7 @@ use levelsmith_runtime::schema::Record;
 use lucide_icons::Icon;
 
 use super::subject::Subject;
+use super::units::ShownUnit;
 use super::values::{self, Slot};
 use crate::document::{Transaction, overrides};
 use crate::tools::{self, handles::has_handle};
@@ -97,7 +98,9 @@ impl Form<'_, '_> {
         let name =
             ui.painter().layout_no_wrap(place.info.name.to_string(), font, egui::Color32::WHITE);
         let button = if self.has_handle_button(place) { BUTTON_WIDTH + 3.0 } else { 0.0 };
-        column.max((name.size().x + button + 2.0).min(row - BUTTON_WIDTH - least_value))
+        // The value gives up the room for Apply, so that the name stays whole when that shows.
+        let apply = if self.subject.is_overridden(place.path) { BUTTON_WIDTH + 3.0 } else { 0.0 };
+        column.max((name.size().x + button + 2.0).min(row - BUTTON_WIDTH - least_value) + apply)
     }
 
     /// The field's name, after the buttons that fit beside it.
@@ -157,7 +160,7 @@ impl Form<'_, '_> {
         }
     }
 
-    /// It shows while the cursor is on the row, and leaves the room to the name otherwise.
+    /// It shows while the cursor is on the row.
     fn apply_button(&mut self, ui: &mut Ui, place: &Place<'_>) {
         let row = ui.max_rect().with_max_x(ui.ctx().content_rect().right());
         let name = format!("Apply {} to the prefab", field_name(place.path));
@@ -309,8 +312,9 @@ fn group_heading(ui: &mut Ui, path: &FieldPath, group: &str) -> bool {
 fn help(ui: &mut Ui, info: &FieldInfo) {
     ui.label(crate::ui::semibold(info.name.as_str()));
     ui.label(info.help.as_str());
-    let unit = &info.unit;
-    match (info.min, info.max) {
+    let shown = ShownUnit::of(info);
+    let (unit, limit) = (shown.symbol, |limit: f32| shown.shown(limit.into()) as f32);
+    match (info.min.map(limit), info.max.map(limit)) {
         (Some(min), Some(max)) => _ = ui.weak(format!("From {min} to {max} {unit}")),
         (Some(min), None) => _ = ui.weak(format!("At least {min} {unit}")),
         (None, Some(max)) => _ = ui.weak(format!("At most {max} {unit}")),

@@ -5,6 +5,7 @@ mod form;
 mod header;
 mod instance;
 mod subject;
+mod units;
 pub(super) mod values;
 
 use egui::{Button, ScrollArea, Ui};

@@ -98,7 +98,7 @@ impl<'a> Subject<'a> {
 
     /// Whether the instance says something else than its prefab at `path`. Its position is its own.
     pub fn is_overridden(&self, path: &FieldPath) -> bool {
-        self.instance.as_ref().is_some_and(|it| *path != it.instance.position())
+        self.instance.as_ref().is_some_and(|it| !it.instance.is_placement(path))
             && self.is_written(path)
     }
 

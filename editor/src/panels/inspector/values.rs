@@ -7,6 +7,7 @@ use levelsmith_runtime::internal::scene::FieldPath;
 use levelsmith_runtime::internal::schema::{AssetKind, FieldInfo, Handle, Kind, StructInfo, Value};
 use levelsmith_runtime::schema::{Color, EntityId, Field};
 
+use super::units::ShownUnit;
 use crate::ui::{self, Palette};
 use crate::viewport::picking;
 use crate::workspace::Tab;
@@ -137,24 +138,10 @@ fn checkbox(ui: &mut Ui, slot: &Slot<'_>, mut flag: bool) -> Option<bool> {
     ui.add(checkbox).accessible_name(slot.name).changed().then_some(flag)
 }
 
-/// Reads a typed number. A decimal comma is taken for a point, and NaN and infinity are refused.
-fn parse_number(text: &str, unit: &str) -> Option<f64> {
-    let text = text.trim();
-    let number: f64 = text
-        .strip_suffix(unit)
-        .unwrap_or(text)
-        .trim()
-        .replace(',', ".")
-        .replace('−', "-")
-        .parse()
-        .ok()?;
-    (number as f32).is_finite().then_some(number)
-}
-
 fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Option<f64> {
     /// How many points of dragging cross a field's usual range.
     const SLIDER_LENGTH: f32 = 200.0;
-    let info = slot.info;
+    let (info, unit) = (slot.info, ShownUnit::of(slot.info));
     let read = |value: &Value| lane.map_or(value.present().cloned(), |lane| value.part(lane));
     let first = read(&slot.values[0])?;
     let (is_mixed, is_whole) = (
@@ -168,7 +155,7 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     let id = ui.next_auto_id();
     let held = ui.data(|data| data.get_temp::<f64>(id.with("held")));
     let is_typing = ui.memory(|memory| memory.has_focus(id));
-    let shown = held.unwrap_or(before);
+    let shown = held.unwrap_or(unit.shown(before));
     ui.data_mut(|data| {
         if is_typing {
             data.insert_temp(id.with("held"), shown);
@@ -178,13 +165,10 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     });
 
     let mut number = shown;
-    let speed =
-        info.slider.as_ref().map_or(0.5, |range| (range.end() - range.start()) / SLIDER_LENGTH);
-    let unit = if lane.is_some() || info.unit.is_empty() {
-        String::new()
-    } else {
-        format!(" {}", info.unit)
-    };
+    let span = info.slider.as_ref().map(|range| unit.shown((range.end() - range.start()).into()));
+    let speed = span.map_or(0.5, |span| span as f32 / SLIDER_LENGTH);
+    let suffix = if lane.is_some() { String::new() } else { unit.suffix() };
+    let [least, most] = [info.min.unwrap_or(f32::MIN), info.max.unwrap_or(f32::MAX)].map(f64::from);
     let format = move |number: f64, _| match number {
         _ if is_mixed => MIXED.to_owned(),
         _ if is_whole => format!("{number:.0}"),
@@ -196,18 +180,18 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     };
     let field = DragValue::new(&mut number)
         .speed(speed)
-        .range(info.min.unwrap_or(f32::MIN)..=info.max.unwrap_or(f32::MAX))
+        .range(unit.shown(least)..=unit.shown(most))
         .clamp_existing_to_range(false)
         .update_while_editing(false)
         .custom_formatter(format)
-        .custom_parser(|text| parse_number(text, &info.unit))
-        .suffix(egui::RichText::new(unit).weak())
+        .custom_parser(|text| unit.parse(text))
+        .suffix(egui::RichText::new(suffix).weak())
         .clip_text(true)
         .min_size(vec2(width, ui.spacing().interact_size.y));
     ui.spacing_mut().button_padding.x = 4.0;
     let response = ui.add(field).accessible_name(name);
     paint_slider_mark(ui, &response, info, lane, before as f32);
-    (number as f32 != shown as f32).then_some(number)
+    (number as f32 != shown as f32).then(|| unit.stored(number).max(least).min(most))
 }
 
 /// A line under the number shows where it lies in its usual range.

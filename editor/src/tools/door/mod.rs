@@ -73,10 +73,10 @@ impl Fit {
 
     /// Turns the new door `door`, and cuts its opening.
     pub fn edits(self, tab: &Tab, door: &EntityId) -> Vec<Edit> {
-        let rotation = Some(self.placement.rotation).filter(|rotation| *rotation != 0.0);
+        // Even no turn is written, since the prefab may have one, now or later.
         let turn =
-            rotation.map(|it| Edit::set(field_of::<Transform>(door, "rotation"), &it.to_value()));
-        turn.into_iter().chain(self.cut(tab)).collect()
+            Edit::set(field_of::<Transform>(door, "rotation"), &self.placement.rotation.to_value());
+        std::iter::once(turn).chain(self.cut(tab)).collect()
     }
 
     fn cut(self, tab: &Tab) -> Vec<Edit> {
@@ -95,7 +95,7 @@ impl Fit {
         if let Wall::Tiles(target, opening) = &self.wall {
             let mut target = Target::clone(target);
             let changed = target.canvas.cut(*opening);
-            preview::ghost(painter, screen, &target, changed.cells());
+            preview::ghost(painter, context, &target, changed.cells());
             preview::frame(painter, screen, &target, opening.doorway, Palette::DARK.playing);
         }
         ui::paint_quads(painter, screen, &ui::ghost(door, self.placement));
@@ -163,7 +163,12 @@ impl<'a> Refit<'a> {
 
     pub fn paint(&self, painter: &Painter, context: &ToolContext<'_>) {
         if let Some(Vacated::Tiles(target, sealed)) = &self.vacated {
-            preview::ghost(painter, &context.screen, target, sealed.cells());
+            // The wall covers the door, which is leaving.
+            ui::paint_quads(
+                painter,
+                &context.screen,
+                &preview::ghost_quads(target, sealed.cells()),
+            );
         }
         let world = context.tab.world();
         let sprite = world.entity(&self.door.id).and_then(|entity| world.get::<Sprite>(entity));

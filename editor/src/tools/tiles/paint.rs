@@ -185,7 +185,7 @@ impl Tool for PaintTool {
             preview::wash(painter, &context.screen, &target, &cells, color);
         } else {
             target.canvas.paint(&cells, &pen.ink, touch.min);
-            preview::ghost(painter, &context.screen, &target, cells);
+            preview::ghost(painter, context, &target, cells);
         }
         preview::frame(painter, &context.screen, &target, touch, color);
     }

@@ -2,12 +2,15 @@
 
 use egui::{Color32, CursorIcon, Painter, Shape};
 use levelsmith_player::Screen;
+use levelsmith_runtime::Rect;
+use levelsmith_runtime::gameplay::Sprite;
+use levelsmith_runtime::render::Quad;
 use levelsmith_runtime::tiles::Cell;
 
 use crate::painting::Area;
 use crate::tools::ToolContext;
 use crate::ui::{self, Palette};
-use crate::workspace::Target;
+use crate::workspace::{Tab, Target};
 
 /// The layer that a press would work on. If there is none, the reason is drawn by the cursor.
 pub fn ready<T>(
@@ -34,13 +37,37 @@ pub fn measured_frame(painter: &Painter, context: &ToolContext<'_>, target: &Tar
     context.paint_caption(painter, format!("{} × {} cells", area.size().column, area.size().row));
 }
 
-/// The tiles that the canvas has in `cells`, a little transparent.
+/// The tiles that the canvas has in `cells`, a little transparent, under the entities on them.
 pub fn ghost(
     painter: &Painter,
-    screen: &Screen,
+    context: &ToolContext<'_>,
     target: &Target,
     cells: impl IntoIterator<Item = Cell>,
 ) {
+    let tiles = ghost_quads(target, cells);
+    let Some(area) = tiles.iter().map(Quad::bounds).reduce(Rect::union) else { return };
+    let screen = &context.screen;
+    ui::paint_quads(painter, screen, &tiles);
+    let clipped = painter.with_clip_rect(screen.rect(area));
+    ui::paint_quads(&clipped, screen, &sprites_above(context.tab, target, area));
+}
+
+/// What is drawn of the sprites in `area` that come after the layer of `target`.
+fn sprites_above(tab: &Tab, target: &Target, area: Rect) -> Vec<Quad> {
+    let (world, nodes): (_, Vec<_>) = (tab.world(), tab.nodes().within(area).collect());
+    let layer = world.entity(&target.id);
+    let tiles = nodes.iter().find(|(id, _)| Some(id.entity) == layer).map(|(_, node)| node.order);
+    let above = nodes.iter().filter(|(id, node)| {
+        world.get::<Sprite>(id.entity).is_some_and(|sprite| match tiles {
+            Some(tiles) => node.order > tiles,
+            None => sprite.z_position > target.canvas.layer.z_position,
+        })
+    });
+    above.flat_map(|(_, node)| node.quads.iter()).cloned().collect()
+}
+
+/// The tiles that the canvas has in `cells`, a little transparent.
+pub fn ghost_quads(target: &Target, cells: impl IntoIterator<Item = Cell>) -> Vec<Quad> {
     let Target { canvas, placement, .. } = target;
     let tiles =
         cells.into_iter().flat_map(|cell| canvas.get(cell).iter().map(move |tile| (cell, *tile)));
@@ -50,7 +77,7 @@ pub fn ghost(
         quad.color.0[3] *= 0.8;
         quad
     });
-    ui::paint_quads(painter, screen, &quads.collect::<Vec<_>>());
+    quads.collect()
 }
 
 /// Tints `cells`, which are in reading order: quicker than a ghost where there are many.

@@ -81,12 +81,7 @@ impl Tool for RoomTool {
         {
             let cell = target.cell_at(context.pointer.world);
             let area = target.canvas.room(Area::room_between(cell, cell), &tileset);
-            preview::ghost(
-                painter,
-                &context.screen,
-                &target,
-                area.into_iter().flat_map(Area::cells),
-            );
+            preview::ghost(painter, context, &target, area.into_iter().flat_map(Area::cells));
             preview::frame(painter, &context.screen, &target, Area::of(cell), Palette::DARK.accent);
         }
     }

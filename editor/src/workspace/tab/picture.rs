@@ -50,11 +50,17 @@ impl Tab {
         self.picture.backend.nodes()
     }
 
-    /// Draws the HUD of the run, if there is one, over the world as last drawn.
+    /// Draws the HUD of the run, if there is one, over the world as last drawn. While the tools
+    /// are in use, its notices are left out.
     pub fn paint_hud(&mut self, painter: &egui::Painter) {
         if let Some(run) = &self.run {
             let backend = &mut self.picture.backend;
-            levelsmith_player::paint_hud(painter, &self.view.screen, run.game(), backend);
+            let (screen, game) = (&self.view.screen, run.game());
+            if run.is_playing() || !run.is_paused && !run.is_recording() {
+                levelsmith_player::paint_hud(painter, screen, game, backend);
+            } else {
+                levelsmith_player::paint_status(painter, screen, game.world(), backend);
+            }
         }
     }
 

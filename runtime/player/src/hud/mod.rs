@@ -8,6 +8,7 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{Health, Player};
 use levelsmith_runtime::render::NodeId;
 use levelsmith_runtime::sim::{Entity, Game, World};
+pub(crate) use notices::paint_ending_hint;
 
 use crate::{EguiBackend, Screen};
 
@@ -22,12 +23,19 @@ const BLUE: Color32 = Color32::from_rgb(64, 163, 227);
 /// It follows from the game's state alone, so it is right at any tick of a timeline.
 pub fn paint_hud(painter: &Painter, screen: &Screen, game: &Game, backend: &mut EguiBackend) {
     let world = game.world();
-    wounds(painter, screen, world, backend);
+    paint_status(painter, screen, world, backend);
     if let Some(player) = world.player() {
         pick_up_prompt(painter, screen, world, player);
-        status::paint(painter, screen.area(), world, player, backend);
     }
     notices::paint(painter, screen.area(), game);
+}
+
+/// The bars and weapons of the HUD, without the prompts and notices that would cover the level.
+pub fn paint_status(painter: &Painter, screen: &Screen, world: &World, backend: &mut EguiBackend) {
+    wounds(painter, screen, world, backend);
+    if let Some(player) = world.player() {
+        status::paint(painter, screen.area(), world, player, backend);
+    }
 }
 
 /// A small bar over each thing that was hurt lately.

@@ -8,6 +8,8 @@ use super::{GOLD, INK, PAPER, RED, label};
 
 /// How many ticks a notice takes to fade.
 const FADE: f32 = 24.0;
+/// How far down the window the end of a run is announced.
+const ENDING_HEIGHT: f32 = 0.38;
 
 pub(super) fn paint(painter: &Painter, area: Rect, game: &Game) {
     const TITLE_TICKS: f32 = 130.0;
@@ -36,15 +38,21 @@ pub(super) fn paint(painter: &Painter, area: Rect, game: &Game) {
         painter.rect_filled(area, 0.0, INK.gamma_multiply(0.6 * strength));
         label(
             painter,
-            line(0.38),
+            line(ENDING_HEIGHT),
             Align2::CENTER_BOTTOM,
             title,
             42.0,
             color.gamma_multiply(strength),
         );
-        let below = line(0.38) + vec2(0.0, 10.0);
+        let below = line(ENDING_HEIGHT) + vec2(0.0, 10.0);
         label(painter, below, Align2::CENTER_TOP, &detail, 15.0, PAPER.gamma_multiply(strength));
     }
+}
+
+/// A line under the summary of a game that is won.
+pub(crate) fn paint_ending_hint(painter: &Painter, area: Rect, hint: &str) {
+    let at = pos2(area.center().x, area.top() + area.height() * ENDING_HEIGHT + 56.0);
+    label(painter, at, Align2::CENTER_TOP, hint, 15.0, GOLD);
 }
 
 fn hurt_flash(painter: &Painter, area: Rect, world: &World) {

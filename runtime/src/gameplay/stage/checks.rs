@@ -36,20 +36,34 @@ fn players_are_ready(world: &World) -> Vec<Finding> {
     let walls = Obstacles::walls(world);
     let mut findings = Vec::new();
     for player in players {
-        let mut warn = |trail, text, fix: Option<Fix>| {
-            findings.push(warning(world, player, trail, text).mended_by(fix))
+        let mut warn = |trail, text, fixes: Vec<Fix>| {
+            findings.push(warning(world, player, trail, text).mended_by(fixes))
         };
         if !world.has::<Input>(player) || !world.has::<Transform>(player) {
-            warn(&["Player"], "the player {} needs both `Input` and `Transform` to move", None);
+            warn(
+                &["Player"],
+                "the player {} needs both `Input` and `Transform` to move",
+                Vec::new(),
+            );
         }
         if world.weapons_of(player)[0].is_none() && !world.has::<Unarmed>(player) {
-            warn(&["Player"], "the player {} has no weapon", Some(Fix::Place("handgun".into())));
+            let text = "the player {} has no weapon: give it one, or add `Unarmed` if it needs none or arrives armed";
+            let unarmed = Edit::Set(FieldPath::new(&world.id(player), "Unarmed"), "()".into());
+            warn(
+                &["Player"],
+                text,
+                vec![Fix::Place("handgun".into()), Fix::edit("Add Unarmed", unarmed)],
+            );
         }
         let is_other = |wall: &Solid| wall.root != Some(player);
         let is_stuck = |body: &Convex| walls.overlap(body, is_other).is_some();
         if let Some(body) = area_of(world, player).filter(is_stuck) {
             let fix = way_out(&body, is_stuck).and_then(|offset| move_by(world, player, offset));
-            warn(&["Transform", "position"], "the player {} starts inside a wall", fix);
+            warn(
+                &["Transform", "position"],
+                "the player {} starts inside a wall",
+                Vec::from_iter(fix),
+            );
         }
     }
     findings

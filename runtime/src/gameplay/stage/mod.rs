@@ -7,6 +7,7 @@ mod pickup;
 mod progress;
 mod spawner;
 mod trigger;
+mod wiring;
 
 pub use door::{Door, Opening};
 pub use exit::Exit;
@@ -29,6 +30,7 @@ pub(super) fn register(registry: &mut Registry) {
     spawner::register(registry);
     exit::register(registry);
     checks::register(registry);
+    wiring::register(registry);
     let systems: [(_, fn(&mut World)); 6] = [
         ("pickups", pickup::collect),
         ("triggers", trigger::sense),

@@ -28,7 +28,11 @@ const NO_EXIT: &str = "Warning: the exit `exit` cannot be reached from the start
 #[test]
 fn a_level_needs_a_player_with_a_weapon_outside_the_walls() {
     assert!(findings(&[])[0].starts_with("Warning: there is no player"));
-    assert_eq!(findings(&[player((0, 0), "")]), ["Warning: the player `hero` has no weapon"]);
+    let advice = "give it one, or add `Unarmed` if it needs none or arrives armed";
+    assert_eq!(
+        findings(&[player((0, 0), "")]),
+        [format!("Warning: the player `hero` has no weapon: {advice}")]
+    );
     let armed = player((0, 0), "") + &held("gun", "");
     assert_eq!(findings(&[armed.clone(), wall("beside", (16, 0), (16, 16))]), [""; 0]);
     let inside = findings(&[armed, wall("over", (12, 0), (16, 16))]);

@@ -1,0 +1,48 @@
+//! The unit that a number is shown and typed in, which for an angle is not the file's.
+
+use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
+
+const RADIANS: &str = "rad";
+
+#[derive(Clone, Copy)]
+pub struct ShownUnit<'a> {
+    pub symbol: &'a str,
+    is_angle: bool,
+}
+
+impl<'a> ShownUnit<'a> {
+    pub fn of(info: &'a FieldInfo) -> Self {
+        let is_angle = info.unit == RADIANS && !matches!(info.kind.required(), Kind::Int(_));
+        Self { symbol: if is_angle { "°" } else { info.unit.as_str() }, is_angle }
+    }
+
+    /// What follows a number.
+    pub fn suffix(self) -> String {
+        let gap = if self.is_angle || self.symbol.is_empty() { "" } else { " " };
+        format!("{gap}{}", self.symbol)
+    }
+
+    /// Degrees are rounded, since no stored angle is a whole number of them.
+    pub fn shown(self, stored: f64) -> f64 {
+        if self.is_angle { (stored.to_degrees() * 1e4).round() / 1e4 } else { stored }
+    }
+
+    pub fn stored(self, shown: f64) -> f64 {
+        if self.is_angle { shown.to_radians() } else { shown }
+    }
+
+    /// Reads a typed number. An angle may be given in radians by saying so.
+    pub fn parse(self, text: &str) -> Option<f64> {
+        let text = text.trim();
+        match text.strip_suffix(RADIANS).filter(|_| self.is_angle) {
+            Some(radians) => parse_number(radians).map(f64::to_degrees),
+            None => parse_number(text.strip_suffix(self.symbol).unwrap_or(text)),
+        }
+    }
+}
+
+/// A decimal comma is taken for a point, and NaN and infinity are refused.
+fn parse_number(text: &str) -> Option<f64> {
+    let number: f64 = text.trim().replace(',', ".").replace('−', "-").parse().ok()?;
+    (number as f32).is_finite().then_some(number)
+}

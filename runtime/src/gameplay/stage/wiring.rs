@@ -1,0 +1,87 @@
+//! Finds triggers and encounters that switch on what is never off.
+
+use foldhash::HashSet;
+
+use super::{Door, Encounter, Exit, Spawner, Trigger};
+use crate::Fix;
+use crate::problem::{Finding, Severity};
+use crate::scene::{Edit, FieldPath};
+use crate::schema::{EntityId, Record, Registry, Value};
+use crate::sim::{Entity, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.check(activations_have_an_effect);
+}
+
+/// What a trigger or an encounter switches.
+struct Wires {
+    source: Entity,
+    component: &'static str,
+    activates: Vec<EntityId>,
+    deactivates: Vec<EntityId>,
+}
+
+/// A field that `activates` sets.
+struct Switch {
+    component: &'static str,
+    field: &'static str,
+    is_on: bool,
+    /// The word for it when it is not on.
+    off: &'static str,
+}
+
+fn wires(world: &World) -> Vec<Wires> {
+    let triggers = world.in_order::<&Trigger>().into_iter().filter_map(|source| {
+        let Trigger { activates, deactivates, .. } =
+            Trigger::clone(&*world.get::<Trigger>(source)?);
+        Some(Wires { source, component: Trigger::NAME, activates, deactivates })
+    });
+    let encounters = world.in_order::<&Encounter>().into_iter().filter_map(|source| {
+        let Encounter { activates, deactivates, .. } =
+            Encounter::clone(&*world.get::<Encounter>(source)?);
+        Some(Wires { source, component: Encounter::NAME, activates, deactivates })
+    });
+    triggers.chain(encounters).collect()
+}
+
+fn switches(world: &World, target: Entity) -> Vec<Switch> {
+    let opening = |component, is_on| Switch { component, field: "open", is_on, off: "closed" };
+    let running =
+        |is_on| Switch { component: Spawner::NAME, field: "active", is_on, off: "inactive" };
+    let found = [
+        world.get::<Spawner>(target).map(|it| running(it.active)),
+        world.get::<Door>(target).map(|it| opening(Door::NAME, it.open)),
+        world.get::<Exit>(target).map(|it| opening(Exit::NAME, it.open)),
+    ];
+    found.into_iter().flatten().collect()
+}
+
+fn activations_have_an_effect(world: &World) -> Vec<Finding> {
+    let all = wires(world);
+    let deactivated: HashSet<_> = all.iter().flat_map(|wires| &wires.deactivates).collect();
+    let activations =
+        all.iter().flat_map(|wires| wires.activates.iter().map(move |id| (wires, id)));
+    activations
+        .filter(|(_, target)| !deactivated.contains(target))
+        .filter_map(|(wires, target)| on_from_the_start(world, wires, target))
+        .collect()
+}
+
+fn on_from_the_start(world: &World, wires: &Wires, target: &EntityId) -> Option<Finding> {
+    let switches = switches(world, world.entity(target)?);
+    let Switch { field, off, .. } =
+        switches.first().filter(|_| switches.iter().all(|it| it.is_on))?;
+    let source = world.id(wires.source);
+    let message = format!(
+        "`{source}` activates `{target}` to no effect: that is {field} from the start, and nothing deactivates it"
+    );
+    let turn_off = |it: &Switch| {
+        Edit::set(FieldPath::new(target, it.component).join(it.field), &Value::Bool(false))
+    };
+    let fix = Fix::Edit {
+        label: format!("Start it {off}"),
+        edits: switches.iter().map(turn_off).collect(),
+    };
+    let finding = Finding::new(Severity::Warning, message);
+    Some(finding.at(&source, &[wires.component, "activates"]).mended_by([fix]))
+}
