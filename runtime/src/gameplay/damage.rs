@@ -9,14 +9,15 @@ use super::events::{Died, Hit};
 use super::hierarchy::Family;
 use super::movement::knock_back;
 use super::weapon::let_go;
-use super::{Health, Metrics, Player, Progress, Transform, Weapon, priority, range_guide};
+use super::{Health, Metrics, Player, Progress, Weapon, priority, range_guide};
 use crate::schema::{Component, EntityId, Field, Name, PrefabName, Registry};
 use crate::sim::{Entity, Identity, System, World, ticks_in};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Team>();
     registry.component::<Hazard>().outlined_by(|world, entity| {
-        range_guide(harmful_area(world, entity).map(|area| area.figure()))
+        let area = world.get::<Hazard>(entity).and_then(|hazard| hazard.area(world, entity));
+        range_guide(area.map(|area| area.figure()))
     });
     registry.component::<Drops>();
     registry.system(System::new("hazards", priority::DAMAGE, hurt_on_touch));
@@ -142,10 +143,9 @@ impl Blow {
     }
 }
 
-fn harmful_area(world: &World, entity: Entity) -> Option<Convex> {
-    match world.get::<Hazard>(entity)?.size {
-        Some(size) => zone(world, entity, size),
-        None => area_of(world, entity),
+impl Hazard {
+    fn area(&self, world: &World, entity: Entity) -> Option<Convex> {
+        self.size.map_or_else(|| area_of(world, entity), |size| zone(world, entity, size))
     }
 }
 
@@ -153,19 +153,23 @@ fn hurt_on_touch(world: &mut World) {
     // Solid bodies meet, but never overlap.
     const TOUCH: f32 = 1.0;
     let tick = world.tick();
-    let hazards = world.in_order::<(&Hazard, &Transform)>();
-    let Some(obstacles) = (!hazards.is_empty()).then(|| Obstacles::all(world)) else { return };
-    for entity in hazards {
-        let Some(hazard) = world.get::<Hazard>(entity).map(|it| Hazard::clone(&it)) else {
-            continue;
-        };
+    if world.query_mut::<&Hazard>().into_iter().len() == 0 {
+        return;
+    }
+    let (obstacles, mut approached) = (Obstacles::all(world), Vec::new());
+    for (entity, who, hazard) in &mut world.query::<(Entity, &Identity, &Hazard)>() {
         let is_ready =
             hazard.last_hit_at.is_none_or(|at| tick - at >= ticks_in(hazard.interval.into()));
-        let Some(area) = harmful_area(world, entity).filter(|_| is_ready) else { continue };
-        let targets = obstacles.touching(&area, TOUCH, |target| target != entity);
-        if targets.is_empty() {
-            continue;
+        if is_ready
+            && let Some(area) = hazard.area(world, entity)
+            && obstacles.has_body_near(area.bounds().expanded(Vec2::splat(TOUCH)), entity)
+        {
+            approached.push((who.order, entity, hazard.clone(), area));
         }
+    }
+    approached.sort_by_key(|(order, ..)| *order);
+    for (_, entity, hazard, area) in approached {
+        let targets = obstacles.touching(&area, TOUCH, |target| target != entity);
         let blow = Blow::by(world, entity, hazard.damage, hazard.knockback);
         for target in targets {
             if touch(world, &blow, &area, target)

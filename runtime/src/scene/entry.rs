@@ -153,6 +153,11 @@ impl Entry {
         })
     }
 
+    /// Whether `next` came right after it in one text, and neither has changed since.
+    pub fn was_read_before(&self, next: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &next.source) && self.span.end == next.span.start
+    }
+
     /// The length of its text.
     pub fn len(&self) -> usize {
         self.offset_in_text(self.span.len())

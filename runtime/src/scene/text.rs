@@ -88,12 +88,28 @@ impl Scene {
     /// # Errors
     /// The file could not be written, and is as it was.
     pub fn save(&self, path: &Path) -> std::io::Result<()> {
+        Tree::parse_outline(&self.seams(), 0)
+            .map_err(|all| std::io::Error::other(all[0].clone()))?;
         let text = self.text();
-        Tree::parse_outline(&text, 0).map_err(|all| std::io::Error::other(all[0].clone()))?;
         if text.len() as u64 > MAX_FILE_BYTES || self.len() > MAX_ENTITIES {
             return Err(std::io::Error::other("the scene is too large to be opened again"));
         }
         files::write_atomically(path, text.as_bytes())
+    }
+
+    /// The text, without the entries that still lie between the two that they were read between.
+    /// Those were parsed just so, and the rest is RON exactly if the whole is.
+    fn seams(&self) -> String {
+        let (mut text, mut entries) = (self.frame.head.clone(), self.entries.values().peekable());
+        let mut is_in_run = false;
+        while let Some(entry) = entries.next() {
+            let goes_on = entries.peek().is_some_and(|next| entry.was_read_before(next));
+            if !(is_in_run && goes_on) {
+                entry.write(&mut text, entries.peek().is_none());
+            }
+            is_in_run = goes_on;
+        }
+        text + &self.frame.tail
     }
 
     /// The scene's `name`, or empty.
@@ -255,5 +271,25 @@ impl PartialEq for Scene {
                 Some(DiffItem::Update { old, new }) if old.1.id == new.1.id => false,
                 Some(_) => self.entries.values().eq(other.entries.values()),
             }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_save_checks_each_seam_and_refuses_one_that_is_broken() {
+        let text = "(entities: {\n\"a\": (),\n\"b\": (),\n\"c\": (),\n\"d\": (),\n\"e\": (),\n\"f\": ()\n})";
+        let mut scene = Scene::parse(text.into(), "test".as_ref()).expect("it is a scene");
+        scene.remove("d");
+        assert_eq!(scene.seams(), scene.text().replace("\"b\": (),\n", ""));
+
+        let open_comment =
+            Entry::parse("\"g\": (), // no line end".into()).expect("it is an entry");
+        Arc::make_mut(&mut scene.frame).tail = "})".into();
+        scene.insert(open_comment, None);
+        let folder = tempfile::tempdir().expect("there is a folder");
+        assert!(scene.save(&folder.path().join("broken.scene.ron")).is_err());
     }
 }

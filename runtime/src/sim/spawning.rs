@@ -15,6 +15,7 @@ impl World {
     }
 
     /// Quicker than [`spawn`](Self::spawn), which has to take a bundle apart to add the identity.
+    /// No cache may depend on what it adds.
     pub(crate) fn spawn_bundle<B: DynamicBundle>(
         &mut self,
         stem: &str,
@@ -24,7 +25,7 @@ impl World {
         let id = identity.id.clone();
         let entity = self.ecs.spawn(with_identity(identity));
         self.ids.insert(id, entity);
-        self.touch(entity);
+        self.log.forget();
         entity
     }
 

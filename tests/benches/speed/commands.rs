@@ -12,7 +12,7 @@ use crate::process::{LEVELSMITH, Run, Runs, run};
 use crate::report::{self, Target};
 use crate::{Outcome, ensure, levels};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 7;
 
 /// Work that is done at one size beside a peer, and alone at ten times that.
 struct Contest<'a> {

@@ -114,7 +114,10 @@ pub(in crate::gameplay) fn area_of(world: &World, entity: Entity) -> Option<Conv
     let view = world.view(entity)?;
     let placement = world.placement_of(view)?;
     Some(match view.get::<&Collider>() {
-        Some(collider) if moves(view) || is_mobile(world, entity) => collider.body(placement),
+        // Upright, it is the same whether or not it moves.
+        Some(collider) if placement.rotation == 0.0 || is_mobile(world, entity) => {
+            collider.body(placement)
+        }
         Some(collider) => collider.whole(placement),
         None => Convex::point(placement.position),
     })

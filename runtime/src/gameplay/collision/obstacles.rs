@@ -3,15 +3,15 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use hecs::{EntityRef, Or};
+use hecs::{EntityRef, Or, Satisfies, With};
 
 use super::collider::is_mobile;
 use super::convex::Contact;
 use super::vicinity::{Spot, Vicinity};
 use super::{Collider, Convex, Grid, Solid, moves};
 use crate::Rect;
-use crate::gameplay::{Door, Input, Owner, Transform, Velocity};
-use crate::sim::{Derived, Entity, World};
+use crate::gameplay::{Door, Input, Owner, Parent, Transform, Velocity};
+use crate::sim::{Derived, Entity, Identity, World};
 use crate::tiles::{self, TileLayer};
 
 /// How far a body may sink into a wall before it counts, which covers rounding errors.
@@ -82,13 +82,29 @@ impl Derived for Bodies {
 
 /// The colliders that move, as they stand now.
 pub(in crate::gameplay) fn bodies(world: &World) -> Vec<Solid> {
-    let movers = world.in_order::<(&Collider, Or<&Input, Or<&Velocity, &Owner>>)>();
-    let statics = world.derived::<Statics>();
-    let body = |entity: &Entity| {
-        let (collider, placement) = solid_collider(world, world.view(*entity)?)?;
-        Some(Solid::new(collider.body(placement), Some(*entity), Some(world.root(*entity))))
+    let linked = |entity: Entity| {
+        let (collider, placement) = solid_collider(world, world.view(entity)?)?;
+        Some(Solid::new(collider.body(placement), Some(entity), Some(world.root(entity))))
     };
-    movers.iter().chain(&statics.carried).filter_map(body).collect()
+    type Mover<'a> = Or<&'a Input, Or<&'a Velocity, &'a Owner>>;
+    type IsLinked<'a> = Satisfies<Or<&'a Door, Or<&'a Parent, &'a Owner>>>;
+    let mut movers =
+        world.query::<With<(Entity, &Identity, &Collider, &Transform, IsLinked), Mover>>();
+    let body = |(entity, who, collider, at, is_linked): (
+        Entity,
+        &Identity,
+        &Collider,
+        &Transform,
+        bool,
+    )| {
+        let free = || Solid::new(collider.body(*at), Some(entity), Some(entity));
+        Some((who.order, if is_linked { linked(entity)? } else { free() }))
+    };
+    let mut bodies: Vec<_> = movers.iter().filter_map(body).collect();
+    bodies.sort_by_key(|(order, _)| *order);
+    let statics = world.derived::<Statics>();
+    let carried = statics.carried.iter().copied().filter_map(linked);
+    bodies.into_iter().map(|(_, body)| body).chain(carried).collect()
 }
 
 /// What is in the way, as of when this was made.
@@ -149,6 +165,14 @@ impl Obstacles {
         self.statics.grid.near(area, &mut visit);
         self.bodies.iter().for_each(|bodies| bodies.0.near(area, &mut visit));
         found
+    }
+
+    /// Whether the bounds of any collider that moves, other than that of `but`, meet `area`.
+    pub fn has_body_near(&self, area: Rect, but: Entity) -> bool {
+        let mut is_found = false;
+        let mut visit = |body: &Solid| is_found |= body.entity != Some(but);
+        self.bodies.iter().for_each(|bodies| bodies.0.near(area, &mut visit));
+        is_found
     }
 
     /// A solid that `counts`, and that `shape` overlaps by more than a touch.
