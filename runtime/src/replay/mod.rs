@@ -2,6 +2,7 @@
 //!
 //! A run is a [`Script`]: a level, inputs, and a journal of changes. All else follows from that.
 
+mod blocks;
 mod change;
 mod expectation;
 mod history;

@@ -9,6 +9,7 @@ use glam::Vec2;
 use hecs::Or;
 
 use super::Probe;
+use super::blocks::Blocks;
 use crate::gameplay::events::{Died, Exited, Fired, Hit};
 use crate::gameplay::{Enemy, Metrics, Player, Projectile, Transform};
 use crate::schema::EntityId;
@@ -26,7 +27,7 @@ pub struct Trace {
     ticks: u64,
     metrics: Metrics,
     marks: [Vec<Mark>; MarkKind::ALL.len()],
-    points: Vec<Point>,
+    points: Blocks<Point>,
     /// A number for each tick from 1, or NaN where there was none.
     series: Vec<(Probe, Vec<f32>)>,
 }
@@ -112,8 +113,8 @@ impl Trace {
         /// A character that is further from its last place was put there, as by a restart.
         const LONGEST_STRIDE: f32 = 64.0;
         let scene = key(game.level().path.file_name());
-        let first = self.points.partition_point(|point| u64::from(point.tick) < *ticks.start());
-        let shown = self.points[first..].iter().take_while(|it| u64::from(it.tick) <= *ticks.end());
+        let later = self.points.after(|point| u64::from(point.tick) < *ticks.start());
+        let shown = later.take_while(|it| u64::from(it.tick) <= *ticks.end());
         let (mut trails, mut open) = (Vec::<Trail>::new(), HashMap::<u32, usize>::default());
         for &Point { tick, mover, kind, position, .. } in shown.filter(|it| it.scene == scene) {
             let tick = u64::from(tick);
@@ -174,7 +175,6 @@ impl Trace {
     pub(super) fn until(&self, tick: u64) -> Self {
         let marks =
             |marks: &Vec<Mark>| marks[..marks.partition_point(|it| it.tick <= tick)].to_vec();
-        let points = self.points.partition_point(|point| u64::from(point.tick) <= tick);
         let series = self.series.iter().map(|(probe, numbers)| {
             (probe.clone(), numbers.iter().copied().take(tick as usize).collect())
         });
@@ -182,7 +182,7 @@ impl Trace {
             ticks: self.ticks.min(tick),
             metrics: self.metrics.clone(),
             marks: self.marks.each_ref().map(marks),
-            points: self.points[..points].to_vec(),
+            points: self.points.before(|point| u64::from(point.tick) <= tick),
             series: series.collect(),
         }
     }
@@ -190,15 +190,17 @@ impl Trace {
     pub(super) fn footprint(&self) -> usize {
         let marks: usize = self.marks.iter().map(Vec::len).sum();
         let numbers = self.series.len() * self.ticks as usize;
-        marks * size_of::<Mark>() + size_of_val(&self.points[..]) + numbers * size_of::<f32>()
+        marks * size_of::<Mark>()
+            + self.points.len() * size_of::<Point>()
+            + numbers * size_of::<f32>()
     }
 
     /// Past `budget` bytes, forgets the oldest trails, and then the oldest marks.
     pub(super) fn thin(&mut self, budget: usize) {
         if self.footprint() > budget {
-            self.points.drain(..self.points.len().div_ceil(4));
+            self.points.forget_oldest();
         }
-        if self.footprint() > budget && self.points.is_empty() {
+        if self.footprint() > budget && self.points.len() == 0 {
             self.marks.iter_mut().for_each(|marks| _ = marks.drain(..marks.len() / 4));
         }
     }
