@@ -90,17 +90,14 @@ pub(in crate::gameplay) fn bodies(world: &World) -> Vec<Solid> {
     type IsLinked<'a> = Satisfies<Or<&'a Door, Or<&'a Parent, &'a Owner>>>;
     let mut movers =
         world.query::<With<(Entity, &Identity, &Collider, &Transform, IsLinked), Mover>>();
-    let body = |(entity, who, collider, at, is_linked): (
-        Entity,
-        &Identity,
-        &Collider,
-        &Transform,
-        bool,
-    )| {
-        let free = || Solid::new(collider.body(*at), Some(entity), Some(entity));
-        Some((who.order, if is_linked { linked(entity)? } else { free() }))
-    };
-    let mut bodies: Vec<_> = movers.iter().filter_map(body).collect();
+    let mut bodies = Vec::new();
+    for (entity, who, collider, at, is_linked) in &mut movers {
+        let body = match is_linked {
+            true => linked(entity),
+            false => Some(Solid::new(collider.body(*at), Some(entity), Some(entity))),
+        };
+        bodies.extend(body.map(|body| (who.order, body)));
+    }
     bodies.sort_by_key(|(order, _)| *order);
     let statics = world.derived::<Statics>();
     let carried = statics.carried.iter().copied().filter_map(linked);
