@@ -9,6 +9,7 @@ use crate::schema::{Component, Field, Registry};
 use crate::sim::{Entity, Figure, Guide, GuideKind, World};
 
 pub(crate) fn register(registry: &mut Registry) {
+    registry.component::<ImportedLayer>();
     registry.component::<MapInfo>();
     registry.component::<MapObject>().outlined_by(outline);
 }
@@ -27,6 +28,40 @@ pub struct MapInfo {
     pub position: Vec2,
     /// The storey of that world that it lies on.
     pub depth: i32,
+    /// What kind of level it is.
+    pub class: String,
+    /// Its id in LDtk.
+    pub id: String,
+    /// The id of its world in LDtk.
+    pub world_id: String,
+}
+
+/// What a layer was in Tiled or LDtk.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct ImportedLayer {
+    /// What it was called.
+    pub name: String,
+    /// What kind of layer it is.
+    pub class: String,
+    /// Its id there.
+    pub id: String,
+    /// The groups that it lay in, the outermost first.
+    pub groups: Vec<String>,
+    /// What the values of an IntGrid layer are called.
+    pub values: Vec<NamedValue>,
+}
+
+/// A value of an IntGrid layer.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NamedValue {
+    /// The number of the tile that stands for it.
+    pub value: u32,
+    /// What it is called.
+    pub name: String,
+    /// The group of values that it belongs to, if any.
+    pub group: String,
 }
 
 /// Marks a place, an area or a way, as an object of Tiled or an entity of LDtk does.
@@ -47,6 +82,12 @@ pub struct MapObject {
     pub points: Vec<Vec2>,
     /// The words of a text object.
     pub text: String,
+    /// The tags of its entity definition in LDtk.
+    pub tags: Vec<String>,
+    /// Its id in Tiled or LDtk.
+    pub id: String,
+    /// Whether it was hidden in Tiled.
+    pub hidden: bool,
 }
 
 /// The form of a [`MapObject`].

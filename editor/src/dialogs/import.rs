@@ -81,16 +81,23 @@ impl ChooseMapping {
         let [name, stem] =
             [file.file_name(), file.file_stem()].map(|part| part.unwrap_or_default().display());
         let folder = file.with_file_name(format!("{stem}-levelsmith"));
+        let saved = import.mapping_for(&folder);
+        let error = saved.as_ref().err().map(|problems| {
+            format!(
+                "This is a new guess, since the saved choices cannot be read: {}",
+                problems.first()
+            )
+        });
         Self {
             title: format!("Import {name}"),
             summary: format!("It has {}. Check what its names mean to the game.", import.counts()),
-            mapping: import.mapping_for(&folder).unwrap_or_else(|_| import.guess()),
+            mapping: saved.unwrap_or_else(|_| import.guess()),
             is_occupied: is_occupied(&folder),
             folder: folder.display().to_string(),
             import: Arc::new(import),
             replaces: false,
             writing: None,
-            error: None,
+            error,
         }
     }
 
@@ -129,6 +136,13 @@ impl ChooseMapping {
             checklist(ui, "IntGrid values", &choices.values, &mut mapping.solid_values);
             checklist(ui, "Whole layers", &choices.layers, &mut mapping.solid_layers);
             checklist(ui, "Tiles and objects marked", &choices.marks, &mut mapping.solid_marks);
+            // The mapping lists the shapes that are not solid, and this list ticks those that are.
+            let is_wall = |name: &&String| !mapping.passable_shapes.contains(*name);
+            let mut walls = choices.shapes.keys().filter(is_wall).cloned().collect();
+            checklist(ui, "Collision shapes called", &choices.shapes, &mut walls);
+            for name in choices.shapes.keys() {
+                choose(&mut mapping.passable_shapes, name, !walls.contains(name));
+            }
         });
     }
 
@@ -202,7 +216,7 @@ impl Dialog for ChooseMapping {
             well(left, "What objects are", |ui| self.classes(ui));
             well(right, "What is solid", |ui| self.solids(ui));
         });
-        ui.weak("A level with no player gets the stock one, on a free spot. Collision shapes are always solid.");
+        ui.weak("A level with no player gets the stock one, on a free spot. Collision shapes with no name are solid.");
         self.destination(ui);
         let can_write = !self.folder.trim().is_empty() && (self.replaces || !self.is_occupied);
         match ask(ui, "Import", can_write) {

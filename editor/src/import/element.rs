@@ -1,132 +1,25 @@
 //! One view of XML elements and JSON objects, which knows where in its file each one lies.
+//!
+//! Asking for an attribute counts it as read. The report names those that nobody asks for.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::limits::{MAX_NESTING, MAX_TEXTURE_SIDE};
+use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::{Problem, Problems, Vec2};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
 use super::fields::parse_color;
+use super::source_file::{SourceFile, from_line};
 
 pub type Read<T> = Result<T, Problems>;
 
 pub fn file_error(file: &Path, message: impl Into<String>) -> Problems {
     Problem::in_file(file, message).into()
-}
-
-pub struct SourceFile {
-    pub path: PathBuf,
-    text: String,
-}
-
-impl SourceFile {
-    pub fn open(path: &Path) -> Read<Self> {
-        let bytes = files::read_bytes(path)
-            .map_err(|error| file_error(path, format!("cannot read this file: {error}")))?;
-        let text = match latin_1(&bytes) {
-            Some(text) => text,
-            None => files::decode_text(bytes, path)?,
-        };
-        let text = text.trim_start_matches('\u{feff}').to_owned();
-        Ok(Self { path: path.to_owned(), text })
-    }
-
-    /// Calls `read` with the root. The first character tells the syntax: file names often do not.
-    pub fn read<T>(&self, read: impl FnOnce(&Element<'_>) -> Read<T>) -> Read<T> {
-        let text = self.text.trim_start();
-        match text.chars().next() {
-            Some('<') => {
-                let document = self.parse_xml(text)?;
-                read(&Element::xml(self, text, document.root_element()))
-            }
-            Some('{') => read(&Json { file: self, text }.element()?),
-            Some(_) => {
-                Err(self
-                    .problem(text, "this is not a file of Tiled or LDtk: those are XML or JSON"))
-            }
-            None => Err(self.problem(text, "this file is empty")),
-        }
-    }
-
-    fn parse_xml<'a>(&'a self, text: &'a str) -> Read<roxmltree::Document<'a>> {
-        if let Some(at) = text.find("<!ENTITY") {
-            return Err(self.problem(&text[at..], "XML entities are not read; Tiled writes none"));
-        }
-        if let Some(tag) = too_deep(text) {
-            return Err(
-                self.problem(tag, format!("elements nest over {MAX_NESTING} deep, the limit"))
-            );
-        }
-        let options = roxmltree::ParsingOptions { allow_dtd: true, ..Default::default() };
-        roxmltree::Document::parse_with_options(text, options).map_err(|error| {
-            use roxmltree::Error::{UnclosedRootNode, UnexpectedEndOfStream};
-            if matches!(error, UnclosedRootNode | UnexpectedEndOfStream) {
-                return self.problem(&text[text.len()..], "the file ends too early");
-            }
-            let roxmltree::TextPos { row, col } = error.pos();
-            let line = from_line(text, row as usize);
-            let column = line.char_indices().nth(col.saturating_sub(1) as usize);
-            let cause = error.to_string().replace(&format!(" at {row}:{col}"), "");
-            self.problem(&line[column.map_or(0, |(at, _)| at)..], format!("bad XML: {cause}"))
-        })
-    }
-
-    /// `place` is a slice of this file's text.
-    fn problem(&self, place: &str, message: impl Into<String>) -> Problems {
-        let offset = place.as_ptr().addr().saturating_sub(self.text.as_ptr().addr());
-        Problem::at(&self.path, &self.text, offset, message).into()
-    }
-}
-
-/// The text of XML that says it is Latin-1, as that of early Tiled versions may.
-fn latin_1(bytes: &[u8]) -> Option<String> {
-    let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
-    let declaration = String::from_utf8_lossy(declaration).to_lowercase();
-    let is_latin = ["iso-8859-1", "windows-1252"].iter().any(|name| declaration.contains(name));
-    is_latin.then(|| bytes.iter().copied().map(char::from).collect())
-}
-
-/// The first tag that nests too deep. The XML parser recurses, so it must not meet one.
-fn too_deep(text: &str) -> Option<&str> {
-    let (mut depth, mut rest) = (0_usize, text);
-    loop {
-        let tag = &rest[rest.find('<')?..];
-        let skipped = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", ">")];
-        if let Some((start, end)) = skipped.iter().find(|(start, _)| tag.starts_with(start)) {
-            rest = tag[start.len()..].split_once(end)?.1;
-            continue;
-        }
-        let mut quote = None;
-        let end = tag.bytes().position(|byte| {
-            match quote {
-                None if byte == b'"' || byte == b'\'' => quote = Some(byte),
-                Some(open) if open == byte => quote = None,
-                _ => {}
-            }
-            quote.is_none() && byte == b'>'
-        })?;
-        if tag.starts_with("</") {
-            depth = depth.saturating_sub(1);
-        } else if !tag[..end].ends_with('/') {
-            depth += 1;
-        }
-        if depth > MAX_NESTING {
-            return Some(tag);
-        }
-        rest = &tag[end..];
-    }
-}
-
-/// `text` from the start of its line `number` on.
-fn from_line(text: &str, number: usize) -> &str {
-    let before = text.split_inclusive('\n').take(number.saturating_sub(1));
-    &text[before.map(str::len).sum()..]
 }
 
 /// A JSON value that has not been parsed yet.
@@ -137,6 +30,10 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
+    pub fn new(file: &'a SourceFile, text: &'a str) -> Self {
+        Self { file, text }
+    }
+
     pub fn parse<T: Deserialize<'a>>(self) -> Read<T> {
         serde_json::from_str(self.text).map_err(|error| {
             let line = from_line(self.text, error.line());
@@ -150,6 +47,12 @@ impl<'a> Json<'a> {
 
     pub fn is_null(self) -> bool {
         self.text == "null"
+    }
+
+    /// Whether it is null, or a string, a list or an object with nothing in it.
+    fn is_blank(self) -> bool {
+        let inside = self.text.strip_prefix(['[', '{']).map(str::trim_start);
+        matches!(self.text, "null" | "\"\"") || matches!(inside, Some("]" | "}"))
     }
 
     pub fn is_list(self) -> bool {
@@ -168,6 +71,7 @@ impl<'a> Json<'a> {
     pub fn text(self) -> Cow<'a, str> {
         match self.text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
             Some(plain) if !plain.contains('\\') => plain.into(),
+            // Only half of a surrogate pair fails, and stays as it is written.
             Some(escaped) => self.parse::<String>().map_or(escaped.into(), Cow::Owned),
             None => self.text.into(),
         }
@@ -181,7 +85,15 @@ impl<'a> Json<'a> {
     pub fn element(self) -> Read<Element<'a>> {
         let members = self.parse::<BTreeMap<String, &RawValue>>()?.into_iter();
         let members = members.map(|(key, value)| (key, Self { text: value.get(), ..self }));
-        Ok(Element { file: self.file, place: self.text, node: Node::Json(members.collect()) })
+        let members: BTreeMap<_, _> = members.collect();
+        let filled = members.iter().filter(|(_, value)| !value.is_blank());
+        self.file.unread.open(self.text, filled.map(|(key, value)| (key.as_str(), value.text)));
+        Ok(Element { file: self.file, place: self.text, node: Node::Json(members) })
+    }
+
+    /// An object that has only this, as `key`.
+    pub fn as_member(self, key: &str) -> Element<'a> {
+        Element { file: self.file, place: self.text, node: Node::Json([(key.into(), self)].into()) }
     }
 }
 
@@ -199,8 +111,45 @@ enum Node<'a> {
 }
 
 impl<'a> Element<'a> {
-    fn xml(file: &'a SourceFile, document: &'a str, node: roxmltree::Node<'a, 'a>) -> Self {
-        Self { file, place: &document[node.range().start..], node: Node::Xml(node) }
+    pub fn xml(file: &'a SourceFile, node: roxmltree::Node<'a, 'a>) -> Self {
+        let place = &node.document().input_text()[node.range().start..];
+        Self { file, place, node: Node::Xml(node) }
+    }
+
+    /// The XML node, which from now on counts as read, apart from its attributes and elements.
+    fn opened(&self) -> Option<roxmltree::Node<'a, 'a>> {
+        let Node::Xml(node) = self.node else { return None };
+        self.file.unread.open(self.place, xml_parts(node));
+        Some(node)
+    }
+
+    /// Counts the parts that `is_meant` picks by their name as read, with all that is in them.
+    /// Says whether any of them holds something.
+    fn pass_over(&self, is_meant: impl Fn(&str) -> bool) -> bool {
+        let mut places = Vec::new();
+        if let Node::Json(members) = &self.node {
+            let filled = members.iter().filter(|(key, value)| is_meant(key) && !value.is_blank());
+            places.extend(filled.map(|(_, value)| value.text));
+        }
+        let parts = self.opened().into_iter().flat_map(xml_parts);
+        places.extend(parts.filter(|(name, _)| is_meant(name)).map(|(_, place)| place));
+        places.iter().for_each(|place| self.file.unread.remove(place));
+        !places.is_empty()
+    }
+
+    /// Keeps `keys`, which have spaces between them, out of the report.
+    pub fn ignore(&self, keys: &str) {
+        self.pass_over(|name| keys.split_ascii_whitespace().any(|key| key == name));
+    }
+
+    /// Keeps all that is in it out of the report.
+    pub fn ignore_all(&self) {
+        self.pass_over(|_| true);
+    }
+
+    /// Whether `key` holds anything. It is then for the caller to keep that, or to name it.
+    pub fn has(&self, key: &str) -> bool {
+        self.pass_over(|name| name == key)
     }
 
     pub fn path(&self) -> &'a Path {
@@ -213,13 +162,17 @@ impl<'a> Element<'a> {
 
     /// An error at the value of `key`.
     pub fn problem_at(&self, key: &str, message: impl Into<String>) -> Problems {
+        self.file.problem(self.place_of(key), message)
+    }
+
+    fn place_of(&self, key: &str) -> &'a str {
         let place = match &self.node {
             Node::Xml(node) => node
                 .attribute_node(key)
                 .map(|attribute| &node.document().input_text()[attribute.range().start..]),
             Node::Json(members) => members.get(key).map(|value| value.text),
         };
-        self.file.problem(place.unwrap_or(self.place), message)
+        place.unwrap_or(self.place)
     }
 
     /// The name of an XML element.
@@ -232,7 +185,7 @@ impl<'a> Element<'a> {
 
     /// The text inside an XML element.
     pub fn inner_text(&self) -> Cow<'a, str> {
-        let Node::Xml(node) = &self.node else { return "".into() };
+        let Some(node) = self.opened() else { return "".into() };
         let mut parts = node.children().filter(|child| child.is_text()).filter_map(|c| c.text());
         let first = Cow::Borrowed(parts.next().unwrap_or_default());
         parts.fold(first, |text, part| text + part)
@@ -240,13 +193,14 @@ impl<'a> Element<'a> {
 
     /// The member `key` of a JSON object, unless it is null.
     pub fn json(&self, key: &str) -> Option<Json<'a>> {
-        match &self.node {
-            Node::Json(members) => members.get(key).copied().filter(|value| !value.is_null()),
-            Node::Xml(_) => None,
-        }
+        let Node::Json(members) = &self.node else { return None };
+        let value = *members.get(key)?;
+        self.file.unread.remove(value.text);
+        (!value.is_null()).then_some(value)
     }
 
     pub fn members(&self) -> impl Iterator<Item = (&str, Json<'a>)> {
+        self.ignore_all();
         let members = match &self.node {
             Node::Json(members) => Some(members),
             Node::Xml(_) => None,
@@ -259,10 +213,21 @@ impl<'a> Element<'a> {
     }
 
     pub fn text(&self, key: &str) -> Option<Cow<'a, str>> {
-        match &self.node {
-            Node::Xml(node) => node.attribute(key).map(Cow::Borrowed),
-            Node::Json(_) => self.json(key).map(Json::text),
+        let Some(node) = self.opened() else { return self.json(key).map(Json::text) };
+        let attribute = node.attribute_node(key)?;
+        self.file.unread.remove(&node.document().input_text()[attribute.range().start..]);
+        Some(attribute.value().into())
+    }
+
+    /// The text of `key`, if it is one of `known`. The report names any other.
+    pub fn choice(&self, key: &str, known: &[&'static str]) -> Option<&'static str> {
+        let text = self.filled(key)?;
+        let found = known.iter().copied().find(|name| *name == text);
+        if found.is_none() {
+            let excerpt = &text[..text.floor_char_boundary(40)];
+            self.file.unread.insert(self.place_of(key), format!("{key}: {excerpt}"));
         }
+        found
     }
 
     /// The text of `key`, or an empty one.
@@ -331,14 +296,9 @@ impl<'a> Element<'a> {
 
     /// The XML elements inside.
     pub fn elements(&self) -> impl Iterator<Item = Self> + use<'a> {
-        let (file, node) = match &self.node {
-            Node::Xml(node) => (self.file, Some(*node)),
-            Node::Json(_) => (self.file, None),
-        };
-        let children = node.into_iter().flat_map(|node| node.children());
-        children
-            .filter(roxmltree::Node::is_element)
-            .map(move |child| Self::xml(file, child.document().input_text(), child))
+        let file = self.file;
+        let children = self.opened().into_iter().flat_map(|node| node.children());
+        children.filter(roxmltree::Node::is_element).map(move |child| Self::xml(file, child))
     }
 
     /// The XML element or the JSON object called `key`.
@@ -361,6 +321,17 @@ impl<'a> Element<'a> {
     pub fn list(&self, key: &str) -> Read<Vec<Self>> {
         self.children("", key)
     }
+}
+
+/// The names and places of the attributes that are not empty, and of the elements inside.
+fn xml_parts<'a>(node: roxmltree::Node<'a, 'a>) -> impl Iterator<Item = (&'a str, &'a str)> {
+    let text = node.document().input_text();
+    // An attribute in a namespace, such as where the schema is, belongs to XML and not to the map.
+    let attributes =
+        node.attributes().filter(|it| !it.value().is_empty() && it.namespace().is_none());
+    let elements = node.children().filter(roxmltree::Node::is_element);
+    let attributes = attributes.map(move |it| (it.name(), &text[it.range().start..]));
+    attributes.chain(elements.map(move |it| (it.tag_name().name(), &text[it.range().start..])))
 }
 
 /// `20.0` is as whole as `20`.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::schema::{Color, EntityId};
+use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct CustomField {
@@ -15,11 +16,66 @@ pub struct CustomField {
     pub help: String,
     pub min: Option<f32>,
     pub max: Option<f32>,
+    pub stored_as: StoredAs,
+}
+
+/// The type that a property has in Tiled. For a list, the names are those of its items' type.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredAs {
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub plain: String,
+    /// An enum or a class of the Tiled project.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub custom: String,
+    /// How many lists lie round the values.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lists: u8,
+    /// Whether a value has lost digits or its type on the way in.
+    #[serde(skip_serializing_if = "is_default")]
+    pub is_inexact: bool,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl StoredAs {
+    /// Makes it hold for the values of `other` too. An empty list says nothing of its items.
+    pub fn merge(&mut self, other: &Self) {
+        let is_inexact = self.is_inexact || other.is_inexact;
+        let is_same = self.plain == other.plain && self.custom == other.custom;
+        if self.plain.is_empty() {
+            self.clone_from(other);
+        } else if !other.plain.is_empty() && !is_same {
+            self.plain = "string".into();
+            self.custom.clear();
+        }
+        self.is_inexact = is_inexact;
+    }
 }
 
 impl CustomField {
     pub fn new(name: impl Into<String>, kind: FieldKind, value: Data) -> Self {
-        Self { name: name.into(), kind, value, help: String::new(), min: None, max: None }
+        let stored_as = StoredAs::default();
+        Self {
+            name: name.into(),
+            kind,
+            value,
+            help: String::new(),
+            min: None,
+            max: None,
+            stored_as,
+        }
+    }
+
+    /// Its value, if that is true or false. Old maps have only text for that.
+    pub fn flag(&self) -> Option<bool> {
+        match &self.value {
+            Data::Bool(flag) => Some(*flag),
+            Data::Text(text) => text.to_ascii_lowercase().parse().ok(),
+            _ => None,
+        }
     }
 }
 
@@ -37,6 +93,30 @@ pub enum FieldKind {
     List(Box<FieldKind>),
     /// Its values say which fields it has.
     Record,
+    /// That of the items of an empty list.
+    Unknown,
+}
+
+impl FieldKind {
+    /// The kind that holds the values of both, unless only text can.
+    pub fn common(&self, other: &Self) -> Option<Self> {
+        match (self, other) {
+            (Self::Unknown, kind) | (kind, Self::Unknown) => Some(kind.clone()),
+            _ if self == other => Some(self.clone()),
+            (Self::Int | Self::Float, Self::Int | Self::Float) => Some(Self::Float),
+            (Self::Choice(a), Self::Choice(b)) => {
+                Some(Self::choice(a, b.iter().map(String::as_str)))
+            }
+            (Self::List(a), Self::List(b)) => Some(Self::List(a.common(b)?.into())),
+            _ => None,
+        }
+    }
+
+    /// A choice among `names`, and then those of `more` that are new.
+    pub fn choice<'a>(names: &'a [String], more: impl Iterator<Item = &'a str>) -> Self {
+        let all: indexmap::IndexSet<_> = names.iter().map(String::as_str).chain(more).collect();
+        Self::Choice(all.into_iter().map(str::to_owned).collect())
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -95,11 +175,24 @@ pub fn overlay(fields: &mut Vec<CustomField>, overrides: Vec<CustomField>) {
             continue;
         };
         base.kind = field.kind;
+        base.stored_as = field.stored_as;
         match (&mut base.value, field.value) {
             (Data::Record(inner), Data::Record(overrides)) => overlay(inner, overrides),
             (slot, value) => *slot = value,
         }
     }
+}
+
+/// Starts the name of a number that its enum has no name for.
+pub const UNNAMED: &str = "unnamed ";
+
+/// What the report says of the fields for which [`parse_float`] drops digits.
+pub const ROUNDED: &str = "numbers are rounded to about 7 digits in these fields";
+
+/// A finite number, and whether it has fewer digits than `text`.
+pub fn parse_float(text: &str) -> Option<(f32, bool)> {
+    let number = text.parse().ok().filter(|number: &f32| number.is_finite())?;
+    Some((number, number.to_string().parse::<f64>() != text.parse::<f64>()))
 }
 
 /// Reads `#RRGGBB` or `#AARRGGBB`, with or without the `#`.

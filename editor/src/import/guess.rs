@@ -1,10 +1,10 @@
 //! What there is to choose in a source, and a first mapping from the names in it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use super::fields::Data;
-use super::mapping::{Mapping, Role, marks, value_name};
-use super::model::{Content, Layer, Source};
+use super::fields::{CustomField, Data};
+use super::mapping::{Mapping, Role, marks, object_marks, shape_names, value_name};
+use super::model::{Content, Layer, Map, Object, Shape, Source};
 use super::names::words;
 
 const PLAYER: &[&str] = &["player", "hero", "protagonist", "playerstart", "playerspawn"];
@@ -82,6 +82,39 @@ const PASSABLE: &[&str] = &[
     "ladder", "water", "floor", "path", "road", "door", "spike", "lava", "air", "empty",
     "walkable", "bridge", "rope", "stair", "way", "oneway",
 ];
+/// What a tile's collision shapes are used for, apart from walls.
+const SENSING: &[&str] = &[
+    "ladder",
+    "rope",
+    "vine",
+    "climb",
+    "climbable",
+    "sensor",
+    "trigger",
+    "water",
+    "lava",
+    "spike",
+    "hazard",
+    "hurt",
+    "hurtbox",
+    "damage",
+    "pickup",
+    "interact",
+    "interaction",
+    "light",
+    "shadow",
+    "occluder",
+    "nav",
+    "navigation",
+    "navmesh",
+    "walkable",
+    "passable",
+    "spawn",
+    "anchor",
+];
+/// What the fields of the player's start may be about.
+const ARRIVAL: &[&str] =
+    &["facing", "direction", "dir", "angle", "default", "id", "index", "player"];
 
 /// The names that a mapping can speak of, each with how many things have it.
 #[derive(Default)]
@@ -90,6 +123,7 @@ pub struct Choices {
     pub layers: BTreeMap<String, usize>,
     pub values: BTreeMap<String, usize>,
     pub marks: BTreeMap<String, usize>,
+    pub shapes: BTreeMap<String, usize>,
 }
 
 impl Choices {
@@ -113,7 +147,7 @@ impl Choices {
                 &object.name,
                 usize::from(says_more && object.name != object.label(source)),
             );
-            marks("", &object.fields).for_each(|mark| add(&mut choices.marks, mark, 1));
+            object_marks(object).for_each(|mark| add(&mut choices.marks, mark, 1));
         }
         for layer in source.layers() {
             let grid = layer.grid();
@@ -128,6 +162,7 @@ impl Choices {
         }
         for info in source.tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
             marks(&info.class, &info.fields).for_each(|mark| add(&mut choices.marks, mark, 1));
+            info.solids.iter().flat_map(shape_names).for_each(|it| add(&mut choices.shapes, it, 1));
         }
         choices
     }
@@ -135,10 +170,33 @@ impl Choices {
 
 pub fn mapping(source: &Source, choices: &Choices) -> Mapping {
     let mut mapping = Mapping::default();
-    choices.classes.keys().for_each(|label| mapping.set_role(label, role(label)));
-    if mapping.players.is_empty() {
-        mapping.players.extend(choices.classes.keys().filter(|name| is_only(name, START)).cloned());
+    let mut bodies = HashSet::new();
+    let mut not_starts = HashSet::new();
+    for map in &source.maps {
+        for (layer, object) in
+            map.layers.iter().flat_map(|it| std::iter::repeat(it).zip(it.objects()))
+        {
+            let names = [object.label(source), &object.name];
+            if !is_area(object, map) {
+                bodies.extend(names);
+            }
+            if is_area(object, map) || !may_be_start(object, layer) {
+                not_starts.extend(names);
+            }
+        }
     }
+    for label in choices.classes.keys() {
+        match role(label) {
+            Role::Player | Role::Enemy if !bodies.contains(label.as_str()) => {}
+            role => mapping.set_role(label, role),
+        }
+    }
+    if mapping.players.is_empty() {
+        let is_start = |name: &&String| is_only(name, START) && !not_starts.contains(name.as_str());
+        mapping.players.extend(choices.classes.keys().filter(is_start).cloned());
+    }
+    let is_sensing = |name: &&String| has(name, SENSING) && !sounds_solid(name);
+    mapping.passable_shapes.extend(choices.shapes.keys().filter(is_sensing).cloned());
     mapping.solid_marks.extend(choices.marks.keys().filter(|mark| sounds_solid(mark)).cloned());
     for layer in source.layers() {
         if is_solid_layer(source, &mapping, layer) && choices.layers.contains_key(&layer.name) {
@@ -160,6 +218,34 @@ pub fn mapping(source: &Source, choices: &Choices) -> Mapping {
     mapping
 }
 
+/// Whether `object` marks a stretch of the map, which an actor cannot stand in for.
+fn is_area(object: &Object, map: &Map) -> bool {
+    const WIDEST_BODY: f32 = 3.0;
+    let is_wide = object.size.cmpgt(WIDEST_BODY * map.cell_size.as_vec2()).any();
+    let is_drawn = object.look.is_some() || object.color.is_some();
+    matches!(object.shape, Shape::Polygon(_) | Shape::Polyline(_)) || is_wide && !is_drawn
+}
+
+/// `Spawn` does not say who spawns, so nothing about the object may point to someone else.
+fn may_be_start(object: &Object, layer: &Layer) -> bool {
+    let is_idle = |name: &str| has_only(name, &[PLAYER, START, PLACE, ARRIVAL]);
+    let is_about_arrival = |field: &CustomField| {
+        field.value == Data::Nothing
+            || has(&field.name, ARRIVAL) && !has(&field.name, ENEMY)
+            || is_only(&field.value.to_string(), PLAYER)
+    };
+    is_idle(&object.name)
+        && is_idle(&object.class)
+        && object.fields.iter().all(is_about_arrival)
+        && !has(&layer.name, ENEMY)
+        && !has(&layer.name, &["npc", "item", "loot", "pickup"])
+}
+
+/// Whether a field such as `solid` or `collides` is false.
+pub fn denies_solid(fields: &[CustomField]) -> bool {
+    fields.iter().any(|field| field.flag() == Some(false) && sounds_solid(&field.name))
+}
+
 fn role(label: &str) -> Role {
     if is_only(label, PLAYER) {
         Role::Player
@@ -176,10 +262,7 @@ fn is_solid_layer(source: &Source, mapping: &Mapping, layer: &Layer) -> bool {
     if marks(&layer.class, &layer.fields).any(sounds_solid) {
         return true;
     }
-    let denies = layer
-        .fields
-        .iter()
-        .any(|field| field.value == Data::Bool(false) && sounds_solid(&field.name));
+    let denies = denies_solid(&layer.fields);
     // Where the tiles say for themselves what is solid, the layer's name must not overrule them.
     let tiles_decide = matches!(&layer.content, Content::Grid(grid) if grid.tiles.iter().any(|placed| {
         let info = source.tilesets[placed.tile.tileset as usize].tiles.get(&placed.tile.index);
@@ -210,10 +293,15 @@ fn has(name: &str, list: &[&str]) -> bool {
 
 /// Whether `name` has a word of `list`, and none that makes it another thing: not `PlayerBullet`.
 fn is_only(name: &str, list: &[&str]) -> bool {
-    let is_idle = |word: &String| {
-        word.parse::<u32>().is_ok() || [list, START, PLACE].iter().any(|list| is_among(word, list))
+    has(name, list) && has_only(name, &[list, START, PLACE])
+}
+
+/// Whether each word of `name` is a number or in one of `lists`.
+fn has_only(name: &str, lists: &[&[&str]]) -> bool {
+    let is_listed = |word: &String| {
+        word.parse::<u32>().is_ok() || lists.iter().any(|list| is_among(word, list))
     };
-    has(name, list) && words(name).iter().all(is_idle)
+    words(name).iter().all(is_listed)
 }
 
 #[cfg(test)]

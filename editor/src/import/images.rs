@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
 use levelsmith_runtime::gameplay::Region;
-use levelsmith_runtime::glam::UVec2;
+use levelsmith_runtime::glam::{IVec2, UVec2, Vec2};
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::render::Texture;
 use levelsmith_runtime::schema::Color;
 
-use super::element::Element;
+use super::element::{Element, Read};
 use super::fields::bytes_of;
 use super::model::Picture;
 use super::names::{Unique, slug};
@@ -27,18 +27,34 @@ pub struct Image {
     /// The name of its texture.
     pub name: String,
     pub size: UVec2,
-    /// With none, it is missing and a placeholder stands in.
-    png: Option<Vec<u8>>,
+    content: Content,
+}
+
+enum Content {
+    Png(Vec<u8>),
+    Drawn(RgbaImage),
+    /// A placeholder stands in.
+    Missing,
 }
 
 impl Image {
     pub fn to_png(&self) -> Result<Vec<u8>, String> {
+        match &self.content {
+            Content::Png(png) => Ok(png.clone()),
+            _ => encode(&self.pixels()?),
+        }
+    }
+
+    fn pixels(&self) -> Result<RgbaImage, String> {
         let checks = Texture::placeholder();
         let check = |x, y| {
             Rgba(checks.pixel((UVec2::new(x, y) % UVec2::from(checks.dimensions())).as_vec2()))
         };
-        let placeholder = || encode(&RgbaImage::from_fn(self.size.x, self.size.y, check));
-        self.png.clone().map_or_else(placeholder, Ok)
+        match &self.content {
+            Content::Png(png) => decode(png, ImageFormat::Png),
+            Content::Drawn(pixels) => Ok(pixels.clone()),
+            Content::Missing => Ok(RgbaImage::from_fn(self.size.x, self.size.y, check)),
+        }
     }
 }
 
@@ -55,6 +71,8 @@ pub struct Wanted<'a> {
 pub struct Images {
     images: Vec<Image>,
     known: HashMap<(PathBuf, Option<[u8; 4]>), ImageId>,
+    /// Images that were made here, by the name that they asked for, which says how.
+    drawn: HashMap<String, ImageId>,
     names: Unique,
 }
 
@@ -63,6 +81,7 @@ impl Default for Images {
         Self {
             images: Vec::new(),
             known: HashMap::new(),
+            drawn: HashMap::new(),
             names: Unique::beside(AssetKind::Texture),
         }
     }
@@ -132,7 +151,74 @@ impl Images {
     }
 
     pub fn placeholder(&mut self, name: &str, size: UVec2) -> ImageId {
-        self.push(name, size.clamp(UVec2::ONE, UVec2::splat(MAX_TEXTURE_SIDE)), None)
+        self.push(name, size.clamp(UVec2::ONE, UVec2::splat(MAX_TEXTURE_SIDE)), Content::Missing)
+    }
+
+    /// An image that starts with `image` and is at least `size`, clear where it has grown.
+    pub fn padded(&mut self, place: &Element<'_>, image: ImageId, size: UVec2) -> Read<ImageId> {
+        let size = size.min(UVec2::splat(MAX_TEXTURE_SIDE)).max(self[image].size);
+        if size == self[image].size || matches!(self[image].content, Content::Missing) {
+            self.images[image.0].size = size;
+            return Ok(image);
+        }
+        self.redrawn(place, image, &format!("{}x{}", size.x, size.y), |pixels| {
+            let mut padded = RgbaImage::new(size.x, size.y);
+            image::imageops::replace(&mut padded, pixels, 0, 0);
+            padded
+        })
+    }
+
+    /// `picture` moved right and down by `shift`. What leaves it comes back on the other side.
+    pub fn rolled(&mut self, place: &Element<'_>, picture: Picture, shift: IVec2) -> Read<Picture> {
+        let Region { x, y, width, height } = picture.region;
+        let size = UVec2::new(width, height).clamp(UVec2::ONE, self[picture.image].size);
+        let start = (-shift).rem_euclid(size.as_ivec2()).as_uvec2();
+        if start == UVec2::ZERO || matches!(self[picture.image].content, Content::Missing) {
+            return Ok(picture);
+        }
+        let how = format!("from {} {} of {x} {y} {width} {height}", start.x, start.y);
+        let image = self.redrawn(place, picture.image, &how, |pixels| {
+            RgbaImage::from_fn(size.x, size.y, |column, row| {
+                let at =
+                    ((UVec2::new(column, row) + start) % size).saturating_add(UVec2::new(x, y));
+                pixels.get_pixel_checked(at.x, at.y).copied().unwrap_or(Rgba([0; 4]))
+            })
+        })?;
+        Ok(self.whole(image))
+    }
+
+    /// A white figure. `is_inside` gets points from (-1, -1) to (1, 1).
+    pub fn stencil(&mut self, name: &str, is_inside: fn(Vec2) -> bool) -> Picture {
+        const SIDE: u32 = 64;
+        let pixel = |x, y| {
+            let point = (UVec2::new(x, y).as_vec2() + 0.5) / (SIDE / 2) as f32 - 1.0;
+            Rgba([255, 255, 255, if is_inside(point) { 255 } else { 0 }])
+        };
+        let known = self.drawn.get(name).copied();
+        let image = known.unwrap_or_else(|| self.keep(name, RgbaImage::from_fn(SIDE, SIDE, pixel)));
+        self.whole(image)
+    }
+
+    fn redrawn(
+        &mut self,
+        place: &Element<'_>,
+        image: ImageId,
+        how: &str,
+        draw: impl FnOnce(&RgbaImage) -> RgbaImage,
+    ) -> Read<ImageId> {
+        let name = format!("{} {how}", self[image].name);
+        if let Some(known) = self.drawn.get(&name) {
+            return Ok(*known);
+        }
+        let refuse = |cause| place.problem(format!("the image `{}` {cause}", self[image].name));
+        let pixels = draw(&self[image].pixels().map_err(refuse)?);
+        Ok(self.keep(&name, pixels))
+    }
+
+    fn keep(&mut self, name: &str, pixels: RgbaImage) -> ImageId {
+        let image = self.push(name, pixels.dimensions().into(), Content::Drawn(pixels));
+        self.drawn.insert(name.to_owned(), image);
+        image
     }
 
     fn add(
@@ -143,7 +229,7 @@ impl Images {
         report: &mut Report,
     ) -> ImageId {
         match converted {
-            Ok((png, size)) => self.push(paths::stem(written), size, Some(png)),
+            Ok((png, size)) => self.push(paths::stem(written), size, Content::Png(png)),
             Err(cause) => {
                 let id = self.placeholder(paths::stem(written), size);
                 let name = &self[id].name;
@@ -156,9 +242,9 @@ impl Images {
         }
     }
 
-    fn push(&mut self, name: &str, size: UVec2, png: Option<Vec<u8>>) -> ImageId {
+    fn push(&mut self, name: &str, size: UVec2, content: Content) -> ImageId {
         let name = self.names.claim(&slug(name, "image"));
-        self.images.push(Image { name, size, png });
+        self.images.push(Image { name, size, content });
         ImageId(self.images.len() - 1)
     }
 }

@@ -66,11 +66,8 @@ impl Linker<'_> {
             self.value(&field.name, &mut field.value, &mut elsewhere);
             if !elsewhere.is_empty() {
                 let name = format!("{}_elsewhere", field.name);
-                let message = format!(
-                    "`{}` refers into another level, so its target is kept in `{name}`",
-                    field.name
-                );
-                self.report.note_in(self.file, message);
+                let message = "these fields refer into other levels, and such targets are kept beside them, in FIELD_elsewhere";
+                self.report.list_in(self.file, message, &field.name);
                 let help = format!("What `{}` refers to in other scenes.", field.name);
                 let kind = FieldKind::List(FieldKind::Record.into());
                 added.push(CustomField {

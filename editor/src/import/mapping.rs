@@ -7,8 +7,9 @@ use levelsmith_runtime::Problems;
 use levelsmith_runtime::internal::scene::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
 
-use super::fields::{CustomField, Data};
-use super::model::{GridValue, Layer};
+use super::fields::CustomField;
+use super::guess::denies_solid;
+use super::model::{GridValue, Layer, Object, TileInfo};
 
 /// What it says is by name, so it holds for later versions of the source too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +24,8 @@ pub struct Mapping {
     pub solid_values: BTreeSet<String>,
     /// The classes, tags and true properties that make a tile or an object solid.
     pub solid_marks: BTreeSet<String>,
+    /// The classes, names and true properties of the collision shapes that stop nothing.
+    pub passable_shapes: BTreeSet<String>,
     /// The names that a guess has offered, so that one that was turned down stays so.
     guessed: BTreeSet<String>,
 }
@@ -46,6 +49,7 @@ impl Default for Mapping {
             solid_layers: BTreeSet::new(),
             solid_values: BTreeSet::new(),
             solid_marks: BTreeSet::new(),
+            passable_shapes: BTreeSet::new(),
             guessed: BTreeSet::new(),
         }
     }
@@ -59,17 +63,22 @@ impl Mapping {
         crate::stored::read(path)
     }
 
-    pub fn to_ron(&self) -> String {
+    pub fn to_ron(&self) -> Result<String, ron::Error> {
         let style =
             ron::ser::PrettyConfig::new().struct_names(true).compact_arrays(true).new_line("\n");
-        ron::ser::to_string_pretty(self, style).unwrap_or_default() + "\n"
+        Ok(ron::ser::to_string_pretty(self, style)? + "\n")
     }
 
-    fn lists(&mut self) -> [&mut BTreeSet<String>; 6] {
-        let Self {
-            players, enemies, solid_classes, solid_layers, solid_values, solid_marks, ..
-        } = self;
-        [players, enemies, solid_classes, solid_layers, solid_values, solid_marks]
+    fn lists(&mut self) -> [&mut BTreeSet<String>; 7] {
+        [
+            &mut self.players,
+            &mut self.enemies,
+            &mut self.solid_classes,
+            &mut self.solid_layers,
+            &mut self.solid_values,
+            &mut self.solid_marks,
+            &mut self.passable_shapes,
+        ]
     }
 
     /// Adds what `guess` says of the names that are new since this was chosen.
@@ -105,6 +114,16 @@ impl Mapping {
     pub(super) fn marks_solid(&self, class: &str, fields: &[CustomField]) -> bool {
         marks(class, fields).any(|mark| self.solid_marks.contains(mark))
     }
+
+    pub(super) fn is_wall(&self, shape: &Object) -> bool {
+        !denies_solid(&shape.fields)
+            && !shape_names(shape).any(|name| self.passable_shapes.contains(name))
+    }
+
+    /// The collision shapes of a tile that are solid.
+    pub(super) fn walls<'a>(&'a self, tile: &'a TileInfo) -> impl Iterator<Item = &'a Object> {
+        tile.solids.iter().filter(|shape| self.is_wall(shape))
+    }
 }
 
 pub fn choose(set: &mut BTreeSet<String>, name: &str, is_chosen: bool) {
@@ -121,16 +140,21 @@ pub(super) fn value_name(layer: &Layer, value: &GridValue) -> String {
     format!("{}/{name}", layer.name)
 }
 
-/// The class, and the names of the fields that are true. Old maps have only text for that.
+/// The class, and the names of the fields that are true.
 pub(super) fn marks<'a>(
     class: &'a str,
     fields: &'a [CustomField],
 ) -> impl Iterator<Item = &'a str> {
-    let is_true = |field: &&CustomField| match &field.value {
-        Data::Bool(flag) => *flag,
-        Data::Text(text) => text.eq_ignore_ascii_case("true"),
-        _ => false,
-    };
-    let names = fields.iter().filter(is_true).map(|field| field.name.as_str());
+    let names = fields.iter().filter(|it| it.flag() == Some(true)).map(|it| it.name.as_str());
     names.chain(Some(class).filter(|class| !class.is_empty()))
+}
+
+/// An object's tags and true fields. Its class has a role instead.
+pub(super) fn object_marks(object: &Object) -> impl Iterator<Item = &str> {
+    marks("", &object.fields).chain(object.tags.iter().map(String::as_str))
+}
+
+/// What a mapping can call the collision shape of a tile.
+pub(super) fn shape_names(shape: &Object) -> impl Iterator<Item = &str> {
+    marks(&shape.class, &shape.fields).chain(Some(shape.name.as_str()).filter(|it| !it.is_empty()))
 }

@@ -14,17 +14,19 @@ mod link;
 mod mapping;
 mod model;
 mod names;
+mod origins;
 mod passes;
 mod paths;
 mod report;
+mod source_file;
 mod staging;
 mod tiled;
+mod unread;
 mod write;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use element::SourceFile;
 pub use export::export_tiled;
 pub use guess::Choices;
 use levelsmith_runtime::schema::Registry;
@@ -32,10 +34,9 @@ use levelsmith_runtime::{Problem, Problems};
 pub use mapping::{Mapping, Role, choose};
 use model::Source;
 use report::Report;
+use source_file::SourceFile;
 pub use staging::Existing;
 pub use write::REPORT_FILE;
-
-use crate::ui::counted;
 
 /// How the names of the files that can be imported end.
 pub const EXTENSIONS: &[&str] = &[".tmx", ".tmj", ".world", ".ldtk", ".json", ".xml"];
@@ -63,9 +64,10 @@ pub struct Counts {
 
 impl std::fmt::Display for Counts {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let levels = counted(self.levels, "level", "levels");
-        let tiles = counted(self.tiles, "tile", "tiles");
-        let objects = counted(self.objects, "object", "objects");
+        let [levels, tiles, objects] =
+            [(self.levels, "level"), (self.tiles, "tile"), (self.objects, "object")].map(
+                |(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }),
+            );
         write!(f, "{levels}, {tiles} and {objects}")
     }
 }
@@ -74,7 +76,7 @@ impl Import {
     /// Reads a Tiled map or world, or an LDtk project, with all the files that it refers to.
     pub fn read(file: &Path) -> Result<Self, Problems> {
         let mut report = Report::default();
-        let mut source = SourceFile::open(file)?.read(|root| {
+        let reading = SourceFile::open(file)?.read(|root| {
             if ldtk::is_project(root) {
                 ldtk::read(root, &mut report)
             } else if ldtk::is_level(root) {
@@ -85,6 +87,7 @@ impl Import {
                 tiled::read(root, &mut report)
             }
         })?;
+        let mut source = reading.finish(&mut report);
         link::link(&mut source, file, &mut report);
         Ok(Self { file: file.to_owned(), choices: Choices::of(&source), source, report })
     }

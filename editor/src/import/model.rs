@@ -59,10 +59,15 @@ pub struct Template {
     pub object: Object,
 }
 
+/// The id of the entity that draws a level's background colour.
+pub const BACKDROP: &str = "backdrop";
+
 /// One level.
 #[derive(Default)]
 pub struct Map {
     pub name: String,
+    /// What its source knows it by.
+    pub id: String,
     /// The name of its scene, once the source is linked.
     pub scene: String,
     /// The ids that its objects have taken.
@@ -100,12 +105,14 @@ impl Map {
 #[derive(Clone, Default)]
 pub struct Place {
     pub world: String,
+    pub world_id: String,
     pub top_left: Vec2,
     pub depth: i32,
 }
 
 pub struct Layer {
     pub name: String,
+    pub id: String,
     pub class: String,
     /// The groups that it lies in, the outermost first.
     pub groups: Vec<String>,
@@ -117,7 +124,15 @@ pub struct Layer {
 
 impl Layer {
     pub fn new(name: String, style: Style, content: Content) -> Self {
-        Self { name, class: String::new(), groups: Vec::new(), style, fields: Vec::new(), content }
+        Self {
+            name,
+            id: String::new(),
+            class: String::new(),
+            groups: Vec::new(),
+            style,
+            fields: Vec::new(),
+            content,
+        }
     }
 
     pub fn objects(&self) -> &[Object] {
@@ -185,11 +200,15 @@ pub struct Grid {
     /// The cells of an IntGrid layer.
     pub values: Vec<(IVec2, u32)>,
     pub legend: Vec<GridValue>,
+    /// Whether the values are drawn, in their colours.
+    pub shows_values: bool,
 }
 
+#[derive(Clone)]
 pub struct GridValue {
     pub value: u32,
     pub name: String,
+    pub group: String,
     pub color: Color,
 }
 
@@ -214,7 +233,10 @@ pub struct TileId {
 pub struct Backdrop {
     pub picture: Picture,
     pub size: Vec2,
+    /// The directions in which it repeats without end.
     pub repeats: BVec2,
+    /// Whether it fills its size by repeating, and not by stretching.
+    pub is_tiled: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -256,6 +278,12 @@ pub struct Sheet {
 }
 
 impl Tileset {
+    /// How far a tile of `size` is moved on a layer. The offset is scaled with the tile.
+    pub fn offset_on(&self, cell_size: UVec2, size: Vec2) -> Vec2 {
+        let scale = if self.fits_cells { cell_size.as_vec2() / size } else { Vec2::ONE };
+        self.offset * if self.keeps_aspect { Vec2::splat(scale.min_element()) } else { scale }
+    }
+
     pub fn picture(&self, index: u32) -> Option<Picture> {
         let Some(Sheet { image, margin, spacing, counts }) = self.sheet else {
             return self.tiles.get(&index)?.picture;
@@ -276,14 +304,21 @@ pub struct TileInfo {
     /// Placed from the tile's top left corner.
     pub solids: Vec<Object>,
     pub class: String,
+    /// With the defaults of its class.
     pub fields: Vec<CustomField>,
+    /// Without them: an object that shows the tile may be of another class.
+    pub own_fields: Vec<CustomField>,
     /// How likely a random brush is to pick it, if not 1.
     pub probability: Option<f32>,
 }
 
+/// The seconds of a tile's frame that stays: a day, the longest that a tileset allows.
+pub const HELD_FRAME: f32 = 86_400.0;
+
 #[derive(Clone, Copy)]
 pub struct Frame {
     pub index: u32,
+    /// With 0 it is the last frame, and stays.
     pub milliseconds: u32,
 }
 
@@ -293,8 +328,11 @@ pub struct Object {
     pub key: EntityId,
     /// Ends its id, which stays the same when the source is imported again.
     pub suffix: String,
+    /// What its source knows it by.
+    pub id: String,
     pub name: String,
     pub class: String,
+    pub tags: Vec<String>,
     /// An index into [`Source::templates`].
     pub template: Option<usize>,
     /// Its centre, or the origin of its points.
@@ -304,8 +342,10 @@ pub struct Object {
     pub rotation: f32,
     pub shape: Shape,
     pub look: Option<Look>,
-    /// The colour that its editor marks it with.
+    /// The colour that it is filled with, if it has no look.
     pub color: Option<Color>,
+    /// The white figure that takes that colour. With none, its whole box does.
+    pub stencil: Option<Picture>,
     pub visible: bool,
     pub opacity: f32,
     pub fields: Vec<CustomField>,
@@ -324,8 +364,10 @@ impl Default for Object {
         Self {
             key: EntityId::default(),
             suffix: String::new(),
+            id: String::new(),
             name: String::new(),
             class: String::new(),
+            tags: Vec::new(),
             template: None,
             position: Vec2::ZERO,
             size: Vec2::ZERO,
@@ -333,6 +375,7 @@ impl Default for Object {
             shape: Shape::Rectangle,
             look: None,
             color: None,
+            stencil: None,
             visible: true,
             opacity: 1.0,
             fields: Vec::new(),

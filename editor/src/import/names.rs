@@ -40,6 +40,11 @@ pub fn slug(text: &str, fallback: &str) -> String {
     }
 }
 
+/// What the id of a layer in `groups` starts with.
+pub fn layer_slug(groups: &[String], name: &str) -> String {
+    slug(&format!("{} {name}", groups.join(" ")), "layer")
+}
+
 /// `spawn point` gives `SpawnPoint`.
 pub fn capitalized(text: &str) -> String {
     let capital = |part: &str| {

@@ -9,6 +9,9 @@ use std::hash::Hash;
 use levelsmith_runtime::Rect;
 use levelsmith_runtime::glam::IVec2;
 
+/// How many cells of a tile's width and height are looked at.
+pub const WIDEST: i32 = 16;
+
 /// Tiles share a pass only if they have the same `Key`.
 pub struct Passes<Key> {
     pub keys: Vec<Key>,
@@ -26,7 +29,6 @@ impl<Key: Copy + Eq + Hash> Passes<Key> {
 
     /// The pass of the next tile. Its layer draws by ascending `rank`; `covered` is in cells.
     pub fn place(&mut self, key: Key, rank: [i32; 2], covered: Rect) -> usize {
-        const WIDEST: i32 = 16;
         let first = covered.min.floor().as_ivec2();
         let end = covered.max.ceil().as_ivec2().min(first.saturating_add(IVec2::splat(WIDEST)));
         let cells =

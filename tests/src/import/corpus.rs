@@ -25,7 +25,9 @@ fn check_case(maps: &Path, case: &Value) {
         run.exits(1).says(&format!("orientation is {}", case["orientation"].as_str().unwrap()));
         return assert!(!sandbox.path("out").exists());
     }
-    run.exits(0);
+    let messages = run.exits(0).stderr;
+    let report = sandbox.read("out/import-report.txt");
+    assert!(!report.contains("does not know") && report.lines().count() < 20, "{messages}");
     sandbox.run(&["check", "--strict", "out"]).exits(0);
     let info = sandbox.run(&["info", "out"]).json();
     let scenes = info["scenes"].as_array().unwrap();

@@ -162,11 +162,11 @@ fn worlds_and_separate_level_files_give_each_level_its_place() {
     };
     assert_eq!(
         info("B"),
-        json!({"size": [64.0, 16.0], "world": "Tower", "position": [0.0, -16.0], "depth": 0})
+        json!({"size": [64.0, 16.0], "world": "Tower", "position": [0.0, -16.0], "depth": 0, "class": "", "id": "", "world_id": ""})
     );
     assert_eq!(
         info("Far"),
-        json!({"size": [64.0, 16.0], "world": "Plain", "position": [-64.0, -8.0], "depth": 1})
+        json!({"size": [64.0, 16.0], "world": "Plain", "position": [-64.0, -8.0], "depth": 1, "class": "", "id": "", "world_id": ""})
     );
     assert_eq!(sandbox.run(&["info", "out/scenes/Far.scene.ron"]).json()["scenes"][0]["tiles"], 1);
 }
@@ -196,4 +196,64 @@ fn a_project_of_version_0_3_is_read() {
     );
     assert_eq!(row(&sandbox, 2), [CLEAR, GREEN]);
     assert_eq!(render(&sandbox, SCENE, [200, 0, 16, 16], &[]).get_pixel(8, 8).0, BLUE);
+}
+
+#[test]
+fn tiles_that_have_lost_their_tileset_are_placeholders() {
+    let sandbox = with_sheet();
+    let cells =
+        json!([{"px": [0, 0], "src": [-1, -1], "t": 40}, {"px": [32, 0], "src": [16, 0], "t": 1}]);
+    for (tileset, is_green) in [(Value::Null, false), (json!(99), false), (json!(1), true)] {
+        let layer = layer("Tiles", json!({"gridTiles": cells, "__tilesetDefUid": tileset}));
+        let messages = import(&sandbox, "game.ldtk", project(&[level("map", &[layer])]));
+        assert!(
+            messages.contains("have lost their tileset, and are placeholders: `Tiles`"),
+            "{messages}"
+        );
+        let colors = row(&sandbox, 3);
+        assert_eq!(colors.iter().map(|color| color[3]).collect::<Vec<_>>(), [255, 0, 255]);
+        assert_eq!(colors[2] == GREEN, is_green);
+    }
+}
+
+#[test]
+fn tags_names_of_values_ids_opacity_and_hollow_zones_arrive() {
+    let sandbox = with_sheet();
+    let mut definitions = definitions();
+    definitions["entities"] = json!([
+        {"uid": 4, "identifier": "Urn", "tags": ["breakable", "solid"], "tileOpacity": 0.25,
+         "tileRect": {"tilesetUid": 1, "x": 0, "y": 0, "w": 16, "h": 16}},
+        {"uid": 5, "identifier": "Zone", "color": "#00ff00", "hollow": true, "fillOpacity": 1},
+        {"uid": 6, "identifier": "Pool", "color": "#0000ff", "renderMode": "Ellipse", "fillOpacity": 1},
+    ]);
+    let entity = |uid: i32| json!({"defUid": uid, "iid": format!("e{uid}-0123-4567-89ab"), "px": [uid * 16, 100]});
+    let things =
+        layer("Entities", json!({"iid": "layer-id", "entityInstances": ([4, 5, 6].map(entity))}));
+    let mut level = level(
+        "map",
+        &[things, layer("IntGrid", json!({"layerDefUid": 3, "intGridCsv": [0, 0, 0, 7]}))],
+    );
+    level["iid"] = "level-id".into();
+    let messages =
+        import(&sandbox, "game.ldtk", json!({"defs": definitions, "levels": [level]}).to_string());
+    let all = entities(&sandbox, SCENE);
+    let urn = &all["Urn-e4012345"];
+    assert_eq!(urn["MapObject"]["tags"], json!(["breakable", "solid"]));
+    assert!(urn["Collider"].is_object());
+    assert_eq!(
+        [
+            &urn["MapObject"]["id"],
+            &all["Entities"]["ImportedLayer"]["id"],
+            &all["level"]["MapInfo"]["id"]
+        ],
+        ["e4-0123-4567-89ab", "layer-id", "level-id"]
+    );
+    assert_eq!(
+        all["IntGrid"]["ImportedLayer"]["values"][1],
+        json!({"value": 2, "name": "stone", "group": ""})
+    );
+    assert!(messages.contains("are not defined, and are kept in white: `IntGrid/7`"), "{messages}");
+    let picture = render(&sandbox, SCENE, [64, 100, 48, 16], &[]);
+    let colors = [(8, 8), (24, 8), (40, 8), (32, 0)].map(|(x, y)| picture.get_pixel(x, y).0);
+    assert_eq!(colors, [[255, 0, 0, 64], CLEAR, BLUE, CLEAR]);
 }

@@ -1,11 +1,17 @@
 //! Importing from Tiled and LDtk, and exporting to Tiled.
 
+mod attributes;
+mod classes;
 mod corpus;
 mod dialog;
 mod export;
 mod ldtk;
+mod ldtk_painter;
+mod ldtk_pictures;
 mod refusals;
+mod round_trip;
 mod tiled;
+mod tiled_tiles;
 mod walking;
 
 use std::path::Path;

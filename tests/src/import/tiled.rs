@@ -301,3 +301,65 @@ fn a_world_gives_each_map_a_scene_and_its_place() {
         );
     }
 }
+
+#[test]
+fn a_spawn_is_the_players_only_if_nothing_points_to_someone_else() {
+    let sandbox = with_sheet();
+    let property = |name, value| {
+        format!(r#"<properties><property name="{name}" value="{value}"/></properties>"#)
+    };
+    for (attributes, inside, is_player) in [
+        (r#"type="Spawn""#, property("facing", "down"), true),
+        (r#"type="Location" name="start""#, String::new(), true),
+        (r#"type="Spawn" name="rat nest""#, String::new(), false),
+        (r#"type="Spawn""#, property("monster", "rat"), false),
+        (r#"type="Spawn" width="64" height="64""#, String::new(), false),
+        (r#"type="Warp" name="entrance""#, String::new(), false),
+        (r#"name="rats" width="64" height="64""#, String::new(), false),
+    ] {
+        _ = std::fs::remove_dir_all(sandbox.path("out"));
+        import(
+            &sandbox,
+            "map.tmx",
+            objects(&format!(r#"<object id="1" {attributes}>{inside}</object>"#)),
+        );
+        let all = entities(&sandbox, SCENE);
+        let object =
+            all.as_object().unwrap().values().find(|it| it["MapObject"].is_object()).unwrap();
+        assert_eq!(object["Movement"].is_object(), is_player, "{attributes} {inside}");
+        assert_eq!(all["player"].is_object(), !is_player, "{attributes} {inside}");
+    }
+}
+
+#[test]
+fn xml_is_read_in_the_encoding_that_it_declares() {
+    let sandbox = with_sheet();
+    for (encoding, bytes, name) in [
+        ("windows-1252", &b"King\x92s 5\x80"[..], "King’s 5€"),
+        ("ISO-8859-1", b"caf\xe9", "café"),
+        ("windows-1251", b"\xe4\xee\xec", "дом"),
+        ("Shift_JIS", b"\x93\xb4\x8c\x41", "洞窟"),
+    ] {
+        let text = format!(
+            "<?xml version='1.0' encoding='{encoding}'?>{}",
+            objects(r#"<object id="1" name="@"/>"#)
+        );
+        let (before, after) = text.split_once('@').unwrap();
+        import(&sandbox, "map.tmx", [before.as_bytes(), bytes, after.as_bytes()].concat());
+        assert!(sandbox.read(SCENE).contains(&format!("name: \"{name}\"")), "{encoding}");
+    }
+}
+
+#[test]
+fn a_solid_oval_is_solid_to_its_ends() {
+    let sandbox = with_sheet();
+    let oval =
+        r#"<object id="1" type="Wall" x="40" y="0" width="200" height="16"><ellipse/></object>"#;
+    import(
+        &sandbox,
+        "map.tmx",
+        objects(&format!(r#"{oval}<object id="2" type="Player" x="8" y="8"/>"#)),
+    );
+    let [x, _] = walk(&sandbox, SCENE, "Player-2", [1, 0], 30);
+    assert!((33.0..38.0).contains(&x), "{x}");
+}

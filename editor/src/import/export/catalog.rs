@@ -13,9 +13,11 @@ use levelsmith_runtime::schema::{Color, TilesetName};
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::tiles::TileLayer;
 
-use super::objects::{points, property, wrap};
+use super::objects::points;
+use super::properties::{property, wrap};
 use super::xml::Tag;
 use crate::import::fields::bytes_of;
+use crate::import::model::HELD_FRAME;
 use crate::import::names::{Unique, slug};
 
 pub struct Catalog {
@@ -68,6 +70,21 @@ impl Catalog {
     pub fn in_sheet(&self, tileset: &TilesetName, id: u32) -> Option<(u32, Vec2)> {
         let sheet = self.sheets.get(tileset).filter(|sheet| id < sheet.counts.element_product())?;
         Some((sheet.first_gid + id, sheet.atlas.tileset().offset.round()))
+    }
+
+    /// The global id of the tile of a sheet that looks just like `quad`, if there is one.
+    pub fn tile_showing(&self, quad: &Quad) -> Option<u32> {
+        let is_plain = quad.color == Color::WHITE && quad.repeats == Vec2::ONE;
+        let texture = quad.texture.as_ref().filter(|_| is_plain)?;
+        self.sheets.values().filter(|sheet| sheet.texture.id() == texture.id()).find_map(|sheet| {
+            let tileset = sheet.atlas.tileset();
+            let step = tileset.tile_size + tileset.spacing as f32;
+            let cell = ((quad.source.min - tileset.margin as f32) / step).as_uvec2();
+            let cell = cell.min(sheet.counts - 1);
+            let id = cell.y * sheet.counts.x + cell.x;
+            let is_same = sheet.atlas.picture(id)?.1 == quad.source && tileset.offset == Vec2::ZERO;
+            is_same.then_some(sheet.first_gid + id)
+        })
     }
 
     /// The global id of what `quad` shows, as an image of `size`.
@@ -195,10 +212,10 @@ fn tile_tag(id: u32, info: &TileInfo, image: Option<Tag>) -> Tag {
             .with("y", 0)
             .child(points("polygon", shape.points.iter().copied()))
     });
-    let frames = info.frames.iter().map(|frame| {
-        Tag::new("frame")
-            .with("tileid", frame.tile)
-            .with("duration", (frame.duration * 1000.0).round())
+    let frames = info.frames.iter().filter(|frame| frame.duration >= 0.0005).map(|frame| {
+        // Tiled stays on a frame that has no duration.
+        let milliseconds = if frame.duration < HELD_FRAME { frame.duration * 1000.0 } else { 0.0 };
+        Tag::new("frame").with("tileid", frame.tile).with("duration", milliseconds.round())
     });
     Tag::new("tile")
         .with("id", id)

@@ -1,12 +1,16 @@
 //! What a Tiled map has no place for, and the export therefore reports.
 
-use levelsmith_runtime::gameplay::{AnimatedSprite, ChargeEffect, Light, Particles, Shadow};
+use levelsmith_runtime::gameplay::{
+    AnimatedSprite, ChargeEffect, Light, Particles, Shadow, Sprite,
+};
+use levelsmith_runtime::imported::{ImportedLayer, MapInfo};
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::schema::Record;
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::TileLayer;
 
 use super::Exporter;
+use crate::import::origins::Members;
 
 impl Exporter<'_> {
     pub fn note_losses(&mut self) {
@@ -14,6 +18,35 @@ impl Exporter<'_> {
             self.note_looks(entity);
             self.note_text(entity);
             self.note_layer(entity);
+            self.note_imported(entity);
+        }
+    }
+
+    /// What an imported map had, and does not get back.
+    fn note_imported(&mut self, entity: Entity) {
+        let world = self.world;
+        if world.get::<MapInfo>(entity).is_some_and(|info| !info.world.is_empty()) {
+            self.note("the level's place in its world is left out");
+        }
+        if let Some(layer) = world.get::<ImportedLayer>(entity) {
+            for group in &layer.groups {
+                self.list("these groups are left out, and their layers are kept", group);
+            }
+            if world.has::<Sprite>(entity) {
+                self.list("these image layers become tile objects", &layer.name);
+            }
+        }
+        let level = self.game.level();
+        let Some(blueprint) = level.blueprint(&world.id(entity)) else { return };
+        let mut changed = Vec::new();
+        for (name, members) in &self.origins.components {
+            if level.registry().find(name).is_some_and(|it| blueprint.component(it.id()).is_some())
+            {
+                add_inexact(members, &mut changed);
+            }
+        }
+        for name in changed {
+            self.list("these properties lost digits or their type when they were imported", &name);
         }
     }
 
@@ -63,5 +96,12 @@ impl Exporter<'_> {
                 self.note(format!("the terrains of the tileset `{name}` are left out"));
             }
         }
+    }
+}
+
+fn add_inexact(members: &Members, names: &mut Vec<String>) {
+    for origin in members.values() {
+        names.extend(origin.stored_as.is_inexact.then(|| origin.name.clone()));
+        add_inexact(&origin.members, names);
     }
 }

@@ -1,8 +1,10 @@
 //! Writes a scene as a Tiled map, with its images in a folder beside it.
 
 mod catalog;
+mod ids;
 mod losses;
 mod objects;
+mod properties;
 mod tiles;
 mod xml;
 
@@ -11,20 +13,23 @@ use std::path::Path;
 
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::glam::{IVec2, UVec2};
-use levelsmith_runtime::imported::MapInfo;
+use levelsmith_runtime::imported::{ImportedLayer, MapInfo, MapObject};
 use levelsmith_runtime::render::Layer;
-use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::schema::{Color, EntityId};
 use levelsmith_runtime::sim::{Entity, Game, Identity, World};
 use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Problem, Problems, Vec2};
 
-use super::model::to_world;
-use super::names::slug;
+use super::fields::hex;
+use super::model::{BACKDROP, to_world};
+use super::names::{layer_slug, slug};
+use super::origins::Origins;
 use super::paths;
 use super::report::Report;
 use super::staging::{Existing, Staging};
 use crate::import::element::file_error;
 use catalog::Catalog;
+use ids::Ids;
 use xml::Tag;
 
 /// Writes the scene of `game` to the map `file`, and lists what the map lacks.
@@ -46,7 +51,8 @@ pub fn export_tiled(
             "this exists already: choose another name, or give --force to replace it",
         ));
     }
-    let mut exporter = Exporter::new(game, images);
+    let mut exporter =
+        Exporter::new(game, images, Origins::of_project(game.world().project().root())?);
     let map = exporter.map();
     exporter.note_losses();
     let mut staging = Staging::new(folder, Existing::Replace)?;
@@ -66,16 +72,22 @@ struct Exporter<'a> {
     /// Tiled has one grid for all layers.
     grid: UVec2,
     catalog: Catalog,
-    object_ids: HashMap<EntityId, usize>,
-    next_object_id: usize,
+    object_ids: HashMap<EntityId, u32>,
+    free_object_ids: Ids,
+    free_layer_ids: Ids,
+    origins: Origins,
     report: Report,
 }
 
 /// What is drawn in one go.
 #[derive(Clone, Copy, PartialEq)]
 enum Part {
-    Tiles { raised: bool },
+    Tiles {
+        raised: bool,
+    },
     Object,
+    /// An imported layer of objects, which is there even if it has none.
+    Group,
 }
 
 /// A layer of the map.
@@ -86,7 +98,7 @@ enum MapLayer {
 }
 
 impl<'a> Exporter<'a> {
-    fn new(game: &'a Game, images: String) -> Self {
+    fn new(game: &'a Game, images: String, origins: Origins) -> Self {
         let world = game.world();
         let sizes: Vec<_> = world
             .query::<&TileLayer>()
@@ -94,23 +106,34 @@ impl<'a> Exporter<'a> {
             .map(|layer| layer.cell_size.round().as_uvec2())
             .collect();
         let grid = sizes.into_iter().reduce(UVec2::min).unwrap_or(UVec2::splat(16)).max(UVec2::ONE);
+        let mut free_object_ids = Ids::new(world.query::<&MapObject>().iter().map(|it| &it.id));
+        let free_layer_ids = Ids::new(world.query::<&ImportedLayer>().iter().map(|it| &it.id));
         let objects =
             world.in_order::<&Identity>().into_iter().filter(|entity| is_object(world, *entity));
-        let object_ids: HashMap<_, _> = objects.map(|entity| world.id(entity)).zip(1..).collect();
-        let next_object_id = object_ids.len() + 1;
+        let number = |entity| {
+            let marker = world.get::<MapObject>(entity);
+            (world.id(entity), free_object_ids.take(marker.as_ref().map_or("", |it| &it.id)))
+        };
+        let object_ids = objects.map(number).collect();
         Self {
             game,
             world,
             grid,
             catalog: Catalog::new(world, images),
             object_ids,
-            next_object_id,
+            free_object_ids,
+            free_layer_ids,
+            origins,
             report: Report::default(),
         }
     }
 
     fn note(&mut self, message: impl Into<String>) {
         self.report.note_in(&self.game.level().path, message);
+    }
+
+    fn list(&mut self, message: &str, name: &str) {
+        self.report.list_in(&self.game.level().path, message, name);
     }
 
     /// From the back to the front, as the render system has it.
@@ -123,6 +146,8 @@ impl<'a> Exporter<'a> {
                 parts.extend(
                     [false, true].map(|raised| (height(raised), entity, Part::Tiles { raised })),
                 );
+            } else if self.world.has::<ImportedLayer>(entity) && !is_object(self.world, entity) {
+                parts.push(((layer.order, f32::MIN, f32::MIN), entity, Part::Group));
             }
             if is_object(self.world, entity) {
                 let z =
@@ -150,6 +175,10 @@ impl<'a> Exporter<'a> {
     fn layers(&mut self) -> Vec<MapLayer> {
         let mut layers = Vec::new();
         for (entity, part) in self.parts() {
+            if part == Part::Group {
+                layers.push(MapLayer::Objects(self.object_group(Some(entity)), Some(entity)));
+                continue;
+            }
             let Part::Tiles { raised } = part else {
                 let (object, on) = (self.object(entity), self.world.layer_entity(entity));
                 match layers.last_mut() {
@@ -163,14 +192,37 @@ impl<'a> Exporter<'a> {
         layers
     }
 
-    fn object_group(&self, layer: Option<Entity>) -> Tag {
-        let name =
-            layer.map_or_else(|| "Entities".into(), |layer| self.world.id(layer).to_string());
+    fn object_group(&mut self, layer: Option<Entity>) -> Tag {
         let settings = layer.map(|layer| self.world.layer(layer)).unwrap_or_default();
         let properties = layer
             .filter(|layer| !is_object(self.world, *layer))
-            .and_then(|layer| objects::wrap(self.properties(layer)));
-        layer_tag("objectgroup", &name, &settings).with("draworder", "index").children(properties)
+            .and_then(|layer| properties::wrap(self.properties(layer)));
+        let tag = self.layer_tag("objectgroup", layer, "", &settings);
+        tag.with("draworder", "index").children(properties)
+    }
+
+    /// An imported layer gets its name back, unless it has been renamed since.
+    fn layer_tag(
+        &mut self,
+        kind: &'static str,
+        entity: Option<Entity>,
+        suffix: &str,
+        layer: &Layer,
+    ) -> Tag {
+        let id = entity.map_or_else(|| "Entities".into(), |it| self.world.id(it).to_string());
+        let origin = entity.and_then(|it| Some(ImportedLayer::clone(&*self.world.get(it)?)));
+        let has_its_id = |it: &&ImportedLayer| id.starts_with(&layer_slug(&it.groups, &it.name));
+        let name = origin.as_ref().filter(has_its_id).map_or(&id, |origin| &origin.name).clone();
+        let origin = origin.unwrap_or_default();
+        Tag::new(kind)
+            .with("name", name + suffix)
+            .with("id", self.free_layer_ids.take(&origin.id))
+            .unless("class", origin.class.as_str(), "")
+            .unless("visible", u8::from(layer.visible), 1)
+            .unless("locked", u8::from(layer.locked), 0)
+            .unless("opacity", layer.opacity, 1.0)
+            .unless("parallaxx", layer.parallax.x, 1.0)
+            .unless("parallaxy", layer.parallax.y, 1.0)
     }
 
     fn map(&mut self) -> Tag {
@@ -192,17 +244,18 @@ impl<'a> Exporter<'a> {
         let cells = (end.x as u64 * end.y as u64).saturating_mul(layers.len() as u64);
         let bounds = Some(end).filter(|_| first == IVec2::ZERO && cells <= MOST_PLAIN_CELLS);
         let origin = to_world(self.parallax_origin());
-        let count = layers.len();
-        let tag = |(layer, id): (MapLayer, usize)| match layer {
-            MapLayer::Objects(tag, _) => tag.with("id", id),
-            MapLayer::Tiles(tag, cells) => tag
-                .with("id", id)
-                .with("width", end.x)
-                .with("height", end.y)
-                .child(tiles::data(&cells, bounds)),
+        let class = info.and_then(|info| Some(self.world.get::<MapInfo>(info)?.class.clone()));
+        let backdrop = self.world.entity(&EntityId::new(BACKDROP));
+        let background = backdrop.and_then(|entity| background(self.world, entity));
+        let tag = |layer| match layer {
+            MapLayer::Objects(tag, _) => tag,
+            MapLayer::Tiles(tag, cells) => {
+                tag.with("width", end.x).with("height", end.y).child(tiles::data(&cells, bounds))
+            }
         };
         Tag::new("map")
             .with("version", "1.8")
+            .unless("class", class.unwrap_or_default(), String::new())
             .with("orientation", "orthogonal")
             .with("renderorder", "right-down")
             .with("width", end.x)
@@ -212,28 +265,26 @@ impl<'a> Exporter<'a> {
             .with("infinite", u8::from(bounds.is_none()))
             .unless("parallaxoriginx", origin.x, 0.0)
             .unless("parallaxoriginy", origin.y, 0.0)
-            .with("nextlayerid", count + 1)
-            .with("nextobjectid", self.next_object_id)
-            .children(info.and_then(|info| objects::wrap(self.properties(info))))
+            .unless("backgroundcolor", background.map(hex).unwrap_or_default(), String::new())
+            .with("nextlayerid", self.free_layer_ids.take(""))
+            .with("nextobjectid", self.free_object_ids.take(""))
+            .children(info.and_then(|info| properties::wrap(self.properties(info))))
             .children(self.catalog.tilesets())
-            .children(layers.into_iter().zip(1..).map(tag))
+            .children(layers.into_iter().map(tag))
     }
 }
 
 /// Whether `entity` is more than a layer or the level's own data.
 fn is_object(world: &World, entity: Entity) -> bool {
-    world.has::<Sprite>(entity)
+    world.has::<Sprite>(entity) && background(world, entity).is_none()
         || !(world.has::<Layer>(entity)
             || world.has::<TileLayer>(entity)
             || world.has::<MapInfo>(entity))
 }
 
-fn layer_tag(kind: &'static str, name: &str, layer: &Layer) -> Tag {
-    Tag::new(kind)
-        .with("name", name)
-        .unless("visible", u8::from(layer.visible), 1)
-        .unless("locked", u8::from(layer.locked), 0)
-        .unless("opacity", layer.opacity, 1.0)
-        .unless("parallaxx", layer.parallax.x, 1.0)
-        .unless("parallaxy", layer.parallax.y, 1.0)
+/// The colour of `entity`, if that is what an import made of a level's background colour.
+fn background(world: &World, entity: Entity) -> Option<Color> {
+    let sprite = world.get::<Sprite>(entity).filter(|sprite| sprite.texture_name.is_empty())?;
+    let is_backdrop = world.has::<Layer>(entity) && world.id(entity).as_str() == BACKDROP;
+    (is_backdrop && world.layer(entity).visible).then_some(sprite.tint)
 }

@@ -1,33 +1,17 @@
-//! Entities as objects, and their components as properties.
-
-use std::fmt::Display;
+//! Entities as objects.
 
 use levelsmith_runtime::gameplay::{AnimatedSprite, Collider, Sprite, Transform};
-use levelsmith_runtime::imported::{MapInfo, MapObject, MapShape};
+use levelsmith_runtime::imported::{MapObject, MapShape};
 use levelsmith_runtime::internal::render::sprite_quad;
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::render::{Layer, OnLayer, Quad};
-use levelsmith_runtime::schema::Record;
+use levelsmith_runtime::render::Quad;
 use levelsmith_runtime::sim::Entity;
-use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Exporter;
+use super::properties::wrap;
 use super::xml::Tag;
-use crate::import::fields::hex;
 use crate::import::model::{tidy, to_world};
 use crate::import::tiled::{FLIPPED_X, FLIPPED_Y};
-
-/// The components that the map's own features stand for.
-const NATIVE: [&str; 7] = [
-    Transform::NAME,
-    Sprite::NAME,
-    Layer::NAME,
-    OnLayer::NAME,
-    TileLayer::NAME,
-    MapObject::NAME,
-    MapInfo::NAME,
-];
 
 impl Exporter<'_> {
     pub fn object(&mut self, entity: Entity) -> Tag {
@@ -43,11 +27,18 @@ impl Exporter<'_> {
             .unless("name", name, "")
             .unless("type", class, "");
         let tag = tag.children(wrap(self.properties(entity)));
-        let sprite = self.first_frame(entity).zip(world.placement(entity));
+        let mut sprite = self.first_frame(entity);
+        // A hidden object came in with an opacity of 0. One that has been given more is shown.
+        let is_hidden = marker.as_ref().is_some_and(|marker| marker.hidden)
+            && sprite.as_ref().is_none_or(|sprite| sprite.opacity == 0.0);
+        sprite.iter_mut().filter(|_| is_hidden).for_each(|sprite| sprite.opacity = 1.0);
+        let tag = tag.unless("visible", u8::from(!is_hidden), 1);
+        let sprite = sprite.zip(world.placement(entity));
         let quad =
             sprite.map(|(sprite, placement)| sprite_quad(world.project(), &sprite, placement));
         if let Some(quad) = quad.filter(|quad| quad.bounds().size().min_element() > 0.0) {
-            return self.pictured(tag, &quad);
+            let tile = marker.and_then(|_| self.catalog.tile_showing(&quad));
+            return self.pictured(tag, &quad, tile);
         }
         let marker = marker.unwrap_or_else(|| {
             let (mut marker, size) =
@@ -70,8 +61,8 @@ impl Exporter<'_> {
         Some(sprite)
     }
 
-    /// `tag` as a tile object that looks like `quad`.
-    pub fn pictured(&mut self, tag: Tag, quad: &Quad) -> Tag {
+    /// `tag` as a tile object that looks like `quad`. With no `gid`, it gets a picture of its own.
+    pub fn pictured(&mut self, tag: Tag, quad: &Quad, gid: Option<u32>) -> Tag {
         let [top_left, top_right, bottom_right, bottom_left] = quad.corners;
         let (across, up) = (top_right - top_left, top_left - bottom_left);
         let (flag, corner, across) = match across.perp_dot(up) < 0.0 {
@@ -79,54 +70,14 @@ impl Exporter<'_> {
             true if across.x < 0.0 => (FLIPPED_X, bottom_right, -across),
             true => (FLIPPED_Y, top_left, across),
         };
-        let gid = self.catalog.picture(quad, quad.source.size() * quad.repeats);
+        let gid =
+            gid.unwrap_or_else(|| self.catalog.picture(quad, quad.source.size() * quad.repeats));
         placed(
             tag.with("gid", gid | flag),
             corner,
             Vec2::new(across.length(), up.length()),
             across.to_angle(),
         )
-    }
-
-    /// A project's own fields keep their names; the others are called `Component.field`.
-    pub fn properties(&self, entity: Entity) -> Vec<Tag> {
-        let Some(blueprint) = self.game.level().blueprint(&self.world.id(entity)) else {
-            return Vec::new();
-        };
-        let registry = self.game.level().registry();
-        let (mut tags, mut names) = (Vec::new(), Vec::new());
-        for info in registry.components().filter(|info| !NATIVE.contains(&info.name().as_str())) {
-            let Some(given) = blueprint.component(info.id()) else { continue };
-            let fields = if info.is_described() { info.complete(given) } else { given.clone() };
-            if fields.is_empty() {
-                tags.push(property(info.name(), "bool", true));
-            }
-            for (field, value) in fields.iter() {
-                let is_bare = info.is_described() && !names.contains(field);
-                names.push(field.clone());
-                tags.extend(self.typed(
-                    &if is_bare { field.to_string() } else { format!("{}.{field}", info.name()) },
-                    value,
-                ));
-            }
-        }
-        tags
-    }
-
-    /// What Tiled has no type for is RON in a string.
-    fn typed(&self, name: &str, value: &Value) -> Option<Tag> {
-        Some(match value.present()? {
-            Value::Bool(flag) => property(name, "bool", flag),
-            Value::Int(number) if i32::try_from(*number).is_ok() => property(name, "int", number),
-            Value::Float(number) => property(name, "float", number),
-            Value::Color(color) => property(name, "color", hex(*color)),
-            Value::Text(text) => property(name, "string", text),
-            Value::Entity(id) => match self.object_ids.get(id) {
-                Some(number) => property(name, "object", number),
-                None => property(name, "string", id),
-            },
-            other => property(name, "string", other),
-        })
     }
 }
 
@@ -163,12 +114,4 @@ pub fn points(kind: &'static str, points: impl Iterator<Item = Vec2>) -> Tag {
     let pairs: Vec<_> =
         points.map(|point| format!("{},{}", point.x + 0.0, point.y + 0.0)).collect();
     Tag::new(kind).with("points", pairs.join(" "))
-}
-
-pub fn property(name: &str, kind: &str, value: impl Display) -> Tag {
-    Tag::new("property").with("name", name).unless("type", kind, "string").with("value", value)
-}
-
-pub fn wrap(properties: Vec<Tag>) -> Option<Tag> {
-    (!properties.is_empty()).then(|| Tag::new("properties").children(properties))
 }

@@ -10,9 +10,9 @@ use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::{Cell, Solidity, Tile, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
 
-use super::objects::{property, wrap};
+use super::properties::{property, wrap};
 use super::xml::Tag;
-use super::{Exporter, MapLayer, layer_tag};
+use super::{Exporter, MapLayer};
 use crate::import::fields::hex;
 use crate::import::model::to_world;
 use crate::import::passes::Passes;
@@ -120,14 +120,13 @@ impl Exporter<'_> {
     }
 
     fn tile_layer_tag(
-        &self,
+        &mut self,
         entity: Entity,
         layer: &TileLayer,
         index: usize,
         shared: Shared,
     ) -> Tag {
-        let id = self.world.id(entity);
-        let name = if index == 0 { id.to_string() } else { format!("{id} {}", index + 1) };
+        let suffix = if index == 0 { String::new() } else { format!(" {}", index + 1) };
         let Color([r, g, b, alpha]) = layer.tint;
         let mut settings = self.world.layer(entity);
         settings.opacity *= alpha * f32::from(shared.opacity) / 100.0;
@@ -137,7 +136,7 @@ impl Exporter<'_> {
                 .then(|| property("solid", "bool", layer.solid == Solidity::All)),
         );
         let offset = shared.offset.as_vec2() / 100.0;
-        layer_tag("layer", &name, &settings)
+        self.layer_tag("layer", Some(entity), &suffix, &settings)
             .unless("tintcolor", hex(Color([r, g, b, 1.0])), hex(Color::WHITE))
             .unless("offsetx", offset.x, 0.0)
             .unless("offsety", offset.y, 0.0)
@@ -160,9 +159,8 @@ impl Exporter<'_> {
         for (cell, tile) in tiles {
             let mut quad: Quad = palette.quad(layer, cell, tile, 0);
             quad.corners = quad.corners.map(|corner| placement.apply(corner));
-            self.next_object_id += 1;
-            group
-                .push(self.pictured(Tag::new("object").with("id", self.next_object_id - 1), &quad));
+            let object = Tag::new("object").with("id", self.free_object_ids.take(""));
+            group.push(self.pictured(object, &quad, None));
         }
         MapLayer::Objects(group, on)
     }

@@ -1,13 +1,26 @@
 //! Entity definitions and their instances.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::schema::{Color, EntityId};
 use levelsmith_runtime::tiles::Flip;
 
 use super::fields::Cells;
-use super::{Reader, uid};
+use super::{Reader, idle, uid};
 use crate::import::element::{Element, Read};
 use crate::import::model::{Class, Look, Object, Picture, Shape, Template};
+
+const FITS: &[&str] = &[
+    "Stretch",
+    "FitInside",
+    "Cover",
+    "Repeat",
+    "Crop",
+    "FullSizeCropped",
+    "FullSizeUncropped",
+    "NineSlice",
+];
+/// The opacity of the box that stands in for a tile with no image.
+const STAND_IN: f32 = 0.7;
 
 #[derive(Clone, Copy)]
 pub struct EntityDef {
@@ -42,11 +55,12 @@ pub fn pair(element: &Element<'_>, key: &str) -> Read<Option<Vec2>> {
 impl Reader<'_> {
     pub fn define_entity(&mut self, element: &Element<'_>) -> Read<()> {
         let name = element.string("identifier");
-        let mode = element.string("tileRenderMode");
+        let mode = element.choice("tileRenderMode", FITS).unwrap_or_default();
+        element.ignore(idle::ENTITY_DEFINITION);
         let definition = EntityDef {
             template: self.source.templates.len(),
             pivot: element.vector(["pivotX", "pivotY"], Vec2::ZERO)?,
-            fit: match mode.as_str() {
+            fit: match mode {
                 "FitInside" => Fit::Inside,
                 "Cover" => Fit::Cover,
                 "Repeat" => Fit::Repeat,
@@ -57,22 +71,19 @@ impl Reader<'_> {
             picture: self.default_picture(element)?,
         };
         if mode == "NineSlice" && definition.picture.is_some() {
-            self.report
-                .note(element, format!("the nine-slice tile of `{name}` is stretched whole"));
+            let message = "the nine-slice tiles of these entities are stretched whole";
+            self.report.list(element, message, &name);
         }
         let size = element.vector(["width", "height"], Vec2::splat(16.0))?.abs();
-        let object = Object {
+        let mut object = Object {
             class: name.clone(),
+            tags: element.parse("tags")?.unwrap_or_default(),
             size,
-            shape: if element.string("renderMode") == "Ellipse" {
-                Shape::Ellipse
-            } else {
-                Shape::Rectangle
-            },
             look: definition.picture.map(|picture| definition.look(picture, size)),
-            color: element.color("color")?,
+            opacity: element.number("tileOpacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
             ..Object::default()
         };
+        self.read_figure(element, &mut object)?;
         let class = Class {
             help: element.string("doc"),
             fields: self.field_definitions(element, "fieldDefs")?,
@@ -80,6 +91,35 @@ impl Reader<'_> {
         self.source.classes.insert(name.clone(), class);
         self.source.templates.push(Template { name, object });
         self.entities.insert(uid(element, "uid")?, definition);
+        Ok(())
+    }
+
+    /// Gives `object` what shows of it where there is no tile.
+    fn read_figure(&mut self, definition: &Element<'_>, object: &mut Object) -> Read<()> {
+        let mode = definition.choice("renderMode", &["Rectangle", "Ellipse", "Cross", "Tile"]);
+        let is_hollow = definition.flag("hollow")? == Some(true);
+        let fill = definition.number("fillOpacity")?.unwrap_or(STAND_IN);
+        let line = definition.number("lineOpacity")?.unwrap_or(1.0);
+        let opacity = match mode {
+            Some("Cross") => Some(line),
+            // The editor shows the outline of every object, and the game should show nothing.
+            _ if is_hollow => None,
+            _ if mode == Some("Tile") || definition.has("tileRect") => Some(STAND_IN),
+            _ => Some(fill),
+        };
+        let color = definition.color("color")?;
+        object.color = color.zip(opacity).map(|(color, opacity)| with_alpha(color, opacity));
+        if mode == Some("Ellipse") {
+            object.shape = Shape::Ellipse;
+        }
+        let images = &mut self.source.images;
+        object.stencil = match mode.filter(|_| object.color.is_some()) {
+            Some("Ellipse") => Some(images.stencil("ellipse", |point| point.length() <= 1.0)),
+            Some("Cross") => {
+                Some(images.stencil("cross", |it| (it.x.abs() - it.y.abs()).abs() < 0.2))
+            }
+            _ => None,
+        };
         Ok(())
     }
 
@@ -96,6 +136,7 @@ impl Reader<'_> {
     }
 
     pub fn entity(&mut self, element: &Element<'_>, cells: Cells) -> Read<Object> {
+        element.ignore(idle::ENTITY);
         let name = element.string("__identifier");
         let unknown = || {
             element
@@ -111,9 +152,13 @@ impl Reader<'_> {
             None => definition.picture,
         };
         let iid = element.string("iid");
+        // A field may give an instance a colour of its own.
+        let color = element.color("__smartColor")?.or(base.color).zip(base.color);
         Ok(Object {
             key: EntityId::new(&iid),
             suffix: iid.chars().filter(char::is_ascii_alphanumeric).take(8).collect(),
+            id: iid,
+            color: color.map(|(own, Color([.., alpha]))| with_alpha(own, alpha)),
             template: Some(definition.template),
             position: anchor + size * (0.5 - pivot),
             size,
@@ -122,6 +167,10 @@ impl Reader<'_> {
             ..base
         })
     }
+}
+
+fn with_alpha(Color([r, g, b, _]): Color, alpha: f32) -> Color {
+    Color([r, g, b, alpha.clamp(0.0, 1.0)])
 }
 
 impl EntityDef {

@@ -4,9 +4,11 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::schema::EntityId;
 
-use super::Reader;
+use super::{Reader, idle};
 use crate::import::element::{Element, Json, Read, parse_flag, parse_whole};
-use crate::import::fields::{CustomField, Data, FieldKind, color_of, parse_color};
+use crate::import::fields::{
+    CustomField, Data, FieldKind, ROUNDED, color_of, parse_color, parse_float,
+};
 use crate::import::names::words;
 
 /// The grid that points are counted in.
@@ -17,9 +19,10 @@ pub struct Cells {
 }
 
 impl Reader<'_> {
-    fn kind(&self, written: &str) -> FieldKind {
+    fn kind(&mut self, field: &Element<'_>, name: &str) -> FieldKind {
+        let written = field.string("__type");
         let item = written.strip_prefix("Array<").and_then(|rest| rest.strip_suffix('>'));
-        let kind = match item.unwrap_or(written) {
+        let kind = match item.unwrap_or(&written) {
             "Int" => FieldKind::Int,
             "Float" => FieldKind::Float,
             "Bool" => FieldKind::Bool,
@@ -27,12 +30,16 @@ impl Reader<'_> {
             "Point" => FieldKind::Point,
             "EntityRef" => FieldKind::Reference,
             "Tile" => FieldKind::Record,
-            other => {
-                let names = other.split_once("Enum.").and_then(|(_, name)| self.enums.get(name));
-                names
-                    .filter(|names| !names.is_empty())
-                    .map_or(FieldKind::Text, |names| FieldKind::Choice(names.clone()))
-            }
+            "String" | "Multilines" | "MultiLines" | "Text" | "FilePath" => FieldKind::Text,
+            other => match other.split_once("Enum.").and_then(|(_, name)| self.enums.get(name)) {
+                Some(names) if names.is_empty() => FieldKind::Text,
+                Some(names) => FieldKind::Choice(names.clone()),
+                None => {
+                    let message = "the types of these fields are unknown, so they are kept as text";
+                    self.report.list(field, message, name);
+                    FieldKind::Text
+                }
+            },
         };
         if item.is_some() { FieldKind::List(kind.into()) } else { kind }
     }
@@ -40,21 +47,33 @@ impl Reader<'_> {
     /// The fields in the list `key`, with their defaults.
     pub fn field_definitions(&mut self, owner: &Element<'_>, key: &str) -> Read<Vec<CustomField>> {
         let field = |element: &Element<'_>| {
-            let kind = self.kind(&element.string("__type"));
-            let given =
-                element.child("defaultOverride")?.and_then(|default| default.json("params"));
+            element.ignore(idle::FIELD_DEFINITION);
+            let name = element.string("identifier");
+            let kind = self.kind(element, &name);
+            let can_be_null = element.flag("canBeNull")? == Some(true);
+            let default = element.child("defaultOverride")?;
+            default.iter().for_each(|default| default.ignore("id"));
+            let given = default.and_then(|default| default.json("params"));
             let given =
                 given.map(Json::items).transpose()?.and_then(|items| items.first().copied());
-            let value = match given.and_then(|value| scalar(&kind, value)) {
+            // The default of an array is that of a new item, and the array starts with none.
+            let given =
+                given.filter(|value| !value.is_null() && !matches!(kind, FieldKind::List(_)));
+            let value = given.and_then(|value| scalar(&kind, value));
+            if given.is_some() && value.is_none() {
+                let message =
+                    "the defaults of these fields are left out, and entities keep their values";
+                self.report.list(element, message, &name);
+            }
+            let value = match value {
                 Some(value) => value,
                 None if matches!(kind, FieldKind::List(_)) => Data::List(Vec::new()),
-                None if element.flag("canBeNull")? == Some(true) => Data::Nothing,
+                None if can_be_null => Data::Nothing,
                 None => zero(&kind),
             };
-            let bound = |key| {
-                element.text(key).and_then(|text| text.parse().ok()).filter(|n: &f32| n.is_finite())
-            };
-            let field = CustomField::new(element.string("identifier"), kind, value);
+            // A limit that no number here can pass is none.
+            let bound = |key| Some(parse_float(&element.text(key)?)?.0);
+            let field = CustomField::new(name, kind, value);
             Ok(CustomField {
                 help: element.string("doc"),
                 min: bound("min"),
@@ -67,16 +86,15 @@ impl Reader<'_> {
 
     pub fn field_values(&mut self, owner: &Element<'_>, cells: Cells) -> Read<Vec<CustomField>> {
         let field = |element: &Element<'_>| {
-            let (name, written) = (element.string("__identifier"), element.string("__type"));
-            let kind = self.kind(&written);
+            element.ignore(idle::FIELD);
+            let name = element.string("__identifier");
+            let kind = self.kind(element, &name);
             let value =
                 element.json("__value").map(|value| self.value(element, &kind, value, cells));
             let value = value.transpose()?.unwrap_or(Data::Nothing);
-            if written.contains("FilePath") && value != Data::Nothing {
-                self.report.note(
-                    element,
-                    format!("the file field `{name}` keeps its path, but the file is not copied"),
-                );
+            if element.string("__type").contains("FilePath") && !value.to_string().is_empty() {
+                let message = "these file fields keep their path, but the file is not copied";
+                self.report.list(element, message, &name);
             }
             Ok(CustomField::new(name, kind, value))
         };
@@ -102,18 +120,28 @@ impl Reader<'_> {
                 Data::Point((cell + 0.5) * cells.size + cells.offset)
             }
             FieldKind::Reference if value.is_object() => {
-                Data::Reference(EntityId::new(value.element()?.string("entityIid")))
+                let target = value.element()?;
+                target.ignore(idle::REFERENCE);
+                Data::Reference(EntityId::new(target.string("entityIid")))
             }
             FieldKind::Reference => Data::Reference(EntityId::new(value.text())),
             FieldKind::Record => self.tile_value(&value.element()?)?,
-            _ => scalar(kind, value).unwrap_or_else(|| {
-                let name = field.string("__identifier");
-                self.report.note(
-                    field,
-                    format!("a value of the field `{name}` is not of its type, and is left out"),
-                );
-                Data::Nothing
-            }),
+            _ => self.plain_value(field, kind, value),
+        })
+    }
+
+    fn plain_value(&mut self, field: &Element<'_>, kind: &FieldKind, value: Json<'_>) -> Data {
+        let name = field.string("__identifier");
+        let text = value.text();
+        if *kind == FieldKind::Float && parse_float(&text).is_some_and(|(_, is_rounded)| is_rounded)
+        {
+            self.report.list(field, ROUNDED, &name);
+        }
+        scalar(kind, value).unwrap_or_else(|| {
+            let message = "these values are not of their field's type, and are left out";
+            let excerpt = &text[..text.floor_char_boundary(40)];
+            self.report.list(field, message, &format!("{name}: {excerpt}"));
+            Data::Nothing
         })
     }
 
@@ -141,9 +169,7 @@ fn scalar(kind: &FieldKind, value: Json<'_>) -> Option<Data> {
     match kind {
         _ if value.is_null() => None,
         FieldKind::Int => parse_whole(&text).map(Data::Int),
-        FieldKind::Float => {
-            text.parse().ok().filter(|number: &f32| number.is_finite()).map(Data::Float)
-        }
+        FieldKind::Float => parse_float(&text).map(|(number, _)| Data::Float(number)),
         FieldKind::Bool => parse_flag(&text).map(Data::Bool),
         FieldKind::Color if value.is_string() => parse_color(&text).map(Data::Color),
         FieldKind::Color => {

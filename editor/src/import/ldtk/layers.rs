@@ -1,49 +1,28 @@
-//! Tile, auto, IntGrid and entity layers.
+//! Layer definitions, their instances, and the values of IntGrids.
 
-use levelsmith_runtime::Vec2;
+use std::collections::{BTreeSet, HashMap};
+
 use levelsmith_runtime::glam::{IVec2, UVec2};
 use levelsmith_runtime::internal::limits::MAX_CELL_DISTANCE;
 use levelsmith_runtime::schema::Color;
-use levelsmith_runtime::tiles::Flip;
+use levelsmith_runtime::{Rect, Vec2};
 use serde::Deserialize;
 
 use super::fields::Cells;
-use super::{Reader, uid};
+use super::{Reader, idle, uid};
 use crate::import::element::{Element, Read};
-use crate::import::model::{Content, Grid, GridValue, Layer, PlacedTile, Style, TileId};
+use crate::import::model::{Content, Grid, GridValue, Layer, Style};
 
-/// A tile of a layer. The names with underscores are those from before version 0.4.
-#[derive(Deserialize)]
-struct WrittenTile {
-    px: Option<[f32; 2]>,
-    src: Option<[u32; 2]>,
-    #[serde(rename = "f", default)]
-    flips: u8,
-    #[serde(rename = "a")]
+#[derive(Clone, Default)]
+pub struct LayerDef {
+    /// How much slower than the level it scrolls.
+    depth: Vec2,
     opacity: Option<f32>,
-    #[serde(rename = "__x", default)]
-    x: f32,
-    #[serde(rename = "__y", default)]
-    y: f32,
-    #[serde(rename = "__srcX", default)]
-    source_x: u32,
-    #[serde(rename = "__srcY", default)]
-    source_y: u32,
-}
-
-/// The tiles that one rule made, before version 0.4.
-#[derive(Deserialize)]
-struct OldRule {
-    #[serde(default)]
-    results: Vec<OldResult>,
-}
-
-#[derive(Deserialize)]
-struct OldResult {
-    #[serde(default)]
-    tiles: Vec<WrittenTile>,
-    #[serde(default)]
-    flips: u8,
+    offset: Vec2,
+    legend: Vec<GridValue>,
+    /// Where in its cell a tile of another size lies.
+    pub pivot: Vec2,
+    pub tileset: Option<i64>,
 }
 
 /// A cell of an IntGrid before version 0.8, whose values count from 0.
@@ -55,39 +34,62 @@ struct OldCell {
 }
 
 impl Reader<'_> {
-    pub fn layer(&mut self, layer: &Element<'_>) -> Read<Layer> {
-        let name = layer.string("__identifier");
-        let definition = self.layers.get(&uid(layer, "layerDefUid")?).unwrap_or(layer);
-        let own_offset = layer.vector(["pxOffsetX", "pxOffsetY"], Vec2::ZERO)?;
-        let depth = definition.vector(["parallaxFactorX", "parallaxFactorY"], Vec2::ZERO)?;
-        let opacity = layer.number("__opacity")?.or(definition.number("displayOpacity")?);
+    pub fn define_layer(&mut self, element: &Element<'_>) -> Read<()> {
+        element.ignore(idle::LAYER_DEFINITION);
+        let name = element.string("identifier");
+        if element.has("autoRuleGroups") {
+            let message =
+                "the rules of these layers are left out, and the tiles that they made are kept";
+            self.report.list(element, message, &name);
+        }
+        let definition = LayerDef {
+            depth: element.vector(["parallaxFactorX", "parallaxFactorY"], Vec2::ZERO)?,
+            opacity: element.number("displayOpacity")?,
+            offset: element.vector(["pxOffsetX", "pxOffsetY"], Vec2::ZERO)?,
+            legend: legend(element)?,
+            pivot: element.vector(["tilePivotX", "tilePivotY"], Vec2::ZERO)?,
+            tileset: element.whole("autoTilesetDefUid")?.or(element.whole("tilesetDefUid")?),
+        };
+        if element.flag("parallaxScaling")? != Some(false) && definition.depth.x != 0.0 {
+            let message = "these layers keep their parallax, but are not scaled by it";
+            self.report.list(element, message, &name);
+        }
+        self.layers.insert(uid(element, "uid")?, definition);
+        Ok(())
+    }
+
+    pub fn layer(&mut self, layer: &Element<'_>, level_size: Vec2) -> Read<Layer> {
+        layer.ignore(idle::LAYER);
+        let definition = self.layers.get(&uid(layer, "layerDefUid")?).cloned().unwrap_or_default();
+        let offset = definition.offset + layer.vector(["pxOffsetX", "pxOffsetY"], Vec2::ZERO)?;
+        let opacity = layer.number("__opacity")?.or(definition.opacity);
         let style = Style {
-            offset: layer.vector(["__pxTotalOffsetX", "__pxTotalOffsetY"], own_offset)?,
+            offset: layer.vector(["__pxTotalOffsetX", "__pxTotalOffsetY"], offset)?,
             opacity: opacity.unwrap_or(1.0).clamp(0.0, 1.0),
-            parallax: Vec2::ONE - depth,
+            parallax: Vec2::ONE - definition.depth,
             visible: layer.flag("visible")?.unwrap_or(true),
             ..Style::default()
         };
-        if depth.x != 0.0 && definition.flag("parallaxScaling")? != Some(false) {
-            self.report.note(
-                definition,
-                format!("the layer `{name}` keeps its parallax, but is not scaled by it"),
-            );
-        }
         let cell_size = layer.extent(["__gridSize"; 2])?;
-        let content = if layer.string("__type") == "Entities" {
+        let kind = layer.choice("__type", &["Entities", "IntGrid", "Tiles", "AutoLayer"]);
+        let content = if kind == Some("Entities") {
+            layer.ignore("__cWid __tilesetDefUid");
             let cells = Cells { size: cell_size.as_vec2(), offset: style.offset };
             let entities = layer.list("entityInstances")?;
             let objects =
                 entities.iter().map(|entity| self.entity(entity, cells)).collect::<Read<_>>()?;
             Content::Objects(objects)
         } else {
-            let is_int_grid = layer.string("__type") == "IntGrid";
-            let legend = if is_int_grid { legend(definition)? } else { Vec::new() };
-            let (values, tiles) = (values(layer)?, self.tiles(layer, cell_size)?);
+            let room = Rect::between(-style.offset, level_size - style.offset);
+            let tiles = self.tiles(layer, &definition, cell_size, room)?;
+            let values = values(layer)?;
             self.budget.spend_tiles(layer, tiles.len() + values.len())?;
+            let mut legend = if kind == Some("IntGrid") { definition.legend } else { Vec::new() };
+            self.add_undefined(layer, &values, &mut legend);
             Content::Grid(Grid {
                 cell_size,
+                // In LDtk, a tileset takes the place of the colours.
+                shows_values: definition.tileset.is_none() && tiles.is_empty(),
                 tiles,
                 values,
                 legend,
@@ -95,62 +97,27 @@ impl Reader<'_> {
                 ..Grid::default()
             })
         };
-        Ok(Layer::new(name, style, content))
+        Ok(Layer {
+            id: layer.string("iid"),
+            ..Layer::new(layer.string("__identifier"), style, content)
+        })
     }
 
-    fn tiles(&mut self, layer: &Element<'_>, cell_size: UVec2) -> Read<Vec<PlacedTile>> {
-        let written = written_tiles(layer)?;
-        if written.is_empty() {
-            return Ok(Vec::new());
+    fn add_undefined(
+        &mut self,
+        layer: &Element<'_>,
+        values: &[(IVec2, u32)],
+        legend: &mut Vec<GridValue>,
+    ) {
+        let mut undefined: BTreeSet<_> = values.iter().map(|(_, value)| *value).collect();
+        legend.iter().for_each(|entry| _ = undefined.remove(&entry.value));
+        for value in undefined {
+            let message = "these IntGrid values are not defined, and are kept in white";
+            self.report.list(layer, message, &format!("{}/{value}", layer.string("__identifier")));
+            let [name, group] = Default::default();
+            legend.push(GridValue { value, name, group, color: Color::WHITE });
         }
-        let definition = self.layers.get(&uid(layer, "layerDefUid")?).unwrap_or(layer);
-        let pivot = definition.vector(["tilePivotX", "tilePivotY"], Vec2::ZERO)?;
-        let own = layer.whole("overrideTilesetUid")?.or(layer.whole("__tilesetDefUid")?);
-        let usual = definition.whole("autoTilesetDefUid")?.or(definition.whole("tilesetDefUid")?);
-        let index = self.layer_tileset(layer, own.or(usual).unwrap_or(-1))?;
-        let tileset = &self.source.tilesets[index as usize];
-        let Some(sheet) = tileset.sheet else { return Ok(Vec::new()) };
-        // LDtk hangs a tile from its cell's top left and the pivot; here it stands at the bottom left.
-        let shift = (cell_size.as_vec2() - tileset.tile_size.as_vec2()) * (pivot - Vec2::Y);
-        let place = |tile: WrittenTile| {
-            let corner = Vec2::from(tile.px.unwrap_or([tile.x, tile.y]));
-            let cell = (corner / cell_size.as_vec2()).round();
-            let source = UVec2::from(tile.src.unwrap_or([tile.source_x, tile.source_y]));
-            let source = source.saturating_sub(UVec2::splat(sheet.margin))
-                / (tileset.tile_size + sheet.spacing);
-            cell.abs().cmplt(Vec2::splat(MAX_CELL_DISTANCE as f32)).all().then(|| PlacedTile {
-                cell: cell.as_ivec2(),
-                tile: TileId {
-                    tileset: index,
-                    index: source.y.saturating_mul(sheet.counts.x).saturating_add(source.x),
-                },
-                flip: Flip {
-                    horizontal: tile.flips & 1 != 0,
-                    vertical: tile.flips & 2 != 0,
-                    diagonal: false,
-                },
-                nudge: (corner - cell * cell_size.as_vec2() + shift).round().as_ivec2(),
-                opacity: tile.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
-            })
-        };
-        let too_far = || {
-            layer.problem(format!(
-                "a tile lies over {MAX_CELL_DISTANCE} cells from the origin, the limit"
-            ))
-        };
-        written.into_iter().map(place).collect::<Option<_>>().ok_or_else(too_far)
     }
-}
-
-/// From the bottom to the top.
-fn written_tiles(layer: &Element<'_>) -> Read<Vec<WrittenTile>> {
-    let mut tiles: Vec<WrittenTile> = layer.parse("gridTiles")?.unwrap_or_default();
-    tiles.extend(layer.parse::<Vec<WrittenTile>>("autoLayerTiles")?.unwrap_or_default());
-    let rules: Vec<OldRule> = layer.parse("autoTiles")?.unwrap_or_default();
-    for OldResult { tiles: made, flips } in rules.into_iter().rev().flat_map(|rule| rule.results) {
-        tiles.extend(made.into_iter().map(|tile| WrittenTile { flips, ..tile }));
-    }
-    Ok(tiles)
 }
 
 fn values(layer: &Element<'_>) -> Read<Vec<(IVec2, u32)>> {
@@ -173,10 +140,17 @@ fn values(layer: &Element<'_>) -> Read<Vec<(IVec2, u32)>> {
 }
 
 fn legend(definition: &Element<'_>) -> Read<Vec<GridValue>> {
+    let mut groups = HashMap::new();
+    for group in definition.list("intGridValuesGroups")? {
+        group.ignore(idle::VALUE_GROUP);
+        groups.insert(uid(&group, "uid")?, group.string("identifier"));
+    }
     let entry = |(element, position): (Element<'_>, u32)| {
+        element.ignore(idle::VALUE);
         Ok(GridValue {
             value: element.whole("value")?.unwrap_or(position),
             name: element.string("identifier"),
+            group: groups.get(&uid(&element, "groupUid")?).cloned().unwrap_or_default(),
             color: element.color("color")?.unwrap_or(Color::WHITE),
         })
     };

@@ -1,23 +1,25 @@
 //! Reads LDtk projects, from version 0.3 on.
 
+mod background;
 mod entities;
 mod fields;
+mod idle;
 mod layers;
+mod tiles;
 mod tilesets;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Region;
-use levelsmith_runtime::glam::{BVec2, UVec2};
+use levelsmith_runtime::glam::UVec2;
 
-use super::element::{Element, Read, SourceFile};
-use super::images::Wanted;
+use super::element::{Element, Read};
 use super::limits::Budget;
-use super::model::{Backdrop, Class, Content, Layer, Map, Place, Source, Style};
+use super::model::{Class, Layer, Map, Place, Source};
 use super::paths;
 use super::report::Report;
+use super::source_file::SourceFile;
 
 /// The class of a level's own fields.
 const LEVEL_CLASS: &str = "Level fields";
@@ -29,9 +31,11 @@ struct Reader<'a> {
     budget: Budget,
     /// Definitions by uid.
     tilesets: HashMap<i64, tilesets::TilesetDef>,
-    layers: HashMap<i64, Element<'a>>,
+    layers: HashMap<i64, layers::LayerDef>,
     entities: HashMap<i64, entities::EntityDef>,
     enums: HashMap<String, Arc<[String]>>,
+    /// The placeholders of tiles that have lost their tileset, by the name of their layer.
+    lost_tilesets: HashMap<String, u32>,
 }
 
 pub fn is_project(root: &Element<'_>) -> bool {
@@ -52,14 +56,16 @@ pub fn read<'a>(project: &'a Element<'a>, report: &'a mut Report) -> Read<Source
         layers: HashMap::new(),
         entities: HashMap::new(),
         enums: HashMap::new(),
+        lost_tilesets: HashMap::new(),
     };
+    project.ignore(idle::PROJECT);
     if let Some(definitions) = project.child("defs")? {
         reader.definitions(&definitions)?;
     }
     // A project with one world is that world.
-    reader.world(project, "World")?;
+    reader.world(project, "World", &project.string("dummyWorldIid"))?;
     for world in project.list("worlds")? {
-        reader.world(&world, &world.string("identifier"))?;
+        reader.world(&world, &world.string("identifier"), &world.string("iid"))?;
     }
     if reader.source.maps.is_empty() {
         return Err(project.problem("this project has no levels"));
@@ -71,38 +77,49 @@ fn uid(element: &Element<'_>, key: &str) -> Read<i64> {
     Ok(element.whole(key)?.unwrap_or(-1))
 }
 
-impl<'a> Reader<'a> {
-    fn definitions(&mut self, definitions: &Element<'a>) -> Read<()> {
+impl Reader<'_> {
+    fn definitions(&mut self, definitions: &Element<'_>) -> Read<()> {
         for element in
             definitions.list("enums")?.into_iter().chain(definitions.list("externalEnums")?)
         {
-            let names = element.list("values")?.iter().map(|value| value.string("id")).collect();
-            self.enums.insert(element.string("identifier"), names);
+            self.define_enum(&element)?;
         }
         definitions
             .list("tilesets")?
             .iter()
             .try_for_each(|tileset| self.define_tileset(tileset))?;
-        for layer in definitions.list("layers")? {
-            if !layer.list("autoRuleGroups")?.is_empty() {
-                let name = layer.string("identifier");
-                self.report.note(
-                    &layer,
-                    format!(
-                        "the rules of the layer `{name}` are left out; the tiles they made are kept"
-                    ),
-                );
-            }
-            self.layers.insert(uid(&layer, "uid")?, layer);
-        }
+        definitions.list("layers")?.iter().try_for_each(|layer| self.define_layer(layer))?;
         let fields = self.field_definitions(definitions, "levelFields")?;
         self.source.classes.insert(LEVEL_CLASS.into(), Class { fields, ..Class::default() });
         definitions.list("entities")?.iter().try_for_each(|entity| self.define_entity(entity))
     }
 
-    fn world(&mut self, world: &Element<'_>, name: &str) -> Read<()> {
+    fn define_enum(&mut self, element: &Element<'_>) -> Read<()> {
+        element.ignore(idle::ENUM);
+        let name = element.string("identifier");
+        if element.has("externalRelPath") {
+            let message = "these enums keep their values, but no longer follow their file";
+            self.report.list(element, message, &name);
+        }
+        let values = element.list("values")?;
+        for value in &values {
+            value.ignore(idle::ENUM_VALUE);
+            let has_tile = value.whole::<i64>("tileId")?.is_some_and(|id| id >= 0);
+            if value.has("tileRect") | value.has("__tileSrcRect") | has_tile {
+                let message =
+                    "the values of these enums lose their icons, except on entities that show them";
+                self.report.list(element, message, &name);
+            }
+        }
+        self.enums.insert(name, values.iter().map(|value| value.string("id")).collect());
+        Ok(())
+    }
+
+    fn world(&mut self, world: &Element<'_>, name: &str, id: &str) -> Read<()> {
+        const LAYOUTS: &[&str] = &["Free", "GridVania", "LinearHorizontal", "LinearVertical"];
+        world.ignore(idle::WORLD);
         // In a linear layout, levels have no position but their order.
-        let direction = match world.filled("worldLayout").as_deref() {
+        let direction = match world.choice("worldLayout", LAYOUTS) {
             None | Some("LinearHorizontal") => Some(Vec2::X),
             Some("LinearVertical") => Some(Vec2::Y),
             Some(_) => None,
@@ -118,7 +135,9 @@ impl<'a> Reader<'a> {
                         )
                     };
                     let file = paths::find(world.path(), &written).ok_or_else(missing)?;
-                    SourceFile::open(&file)?.read(|root| self.level(root))?
+                    // The level's own file repeats all of it.
+                    level.ignore_all();
+                    SourceFile::open(&file)?.read(|root| self.level(root))?.finish(self.report)
                 }
                 None => self.level(&level)?,
             };
@@ -130,6 +149,7 @@ impl<'a> Reader<'a> {
             next += direction.unwrap_or_default() * map.size;
             map.place = Some(Place {
                 world: name.into(),
+                world_id: id.into(),
                 top_left,
                 depth: level.whole("worldDepth")?.unwrap_or(0),
             });
@@ -144,9 +164,15 @@ impl<'a> Reader<'a> {
         if size.min_element() <= 0.0 {
             return Err(level.problem("expected a level, with a `pxWid` and a `pxHei` above 0"));
         }
+        level.ignore(idle::LEVEL);
+        let name = level.string("identifier");
+        if level.has("__neighbours") {
+            let message = "levels keep their place in the world, but not the list of their neighbours, and no exits join them";
+            self.report.note(level, message);
+        }
         let mut layers = Vec::from_iter(self.background(level, size)?);
         for layer in level.list("layerInstances")?.iter().rev() {
-            layers.push(self.layer(layer)?);
+            layers.push(self.layer(layer, size)?);
         }
         let default_size =
             UVec2::splat(self.project.length("defaultGridSize")?.unwrap_or(16).max(1));
@@ -154,11 +180,16 @@ impl<'a> Reader<'a> {
         let main_grid = grids().find(|grid| !grid.values.is_empty()).or_else(|| grids().next());
         let cell_size = main_grid.map_or(default_size, |grid| grid.cell_size);
         Ok(Map {
-            name: level.string("identifier"),
+            name,
+            id: level.filled("iid").or_else(|| level.filled("uid")).unwrap_or_default().into(),
             size,
             cell_size,
             file: level.path().to_owned(),
-            background: level.color("__bgColor")?.or(self.project.color("bgColor")?),
+            background: level
+                .color("__bgColor")?
+                .or(level.color("bgColor")?)
+                .or(self.project.color("defaultLevelBgColor")?)
+                .or(self.project.color("bgColor")?),
             parallax_origin: size / 2.0,
             class: if level.list("fieldInstances")?.is_empty() { "" } else { LEVEL_CLASS }.into(),
             fields: self.field_values(
@@ -168,29 +199,5 @@ impl<'a> Reader<'a> {
             layers,
             ..Map::default()
         })
-    }
-
-    fn background(&mut self, level: &Element<'_>, level_size: Vec2) -> Read<Option<Layer>> {
-        let Some(written) = level.filled("bgRelPath") else { return Ok(None) };
-        let wanted = Wanted { written: &written, key: None, size: level_size.as_uvec2() };
-        // Paths in a level's own file still start from the project's.
-        let image = self.source.images.load(self.project, &wanted, self.report);
-        let picture = self.source.images.whole(image);
-        let mut backdrop = Backdrop { picture, size: picture.size(), repeats: BVec2::FALSE };
-        let mut style = Style::default();
-        if level.string("bgPos") == "Repeat" {
-            backdrop.repeats = BVec2::TRUE;
-        } else if let Some(position) = level.child("__bgPos")? {
-            let pair =
-                |key, default| entities::pair(&position, key).map(|pair| pair.unwrap_or(default));
-            if let Some(crop) = position.parse::<[f32; 4]>("cropRect")? {
-                let [x, y, width, height] = crop.map(|length| length.round() as u32);
-                backdrop.picture.region =
-                    Region { x, y, width: width.max(1), height: height.max(1) };
-            }
-            backdrop.size = backdrop.picture.size() * pair("scale", Vec2::ONE)?.abs();
-            style.offset = pair("topLeftPx", Vec2::ZERO)?;
-        }
-        Ok(Some(Layer::new("Background image".into(), style, Content::Image(backdrop))))
     }
 }

@@ -44,9 +44,7 @@ fn from_csv(holder: &Element<'_>, text: &str) -> Read<Vec<u32>> {
     let cells =
         text.split(|c: char| c == ',' || c.is_ascii_whitespace()).filter(|cell| !cell.is_empty());
     let gid = |(index, cell): (usize, &str)| {
-        // Some tools write a flipped tile as a signed number.
-        let in_range = |gid: &i64| (i32::MIN.into()..=u32::MAX.into()).contains(gid);
-        parse_whole(cell).filter(in_range).map(|gid| gid as u32).ok_or_else(|| {
+        parse_gid(cell).ok_or_else(|| {
             let cell = &cell[..cell.floor_char_boundary(20)];
             holder.problem_at(
                 "data",
@@ -55,6 +53,12 @@ fn from_csv(holder: &Element<'_>, text: &str) -> Read<Vec<u32>> {
         })
     };
     cells.enumerate().map(gid).collect()
+}
+
+/// Some tools write a flipped tile as a signed number.
+pub fn parse_gid(text: &str) -> Option<u32> {
+    let in_range = |gid: &i64| (i32::MIN.into()..=u32::MAX.into()).contains(gid);
+    parse_whole(text).filter(in_range).map(|gid| gid as u32)
 }
 
 /// Decodes base64 and then decompresses, to at most `limit` bytes.

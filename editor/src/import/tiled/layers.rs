@@ -6,7 +6,7 @@ use levelsmith_runtime::internal::limits::{MAX_CELL_DISTANCE, MAX_NESTING};
 use levelsmith_runtime::schema::Color;
 
 use super::tilesets::Gids;
-use super::{Reader, data};
+use super::{Reader, data, idle};
 use crate::import::element::{Element, Read};
 use crate::import::fields::{CustomField, overlay};
 use crate::import::model::{Backdrop, Content, Grid, Layer, PlacedTile, Style};
@@ -44,10 +44,13 @@ impl Reader<'_> {
             if ["tileset", "properties", "editorsettings"].contains(&kind.as_str()) {
                 continue;
             }
+            element.ignore(idle::LAYER);
             let name = element.string("name");
+            let class = element.string("class");
+            let id = element.string("id");
             let mut style = group.style.then(self.style(&element)?);
             let mut fields = group.fields.clone();
-            overlay(&mut fields, self.properties(&element)?);
+            overlay(&mut fields, self.resolved_properties(&element, &class)?);
             let content = match kind.as_str() {
                 "layer" | "tilelayer" => Some(Content::Grid(self.grid(&element, map)?)),
                 "objectgroup" => Some(self.object_layer(&element, map)?),
@@ -56,22 +59,30 @@ impl Reader<'_> {
                     self.image_layer(&element)?
                 }
                 "group" => {
-                    self.report.note(&element, "a group becomes its layers, which take its name, its style and its properties");
+                    let message = "these groups become their layers, which take their name, style and properties";
+                    self.report.list(&element, message, &name);
+                    if !class.is_empty() {
+                        let message = "of these classes of groups, only the properties are kept";
+                        self.report.list(&element, message, &class);
+                    }
                     let names = [&group.names[..], &[name]].concat();
                     self.layers(&element, map, &Group { names, style, fields }, layers)?;
                     continue;
                 }
                 _ => {
-                    self.report.note(
+                    element.ignore_all();
+                    self.report.list(
                         &element,
-                        format!("`{kind}` is no known kind of layer, and is left out"),
+                        "these kinds of layer are unknown, and left out",
+                        &kind,
                     );
                     None
                 }
             };
-            let (class, groups) = (element.string("class"), group.names.clone());
+            let groups = group.names.clone();
             layers.extend(content.map(|content| Layer {
                 name,
+                id,
                 class,
                 groups,
                 style,
@@ -84,7 +95,7 @@ impl Reader<'_> {
 
     fn style(&mut self, layer: &Element<'_>) -> Read<Style> {
         if let Some(mode) = layer.filled("mode").filter(|mode| mode != "normal") {
-            self.report.note(layer, format!("the blend mode `{mode}` is drawn as normal"));
+            self.report.list(layer, "these blend modes are drawn as normal", &mode);
         }
         Ok(Style {
             offset: layer.vector(["offsetx", "offsety"], Vec2::ZERO)?,
@@ -101,6 +112,8 @@ impl Reader<'_> {
         // XML keeps the cells and their format in a `data` element, and JSON in the layer.
         let data = layer.elements().find(|child| child.tag() == Some("data"));
         let data = data.as_ref().unwrap_or(layer);
+        // An infinite layer with no chunks has no use for them.
+        data.ignore("encoding compression");
         let chunks = data.children("chunk", "chunks")?;
         if chunks.is_empty() && data.json("chunks").is_none() {
             self.cells([layer, data, data], map, &mut grid)?;
@@ -144,7 +157,8 @@ impl Reader<'_> {
 
     fn object_layer(&mut self, layer: &Element<'_>, map: &MapContext) -> Read<Content> {
         let mut elements = layer.children("object", "objects")?;
-        if layer.string("draworder") != "index" {
+        if layer.choice("draworder", &["topdown", "index"]) != Some("index") {
+            // A bad number is refused below, when its object is read.
             let y = |object: &Element<'_>| object.number("y").ok().flatten().unwrap_or(0.0);
             elements.sort_by_cached_key(|object| (f64::from(y(object)) * 1024.0) as i64);
         }
@@ -153,15 +167,19 @@ impl Reader<'_> {
     }
 
     fn image_layer(&mut self, layer: &Element<'_>) -> Read<Option<Content>> {
-        let Some(image) = self.image(layer, UVec2::splat(64))? else {
-            let name = layer.string("name");
-            self.report
-                .note(layer, format!("the image layer `{name}` has no image, and is left out"));
-            return Ok(None);
-        };
-        let picture = self.source.images.whole(image);
+        let name = layer.string("name");
         let repeats =
             BVec2::new(layer.flag("repeatx")? == Some(true), layer.flag("repeaty")? == Some(true));
-        Ok(Some(Content::Image(Backdrop { picture, size: picture.size(), repeats })))
+        let Some(image) = self.image(layer, UVec2::splat(64))? else {
+            self.report.list(layer, "these image layers have no image, and are left out", &name);
+            return Ok(None);
+        };
+        let is_tiled = repeats.any();
+        if is_tiled {
+            let message = "these repeating images end a level's length or more past its edges";
+            self.report.list(layer, message, &name);
+        }
+        let picture = self.source.images.whole(image);
+        Ok(Some(Content::Image(Backdrop { picture, size: picture.size(), repeats, is_tiled })))
     }
 }

@@ -1,6 +1,7 @@
 //! Reads Tiled's maps and worlds, in XML or JSON.
 
 mod data;
+mod idle;
 mod layers;
 mod objects;
 mod properties;
@@ -25,6 +26,8 @@ struct Reader<'r> {
     source: Source,
     report: &'r mut Report,
     budget: Budget,
+    /// Whether a Tiled project has been found.
+    has_project: bool,
     enums: HashMap<String, types::EnumType>,
     /// Indices into the source's tilesets, by file.
     tileset_files: HashMap<PathBuf, u32>,
@@ -38,6 +41,7 @@ pub fn read(root: &Element<'_>, report: &mut Report) -> Read<Source> {
         source: Source { name: paths::stem_of(root.path()), ..Source::default() },
         report,
         budget: Budget::default(),
+        has_project: false,
         enums: HashMap::new(),
         tileset_files: HashMap::new(),
         templates: HashMap::new(),
@@ -57,7 +61,9 @@ impl Reader<'_> {
     fn map(&mut self, root: &Element<'_>) -> Read<Map> {
         require_orthogonal_map(root)?;
         let cell_size = root.extent(["tilewidth", "tileheight"])?;
-        let order = root.string("renderorder");
+        root.ignore(idle::MAP);
+        let order = root.choice("renderorder", &["right-down", "right-up", "left-down", "left-up"]);
+        let order = order.unwrap_or_default();
         let context = layers::MapContext {
             gids: self.tilesets(root, cell_size)?,
             cell_size,
@@ -75,7 +81,7 @@ impl Reader<'_> {
             file: root.path().to_owned(),
             background: root.color("backgroundcolor")?,
             parallax_origin: root.vector(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?,
-            fields: self.properties(root)?,
+            fields: self.resolved_properties(root, &class)?,
             class,
             layers,
             ..Map::default()
@@ -93,11 +99,15 @@ fn require_orthogonal_map(root: &Element<'_>) -> Read<()> {
         }
         _ => return Err(root.problem("this is not a Tiled map or world, nor an LDtk project")),
     }
-    match root.filled("orientation").as_deref() {
-        None | Some("orthogonal") => Ok(()),
+    match other_orientation(root) {
+        None => Ok(()),
         Some(other) => Err(root.problem_at(
             "orientation",
             format!("this map's orientation is {other}, and only orthogonal maps can be imported"),
         )),
     }
+}
+
+fn other_orientation(map: &Element<'_>) -> Option<String> {
+    map.filled("orientation").filter(|name| name != "orthogonal").map(Into::into)
 }

@@ -5,12 +5,13 @@ use levelsmith_runtime::glam::UVec2;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::tiles::Flip;
 
-use super::Reader;
 use super::tilesets::Gids;
-use crate::import::element::{Element, Read, SourceFile};
+use super::{Reader, data, idle};
+use crate::import::element::{Element, Read};
 use crate::import::fields::overlay;
 use crate::import::model::{Look, Object, Shape, Template, TileId};
 use crate::import::paths;
+use crate::import::source_file::SourceFile;
 
 /// An object as its file has it: placed by a corner, and without what it takes from its tile.
 #[derive(Clone, Default)]
@@ -32,15 +33,18 @@ impl Reader<'_> {
         let base = template.map(|template| template.written).unwrap_or_default();
         let written = self.written(element, Some(gids), base)?;
         let id = element.whole::<i64>("id")?.filter(|id| *id > 0);
+        let number = id.map(|id| id.to_string()).unwrap_or_default();
         Ok(Object {
             key: id.map(|id| self.key(id)).unwrap_or_default(),
-            suffix: id.map(|id| id.to_string()).unwrap_or_default(),
+            suffix: number.clone(),
+            id: number,
             template: index,
             ..self.complete(written)
         })
     }
 
     pub fn collision_shape(&mut self, element: &Element<'_>) -> Read<Object> {
+        element.ignore("id");
         let written = self.written(element, None, Written::default())?;
         Ok(self.complete(written))
     }
@@ -73,14 +77,17 @@ impl Reader<'_> {
         if let Some(template) = self.template_files.get(&identity) {
             return Ok(template.clone());
         }
-        let written = SourceFile::open(file)?.read(|root| {
+        let reading = SourceFile::open(file)?.read(|root| {
+            root.ignore(idle::TEMPLATE);
             let object = root
                 .child("object")?
                 .ok_or_else(|| root.problem("expected a template with an object"))?;
+            object.ignore("id");
             // A template numbers its tiles from its own `firstgid`, not from the map's.
             let gids = self.tilesets(root, UVec2::splat(16))?;
             self.written(&object, Some(&gids), Written::default())
         })?;
+        let written = reading.finish(self.report);
         let template = TemplateFile { index: self.source.templates.len(), written };
         let object = self.complete(template.written.clone());
         self.source.templates.push(Template { name: paths::stem_of(file), object });
@@ -96,8 +103,11 @@ impl Reader<'_> {
         base: Written,
     ) -> Read<Written> {
         let Written { mut object, mut tile } = base;
-        if let Some((gids, gid)) = gids.zip(element.whole::<i64>("gid")?) {
-            tile = self.tile(element, gids, gid as u32)?;
+        if let Some(gids) = gids
+            && let Some(gid) = element.filled("gid")
+        {
+            let refuse = || element.problem_at("gid", "`gid` must be a tile's number");
+            tile = self.tile(element, gids, data::parse_gid(gid.trim()).ok_or_else(refuse)?)?;
         }
         object.name = element.filled("name").map_or(object.name, Into::into);
         object.class = element
@@ -139,13 +149,14 @@ impl Reader<'_> {
                 repeats: false,
             });
             if let Some(info) = info {
-                let own = std::mem::replace(&mut object.fields, info.fields.clone());
+                let own = std::mem::replace(&mut object.fields, info.own_fields.clone());
                 overlay(&mut object.fields, own);
                 if object.class.is_empty() {
                     object.class.clone_from(&info.class);
                 }
             }
         }
+        object.fields = self.with_defaults(&object.class, std::mem::take(&mut object.fields));
         match object.shape {
             Shape::Point | Shape::Polygon(_) | Shape::Polyline(_) => object.size = Vec2::ZERO,
             Shape::Rectangle if object.size == Vec2::ZERO => object.shape = Shape::Point,
@@ -168,14 +179,19 @@ impl Reader<'_> {
 
 fn shape(object: &Element<'_>) -> Read<Option<Shape>> {
     let plain = [("ellipse", Shape::Ellipse), ("capsule", Shape::Capsule), ("point", Shape::Point)];
+    let mut found = None;
     for (key, shape) in plain {
-        if object.flag(key)? == Some(true)
-            || object.elements().any(|child| child.tag() == Some(key))
-        {
-            return Ok(Some(shape));
+        // JSON has a flag for what XML has an empty element for.
+        if object.flag(key)?.unwrap_or_else(|| object.has(key)) {
+            found = found.or(Some(shape));
         }
     }
+    if found.is_some() {
+        return Ok(found);
+    }
     if let Some(text) = object.child("text")? {
+        // The report says of every text object that only its words are kept.
+        text.ignore_all();
         return Ok(Some(Shape::Text(
             text.text("text").unwrap_or_else(|| text.inner_text()).into(),
         )));

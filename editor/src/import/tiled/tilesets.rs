@@ -4,12 +4,13 @@ use levelsmith_runtime::glam::UVec2;
 use levelsmith_runtime::tiles::Flip;
 use levelsmith_runtime::{Problems, Vec2};
 
-use super::{Reader, data};
-use crate::import::element::{Element, Read, SourceFile};
+use super::{Reader, data, idle};
+use crate::import::element::{Element, Read};
 use crate::import::images::{ImageId, Wanted};
 use crate::import::limits::MOST_EMBEDDED_BYTES;
 use crate::import::model::{Frame, Picture, Sheet, TileId, TileInfo, Tileset};
 use crate::import::paths;
+use crate::import::source_file::SourceFile;
 
 pub const FLIPPED_X: u32 = 1 << 31;
 pub const FLIPPED_Y: u32 = 1 << 30;
@@ -83,6 +84,8 @@ impl Reader<'_> {
         written: &str,
         cell_size: UVec2,
     ) -> Read<Result<u32, Problems>> {
+        // Some tools repeat beside `source` what the tileset's own file says.
+        place.ignore("name tilewidth tileheight tilecount columns");
         if written.starts_with(":/") || written.starts_with("qrc:") {
             self.report.note(
                 place,
@@ -109,13 +112,14 @@ impl Reader<'_> {
         if let Some(index) = self.tileset_files.get(&identity) {
             return Ok(Ok(*index));
         }
-        let index = SourceFile::open(&file)?.read(|root| {
+        let reading = SourceFile::open(&file)?.read(|root| {
             let kind = root.tag().map_or_else(|| root.string("type"), str::to_owned);
             if !matches!(kind.as_str(), "tileset" | "") {
                 return Err(root.problem(format!("expected a Tiled tileset, found a {kind}")));
             }
             self.tileset(root, cell_size)
         })?;
+        let index = reading.finish(self.report);
         self.tileset_files.insert(identity, index);
         Ok(Ok(index))
     }
@@ -133,14 +137,18 @@ impl Reader<'_> {
             UVec2::new(side("tilewidth", cell_size.x)?, side("tileheight", cell_size.y)?);
         let offset =
             element.child("tileoffset")?.map(|offset| offset.vector(["x", "y"], Vec2::ZERO));
+        element.ignore(idle::TILESET);
+        let name =
+            element.filled("name").map_or_else(|| paths::stem_of(element.path()), Into::into);
+        let fill = element.choice("fillmode", &["stretch", "preserve-aspect-fit"]);
         let mut tileset = Tileset {
-            name: element.filled("name").map_or_else(|| paths::stem_of(element.path()), Into::into),
+            sheet: self.sheet(element, &name, tile_size)?,
+            name,
             tile_size,
-            sheet: self.sheet(element, tile_size)?,
             offset: offset.transpose()?.unwrap_or_default(),
-            fits_cells: element.string("tilerendersize") == "grid",
-            keeps_aspect: element.string("fillmode") == "preserve-aspect-fit",
-            pivot: pivot(&element.string("objectalignment")),
+            fits_cells: element.choice("tilerendersize", &["tile", "grid"]) == Some("grid"),
+            keeps_aspect: fill == Some("preserve-aspect-fit"),
+            pivot: pivot(element),
             tiles: Default::default(),
         };
         for (index, tile) in tile_elements(element)? {
@@ -151,8 +159,10 @@ impl Reader<'_> {
         let types = element.child("tilepropertytypes")?;
         for (key, values) in element.child("tileproperties")?.iter().flat_map(Element::members) {
             let types = types.as_ref().map(|types| types.child(key)).transpose()?.flatten();
-            let fields = self.named_values(&values.element()?, types.as_ref(), 0)?;
-            tileset.tiles.entry(key.parse().unwrap_or(0)).or_default().fields = fields;
+            let fields = self.old_properties(&values.element()?, types.as_ref(), 0)?;
+            let info = tileset.tiles.entry(tile_number(element, key)?).or_default();
+            info.fields = self.with_defaults(&info.class, fields.clone());
+            info.own_fields = fields;
         }
         if tileset.fits_cells && tileset.keeps_aspect {
             self.report.note(
@@ -168,38 +178,71 @@ impl Reader<'_> {
     }
 
     fn report_extras(&mut self, element: &Element<'_>, name: &str) -> Read<()> {
-        let has = |tag, key| Ok::<_, Problems>(!element.children(tag, key)?.is_empty());
-        if has("wangsets", "wangsets")? || has("terraintypes", "terrains")? {
-            let message = format!(
-                "the terrain brushes of the tileset `{name}` are left out; the tiles they painted are kept"
-            );
-            self.report.note(element, message);
+        for (list, tag, key) in
+            [("wangsets", "wangset", "wangsets"), ("terraintypes", "terrain", "terrains")]
+        {
+            let list = element.elements().find(|child| child.tag() == Some(list));
+            for brush in list.as_ref().unwrap_or(element).children(tag, key)? {
+                brush.ignore_all();
+                let message =
+                    "these terrain brushes are left out, and the tiles that they painted are kept";
+                self.report.list(&brush, message, &format!("{name}/{}", brush.string("name")));
+            }
         }
-        if !self.properties(element)?.is_empty() {
-            self.report
-                .note(element, format!("the properties of the tileset `{name}` are left out"));
+        if element.has("transformations") {
+            let message = "brushes do not flip or turn the tiles of these tilesets by themselves";
+            self.report.list(element, message, name);
+        }
+        let class = element.string("class");
+        let fields = self.resolved_properties(element, &class)?;
+        for lost in
+            fields.iter().map(|field| &field.name).chain([&class]).filter(|it| !it.is_empty())
+        {
+            let message = "these classes and properties of tilesets are left out";
+            self.report.list(element, message, &format!("{name}/{lost}"));
         }
         Ok(())
     }
 
-    fn sheet(&mut self, tileset: &Element<'_>, tile_size: UVec2) -> Read<Option<Sheet>> {
+    fn sheet(
+        &mut self,
+        tileset: &Element<'_>,
+        name: &str,
+        tile_size: UVec2,
+    ) -> Read<Option<Sheet>> {
         let margin = tileset.length("margin")?.unwrap_or(0);
         let spacing = tileset.length("spacing")?.unwrap_or(0);
-        let columns =
-            tileset.length("columns")?.filter(|columns| *columns > 0).unwrap_or(UNKNOWN_COUNTS.x);
+        let saved_columns = tileset.length("columns")?.filter(|columns| *columns > 0);
+        let columns = saved_columns.unwrap_or(UNKNOWN_COUNTS.x);
         let rows = tileset
             .whole::<u32>("tilecount")?
             .map_or(UNKNOWN_COUNTS.y, |count| count.div_ceil(columns));
         let step = tile_size + spacing;
         let expected =
             UVec2::new(columns, rows).saturating_mul(step).saturating_add(UVec2::splat(margin));
-        let Some(image) = self.image(tileset, expected.saturating_sub(UVec2::splat(spacing)))?
+        let Some(mut image) =
+            self.image(tileset, expected.saturating_sub(UVec2::splat(spacing)))?
         else {
             return Ok(None);
         };
-        // As in Tiled, the image as it is now decides, and not the counts that were saved.
-        let counts =
-            (self.source.images[image].size + spacing).saturating_sub(UVec2::splat(margin)) / step;
+        let counts_in = |size: UVec2| (size + spacing).saturating_sub(UVec2::splat(margin)) / step;
+        let mut counts = counts_in(self.source.images[image].size);
+        // Tiles are numbered for the width that was saved. Tiled offers to renumber them.
+        let saved_width = match tileset.elements().find(|child| child.tag() == Some("image")) {
+            Some(image) => image.length("width")?,
+            None => tileset.length("imagewidth")?,
+        };
+        let saved = saved_width.map(|width| counts_in(UVec2::splat(width)).x).or(saved_columns);
+        if let Some(saved) = saved.filter(|saved| *saved > 0 && *saved != counts.x) {
+            let message = format!(
+                "the image of the tileset `{name}` has {} columns, and had {saved} when the tileset was saved; tiles keep the row and the column that they had then",
+                counts.x
+            );
+            self.report.note(tileset, message);
+            counts.x = saved;
+            let width = saved.saturating_mul(step.x).saturating_add(margin) - spacing;
+            image = self.source.images.padded(tileset, image, UVec2::new(width, 0))?;
+        }
         Ok(Some(Sheet { image, margin, spacing, counts }))
     }
 
@@ -210,6 +253,7 @@ impl Reader<'_> {
             Some(image) => (image, ["source", "width", "height", "trans"]),
             None => (owner, ["image", "imagewidth", "imageheight", "transparentcolor"]),
         };
+        xml.iter().for_each(|image| image.ignore(idle::IMAGE));
         let side = |key, guess| {
             Ok::<_, Problems>(
                 place.whole(key)?.filter(|side| *side > 0_i32).map_or(guess, i32::unsigned_abs),
@@ -228,6 +272,7 @@ impl Reader<'_> {
         else {
             return Ok(None);
         };
+        data.choice("encoding", &["base64"]);
         let bytes = data::unpack(
             &data,
             &data.inner_text(),
@@ -250,14 +295,26 @@ impl Reader<'_> {
             Ok(Frame { index: index.unwrap_or(0), milliseconds: milliseconds.unwrap_or(0) })
         };
         let frames = animation.as_ref().unwrap_or(tile).children("frame", "animation")?;
-        let solids = tile.child("objectgroup")?.map(|group| group.children("object", "objects"));
+        let mut frames: Vec<_> = frames.iter().map(frame).collect::<Read<_>>()?;
+        // Tiled never leaves a frame that has no duration.
+        if let Some(last) = frames.iter().position(|frame| frame.milliseconds == 0) {
+            frames.truncate(last + 1);
+        }
+        let group = tile.child("objectgroup")?;
+        group.iter().for_each(|group| group.ignore(idle::SHAPES));
+        let solids = group.map(|group| group.children("object", "objects"));
         let solids = solids.transpose()?.unwrap_or_default();
+        let class = tile.filled("type").or_else(|| tile.filled("class")).unwrap_or_default();
+        let own_fields = self.properties(tile)?;
+        // The report names the terrains that it refers to.
+        tile.ignore("terrain");
         Ok(TileInfo {
             picture: self.own_picture(tile, tile_size)?,
-            frames: frames.iter().map(frame).collect::<Read<_>>()?,
+            frames,
             solids: solids.iter().map(|solid| self.collision_shape(solid)).collect::<Read<_>>()?,
-            class: tile.filled("type").or_else(|| tile.filled("class")).unwrap_or_default().into(),
-            fields: self.properties(tile)?,
+            fields: self.with_defaults(&class, own_fields.clone()),
+            own_fields,
+            class: class.into(),
             probability: tile.number("probability")?,
         })
     }
@@ -279,17 +336,32 @@ fn tile_elements<'a>(tileset: &Element<'a>) -> Read<Vec<(u32, Element<'a>)>> {
     if let Some(by_index) = tileset.json("tiles").filter(|tiles| tiles.is_object()) {
         let by_index = by_index.element()?;
         let tiles =
-            by_index.members().map(|(key, tile)| Ok((key.parse().unwrap_or(0), tile.element()?)));
+            by_index.members().map(|(key, tile)| Ok((tile_number(tileset, key)?, tile.element()?)));
         return tiles.collect();
     }
     let tiles = tileset.children("tile", "tiles")?.into_iter().zip(0..);
     tiles.map(|(tile, position)| Ok((tile.whole("id")?.unwrap_or(position), tile))).collect()
 }
 
-fn pivot(alignment: &str) -> Vec2 {
-    if matches!(alignment, "" | "unspecified") {
-        return Vec2::Y;
-    }
+fn tile_number(tileset: &Element<'_>, key: &str) -> Read<u32> {
+    key.parse().map_err(|_| tileset.problem(format!("`{key}` is not a tile's number")))
+}
+
+fn pivot(tileset: &Element<'_>) -> Vec2 {
+    const ALIGNMENTS: &[&str] = &[
+        "unspecified",
+        "topleft",
+        "top",
+        "topright",
+        "left",
+        "center",
+        "right",
+        "bottomleft",
+        "bottom",
+        "bottomright",
+    ];
+    let alignment = tileset.choice("objectalignment", ALIGNMENTS);
+    let Some(alignment) = alignment.filter(|name| *name != "unspecified") else { return Vec2::Y };
     let along = |start, end| match (alignment.contains(start), alignment.contains(end)) {
         (true, _) => 0.0,
         (_, true) => 1.0,

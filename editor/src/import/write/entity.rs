@@ -30,8 +30,9 @@ impl Entity {
         self.components.insert(component, fields);
     }
 
-    pub fn remove(&mut self, component: &str) {
-        self.components.shift_remove(component);
+    /// Says whether it was there.
+    pub fn remove(&mut self, component: &str) -> bool {
+        self.components.shift_remove(component).is_some()
     }
 
     /// Gives a field, whatever its default, as an override of a prefab's value has to.

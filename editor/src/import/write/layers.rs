@@ -3,6 +3,7 @@
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Fill, Sprite, Transform};
 use levelsmith_runtime::glam::{BVec2, IVec2};
+use levelsmith_runtime::imported::{ImportedLayer, NamedValue};
 use levelsmith_runtime::render;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::tiles::{Cell, RenderOrder, Solidity, Tile, TileLayer};
@@ -11,14 +12,13 @@ use levelsmith_runtime::{Rect, Vec2};
 use super::entity::Entity;
 use super::scene::SceneWriter;
 use super::schema::{LAYER_CLASS, class_or};
-use crate::import::model::{Backdrop, Content, Grid, Layer, PlacedTile, to_world};
-use crate::import::names::slug;
-use crate::import::passes::Passes;
+use crate::import::model::{Backdrop, Content, Grid, GridValue, Layer, PlacedTile, to_world};
+use crate::import::names::layer_slug;
+use crate::import::passes::{Passes, WIDEST};
 
 impl SceneWriter<'_> {
     pub fn add_layer(&mut self, layer: &Layer, order: i32) {
-        let name = [&layer.groups[..], std::slice::from_ref(&layer.name)].concat().join(" ");
-        let id = self.claim(&slug(&name, "layer"));
+        let id = self.claim(&layer_slug(&layer.groups, &layer.name));
         let mut settings = render::Layer::default();
         (settings.order, settings.visible, settings.locked) =
             (order, layer.style.visible, layer.style.locked);
@@ -28,6 +28,7 @@ impl SceneWriter<'_> {
         }
         let mut entity = Entity::default();
         entity.add(&settings);
+        entity.add(&origin(layer));
         self.project.add_custom_fields(
             &mut entity,
             class_or(&layer.class, LAYER_CLASS),
@@ -66,9 +67,7 @@ impl SceneWriter<'_> {
         };
         place(&mut entity);
         let mut values = self.values(layer, grid);
-        // Values stand in for the art in a level that has none yet.
-        settings.visible &=
-            self.map.layers.iter().filter_map(Layer::grid).all(|grid| grid.tiles.is_empty());
+        settings.visible &= grid.shows_values;
         let mut passes = self.passes(layer, grid).into_iter();
         match values.take_if(|_| grid.tiles.is_empty()) {
             Some(values) => {
@@ -109,8 +108,8 @@ impl SceneWriter<'_> {
     }
 
     /// The layer's tiles: in one part, unless tiles that overlap need more to keep their order.
-    fn passes(&self, layer: &Layer, grid: &Grid) -> Vec<TileLayer> {
-        const MOST_PARTS: usize = 8;
+    fn passes(&mut self, layer: &Layer, grid: &Grid) -> Vec<TileLayer> {
+        const MOST_PARTS: usize = 32;
         let mut used: IndexSet<_> = grid.tiles.iter().map(|placed| placed.tile.tileset).collect();
         if used.is_empty() && !self.project.tilesets.is_empty() {
             used.insert(0);
@@ -130,32 +129,78 @@ impl SceneWriter<'_> {
             false if layer.style.parallax == Vec2::ONE => Solidity::ByTile,
             false => Solidity::Never,
         };
-        let (mut parts, mut passes) = (vec![empty.clone()], Passes::new(true));
+        if empty.solid == Solidity::Never && grid.tiles.iter().any(|it| self.is_solid(it)) {
+            self.note_passable(layer);
+        }
+        let mut parts = vec![empty.clone()];
+        let mut passes = Passes::new(true);
+        let mut is_in_order = true;
         for placed in &grid.tiles {
             let rank = [placed.cell.y, placed.cell.x];
             let pass = if grid.drawn_as_listed {
-                passes.place((), rank, self.covered(grid, placed))
+                let covered = self.covered(grid, placed);
+                is_in_order &= covered.size().max_element() <= WIDEST as f32;
+                passes.place((), rank, covered)
             } else {
                 0
             };
+            is_in_order &= pass < MOST_PARTS;
             let pass = pass.min(MOST_PARTS - 1);
             parts.resize_with(parts.len().max(pass + 1), || empty.clone());
             let tileset = used.get_index_of(&placed.tile.tileset).unwrap_or(0) as u16;
-            parts[pass].cells.push(Cell::new(placed.cell.x, placed.cell.y), tile(tileset, placed));
+            let tile = self.tile(tileset, grid, placed);
+            parts[pass].cells.push(Cell::new(placed.cell.x, placed.cell.y), tile);
+        }
+        if !is_in_order {
+            let message = "tiles of these layers are so large or lie so deep on each other that they may overlap in another order";
+            self.list(message, &layer.name);
         }
         parts
     }
 
+    fn is_solid(&self, placed: &PlacedTile) -> bool {
+        let mapping = self.project.mapping;
+        let tileset = &self.project.source.tilesets[placed.tile.tileset as usize];
+        tileset.tiles.get(&placed.tile.index).is_some_and(|info| {
+            mapping.walls(info).next().is_some() || mapping.marks_solid(&info.class, &info.fields)
+        })
+    }
+
+    pub fn note_passable(&mut self, layer: &Layer) {
+        self.list(
+            "these layers have parallax, so what is solid on them stops nothing",
+            &layer.name,
+        );
+    }
+
+    fn tile(&self, tileset: u16, grid: &Grid, placed: &PlacedTile) -> Tile {
+        let source = &self.project.source.tilesets[placed.tile.tileset as usize];
+        let mut nudge = placed.nudge.as_vec2();
+        if source.fits_cells {
+            // The tileset's offset is for one size of tile and of cell. Other sizes need the rest.
+            let usual = source.tile_size.as_vec2();
+            let size = source.picture(placed.tile.index).map_or(usual, |picture| picture.size());
+            nudge += source.offset_on(grid.cell_size, size)
+                - source.offset_on(self.project.cell_size(), usual);
+        }
+        let mut tile = Tile::new(tileset, placed.tile.index);
+        tile.flip = placed.flip;
+        tile.offset = to_world(nudge).round().to_array().map(|pixels| pixels as i16);
+        tile.opacity = (placed.opacity * 100.0).round() as u8;
+        tile
+    }
+
     /// What a tile draws on, in cells.
     fn covered(&self, grid: &Grid, placed: &PlacedTile) -> Rect {
-        let size = self.project.source.tilesets[placed.tile.tileset as usize].tile_size.as_vec2();
+        let tileset = &self.project.source.tilesets[placed.tile.tileset as usize];
+        let size = if tileset.fits_cells { grid.cell_size } else { tileset.tile_size }.as_vec2();
         let cell_size = grid.cell_size.as_vec2();
         let bottom_left = (placed.cell + IVec2::Y).as_vec2() + placed.nudge.as_vec2() / cell_size;
         Rect::between(bottom_left, bottom_left + to_world(size) / cell_size)
     }
 
     fn backdrop(&self, entity: &mut Entity, layer: &Layer, backdrop: &Backdrop) {
-        let Backdrop { picture, size, repeats } = *backdrop;
+        let Backdrop { picture, size, repeats, is_tiled } = *backdrop;
         // A sprite has an end, so a repeating image reaches a level's length past each edge.
         let reach = self.map.size.max(Vec2::splat(1024.0));
         let first = ((-reach - layer.style.offset) / size).floor() * size;
@@ -164,19 +209,27 @@ impl SceneWriter<'_> {
         let size = Vec2::select(repeats, count * size, size);
         let mut sprite: Sprite = self.project.sprite(picture, size);
         sprite.tint = layer.style.tint;
-        sprite.fill = if repeats.any() { Fill::Repeat } else { Fill::Stretch };
+        sprite.fill = if is_tiled { Fill::Repeat } else { Fill::Stretch };
         entity.add(&Transform::at(to_world(corner + size / 2.0)));
         entity.add(&sprite);
     }
 }
 
-fn tile(tileset: u16, placed: &PlacedTile) -> Tile {
-    let mut tile = Tile::new(tileset, placed.tile.index);
-    tile.flip = placed.flip;
-    tile.offset =
-        placed.nudge.to_array().map(|pixels| pixels.clamp(i16::MIN.into(), i16::MAX.into()) as i16);
-    tile.opacity = (placed.opacity * 100.0).round() as u8;
-    tile
+fn origin(layer: &Layer) -> ImportedLayer {
+    let named = |entry: &GridValue| {
+        let mut named = NamedValue::default();
+        named.value = entry.value;
+        named.name.clone_from(&entry.name);
+        named.group.clone_from(&entry.group);
+        named
+    };
+    let mut origin = ImportedLayer::default();
+    origin.name.clone_from(&layer.name);
+    origin.class.clone_from(&layer.class);
+    origin.id.clone_from(&layer.id);
+    origin.groups.clone_from(&layer.groups);
+    origin.values = layer.grid().iter().flat_map(|grid| &grid.legend).map(named).collect();
+    origin
 }
 
 fn render_order(reversed: BVec2) -> RenderOrder {

@@ -4,6 +4,7 @@ mod actors;
 mod animations;
 mod entity;
 mod layers;
+mod losses;
 mod objects;
 mod scene;
 mod schema;
@@ -11,12 +12,14 @@ mod shapes;
 mod spot;
 mod tilesets;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
 use entity::Entity;
+use indexmap::IndexMap;
 use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::glam::UVec2;
 use levelsmith_runtime::internal::project::{PROJECT_FILE, Project};
 use levelsmith_runtime::internal::scene::{Edit, FORMAT_VERSION, Scene};
 use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile, Value};
@@ -28,9 +31,10 @@ use schema::Schema;
 use super::Import;
 use super::fields::CustomField;
 use super::images::encode;
-use super::mapping::{Mapping, Role};
+use super::mapping::{Mapping, Role, value_name};
 use super::model::{Picture, Source, TileId};
 use super::names::{Unique, slug};
+use super::origins::Origins;
 use super::report::Report;
 use super::staging::Staging;
 use crate::import::element::file_error;
@@ -71,9 +75,13 @@ pub fn project(
     let (source, mut report) = (&import.source, import.report.clone());
     let schema = Schema::of(source, registry);
     let schema_file = schema.file();
+    let cannot_describe =
+        |error| file_error(&import.file, format!("this cannot be written as RON: {error}"));
     if !schema_file.components.is_empty() {
         staging.add(format!("imported{}", SchemaFile::EXTENSION), schema_file.to_string())?;
+        staging.add(Origins::FILE, schema.origins().to_ron().map_err(cannot_describe)?)?;
     }
+    schema.report(&import.file, &mut report);
     let mut writer = ProjectWriter {
         source,
         file: &import.file,
@@ -86,8 +94,8 @@ pub fn project(
         prefabs: Vec::new(),
     };
     writer.write_art(staging)?;
-    writer.write_prefabs(staging)?;
-    writer.report_tile_fields(&mut report);
+    writer.write_prefabs(staging, &mut report)?;
+    writer.report_tiles(&mut report);
     let mut start = None;
     for map in &source.maps {
         let written = scene::write(&writer, map, &mut report)?;
@@ -95,7 +103,10 @@ pub fn project(
         start = start.or(written.names_player.then_some(map));
     }
     let warnings = report.warnings();
-    staging.add(Mapping::FILE, mapping.clone().offered(import.guess()).to_ron())?;
+    staging.add(
+        Mapping::FILE,
+        mapping.clone().offered(import.guess()).to_ron().map_err(cannot_describe)?,
+    )?;
     staging.add(REPORT_FILE, report_text(import, &warnings))?;
     let start = start.or(source.maps.first()).map_or("", |map| &map.scene);
     let [name, start] = [&source.name, start].map(|text| Value::Text(text.into()));
@@ -126,6 +137,11 @@ fn report_text(import: &Import, warnings: &[Problem]) -> String {
 }
 
 impl ProjectWriter<'_> {
+    /// The cells that prefabs and tilesets, which all levels share, are made for.
+    fn cell_size(&self) -> UVec2 {
+        self.source.maps.first().map_or(UVec2::splat(16), |map| map.cell_size)
+    }
+
     fn write_art(&mut self, staging: &mut Staging) -> Result<(), Problems> {
         let Self { source, file, mapping, .. } = *self;
         let mut add_texture = |name: &str, png: Result<Vec<u8>, String>| {
@@ -140,19 +156,30 @@ impl ProjectWriter<'_> {
             self.tilesets.push(names.claim(&slug(&tileset.name, "tiles")));
             tilesets.extend(self.tilesets.last().cloned().zip(Some(tilesets::art(
                 tileset,
+                self.cell_size(),
                 &source.images,
                 mapping,
             ))));
         }
+        let mut legends = IndexMap::<_, BTreeMap<_, _>>::new();
         for (layer, grid) in source.layers().filter_map(|layer| Some((layer, layer.grid()?))) {
-            if !grid.legend.is_empty() && !self.value_tilesets.contains_key(&layer.name) {
-                let wish = slug(&format!("{} values", layer.name), "values");
-                let (name, texture) = (names.claim(&wish), textures.claim(&wish));
-                let (tileset, image) = tilesets::of_values(layer, grid, &texture, mapping);
-                add_texture(&texture, encode(&image))?;
-                self.value_tilesets.insert(layer.name.clone(), name.clone());
-                tilesets.push((name, tileset));
+            for entry in &grid.legend {
+                let is_solid = mapping.solid_values.contains(&value_name(layer, entry));
+                legends
+                    .entry(&layer.name)
+                    .or_default()
+                    .insert(entry.value, (entry.color, is_solid));
             }
+        }
+        for (layer, legend) in legends {
+            let wish = slug(&format!("{layer} values"), "values");
+            let name = names.claim(&wish);
+            let texture = textures.claim(&wish);
+            let (tileset, image) = tilesets::of_values(&legend, &texture)
+                .map_err(|cause| file_error(file, format!("the layer `{layer}` {cause}")))?;
+            add_texture(&texture, encode(&image))?;
+            self.value_tilesets.insert(layer.clone(), name.clone());
+            tilesets.push((name, tileset));
         }
         let objects =
             source.objects().chain(source.templates.iter().map(|template| &template.object));
@@ -169,16 +196,23 @@ impl ProjectWriter<'_> {
         })
     }
 
-    fn write_prefabs(&mut self, staging: &mut Staging) -> Result<(), Problems> {
+    fn write_prefabs(
+        &mut self,
+        staging: &mut Staging,
+        report: &mut Report,
+    ) -> Result<(), Problems> {
         let mut names = Unique::beside(AssetKind::Prefab);
-        let cell_size =
-            self.source.maps.first().map_or(Vec2::splat(16.0), |map| map.cell_size.as_vec2());
+        let cell_size = self.cell_size().as_vec2();
         for template in &self.source.templates {
             let role = match self.role(&template.object) {
                 Role::Plain => self.mapping.role(&template.name),
                 role => role,
             };
-            let root = self.object(&template.object, role, Vec2::ZERO, cell_size).0;
+            let (root, colliders) = self.object(&template.object, role, Vec2::ZERO, cell_size);
+            if !colliders.is_empty() {
+                let message = "these prefabs lack their several collision shapes, which only the imported instances have";
+                report.list_in(self.file, message, &template.name);
+            }
             let name = names.claim(&slug(&template.name, "template"));
             let id = EntityId::new(&name);
             let (mut edits, scale) = (
@@ -208,28 +242,6 @@ impl ProjectWriter<'_> {
         level
             .edited(edits)
             .map_err(|error| file_error(self.file, format!("`{name}` cannot be written: {error}")))
-    }
-
-    fn report_tile_fields(&self, report: &mut Report) {
-        for tileset in &self.source.tilesets {
-            let tiles = tileset.tiles.values();
-            let names = tiles
-                .flat_map(|info| info.fields.iter().map(|field| &field.name).chain([&info.class]));
-            let mut seen = HashSet::new();
-            let names = names.filter(|name| {
-                !name.is_empty() && !self.mapping.solid_marks.contains(*name) && seen.insert(*name)
-            });
-            let names: Vec<_> = names.map(|name| format!("`{name}`")).collect();
-            if !names.is_empty() {
-                let shown = names[..names.len().min(8)].join(", ")
-                    + if names.len() > 8 { " and more" } else { "" };
-                let message = format!(
-                    "tiles of `{}` have classes or properties, which only objects keep: {shown}",
-                    tileset.name
-                );
-                report.note_in(self.file, message);
-            }
-        }
     }
 
     fn add_custom_fields(

@@ -12,15 +12,14 @@ use super::scene::SceneWriter;
 use super::schema::{OBJECT_CLASS, class_or};
 use super::shapes::{areas, map_object, solid_outlines};
 use super::{Prefab, ProjectWriter, actors};
-use crate::import::mapping::Role;
+use crate::import::mapping::{Role, object_marks};
 use crate::import::model::{Layer, Look, Object, Shape, tidy, to_world};
 
 impl ProjectWriter<'_> {
     pub fn role(&self, object: &Object) -> Role {
+        let is_marked = || object_marks(object).any(|mark| self.mapping.solid_marks.contains(mark));
         match [object.label(self.source), &object.name].map(|name| self.mapping.role(name)) {
-            [Role::Plain, Role::Plain] if self.mapping.marks_solid("", &object.fields) => {
-                Role::Solid
-            }
+            [Role::Plain, Role::Plain] if is_marked() => Role::Solid,
             [Role::Plain, by_name] => by_name,
             [by_label, _] => by_label,
         }
@@ -83,9 +82,11 @@ impl ProjectWriter<'_> {
     /// An actor with no picture of its own keeps that of its stock prefab.
     fn dress(&self, entity: &mut Entity, object: &Object, scale: f32, is_actor: bool) {
         let Some(look) = object.look else {
-            if let Some(Color([r, g, b, _])) = object.color.filter(|_| !is_actor) {
-                let mut sprite = Sprite::default();
-                (sprite.render_size, sprite.tint) = (Some(object.size), Color([r, g, b, 0.7]));
+            if let Some(color) = object.color.filter(|_| !is_actor) {
+                let stencil = object.stencil.map(|picture| self.sprite(picture, object.size));
+                let mut sprite = stencil.unwrap_or_default();
+                sprite.render_size = Some(object.size);
+                sprite.tint = color;
                 entity.add(&sprite);
             }
             return;
@@ -123,7 +124,9 @@ impl ProjectWriter<'_> {
         let mut collider = Collider::sized(object.size);
         match object.shape {
             Shape::Rectangle | Shape::Text(_) => {}
-            Shape::Ellipse => collider.shape = ColliderShape::Circle,
+            Shape::Ellipse if object.size.x == object.size.y => {
+                collider.shape = ColliderShape::Circle
+            }
             _ => return areas(object).into_iter().map(polygon).collect(),
         }
         vec![collider]
@@ -136,7 +139,8 @@ impl ProjectWriter<'_> {
         let place = |point: Vec2| {
             to_world((look.flip.apply(point / look.picture.size()) - 0.5) * look.size)
         };
-        let outlines = info.into_iter().flat_map(|info| &info.solids).flat_map(solid_outlines);
+        let outlines =
+            info.into_iter().flat_map(|info| self.mapping.walls(info)).flat_map(solid_outlines);
         outlines.map(|outline| outline.into_iter().map(place).collect()).collect()
     }
 }
@@ -154,7 +158,9 @@ impl SceneWriter<'_> {
         let is_actor = matches!(role, Role::Player | Role::Enemy);
         if layer.style.parallax != Vec2::ONE && !is_actor {
             // It is not drawn where it would collide.
-            entity.remove(Collider::NAME);
+            if entity.remove(Collider::NAME) || !colliders.is_empty() {
+                self.note_passable(layer);
+            }
             colliders.clear();
         }
         if layer.style.tint != Color::WHITE && object.look.is_some() {
@@ -191,10 +197,14 @@ impl SceneWriter<'_> {
         if !object.visible && object.look.is_some() {
             self.note("a hidden object becomes a sprite with an opacity of 0");
         }
-        let tile = object
-            .look
-            .and_then(|look| look.tile)
-            .filter(|tile| !self.project.animations.contains_key(tile));
+        let tile = object.look.and_then(|look| look.tile);
+        let strip = tile.and_then(|tile| self.project.animations.get(&tile));
+        if strip.is_some_and(|strip| !strip.is_exact) {
+            self.note(
+                "the frames of an object's animation are rounded to multiples of one duration",
+            );
+        }
+        let tile = tile.filter(|_| strip.is_none());
         let info = tile.and_then(|tile| {
             self.project.source.tilesets[tile.tileset as usize].tiles.get(&tile.index)
         });

@@ -13,7 +13,7 @@ use super::{ProjectWriter, actors, spot};
 use crate::import::element::file_error;
 use crate::import::guess::is_overhead;
 use crate::import::mapping::Role;
-use crate::import::model::{Layer, Map, to_world};
+use crate::import::model::{BACKDROP, Layer, Map, to_world};
 use crate::import::names::Unique;
 use crate::import::report::Report;
 
@@ -80,6 +80,10 @@ impl SceneWriter<'_> {
         self.report.note_in(&self.map.file, message);
     }
 
+    pub fn list(&mut self, message: &str, name: &str) {
+        self.report.list_in(&self.map.file, message, name);
+    }
+
     /// Actors go just above the player's layer, and under those that are named as overhead.
     fn layers_below_actors(&self) -> usize {
         let layers = &self.map.layers;
@@ -107,6 +111,9 @@ impl SceneWriter<'_> {
         let (mut level, mut info) = (Entity::default(), MapInfo::default());
         (info.size, info.world, info.position, info.depth) =
             (map.size, place.world, to_world(place.top_left), place.depth);
+        info.class.clone_from(&map.class);
+        info.id.clone_from(&map.id);
+        info.world_id = place.world_id;
         level.add(&info);
         self.project.add_custom_fields(
             &mut level,
@@ -125,7 +132,7 @@ impl SceneWriter<'_> {
         background.add(&layer);
         background.add(&Transform::at(to_world(bounds.center())));
         background.add(&sprite);
-        let id = self.claim("backdrop");
+        let id = self.claim(BACKDROP);
         self.add(&id, background);
     }
 

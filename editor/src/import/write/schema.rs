@@ -1,5 +1,6 @@
 //! Describes custom fields as components: one for each class, with every field that it is seen with.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
@@ -10,9 +11,11 @@ use levelsmith_runtime::internal::schema::{
 use levelsmith_runtime::schema::{Field, Name, Registry};
 
 use super::entity::differing;
-use crate::import::fields::{CustomField, Data, FieldKind};
+use crate::import::fields::{CustomField, Data, FieldKind, ROUNDED};
 use crate::import::model::{Source, tidy, to_world};
 use crate::import::names::capitalized;
+use crate::import::origins::{Members, Origin, Origins};
+use crate::import::report::Report;
 
 /// The classes of things that have none.
 pub const OBJECT_CLASS: &str = "Properties";
@@ -38,6 +41,10 @@ struct Slot {
     count: usize,
     has_nothing: bool,
     has_empty_items: bool,
+    /// Whether its values are of kinds that only text can hold together.
+    is_mixed: bool,
+    /// Whether it has a whole number with more digits than a float keeps.
+    has_long_number: bool,
     members: Record,
 }
 
@@ -82,6 +89,15 @@ impl Schema {
         SchemaFile::new(self.classes.values().map(|(info, _)| info.clone()).collect())
     }
 
+    pub fn origins(&self) -> Origins {
+        let classes = self.classes.values();
+        Origins::new(classes.map(|(info, it)| (info.name.to_string(), it.origins(info))).collect())
+    }
+
+    pub fn report(&self, file: &Path, report: &mut Report) {
+        self.classes.values().for_each(|(_, record)| record.report(file, report));
+    }
+
     /// The component that holds `fields`, for an entity at `placement`.
     pub fn component(
         &self,
@@ -116,11 +132,16 @@ impl Record {
                 count: 0,
                 has_nothing: false,
                 has_empty_items: false,
+                is_mixed: false,
+                has_long_number: false,
                 members: Record::default(),
             });
             slot.count += 1;
             slot.has_nothing |= field.value == Data::Nothing;
-            slot.field.kind = common_kind(&slot.field.kind, &field.kind);
+            slot.field.stored_as.merge(&field.stored_as);
+            let common = slot.field.kind.common(&field.kind);
+            slot.is_mixed |= common.is_none();
+            slot.field.kind = common.unwrap_or_else(|| as_text(&slot.field.kind, &field.kind));
             slot.see(&field.value);
         }
     }
@@ -142,6 +163,24 @@ impl Record {
         StructInfo::new(name, help, fields, defaults)
     }
 
+    fn origins(&self, info: &StructInfo) -> Members {
+        let fields = self.slots.values().zip(&info.fields);
+        fields.map(|(slot, info)| (info.name.to_string(), slot.origin(&info.kind))).collect()
+    }
+
+    fn report(&self, file: &Path, report: &mut Report) {
+        for (name, slot) in &self.slots {
+            if slot.is_mixed {
+                let message =
+                    "these fields have several types within one class, and are kept as text";
+                report.list_in(file, message, name);
+            } else if slot.is_rounded() {
+                report.list_in(file, ROUNDED, name);
+            }
+            slot.members.report(file, report);
+        }
+    }
+
     /// Every field of `info`: as in `fields`, or else its default.
     fn values(&self, info: &StructInfo, fields: &[CustomField], placement: Transform) -> Fields {
         let mut values = info.defaults.clone();
@@ -156,20 +195,48 @@ impl Record {
     }
 }
 
-/// Any value can be kept as text.
-fn common_kind(a: &FieldKind, b: &FieldKind) -> FieldKind {
+/// Any value can be kept as text. What both have as a list stays one.
+fn as_text(a: &FieldKind, b: &FieldKind) -> FieldKind {
     match (a, b) {
-        _ if a == b => a.clone(),
-        (FieldKind::Int | FieldKind::Float, FieldKind::Int | FieldKind::Float) => FieldKind::Float,
-        (FieldKind::List(a), FieldKind::List(b)) => FieldKind::List(common_kind(a, b).into()),
+        (FieldKind::List(a), FieldKind::List(b)) => FieldKind::List(as_text(a, b).into()),
         _ => FieldKind::Text,
     }
 }
 
+/// The kind of a list's innermost items, or `kind` if it is no list.
+fn innermost(kind: &FieldKind) -> &FieldKind {
+    if let FieldKind::List(item) = kind { innermost(item) } else { kind }
+}
+
 impl Slot {
+    fn is_rounded(&self) -> bool {
+        self.has_long_number && *innermost(&self.field.kind) == FieldKind::Float
+    }
+
+    fn origin(&self, mut kind: &Kind) -> Origin {
+        while let Kind::Option(inner) | Kind::List(inner) = kind {
+            kind = inner;
+        }
+        let CustomField { name, stored_as, .. } = self.field.clone();
+        let mut origin = Origin { name, stored_as, ..Origin::default() };
+        origin.stored_as.is_inexact |= self.is_mixed || self.is_rounded();
+        match (innermost(&self.field.kind), kind) {
+            (FieldKind::Choice(choices), Kind::Enum(variants)) => {
+                let names = variants.iter().map(|variant| variant.name.to_string());
+                origin.choices = names.zip(choices.iter().cloned()).collect();
+            }
+            (_, Kind::Struct(info)) => origin.members = self.members.origins(info),
+            _ => {}
+        }
+        origin
+    }
+
     fn see(&mut self, value: &Data) {
         let number = match value {
-            Data::Int(number) => *number as f32,
+            Data::Int(number) => {
+                self.has_long_number |= *number as f32 as i64 != *number;
+                *number as f32
+            }
             Data::Float(number) => *number,
             Data::Record(fields) => return self.members.add(fields),
             Data::List(items) => {
@@ -210,7 +277,7 @@ impl Slot {
             FieldKind::Bool => Kind::Bool,
             FieldKind::Int => i64::kind(),
             FieldKind::Float => Kind::Float,
-            FieldKind::Text => Kind::Text,
+            FieldKind::Text | FieldKind::Unknown => Kind::Text,
             FieldKind::Color => Kind::Color,
             FieldKind::Point => Kind::Vec2,
             FieldKind::Reference => Kind::Entity,

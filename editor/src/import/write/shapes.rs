@@ -9,6 +9,9 @@ pub fn map_object(object: &Object) -> MapObject {
     let mut marker = MapObject::default();
     (marker.name, marker.class, marker.size) =
         (object.name.clone(), object.class.clone(), object.size);
+    marker.tags.clone_from(&object.tags);
+    marker.id.clone_from(&object.id);
+    marker.hidden = !object.visible;
     marker.shape = match &object.shape {
         Shape::Rectangle | Shape::Text(_) => MapShape::Rectangle,
         Shape::Ellipse => MapShape::Ellipse,
