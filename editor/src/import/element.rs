@@ -334,6 +334,22 @@ fn xml_parts<'a>(node: roxmltree::Node<'a, 'a>) -> impl Iterator<Item = (&'a str
     attributes.chain(elements.map(move |it| (it.tag_name().name(), &text[it.range().start..])))
 }
 
+/// A whole number in JSON, which scripts in languages with one type of number write as `20.0`.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Whole(pub i32);
+
+impl TryFrom<f64> for Whole {
+    type Error = String;
+
+    fn try_from(number: f64) -> Result<Self, String> {
+        let whole = Some(Self(number as i32)).filter(|whole| f64::from(whole.0) == number);
+        whole.ok_or_else(|| {
+            format!("expected a whole number within two billion of zero, not {number}")
+        })
+    }
+}
+
 /// `20.0` is as whole as `20`.
 pub fn parse_whole(text: &str) -> Option<i64> {
     let decimal = || text.parse::<f64>().ok().filter(|n| n.fract() == 0.0 && n.abs() < 9e15);

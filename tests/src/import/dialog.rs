@@ -75,3 +75,20 @@ fn the_file_menu_exports_to_tiled() {
     choose_file(&mut session, "Export to Tiled…", "mine");
     assert!(session.sandbox.read("mine.tmx").contains(r#"name="spot" x="3" y="4""#));
 }
+
+#[test]
+fn the_dialog_says_which_collision_shapes_are_solid() {
+    let mut session = beside_a_map();
+    let shape = |class| format!(r#"<object type="{class}" width="4" height="4"/>"#);
+    let shapes = shape("Ladder") + &shape("Mist") + &shape("Water");
+    let tile = format!(r#"<tile id="0"><objectgroup>{shapes}</objectgroup></tile></tileset>"#);
+    session.sandbox.write("map.tmx", tmx(&TILESET.replace("</tileset>", &tile)));
+    choose_file(&mut session, "Import Tiled or LDtk…", "map.tmx");
+    wait_for(&mut session, "Collision shapes called");
+    session.click_on("Mist");
+    session.click_on("Water");
+    session.click_on("Import");
+    wait_for(&mut session, "are not solid, and are left out: `Ladder`, `Mist`");
+    let mapping = session.sandbox.read("map-levelsmith/import.mapping.ron");
+    assert!(mapping.contains(r#"passable_shapes: ["Ladder", "Mist"]"#), "{mapping}");
+}

@@ -181,3 +181,15 @@ fn real_projects_look_the_same() {
     assert!(!files.is_empty());
     files.iter().for_each(|file| assert_looks_the_same(&Sandbox::new(), file));
 }
+
+#[test]
+fn a_long_chain_of_tiles_that_cover_later_cells_keeps_its_order() {
+    let tileset = json!({"uid": 1, "identifier": "T", "relPath": "art.png", "tileGridSize": 8});
+    let tile = |step: i32| json!({"px": [if step % 2 == 0 { 5 } else { 3 }, step / 2], "src": [step % 2 * 8, 0]});
+    let layer = json!({
+        "__identifier": "A", "__type": "AutoLayer", "__gridSize": 8, "layerDefUid": 2, "__tilesetDefUid": 1,
+        "autoLayerTiles": (0..70).map(tile).collect::<Value>(),
+    });
+    let definitions = json!({"tilesets": [tileset], "layers": [{"uid": 2}]});
+    assert_levels_look_the_same(definitions, vec![json!({"layerInstances": [layer]})]);
+}

@@ -57,6 +57,7 @@ impl Reader<'_> {
         let name = element.string("identifier");
         let mode = element.choice("tileRenderMode", FITS).unwrap_or_default();
         element.ignore(idle::ENTITY_DEFINITION);
+        let tile = default_tile(element)?;
         let definition = EntityDef {
             template: self.source.templates.len(),
             pivot: element.vector(["pivotX", "pivotY"], Vec2::ZERO)?,
@@ -68,7 +69,7 @@ impl Reader<'_> {
                 "FullSizeUncropped" => Fit::Uncropped,
                 _ => Fit::Stretch,
             },
-            picture: self.default_picture(element)?,
+            picture: self.default_picture(element, tile.as_ref())?,
         };
         if mode == "NineSlice" && definition.picture.is_some() {
             let message = "the nine-slice tiles of these entities are stretched whole";
@@ -83,7 +84,7 @@ impl Reader<'_> {
             opacity: element.number("tileOpacity")?.unwrap_or(1.0).clamp(0.0, 1.0),
             ..Object::default()
         };
-        self.read_figure(element, &mut object)?;
+        self.read_figure(element, tile.is_some(), &mut object)?;
         let class = Class {
             help: element.string("doc"),
             fields: self.field_definitions(element, "fieldDefs")?,
@@ -95,7 +96,12 @@ impl Reader<'_> {
     }
 
     /// Gives `object` what shows of it where there is no tile.
-    fn read_figure(&mut self, definition: &Element<'_>, object: &mut Object) -> Read<()> {
+    fn read_figure(
+        &mut self,
+        definition: &Element<'_>,
+        has_tile: bool,
+        object: &mut Object,
+    ) -> Read<()> {
         let mode = definition.choice("renderMode", &["Rectangle", "Ellipse", "Cross", "Tile"]);
         let is_hollow = definition.flag("hollow")? == Some(true);
         let fill = definition.number("fillOpacity")?.unwrap_or(STAND_IN);
@@ -104,7 +110,7 @@ impl Reader<'_> {
             Some("Cross") => Some(line),
             // The editor shows the outline of every object, and the game should show nothing.
             _ if is_hollow => None,
-            _ if mode == Some("Tile") || definition.has("tileRect") => Some(STAND_IN),
+            _ if mode == Some("Tile") || has_tile => Some(STAND_IN),
             _ => Some(fill),
         };
         let color = definition.color("color")?;
@@ -123,9 +129,13 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn default_picture(&mut self, definition: &Element<'_>) -> Read<Option<Picture>> {
-        if let Some(rectangle) = definition.child("tileRect")? {
-            return self.picture(&rectangle);
+    fn default_picture(
+        &mut self,
+        definition: &Element<'_>,
+        tile: Option<&Element<'_>>,
+    ) -> Read<Option<Picture>> {
+        if let Some(rectangle) = tile {
+            return self.picture(rectangle);
         }
         let Some(index) = definition.whole::<i64>("tileId")?.and_then(|id| id.try_into().ok())
         else {
@@ -135,14 +145,27 @@ impl Reader<'_> {
         Ok(tileset.and_then(|tileset| tileset.picture(index)))
     }
 
+    /// Stands in for the definition `uid`, which the project lacks.
+    fn define_lost(&mut self, instance: &Element<'_>, uid: i64, name: String) -> EntityDef {
+        let message = "these entities have lost their definition, and keep only their own values";
+        self.report.list(instance, message, &name);
+        let template = self.source.templates.len();
+        let object = Object { class: name.clone(), ..Object::default() };
+        self.source.templates.push(Template { name, object });
+        let definition =
+            EntityDef { template, pivot: Vec2::ZERO, fit: Fit::Stretch, picture: None };
+        self.entities.insert(uid, definition);
+        definition
+    }
+
     pub fn entity(&mut self, element: &Element<'_>, cells: Cells) -> Read<Object> {
         element.ignore(idle::ENTITY);
         let name = element.string("__identifier");
-        let unknown = || {
-            element
-                .problem_at("defUid", format!("the entity `{name}` is not defined in the project"))
+        let uid = uid(element, "defUid")?;
+        let definition = match self.entities.get(&uid) {
+            Some(definition) => *definition,
+            None => self.define_lost(element, uid, name),
         };
-        let definition = *self.entities.get(&uid(element, "defUid")?).ok_or_else(unknown)?;
         let base = self.source.templates[definition.template].object.clone();
         let size = element.vector(["width", "height"], base.size)?.abs();
         let pivot = pair(element, "__pivot")?.unwrap_or(definition.pivot);
@@ -167,6 +190,15 @@ impl Reader<'_> {
             ..base
         })
     }
+}
+
+/// When an entity stops showing a tile, LDtk leaves its rectangle behind, with no tileset.
+fn default_tile<'a>(definition: &Element<'a>) -> Read<Option<Element<'a>>> {
+    let mut tile = definition.child("tileRect")?;
+    if let Some(stale) = tile.take_if(|tile| !tile.has("tilesetUid")) {
+        stale.ignore_all();
+    }
+    Ok(tile)
 }
 
 fn with_alpha(Color([r, g, b, _]): Color, alpha: f32) -> Color {

@@ -10,7 +10,7 @@ use serde::Deserialize;
 
 use super::fields::Cells;
 use super::{Reader, idle, uid};
-use crate::import::element::{Element, Read};
+use crate::import::element::{Element, Read, Whole};
 use crate::import::model::{Content, Grid, GridValue, Layer, Style};
 
 #[derive(Clone, Default)]
@@ -121,8 +121,12 @@ impl Reader<'_> {
 }
 
 fn values(layer: &Element<'_>) -> Read<Vec<(IVec2, u32)>> {
-    let numbered: Vec<(u32, u32)> = match layer.parse::<Vec<u32>>("intGridCsv")? {
-        Some(values) => (0..).zip(values).collect(),
+    let numbered: Vec<(u32, u32)> = match layer.parse::<Vec<Whole>>("intGridCsv")? {
+        Some(values) => {
+            let refuse = |_| layer.problem_at("intGridCsv", "the values of an IntGrid start at 0");
+            let cell = |(index, Whole(value))| Ok((index, u32::try_from(value).map_err(refuse)?));
+            (0..).zip(values).map(cell).collect::<Read<_>>()?
+        }
         None => {
             let cells: Vec<OldCell> = layer.parse("intGrid")?.unwrap_or_default();
             cells.iter().map(|cell| (cell.index, cell.v.saturating_add(1).max(0) as u32)).collect()

@@ -8,18 +8,18 @@ use serde::Deserialize;
 
 use super::layers::LayerDef;
 use super::{Reader, idle};
-use crate::import::element::{Element, Read};
+use crate::import::element::{Element, Read, Whole};
 use crate::import::model::PlacedTile;
 
 /// A tile of a layer. The names with underscores are those from before version 0.4.
 #[derive(Deserialize)]
 struct WrittenTile {
     px: Option<[f32; 2]>,
-    src: Option<[i32; 2]>,
+    src: Option<[Whole; 2]>,
     #[serde(rename = "t", default)]
-    number: i64,
+    number: Whole,
     #[serde(rename = "f", default)]
-    flips: u8,
+    flips: Whole,
     #[serde(rename = "a")]
     opacity: Option<f32>,
     #[serde(rename = "__x", default)]
@@ -27,9 +27,9 @@ struct WrittenTile {
     #[serde(rename = "__y", default)]
     y: f32,
     #[serde(rename = "__srcX", default)]
-    source_x: i32,
+    source_x: Whole,
     #[serde(rename = "__srcY", default)]
-    source_y: i32,
+    source_y: Whole,
 }
 
 /// The tiles that one rule made, before version 0.4.
@@ -44,7 +44,7 @@ struct OldResult {
     #[serde(default)]
     tiles: Vec<WrittenTile>,
     #[serde(default)]
-    flips: u8,
+    flips: Whole,
 }
 
 impl Reader<'_> {
@@ -66,11 +66,12 @@ impl Reader<'_> {
         let mut tiles = Vec::with_capacity(written.len());
         let mut is_cut = false;
         for tile in written {
-            let source = IVec2::from(tile.src.unwrap_or([tile.source_x, tile.source_y]));
+            let source =
+                IVec2::from(tile.src.unwrap_or([tile.source_x, tile.source_y]).map(|it| it.0));
             let found = tileset.map(|tileset| self.tile_at(layer, tileset, source));
             let (id, size) = match found.transpose()?.flatten() {
                 Some(id) => (id, self.source.tilesets[id.tileset as usize].tile_size.as_vec2()),
-                None => (self.lost_tile(layer, tile.number)?, cell_size),
+                None => (self.lost_tile(layer, tile.number.0)?, cell_size),
             };
             let corner = Vec2::from(tile.px.unwrap_or([tile.x, tile.y]));
             let cell = (corner / cell_size).round();
@@ -80,7 +81,7 @@ impl Reader<'_> {
                 )));
             }
             // A flip mirrors the cell, so a tile of another size hangs from the opposite pivot.
-            let flips = BVec2::new(tile.flips & 1 != 0, tile.flips & 2 != 0);
+            let flips = BVec2::new(tile.flips.0 & 1 != 0, tile.flips.0 & 2 != 0);
             let pivot = Vec2::select(flips, 1.0 - definition.pivot, definition.pivot);
             let top_left = corner + (cell_size - size) * pivot;
             is_cut |= top_left.cmplt(room.min).any() || (top_left + size).cmpgt(room.max).any();

@@ -5,7 +5,7 @@ use levelsmith_runtime::glam::{IVec2, UVec2};
 use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
 
 use super::{Reader, idle, uid};
-use crate::import::element::{Element, Read};
+use crate::import::element::{Element, Read, Whole};
 use crate::import::fields::{CustomField, Data, FieldKind};
 use crate::import::images::{ImageId, Wanted};
 use crate::import::model::{Picture, Sheet, Source, TileId, Tileset};
@@ -111,10 +111,10 @@ impl Reader<'_> {
     }
 
     /// A placeholder for a tile of `layer` that no tileset has. It keeps its `number`.
-    pub fn lost_tile(&mut self, layer: &Element<'_>, number: i64) -> Read<TileId> {
+    pub fn lost_tile(&mut self, layer: &Element<'_>, number: i32) -> Read<TileId> {
         const SIDE: u32 = 8;
         const COLUMNS: u32 = 16;
-        const HIGHEST: i64 = (COLUMNS * MAX_TEXTURE_SIDE / SIDE - 1) as i64;
+        const HIGHEST: i32 = (COLUMNS * MAX_TEXTURE_SIDE / SIDE - 1) as i32;
         let name = layer.string("__identifier");
         let message = "tiles of these layers have lost their tileset, and are placeholders";
         self.report.list(layer, message, &name);
@@ -194,8 +194,14 @@ fn tileset(definition: &TilesetDef, image: ImageId) -> Tileset {
 fn read_tile_data(element: &Element<'_>, tileset: &mut Tileset) -> Read<()> {
     for tag in element.list("enumTags")? {
         let field = CustomField::new(tag.string("enumValueId"), FieldKind::Bool, Data::Bool(true));
-        for index in tag.parse::<Vec<u32>>("tileIds")?.unwrap_or_default() {
-            tileset.tiles.entry(index).or_default().fields.push(field.clone());
+        for Whole(index) in tag.parse::<Vec<_>>("tileIds")?.unwrap_or_default() {
+            let refuse = |_| tag.problem_at("tileIds", format!("{index} is not a tile's number"));
+            tileset
+                .tiles
+                .entry(index.try_into().map_err(refuse)?)
+                .or_default()
+                .fields
+                .push(field.clone());
         }
     }
     for data in element.list("customData")? {

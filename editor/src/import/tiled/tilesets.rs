@@ -1,6 +1,7 @@
 //! Tilesets, and the global ids by which maps and templates refer to their tiles.
 
 use levelsmith_runtime::glam::UVec2;
+use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::tiles::Flip;
 use levelsmith_runtime::{Problems, Vec2};
 
@@ -64,7 +65,7 @@ impl Reader<'_> {
             let name = &tileset.name;
             self.report.note(
                 place,
-                format!("a tile that the tileset `{name}` no longer has is drawn as a placeholder"),
+                format!("a tile that the tileset `{name}` no longer has is a placeholder on a layer, and is not drawn on an object"),
             );
         }
         let has = |flag| gid & flag != 0;
@@ -229,18 +230,21 @@ impl Reader<'_> {
         let mut counts = counts_in(self.source.images[image].size);
         // Tiles are numbered for the width that was saved. Tiled offers to renumber them.
         let saved_width = match tileset.elements().find(|child| child.tag() == Some("image")) {
-            Some(image) => image.length("width")?,
-            None => tileset.length("imagewidth")?,
+            Some(image) => image.whole::<i32>("width")?,
+            None => tileset.whole("imagewidth")?,
         };
+        // Tiled saves -1 or 0 for an image that it could not load.
+        let saved_width = saved_width.filter(|width| *width > 0).map(i32::unsigned_abs);
         let saved = saved_width.map(|width| counts_in(UVec2::splat(width)).x).or(saved_columns);
-        if let Some(saved) = saved.filter(|saved| *saved > 0 && *saved != counts.x) {
+        let widest = counts_in(UVec2::splat(MAX_TEXTURE_SIDE)).x;
+        if let Some(saved) = saved.filter(|it| (1..=widest).contains(it) && *it != counts.x) {
             let message = format!(
                 "the image of the tileset `{name}` has {} columns, and had {saved} when the tileset was saved; tiles keep the row and the column that they had then",
                 counts.x
             );
             self.report.note(tileset, message);
             counts.x = saved;
-            let width = saved.saturating_mul(step.x).saturating_add(margin) - spacing;
+            let width = saved * step.x + margin - spacing;
             image = self.source.images.padded(tileset, image, UVec2::new(width, 0))?;
         }
         Ok(Some(Sheet { image, margin, spacing, counts }))

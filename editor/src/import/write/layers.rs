@@ -109,7 +109,7 @@ impl SceneWriter<'_> {
 
     /// The layer's tiles: in one part, unless tiles that overlap need more to keep their order.
     fn passes(&mut self, layer: &Layer, grid: &Grid) -> Vec<TileLayer> {
-        const MOST_PARTS: usize = 32;
+        const MOST_PARTS: usize = 256;
         let mut used: IndexSet<_> = grid.tiles.iter().map(|placed| placed.tile.tileset).collect();
         if used.is_empty() && !self.project.tilesets.is_empty() {
             used.insert(0);
