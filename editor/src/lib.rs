@@ -22,6 +22,7 @@ mod tools;
 mod ui;
 mod viewport;
 mod workspace;
+mod writing;
 
 #[doc(hidden)]
 pub use app::{Editor, Environment};

@@ -1,5 +1,6 @@
 //! What a path means: a file, a project, or a folder of files.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -9,6 +10,14 @@ use levelsmith_runtime::internal::project::{
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
+
+/// Levelsmith's home: `LEVELSMITH_HOME`, or else the user's data folder.
+pub fn home() -> PathBuf {
+    let given = std::env::var_os("LEVELSMITH_HOME").filter(|home| !home.is_empty());
+    let usual = || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().into());
+    let home = given.map(PathBuf::from).or_else(usual);
+    home.unwrap_or_else(|| std::env::temp_dir().join("levelsmith"))
+}
 
 /// The last part of `path`, for the user to read.
 pub fn file_name(path: &Path) -> String {
@@ -22,17 +31,31 @@ pub fn scene_name(path: &Path) -> String {
     extensions.iter().find_map(|extension| name.strip_suffix(extension)).unwrap_or(&name).to_owned()
 }
 
-/// The entries of `folder`, sorted.
+/// The entries of `folder`, sorted. A folder that is not there has none.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).collect();
+    list(folder).unwrap_or_else(|error| {
+        if error.kind() != io::ErrorKind::NotFound {
+            log::warn!("cannot list {}: {error}", folder.display());
+        }
+        Vec::new()
+    })
+}
+
+fn list(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let paths = folder.read_dir()?.map(|entry| Ok(entry?.path()));
+    let mut paths = paths.collect::<io::Result<Vec<_>>>()?;
     paths.sort();
-    paths
+    Ok(paths)
+}
+
+/// Whether it is a file that a desktop leaves in each folder that it shows.
+pub fn is_desktop_litter(path: &Path) -> bool {
+    [".DS_Store", "Thumbs.db", "desktop.ini"].iter().any(|name| path.ends_with(name))
 }
 
 /// Whether `path` is anything but a new or an empty folder.
 pub fn is_occupied(path: &Path) -> bool {
-    path.exists() && !path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+    path.exists() && !list(path).is_ok_and(|entries| entries.iter().all(|it| is_desktop_litter(it)))
 }
 
 pub fn has_extension(path: &Path, extension: &str) -> bool {
@@ -53,19 +76,7 @@ pub fn folder_of(path: &Path) -> Option<&Path> {
 /// The file `path`, or the files in its folder that have one of `extensions`.
 pub fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problems> {
     let Some(folder) = folder_of(path) else { return Ok(vec![path.to_owned()]) };
-    let is_searched = |entry: &walkdir::DirEntry| {
-        entry.depth() == 0
-            || !entry.file_name().to_string_lossy().starts_with('.')
-                && entry.file_name() != "target"
-                && !entry.path().join(EXPORT_MANIFEST).exists()
-    };
-    let entries =
-        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched);
-    let files: Vec<_> = entries
-        .flatten()
-        .map(walkdir::DirEntry::into_path)
-        .filter(|file| extensions.iter().any(|extension| has_extension(file, extension)))
-        .collect();
+    let files = search(folder, extensions)?;
     if files.is_empty() {
         return Err(
             Problem::in_file(path, format!("this folder has no `{}` file", extensions[0])).into()
@@ -74,21 +85,42 @@ pub fn files_at(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Proble
     Ok(files)
 }
 
+fn search(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problems> {
+    let is_searched = |entry: &walkdir::DirEntry| {
+        entry.depth() == 0
+            || !entry.file_name().to_string_lossy().starts_with('.')
+                && entry.file_name() != "target"
+                && !entry.path().join(EXPORT_MANIFEST).exists()
+    };
+    let mut files = Vec::new();
+    for entry in
+        walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().filter_entry(is_searched)
+    {
+        let entry = entry.map_err(|error| {
+            let cause = error.io_error().map_or(error.to_string(), io::Error::to_string);
+            let message = format!("cannot list this folder: {cause}");
+            Problem::in_file(error.path().unwrap_or(folder), message)
+        })?;
+        if extensions.iter().any(|extension| has_extension(entry.path(), extension)) {
+            files.push(entry.into_path());
+        }
+    }
+    Ok(files)
+}
+
 /// Like [`files_at`], for the project at `root`. Without a project file that is the folder itself
 /// and its asset folders: a lone scene may lie in a home folder, above other projects.
-pub fn project_files(root: &Path, extensions: &[&str]) -> Vec<PathBuf> {
+pub fn project_files(root: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problems> {
     if root.join(PROJECT_FILE).is_file() {
-        return files_at(root, extensions).unwrap_or_default();
+        return search(root, extensions);
     }
+    let mut files = entries(root);
+    files.retain(|file| extensions.iter().any(|extension| has_extension(file, extension)));
     let kinds = [AssetKind::Scene, AssetKind::Prefab, AssetKind::Tileset];
-    let folders =
-        kinds.map(|kind| root.join(kind.folder())).into_iter().filter(|folder| folder.is_dir());
-    let beside = entries(root).into_iter();
-    let beside =
-        beside.filter(|file| extensions.iter().any(|extension| has_extension(file, extension)));
-    beside
-        .chain(folders.flat_map(|folder| files_at(&folder, extensions).unwrap_or_default()))
-        .collect()
+    for folder in kinds.map(|kind| root.join(kind.folder())).iter().filter(|it| it.is_dir()) {
+        files.extend(search(folder, extensions)?);
+    }
+    Ok(files)
 }
 
 /// The file `path`, or the scene that the project there starts in.

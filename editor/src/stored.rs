@@ -9,7 +9,11 @@ use serde::de::DeserializeOwned;
 
 /// Refuses a file whose `version` is newer than this release's.
 pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Problems> {
-    let text = files::read_text(path)?;
+    parse(&files::read_text(path)?, path)
+}
+
+/// [`read`], with the file's `text` at hand.
+pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, Problems> {
     let text = text.trim_start_matches('\u{feff}');
     if let Some(version) = version_of(text).filter(|version| *version > FORMAT_VERSION) {
         let message =

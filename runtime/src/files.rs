@@ -1,9 +1,8 @@
 //! Reads and writes whole files, safely.
 
-use std::fs::{File, TryLockError};
+use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use atomic_write_file::AtomicWriteFile;
 
@@ -88,28 +87,17 @@ pub fn not_saved(path: &Path, error: &io::Error) -> Problems {
     Problem::in_file(path, format!("cannot save, so the file is as it was: {error}")).into()
 }
 
-/// Makes other Levelsmith processes wait with their own lock of `path` until the result is dropped,
-/// so that none writes between this one's read and write. It locks the folder, because a save
-/// replaces the file. Where that cannot be done, or takes seconds, it goes without.
-#[must_use]
-pub fn lock(path: &Path) -> Option<File> {
-    const TRIES: u32 = 500;
-    let folder = File::open(std::path::absolute(follow_links(path)).ok()?.parent()?).ok()?;
-    for _ in 0..TRIES {
-        match folder.try_lock() {
-            Err(TryLockError::WouldBlock) => std::thread::sleep(Duration::from_millis(10)),
-            locked => return locked.ok().map(|()| folder),
-        }
-    }
-    None
-}
-
 /// Where a chain of symlinks ends, whether or not a file is there.
 pub fn follow_links(path: &Path) -> PathBuf {
-    const LONGEST_CHAIN: usize = 40;
+    link_chain(path).last().unwrap_or_default()
+}
+
+/// `path`, and then each path that it leads to by a symlink.
+pub(crate) fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    // The system refuses a longer one, as a loop.
+    const LONGEST_CHAIN: usize = 41;
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
-    let chain = std::iter::successors(Some(path.to_owned()), follow);
-    chain.take(LONGEST_CHAIN).last().unwrap_or_default()
+    std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN)
 }
 
 /// Whether both paths lead to one file.

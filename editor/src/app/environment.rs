@@ -5,6 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use crate::task::{Job, Task, run_patiently};
+use crate::writing::Copies;
 
 /// A file of more bytes than this takes long enough to be worth showing progress for.
 const SMALL_FILE_BYTES: u64 = 1 << 20;
@@ -39,15 +40,17 @@ impl Environment {
     /// `LEVELSMITH_HOME`, or else the user's data folder.
     pub(crate) fn detect() -> Self {
         let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
-        let data =
-            || Some(directories::ProjectDirs::from("", "", "levelsmith")?.data_dir().to_owned());
-        let home = variable("LEVELSMITH_HOME").map(PathBuf::from).or_else(data);
         let has_portal =
             variable("DBUS_SESSION_BUS_ADDRESS").and(variable("XDG_CURRENT_DESKTOP")).is_some();
         Self {
             has_native_dialogs: has_portal || cfg!(any(windows, target_os = "macos")),
-            ..Self::in_home(home.unwrap_or_else(|| std::env::temp_dir().join("levelsmith")))
+            ..Self::in_home(crate::paths::home())
         }
+    }
+
+    /// A place for the files that one command replaces.
+    pub(crate) fn copies(&self) -> Copies {
+        Copies::new(&self.home)
     }
 
     /// Starts `work` off the UI thread. If `file` is small, the task is done when this returns.

@@ -29,7 +29,6 @@ pub struct Editor {
     viewport: Viewport,
     pacer: InputPacer,
     shown_title: String,
-    stored_settings: Settings,
     keyboard: Keyboard,
 }
 
@@ -43,17 +42,15 @@ impl Editor {
     ) -> Self {
         ui::install(ctx);
         let loaded = Settings::load(&environment.home);
-        let stored_settings = loaded.clone().unwrap_or_default();
-        if let Some(size) = stored_settings.window_size {
+        let settings = loaded.clone().unwrap_or_default();
+        if let Some(size) = settings.window_size {
             ctx.send_viewport_cmd(ViewportCommand::InnerSize(size.map(|side| side as f32).into()));
         }
-        let mut workspace =
-            Workspace::new(ctx, registry, environment, stored_settings.clone(), path);
+        let mut workspace = Workspace::new(ctx, registry, environment, settings, path);
         if let Err(cause) = loaded {
             workspace.complain(cause);
         }
         Self {
-            stored_settings,
             workspace,
             panels: Panels::default(),
             timeline: TimelineStrip::default(),
@@ -104,11 +101,7 @@ impl Editor {
             self.workspace.tab_mut().end_gesture();
             let size = ctx.content_rect().size() * ctx.zoom_factor();
             self.workspace.settings.window_size = Some([size.x as u32, size.y as u32]);
-            if self.stored_settings != self.workspace.settings {
-                self.stored_settings = self.workspace.settings.clone();
-                // A home folder that cannot be written costs only the memory of these.
-                _ = self.stored_settings.store(&self.workspace.environment.home);
-            }
+            self.workspace.store_settings();
         }
         self.workspace.share_prefabs();
         self.workspace.tab_mut().check(ctx);

@@ -7,11 +7,12 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
-use super::output::{Outcome, print_problems, say};
+use super::output::{Outcome, print_problems, say, write_files};
 use crate::export::{self, Contents};
-use crate::import::{Existing, export_tiled};
+use crate::import::export_tiled;
 use crate::paths::{self, has_extension};
 use crate::ui::counted;
+use crate::writing::Existing;
 
 #[derive(clap::Args)]
 pub struct Export {
@@ -30,7 +31,7 @@ pub struct Export {
     #[arg(long)]
     all_assets: bool,
 
-    /// Replace a Tiled map and its images if they exist
+    /// Replace a file that Levelsmith did not write, or that was edited since; a copy is kept
     #[arg(long)]
     force: bool,
 }
@@ -54,20 +55,18 @@ impl Export {
         let mut by_name = by_name.filter(|(extension, _)| has_extension(&self.output, extension));
         let level = || Level::open(paths::start_scene(&self.path, registry)?, registry.clone());
         match self.format.or(by_name.next().map(|(_, format)| format)).unwrap_or(Format::Game) {
-            Format::Json => export::json(&level()?, &self.output)?,
-            Format::Png => export::png(&level()?, &self.output)?,
+            Format::Json => write_files(&export::json(&level()?, &self.output)?, self.force)?,
+            Format::Png => write_files(&export::png(&level()?, &self.output)?, self.force)?,
             Format::Tiled => {
                 let game = Game::load(paths::start_scene(&self.path, registry)?, registry.clone())?;
-                print_problems(&export_tiled(
-                    &game,
-                    &self.output,
-                    Existing::replace_if(self.force),
-                )?);
+                write_files(&export_tiled(&game, &self.output)?, self.force)?;
             }
             Format::Game => {
                 let contents = Contents::gather(&self.path, registry, self.all_assets)?;
                 print_problems(&contents.warnings);
-                contents.write(&self.output)?;
+                let existing = Existing::replace_if(self.force);
+                contents.write(&self.output, &existing)?;
+                existing.copies.note().into_iter().for_each(say);
                 if contents.left_out > 0 {
                     let assets = counted(contents.left_out, "asset", "assets");
                     say(format_args!(

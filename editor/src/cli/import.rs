@@ -33,8 +33,9 @@ impl Import {
         let mapping = self
             .mapping
             .map_or_else(|| import.mapping_for(&self.output), |file| Mapping::read(&file))?;
-        let warnings =
-            import.write(&mapping, &self.output, Existing::replace_if(self.force), registry)?;
+        let existing = Existing::replace_if(self.force);
+        let warnings = import.write(&mapping, &self.output, existing.clone(), registry)?;
+        existing.copies.note().into_iter().for_each(say);
         print_problems(&warnings);
         let (counts, folder) = (import.counts(), self.output.display());
         say(format_args!(

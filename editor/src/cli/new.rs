@@ -1,13 +1,14 @@
 //! `levelsmith new`.
 
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
 
 use levelsmith_runtime::Problem;
-use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::internal::schema::{SchemaFile, Value};
 
 use super::output::{Failure, Outcome, say};
-use crate::export::{cannot_write, replace_folder};
+use crate::export::cannot_write;
+use crate::writing::{self, Batch, Seal};
 
 /// Each file's place and text. Cargo leaves a folder with a `Cargo.toml` out of a package.
 const TEMPLATE: [(&str, &str); 7] = [
@@ -46,7 +47,7 @@ impl New {
             None => {
                 let editor = editor_crate(self.path.as_deref())?;
                 let path = toml_string(&editor.to_string_lossy());
-                (format!("path = {path}"), fs::read(editor.with_file_name("Cargo.lock")).ok())
+                (format!("path = {path}"), writing::read(&editor.with_file_name("Cargo.lock"))?)
             }
         };
         let whole = std::path::absolute(folder).map_err(cannot_write(folder))?;
@@ -57,15 +58,17 @@ impl New {
                 text.replace("\"{{title}}\"", &Value::Text(title.as_ref().into()).to_string());
             text.replace("{{dependency}}", &dependency)
         };
-        let write = |staged: &Path| -> io::Result<()> {
-            for (place, text) in TEMPLATE {
-                fs::create_dir_all(staged.join(place).parent().unwrap_or(staged))?;
-                fs::write(staged.join(place), fill_in(text))?;
-            }
-            // These are the versions that Levelsmith is tested with.
-            lock_file.iter().try_for_each(|lock| fs::write(staged.join("Cargo.lock"), lock))
-        };
-        replace_folder(folder, write).map_err(cannot_write(folder))?;
+        let mut batch = Batch::default();
+        for (place, text) in TEMPLATE {
+            let text = fill_in(text).into_bytes();
+            // The game's `schema` command writes this one from now on.
+            let is_output = place == SchemaFile::GAME;
+            batch
+                .create(folder.join(place), if is_output { Seal::Ron.put_on(&text) } else { text });
+        }
+        // These are the versions that Levelsmith is tested with.
+        lock_file.into_iter().for_each(|lock| batch.create(folder.join("Cargo.lock"), lock));
+        batch.commit()?;
         say(format_args!("made {}; in it, `cargo run -- .` opens the editor", folder.display()));
         Ok(())
     }

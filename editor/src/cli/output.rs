@@ -8,6 +8,9 @@ use levelsmith_player::WindowError;
 use levelsmith_runtime::{Problem, Problems};
 use serde::Serialize;
 
+use crate::export::Output;
+use crate::writing::{Existing, WriteError};
+
 pub type Outcome<T = ()> = Result<T, Failure>;
 
 /// Why a command did not succeed.
@@ -57,6 +60,12 @@ impl From<Problem> for Failure {
     }
 }
 
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Self {
+        Self::Problems(error.into())
+    }
+}
+
 impl From<WindowError> for Failure {
     fn from(error: WindowError) -> Self {
         Self::message(error)
@@ -74,6 +83,15 @@ pub fn print_problems(problems: &[Problem]) {
     if problems.len() > MOST_SHOWN {
         say(format_args!("and {} more", problems.len() - MOST_SHOWN));
     }
+}
+
+/// Writes the files of `output`, and says what they lack and where any that they replace are kept.
+pub fn write_files(output: &Output, is_forced: bool) -> Outcome {
+    let existing = Existing::replace_if(is_forced);
+    output.write(&existing)?;
+    print_problems(&output.warnings);
+    existing.copies.note().into_iter().for_each(say);
+    Ok(())
 }
 
 pub fn print_json(value: &impl Serialize) -> Outcome {

@@ -8,9 +8,10 @@ use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Rect, Vec2};
 
-use super::output::{Failure, Outcome};
+use super::output::{Failure, Outcome, write_files};
 use super::run_options::RunOptions;
-use crate::export;
+use crate::export::{self, Output};
+use crate::writing::Seal;
 
 #[derive(clap::Args)]
 pub struct Render {
@@ -29,6 +30,10 @@ pub struct Render {
     /// Draw nothing else
     #[arg(long, value_name = "WHAT")]
     only: Option<Only>,
+
+    /// Replace a file that Levelsmith did not write, or that was edited since; a copy is kept
+    #[arg(long)]
+    force: bool,
 
     #[command(flatten)]
     run: RunOptions,
@@ -67,6 +72,6 @@ impl Render {
             ))
         })?;
         let png = picture.to_png().map_err(export::cannot_write(&self.output))?;
-        Ok(export::write(&self.output, &png)?)
+        write_files(&Output::of(&self.output, Seal::Png, png)?, self.force)
     }
 }

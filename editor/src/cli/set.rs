@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
-use levelsmith_runtime::internal::scene::{Edit, FieldPath, PathError};
+use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::internal::scene::{Edit, FieldPath, PathError, Scene};
 use levelsmith_runtime::internal::schema::Kind;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome};
+use crate::writing::{self, WriteError};
 
 #[derive(clap::Args)]
 pub struct Set {
@@ -40,37 +40,32 @@ impl Set {
     }
 
     pub fn in_scene(file: &Path, assignments: &[Assignment], registry: &Arc<Registry>) -> Outcome {
-        let _lock = files::lock(file);
-        let before = Level::open(file, registry.clone())?;
-        Problems::refuse_errors(before.project.schema_problems().to_vec())?;
-        let after = Assignment::apply_all(assignments, &before)?;
-        // Values were checked one by one. Only a name can make the level as a whole wrong.
-        if assignments.iter().any(|assignment| assignment.holds_names(&before)) {
-            let known: HashSet<_> = before.check().into_iter().map(|old| old.message).collect();
-            let new = after.check().into_iter().filter(|problem| !known.contains(&problem.message));
-            Problems::refuse_errors(new.collect())?;
-        }
-        if after.scene != before.scene {
-            after.scene.save(file).map_err(|error| files::not_saved(file, &error))?;
-        }
-        Ok(())
+        writing::edit_existing(file, |text| {
+            let project = Arc::new(Project::containing(file, registry.clone()));
+            let before = Level::new(file, Scene::parse(text.to_owned(), file)?, project);
+            Problems::refuse_errors(before.project.schema_problems().to_vec())?;
+            let after = Assignment::apply_all(assignments, &before)?;
+            // Values were checked one by one. Only a name can make the level as a whole wrong.
+            if assignments.iter().any(|assignment| assignment.holds_names(&before)) {
+                let known: HashSet<_> = before.check().into_iter().map(|old| old.message).collect();
+                let new =
+                    after.check().into_iter().filter(|problem| !known.contains(&problem.message));
+                Problems::refuse_errors(new.collect())?;
+            }
+            Ok(after.scene.text_to_save().map_err(|error| WriteError::io(file, error))?)
+        })
     }
 
     fn set_in_project(&self, root: &Path) -> Outcome {
         let file = root.join(PROJECT_FILE);
-        let _lock = files::lock(&file);
-        let before = files::read_text(&file)?;
-        let after = self.assignments.iter().try_fold(before.clone(), |text, assignment| {
+        let assign = |text: String, assignment: &String| {
             let missing = || Failure::usage(format_args!("`{assignment}` is not `field=VALUE`"));
             let (field, ron) = assignment.split_once('=').ok_or_else(missing)?;
             ProjectSettings::edited(&text, field.trim(), ron).map_err(|error| {
                 Failure::from(Problem::in_file(&file, format!("cannot set {field}: {error}")))
             })
-        })?;
-        if after != before {
-            files::write_text(&file, &after)?;
-        }
-        Ok(())
+        };
+        writing::edit_existing(&file, |text| self.assignments.iter().try_fold(text.into(), assign))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Asks for a path: through the desktop's dialog where there is one, and otherwise our own.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::{Duration, Instant};
 
@@ -9,6 +9,7 @@ use egui::Ui;
 use super::file_browser::FileBrowser;
 use super::{Dialog, Flow, Question, buttons};
 use crate::workspace::Workspace;
+use crate::writing;
 
 /// The desktop's dialog fails as if it were cancelled. No one cancels this fast.
 const FASTEST_CANCEL: Duration = Duration::from_millis(500);
@@ -52,23 +53,34 @@ impl FileRequest {
         }
     }
 
-    /// `path` with the extension that a save needs.
+    /// Lets a name with this extension stand too.
+    pub fn or(mut self, extension: &'static str) -> Self {
+        self.extensions.push(extension);
+        self
+    }
+
+    /// `path` with the extension that a save needs. Desktops append only its last part, so
+    /// `cave`, `cave.ron` and `cave.scene` all become `cave.scene.ron`.
     pub(super) fn completed(&self, path: PathBuf) -> PathBuf {
         let (Purpose::Save, Some(extension)) = (self.purpose, self.extensions.first()) else {
             return path;
         };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let last = extension.rfind('.').map_or(*extension, |at| &extension[at..]);
-        if name.ends_with(last) {
-            path.clone()
-        } else {
-            path.with_file_name(format!("{name}{extension}"))
+        if self.extensions.iter().any(|allowed| name.ends_with(allowed)) {
+            return path;
         }
+        let stem =
+            extension.rsplit('.').filter(|part| !part.is_empty()).fold(&*name, |stem, part| {
+                let split = stem.rsplit_once('.').filter(|(_, end)| end.eq_ignore_ascii_case(part));
+                split.map_or(stem, |(rest, _)| rest)
+            });
+        path.with_file_name(format!("{stem}{extension}"))
     }
 
     fn ask_desktop(&self) -> Option<PathBuf> {
-        let kinds: Vec<_> =
+        let mut kinds: Vec<_> =
             self.extensions.iter().filter_map(|extension| extension.rsplit('.').next()).collect();
+        kinds.dedup();
         let dialog = rfd::FileDialog::new()
             .set_title(self.title)
             .set_directory(&self.folder)
@@ -96,12 +108,29 @@ impl Workspace {
             let start = Instant::now();
             let picked = asked.ask_desktop();
             if picked.is_some() || start.elapsed() > FASTEST_CANCEL {
+                // The user may have turned to the built-in dialog, and then nobody listens.
                 _ = sender.send(picked);
             }
             drop(sender);
             ctx.request_repaint();
         });
         self.show_dialog(DesktopDialog { request, answer, then: Some(Box::new(then)) });
+    }
+
+    /// Asks where `text` is to go, and writes it there. `saved` words the message.
+    pub fn ask_to_write(
+        &mut self,
+        request: FileRequest,
+        text: String,
+        saved: fn(&Self, &Path) -> String,
+    ) {
+        self.ask_for_file(request, move |workspace, path| {
+            let copies = workspace.environment.copies();
+            match writing::overwrite(&path, text.as_bytes(), &copies) {
+                Ok(()) => workspace.inform(copies.noted(saved(workspace, &path))),
+                Err(error) => workspace.complain(format!("Not saved. {error}")),
+            }
+        });
     }
 }
 
@@ -110,8 +139,10 @@ pub(super) fn confirm_replacing(workspace: &mut Workspace, path: PathBuf, then: 
     if !path.exists() {
         return then(workspace, path);
     }
-    let question =
-        Question::new("Replace the file?", format!("{} is there already.", path.display()));
+    let question = Question::new(
+        "Replace the file?",
+        format!("{} is there already.\nIf it is replaced, a copy is kept.", path.display()),
+    );
     workspace.show_dialog(question.choice("Replace", |workspace| then(workspace, path)));
 }
 
@@ -148,5 +179,29 @@ impl Dialog for DesktopDialog {
             }
         }
         Flow::Close
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_gets_the_whole_of_its_extension() {
+        for (extension, typed, expected) in [
+            (".scene.ron", "cave", "cave.scene.ron"),
+            (".scene.ron", "cave.ron", "cave.scene.ron"),
+            (".scene.ron", "cave.scene", "cave.scene.ron"),
+            (".scene.ron", "Cave.Scene.RON", "Cave.scene.ron"),
+            (".scene.ron", "cave.v2.ron", "cave.v2.scene.ron"),
+            (".scene.ron", "scene.ron", "scene.scene.ron"),
+            (".prefab.ron", "crate.ron", "crate.prefab.ron"),
+            (".inputs.ron", "run.ron", "run.inputs.ron"),
+            (".inputs.ron", "cave.scene.ron", "cave.scene.inputs.ron"),
+            (".png", "cave.png", "cave.png"),
+        ] {
+            let request = FileRequest::save("", extension, PathBuf::new(), "");
+            assert_eq!(request.completed(typed.into()), Path::new(expected));
+        }
     }
 }

@@ -13,6 +13,7 @@ use crate::paths::is_occupied;
 use crate::task::{Crashed, Task};
 use crate::ui::{Palette, choice_box, label_in_rest, row_from_right};
 use crate::workspace::Workspace;
+use crate::writing::Copies;
 
 const ROLES: [(Role, &str); 4] = [
     (Role::Plain, "Plain"),
@@ -70,6 +71,8 @@ struct ChooseMapping {
     mapping: Mapping,
     folder: String,
     is_occupied: bool,
+    /// Of the files that the import replaces.
+    copies: Option<Copies>,
     replaces: bool,
     writing: Option<Job<Vec<Problem>>>,
     error: Option<String>,
@@ -93,6 +96,7 @@ impl ChooseMapping {
             summary: format!("It has {}. Check what its names mean to the game.", import.counts()),
             mapping: saved.unwrap_or_else(|_| import.guess()),
             is_occupied: is_occupied(&folder),
+            copies: None,
             folder: folder.display().to_string(),
             import: Arc::new(import),
             replaces: false,
@@ -167,7 +171,9 @@ impl ChooseMapping {
     fn start_writing(&mut self, workspace: &Workspace) {
         let (import, mapping, registry) =
             (self.import.clone(), self.mapping.clone(), workspace.registry.clone());
-        let (folder, existing) = (self.target(), Existing::replace_if(self.replaces));
+        let folder = self.target();
+        let copies = self.copies.insert(workspace.environment.copies()).clone();
+        let existing = Existing { may_replace: self.replaces, copies };
         self.writing = Some(Job::start(&workspace.ctx, move |_| {
             import.write(&mapping, &folder, existing, &registry)
         }));
@@ -176,6 +182,7 @@ impl ChooseMapping {
     fn finish(&self, workspace: &mut Workspace, warnings: Vec<Problem>) {
         let folder = self.target();
         let summary = format!("Imported {} into {}.", self.import.counts(), folder.display());
+        let summary = self.copies.iter().fold(summary, |summary, copies| copies.noted(summary));
         workspace.open_then(&folder, move |workspace| {
             workspace.inform(&summary);
             if !warnings.is_empty() {

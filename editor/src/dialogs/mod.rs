@@ -34,8 +34,9 @@ pub use shortcuts::Shortcuts;
 pub use slice_sheet::SliceSheet;
 pub use tileset::TilesetEditor;
 
+use crate::recovery::TilesetDraft;
 use crate::ui::{Palette, primary_button, row_from_right, semibold};
-use crate::workspace::Workspace;
+use crate::workspace::{TabId, Workspace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Flow {
@@ -58,6 +59,11 @@ pub trait Dialog {
     /// Whether it asks nothing, and only stands in for work that is under way.
     fn is_progress(&self) -> bool {
         false
+    }
+
+    /// Its unsaved work on a tileset, which is kept with that of the tab.
+    fn tileset_draft(&self) -> Option<(TabId, TilesetDraft)> {
+        None
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow;

@@ -1,7 +1,6 @@
 //! Saves a run as an inputs file, with what a test of it is to expect.
 
 use egui::{Button, DragValue, RichText, TextEdit, Ui};
-use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::limits::MAX_RECORDED_TICKS;
 use levelsmith_runtime::internal::replay::{Expectation, Recording, Verdict, When, verify};
 use levelsmith_runtime::scene::Level;
@@ -121,20 +120,22 @@ impl SaveRecording {
 
     fn save(&self, workspace: &mut Workspace) {
         let (recording, folder) = (self.finished(), workspace.recordings_folder());
-        // If this fails, so will the save, which says why.
-        _ = std::fs::create_dir_all(&folder);
+        // Only the last folder is made, lest a project that has moved come back at its old place.
+        if !folder.is_dir()
+            && let Err(error) = std::fs::create_dir(&folder)
+        {
+            log::warn!("cannot make {}: {error}", folder.display());
+        }
         let stem = recording.scene.rsplit('/').next().unwrap_or_default();
         let name = format!("{stem}{}", Recording::EXTENSION);
         let request = FileRequest::save("Save the recording", Recording::EXTENSION, folder, &name);
         if let Some(run) = workspace.tab_mut().run_mut() {
             run.expectations = recording.expectations.clone();
         }
-        workspace.ask_for_file(request, move |workspace, path| {
-            match files::write_text(&path, &recording.to_string()) {
-                Err(problems) => workspace.complain(problems.first()),
-                Ok(()) if workspace.tab().is_unsaved() => workspace
-                    .inform("Saved the recording. Save the scene too, for it to replay the same"),
-                Ok(()) => workspace.inform(format!("Saved {}", path.display())),
+        workspace.ask_to_write(request, recording.to_string(), |workspace, path| {
+            match workspace.tab().is_unsaved() {
+                true => "Saved the recording. Save the scene too, for it to replay the same".into(),
+                false => format!("Saved {}", path.display()),
             }
         });
     }

@@ -1,7 +1,7 @@
 //! A document's file: what it held when last seen, and how it has changed since.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::internal::files;
@@ -11,6 +11,7 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::relocate;
+use crate::writing::{self, Cause, Copies, WriteError};
 
 /// Where a document came from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +20,7 @@ pub enum Origin {
     File,
     /// Nowhere yet.
     Untitled,
-    /// A copy of the sample, which is replaced at each start. Save asks for a place.
+    /// The sample, in a folder of ours. Save asks for a place.
     Sample,
 }
 
@@ -33,8 +34,20 @@ pub enum SaveError {
         /// Whether it is a scene all the same, and so could be merged.
         is_scene: bool,
     },
+    #[error(
+        "the scene could not be read, and the empty one that stands in for it replaces no file"
+    )]
+    StandIn,
+    #[error("its folder has been moved, renamed or deleted")]
+    FolderGone,
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl From<WriteError> for SaveError {
+    fn from(error: WriteError) -> Self {
+        Self::Io(std::io::Error::other(error.cause))
+    }
 }
 
 #[derive(Default)]
@@ -45,6 +58,8 @@ pub struct Saved {
     pub new_project: Option<Arc<Project>>,
     /// How many files were copied into it.
     pub copied_assets: usize,
+    /// Where the file that it replaced is kept.
+    pub copies: Option<Copies>,
 }
 
 #[derive(Clone)]
@@ -56,6 +71,8 @@ pub struct SceneFile {
     is_read: bool,
     /// Whether the file was ever there. One that Save is yet to create is not missed.
     has_existed: bool,
+    /// The nearest folder above the file that was there when it was opened or last saved.
+    folder: Option<PathBuf>,
     problems: Option<Problems>,
     /// Whether the next reading takes a version with new errors too.
     accepts_errors: bool,
@@ -69,6 +86,7 @@ impl SceneFile {
             saved: level.scene.clone(),
             is_read: origin != Origin::Untitled,
             has_existed,
+            folder: nearest_folder(&level.path).filter(|_| origin != Origin::Untitled),
             problems: None,
             accepts_errors: false,
         }
@@ -90,6 +108,16 @@ impl SceneFile {
     /// Notes that the scene stands in for a file that could not be read.
     pub fn standing_in(self) -> Self {
         Self { is_read: false, ..self }
+    }
+
+    /// Whether the scene is an empty one in the place of a file that could not be read.
+    pub fn is_stand_in(&self) -> bool {
+        self.has_existed && !self.is_read
+    }
+
+    /// Whether a save would have to make a folder again that has gone since.
+    pub fn is_folder_gone(&self) -> bool {
+        self.folder.as_ref().is_some_and(|folder| !folder.is_dir())
     }
 
     pub fn origin(&self) -> Origin {
@@ -148,38 +176,72 @@ impl SceneFile {
     /// Writes `level` to its file, unless that would overwrite what is not merged into it.
     pub fn save(&mut self, level: &Level) -> Result<Saved, SaveError> {
         let path = &level.path;
-        let _lock = files::lock(path);
+        if self.is_folder_gone() {
+            return Err(SaveError::FolderGone);
+        }
         // The watcher may not have told of the latest outside change yet.
-        if let Some(before) = self.read(level) {
-            return Err(SaveError::Changed { before });
+        self.refuse_outside_change(level)?;
+        let seen = path.exists().then(|| self.saved.text());
+        if level.scene == self.saved && seen.is_some() {
+            return Ok(Saved::default());
         }
-        if self.problems.is_some() && path.exists() {
-            return Err(SaveError::UnreadChange { is_scene: Self::read_scene(path).is_ok() });
+        let text = level.scene.text_to_save()?;
+        let seen = seen.as_deref().filter(|_| self.is_read).map(str::as_bytes);
+        if let Err(error) = writing::replace(path, seen, text.as_bytes()) {
+            if matches!(error.cause, Cause::Changed) {
+                self.refuse_outside_change(level)?;
+            }
+            return Err(error.into());
         }
-        if level.scene != self.saved || !path.exists() {
-            // A `git checkout` may have taken the folder along with the file.
-            path.parent().map(std::fs::create_dir_all).transpose()?;
-            self.write(&level.scene, path)?;
-        }
+        self.note_written(&level.scene, path);
         Ok(Saved::default())
     }
 
-    /// Writes `level` to `path`, whatever is there, with the assets that the project there lacks.
-    /// That is the document's file from now on.
-    pub fn save_as(&mut self, level: &Level, path: &Path) -> Result<Saved, SaveError> {
+    fn refuse_outside_change(&mut self, level: &Level) -> Result<(), SaveError> {
+        if let Some(before) = self.read(level) {
+            return Err(SaveError::Changed { before });
+        }
+        match self.problems.is_some() && level.path.exists() {
+            false => Ok(()),
+            true if self.is_stand_in() => Err(SaveError::StandIn),
+            true => {
+                Err(SaveError::UnreadChange { is_scene: Self::read_scene(&level.path).is_ok() })
+            }
+        }
+    }
+
+    /// Writes `level` to `path`, with the assets that the project there lacks. That is the
+    /// document's file from now on. A file that is there goes to `copies`.
+    pub fn save_as(
+        &mut self,
+        level: &Level,
+        path: &Path,
+        copies: Copies,
+    ) -> Result<Saved, SaveError> {
+        if self.is_stand_in() && path.exists() {
+            return Err(SaveError::StandIn);
+        }
+        let text = level.scene.text_to_save()?;
         let project = Project::containing(path, level.project.registry().clone());
         let copied_assets = relocate::copy_assets(level, project.root().unwrap_or(path))?;
-        self.write(&level.scene, path)?;
+        writing::overwrite(path, text.as_bytes(), &copies)?;
+        self.note_written(&level.scene, path);
         // It is read again, since its schema files may have come along.
         let new_project = (project.root() != level.project.root())
             .then(|| Arc::new(project.refreshed().unwrap_or(project)));
-        Ok(Saved { is_elsewhere: true, new_project, copied_assets })
+        Ok(Saved { is_elsewhere: true, new_project, copied_assets, copies: Some(copies) })
     }
 
-    fn write(&mut self, scene: &Scene, path: &Path) -> std::io::Result<()> {
-        scene.save(path)?;
-        (self.origin, self.has_existed, self.is_read) = (Origin::File, true, true);
-        (self.saved, self.problems) = (scene.clone(), None);
-        Ok(())
+    fn note_written(&mut self, scene: &Scene, path: &Path) {
+        self.origin = Origin::File;
+        self.saved = scene.clone();
+        self.is_read = true;
+        self.has_existed = true;
+        self.folder = nearest_folder(path);
+        self.problems = None;
     }
+}
+
+fn nearest_folder(file: &Path) -> Option<PathBuf> {
+    file.ancestors().skip(1).find(|folder| folder.is_dir()).map(Path::to_owned)
 }

@@ -11,7 +11,7 @@ use levelsmith_runtime::internal::scene::Scene;
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::scene::Level;
 
-use crate::library::write_with_folders;
+use crate::writing;
 
 /// Copies the files that `level` needs into the project at `root`, and says how many. A file that
 /// is there already stays as it is.
@@ -24,7 +24,7 @@ pub fn copy_assets(level: &Level, root: &Path) -> io::Result<usize> {
             continue;
         };
         if !target.exists() {
-            write_with_folders(&target, &files::read_bytes(&file)?)?;
+            writing::create(&target, &files::read_bytes(&file)?)?;
             count += 1;
         }
     }
@@ -45,7 +45,7 @@ fn copy_unsaved_prefabs(level: &Level, root: &Path) -> io::Result<usize> {
     for name in level.project.pinned(kind).iter().filter(|name| *name != own_name.as_str()) {
         let path = target.place_for(kind, name).filter(|path| !path.exists());
         if let Some((path, bytes)) = path.zip(level.project.bytes(kind, name)) {
-            write_with_folders(&path, &bytes)?;
+            writing::create(&path, &bytes)?;
             count += 1;
         }
     }

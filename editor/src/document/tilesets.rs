@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::merge_files;
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::internal::tiles::Tileset;
 use levelsmith_runtime::{Problem, Problems};
 
-use crate::library;
+use crate::{library, writing};
 
 const NO_FOLDER: &str = "Save the scene first, so that its tilesets have a folder";
 
@@ -30,27 +29,26 @@ pub fn name_fault(project: &Project, name: &str) -> Option<String> {
 
 /// Writes what `new` changes in `old` to the file of `name`.
 pub fn save(project: &Project, name: &str, old: &Tileset, new: &Tileset) -> Result<(), String> {
-    let kind = AssetKind::Tileset;
-    let (text, path) = match project.file(kind, name) {
-        Some(path) => (rewritten(project, &path, old, new).map_err(|it| it.to_string())?, path),
-        None => {
-            let folder = project.root().ok_or(NO_FOLDER)?.join(kind.folder());
-            (new.to_ron(), folder.join(format!("{name}{}", kind.extension())))
-        }
+    let path = project.place_for(AssetKind::Tileset, name).ok_or(NO_FOLDER)?;
+    library::refuse_moved(project).map_err(|error| error.to_string())?;
+    let checked = |text: String| Tileset::parse(&text, &path).map(|_| text);
+    let saved = if path.exists() {
+        writing::edit_existing(&path, |text| checked(rewritten(project, &path, text, old, new)?))
+    } else {
+        checked(new.to_ron()).and_then(|text| Ok(writing::create(&path, text.as_bytes())?))
     };
-    Tileset::parse(&text, &path).map_err(|problems| problems.to_string())?;
-    library::write_with_folders(&path, text.as_bytes())
-        .map_err(|error| files::not_saved(&path, &error).to_string())
+    saved.map_err(|problems| problems.to_string())
 }
 
 /// The file keeps its comments, and what was changed in it meanwhile.
 fn rewritten(
     project: &Project,
     path: &Path,
+    text: &str,
     old: &Tileset,
     new: &Tileset,
 ) -> Result<String, Problems> {
-    let texts = [old.to_ron(), files::read_text(path)?, new.to_ron()];
+    let texts = [old.to_ron(), text.to_owned(), new.to_ron()];
     let is_unchanged = Tileset::parse(&texts[1], path)?.0 == *old;
     let (text, conflicts) =
         merge_files(texts.each_ref().map(|text| (path, text.as_str())), project.registry())?;

@@ -9,14 +9,18 @@ use levelsmith_runtime::internal::project::PROJECT_FILE;
 use levelsmith_runtime::scene::Level;
 use lucide_icons::Icon;
 
+use super::Output;
 use super::contents::{Contents, missing_systems};
 use crate::commands::Command;
-use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
+use crate::dialogs::{Dialog, FileRequest, Flow, Question, Report, buttons};
 use crate::document::Origin;
 use crate::paths::scene_name;
 use crate::task::Task;
 use crate::ui::{Palette, primary_button};
 use crate::workspace::Workspace;
+use crate::writing::{Existing, WriteError};
+
+const NOT_EXPORTED: &str = "Nothing was exported";
 
 pub static EXPORT_GAME: Command = Command::new("Export the game…", export_game).icon(Icon::Package);
 
@@ -29,21 +33,44 @@ pub static EXPORT_PNG: Command = Command::new("Export as PNG…", |workspace| {
 });
 
 /// The scene as it is in the editor, saved or not.
-fn export_scene(
+pub fn export_scene(
     workspace: &mut Workspace,
     title: &'static str,
     extension: &'static str,
-    write: fn(&Level, &Path) -> Result<(), Problems>,
+    make: fn(&Level, &Path) -> Result<Output, Problems>,
 ) {
     let level = workspace.tab().authored().level().clone();
     let name = scene_name(&level.path) + extension;
     let request = FileRequest::save(title, extension, workspace.browsing_folder(), &name);
-    workspace.ask_for_file(request, move |workspace, file| match write(&level, &file) {
-        Ok(()) => workspace.inform(format!("Exported {}", file.display())),
-        Err(problems) => {
-            workspace.show_dialog(Question::new("Nothing was exported", problems.first()))
-        }
+    workspace.ask_for_file(request, move |workspace, file| match make(&level, &file) {
+        Ok(output) => write_output(workspace, output, file, false),
+        Err(problems) => workspace.show_dialog(Question::new(NOT_EXPORTED, problems.first())),
     });
+}
+
+fn write_output(workspace: &mut Workspace, output: Output, file: PathBuf, may_replace: bool) {
+    let existing = Existing { may_replace, copies: workspace.environment.copies() };
+    match output.write(&existing) {
+        Ok(()) => {
+            let summary = existing.copies.noted(format!("Exported {}", file.display()));
+            if output.warnings.is_empty() {
+                workspace.inform(summary);
+            } else {
+                workspace.show_dialog(Report::new("Export report", summary, output.warnings));
+            }
+        }
+        // The file dialog has asked about this one.
+        Err(error) if error.needs_consent() && error.path == file => {
+            write_output(workspace, output, file, true);
+        }
+        Err(error) if error.needs_consent() => {
+            let replace = |workspace: &mut Workspace| write_output(workspace, output, file, true);
+            let text = format!("{error}.\nIf it is replaced, a copy is kept.");
+            workspace
+                .show_dialog(Question::new("Replace the file?", text).choice("Replace", replace));
+        }
+        Err(error) => workspace.show_dialog(Question::new(NOT_EXPORTED, error)),
+    }
 }
 
 /// A game is exported from its files, so the scene is saved first.
@@ -61,9 +88,28 @@ struct ExportGame {
     source: PathBuf,
     folder: String,
     all_assets: bool,
-    work: Option<Task<Result<(), Problems>>>,
-    failure: Option<String>,
+    /// It gives the message for the status line.
+    work: Option<Task<Result<String, Failure>>>,
+    failure: Option<Failure>,
     warning: Option<String>,
+}
+
+struct Failure {
+    text: String,
+    /// Whether the export would go ahead if the user allowed it.
+    needs_consent: bool,
+}
+
+impl Failure {
+    fn new(cause: impl ToString) -> Self {
+        Self { text: cause.to_string(), needs_consent: false }
+    }
+}
+
+impl From<WriteError> for Failure {
+    fn from(error: WriteError) -> Self {
+        Self { text: error.to_string(), needs_consent: error.needs_consent() }
+    }
 }
 
 impl ExportGame {
@@ -87,7 +133,9 @@ impl ExportGame {
     fn form(&mut self, ui: &mut Ui, workspace: &Workspace) {
         ui.label("A folder with the scenes, the assets that they use and the player. The program \"play\" in it starts the game.");
         let field = TextEdit::singleline(&mut self.folder).desired_width(f32::INFINITY);
-        ui.add(field.margin(egui::vec2(6.0, 3.0))).accessible_name("Export folder");
+        if ui.add(field.margin(egui::vec2(6.0, 3.0))).accessible_name("Export folder").changed() {
+            self.failure = None;
+        }
         ui.checkbox(&mut self.all_assets, "Take the assets that no scene names too");
         let palette = Palette::of(ui);
         if let Some(tab) = workspace.tabs().iter().find(|tab| tab.is_unsaved()) {
@@ -99,18 +147,28 @@ impl ExportGame {
         if let Some(warning) = &self.warning {
             ui.colored_label(palette.warning, format!("Note that {warning}."));
         }
-        if let Some(failure) = &self.failure {
-            ui.label(
-                RichText::new(format!("Nothing was exported. {failure}")).color(palette.error),
-            );
+        if let Some(Failure { text, needs_consent }) = &self.failure {
+            ui.label(RichText::new(format!("{NOT_EXPORTED}. {text}")).color(palette.error));
+            if *needs_consent {
+                ui.label("Export anyway keeps a copy of each such file that it replaces.");
+            }
         }
     }
 
-    fn start(&mut self, workspace: &Workspace) {
+    fn start(&mut self, workspace: &Workspace, may_replace: bool) {
         let (source, folder) = (self.source.clone(), PathBuf::from(self.folder.trim()));
         let (registry, all_assets) = (workspace.registry.clone(), self.all_assets);
-        let export = move |_| Contents::gather(&source, &registry, all_assets)?.write(&folder);
-        (self.work, self.failure) = (Some(Task::start(&workspace.ctx, export)), None);
+        let existing = Existing { may_replace, copies: workspace.environment.copies() };
+        let export = move |_| {
+            let contents = Contents::gather(&source, &registry, all_assets);
+            contents
+                .map_err(|problems| Failure::new(problems.first()))?
+                .write(&folder, &existing)?;
+            let done = format!("Exported. {} starts the game.", folder.join("play").display());
+            Ok(existing.copies.noted(done))
+        };
+        self.work = Some(Task::start(&workspace.ctx, export));
+        self.failure = None;
     }
 }
 
@@ -129,28 +187,28 @@ impl Dialog for ExportGame {
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
         match self.work.take_if(|work| work.is_done()).and_then(|mut work| work.take()) {
-            Some(Ok(Ok(()))) => {
-                let player = Path::new(self.folder.trim()).join("play");
-                workspace.inform(format!("Exported. {} starts the game.", player.display()));
+            Some(Ok(Ok(done))) => {
+                workspace.inform(done);
                 return Flow::Close;
             }
-            Some(Ok(Err(problems))) => self.failure = Some(problems.first().to_string()),
-            Some(Err(_)) => self.failure = Some("The export crashed.".into()),
+            Some(Ok(Err(failure))) => self.failure = Some(failure),
+            Some(Err(crash)) => self.failure = Some(Failure::new(crash)),
             None => {}
         }
         ui.add_enabled_ui(self.work.is_none(), |ui| self.form(ui, workspace));
-        let (starts, cancels) = buttons(ui, |ui| {
+        buttons(ui, |ui| {
             if self.work.is_some() {
                 ui.spinner();
-                return (false, false);
+                return Flow::Stay;
             }
             let has_folder = !self.folder.trim().is_empty();
             let starts = ui.add_enabled_ui(has_folder, |ui| primary_button(ui, "Export")).inner;
-            (starts, ui.button("Cancel").clicked())
-        });
-        if starts {
-            self.start(workspace);
-        }
-        if cancels { Flow::Close } else { Flow::Stay }
+            let can_insist = self.failure.as_ref().is_some_and(|failure| failure.needs_consent);
+            let insists = can_insist && ui.button("Export anyway").clicked();
+            if starts || insists {
+                self.start(workspace, insists);
+            }
+            if ui.button("Cancel").clicked() { Flow::Close } else { Flow::Stay }
+        })
     }
 }

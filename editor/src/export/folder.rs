@@ -1,25 +1,45 @@
 //! Writes an exported game, entirely or not at all.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use levelsmith_runtime::internal::files;
+use levelsmith_runtime::internal::files::{self, is_same_file};
 use levelsmith_runtime::internal::project::{EXPORT_MANIFEST, PROJECT_FILE};
 use levelsmith_runtime::internal::scene::FORMAT_VERSION;
 use levelsmith_runtime::schema::Field;
-use levelsmith_runtime::{Problem, Problems};
 use serde::{Deserialize, Serialize};
 
-use super::{Contents, cannot_write};
+use super::Contents;
+use crate::paths::is_desktop_litter;
+use crate::writing::{self, Batch, Cause, Existing, WriteError, checksum};
 
-/// What the file [`EXPORT_MANIFEST`] holds.
+/// What the file [`EXPORT_MANIFEST`] holds. Files go by their place in the folder, with `/`.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
     version: u32,
-    /// What the export wrote, and the next one may therefore replace.
+    /// What the export wrote.
     files: BTreeSet<String>,
+    /// The SHA-256 of each, by which the next export knows that it is untouched. 0.1 wrote none.
+    #[serde(default)]
+    checksums: BTreeMap<String, String>,
+}
+
+impl Manifest {
+    fn of(files: &BTreeMap<String, Vec<u8>>) -> Self {
+        let checksums = files.iter().map(|(place, bytes)| (place.clone(), checksum(bytes)));
+        let files = files.keys().cloned().collect();
+        Self { version: FORMAT_VERSION, files, checksums: checksums.collect() }
+    }
+
+    /// One that cannot be read vouches for no file.
+    fn parse(bytes: &[u8]) -> Self {
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        let manifest: Self = serde_json::from_slice(bytes).unwrap_or_default();
+        let files = manifest.files.iter().map(|place| place.replace('\\', "/")).collect();
+        Self { files, ..manifest }
+    }
 }
 
 fn player_name() -> String {
@@ -34,69 +54,102 @@ pub fn exported_folder() -> Option<PathBuf> {
 
 impl Contents {
     /// Makes `target` the game, with this program as its player. It replaces an earlier export.
-    pub fn write(&self, target: &Path) -> Result<(), Problems> {
-        if let Some(file) = foreign_file(target) {
-            let message = format!(
-                "`{}` is no part of an earlier export: choose a new or an empty folder",
-                file.display()
-            );
-            return Err(Problem::in_file(target, message).into());
+    /// A file that was edited or put there since stops it, unless `existing` allows: then one that
+    /// is in the way is replaced with a copy, and the others stay.
+    pub fn write(&self, target: &Path, existing: &Existing) -> Result<(), WriteError> {
+        self.refuse_own_folder(target)?;
+        let mut new = self.read_all()?;
+        let manifest = serde_json::to_vec_pretty(&Manifest::of(&new));
+        let manifest = manifest.map_err(|error| WriteError::io(target, error.into()))?;
+        let old_manifest = writing::read(&target.join(EXPORT_MANIFEST))?;
+        let earlier = old_manifest.as_deref().map(Manifest::parse).unwrap_or_default();
+
+        // What goes comes first, since a new file may need its name for a folder.
+        let mut dropped = files_in(target)?;
+        dropped.retain(|place| !new.contains_key(place));
+        let places: Vec<_> = dropped.iter().chain(new.keys()).cloned().collect();
+        let mut batch = Batch::default();
+        for place in places {
+            let path = target.join(&place);
+            let contents = new.remove(&place);
+            let is_ours = earlier.files.contains(&place) && !path.is_symlink();
+            if !is_ours && contents.is_none() {
+                match existing.may_replace {
+                    true => continue,
+                    false => return Err(Cause::Foreign.at(&path)),
+                }
+            }
+            let seen = writing::read(&path)?;
+            let lost = seen.as_deref().filter(|_| seen != contents);
+            let vouched = earlier.checksums.get(&place).filter(|_| is_ours);
+            let needs_copy = lost.is_some_and(|lost| vouched != Some(&checksum(lost)));
+            let is_of_first_release = is_ours && vouched.is_none();
+            if needs_copy && !is_of_first_release && !existing.may_replace {
+                return Err(if is_ours { Cause::Edited } else { Cause::Foreign }.at(&path));
+            }
+            let change = batch.change(path, seen, contents).program(place == player_name());
+            change.keeping(needs_copy.then_some(&existing.copies));
         }
-        Ok(replace_folder(target, |folder| self.fill(folder)).map_err(cannot_write(target))?)
+        batch.change(target.join(EXPORT_MANIFEST), old_manifest, Some(manifest));
+        batch.commit()?;
+        dropped.iter().for_each(|place| remove_empty_folders(target, place));
+        Ok(())
     }
 
-    fn fill(&self, folder: &Path) -> io::Result<()> {
+    fn refuse_own_folder(&self, target: &Path) -> Result<(), WriteError> {
+        let is_source =
+            |(place, source): (&PathBuf, &PathBuf)| is_same_file(&target.join(place), source);
+        let cause = if target.is_file() {
+            "this is a file: name a folder"
+        } else if self.files.iter().any(is_source) {
+            "this is the project itself, and no part of an earlier export: name another folder"
+        } else {
+            return Ok(());
+        };
+        Err(WriteError::io(target, io::Error::other(cause)))
+    }
+
+    /// The contents of each file of the game, by its place.
+    fn read_all(&self) -> Result<BTreeMap<String, Vec<u8>>, WriteError> {
+        let unread = |path: &Path, error| {
+            WriteError::io(path, io::Error::other(format!("it cannot be read: {error}")))
+        };
+        let mut all = BTreeMap::new();
         for (place, source) in &self.files {
-            let named = |error| io::Error::other(format!("{}: {error}", source.display()));
-            fs::create_dir_all(folder.join(place).parent().unwrap_or(folder))?;
-            fs::write(folder.join(place), files::read_bytes(source).map_err(named)?)?;
+            let contents = files::read_bytes(source).map_err(|error| unread(source, error))?;
+            all.insert(with_slashes(place), contents);
         }
-        fs::write(folder.join(PROJECT_FILE), format!("Project{}\n", self.settings.to_value()))?;
-        fs::copy(std::env::current_exe()?, folder.join(player_name()))?;
-        let manifest = Manifest { version: FORMAT_VERSION, files: files_in(folder) };
-        fs::write(folder.join(EXPORT_MANIFEST), serde_json::to_vec_pretty(&manifest)?)
+        all.insert(PROJECT_FILE.into(), format!("Project{}\n", self.settings.to_value()).into());
+        let program = std::env::current_exe().and_then(fs::read);
+        all.insert(player_name(), program.map_err(|error| unread(player_name().as_ref(), error))?);
+        Ok(all)
     }
 }
 
-fn files_in(folder: &Path) -> BTreeSet<String> {
-    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
-    let files = entries
-        .filter(|entry| !entry.path().is_dir() || entry.depth() > 0 && entry.path_is_symlink());
-    let place = |path: &Path| path.strip_prefix(folder).unwrap_or(path).display().to_string();
-    files.map(|file| place(file.path())).collect()
+fn with_slashes(place: &Path) -> String {
+    place.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }
 
-/// A file that replacing `target` would destroy, and that no export put there.
-fn foreign_file(target: &Path) -> Option<PathBuf> {
-    if target.is_file() {
-        return Some(target.to_owned());
+/// The places of the files in `folder`, but for the manifest and what a desktop or a kill leaves.
+fn files_in(folder: &Path) -> Result<Vec<String>, WriteError> {
+    if !folder.exists() {
+        return Ok(Vec::new());
     }
-    let manifest = fs::read(target.join(EXPORT_MANIFEST)).unwrap_or_default();
-    let listed = serde_json::from_slice::<Manifest>(&manifest).unwrap_or_default().files;
-    let is_foreign = |file: &String| file != EXPORT_MANIFEST && !listed.contains(file);
-    files_in(target).into_iter().find(is_foreign).map(|file| target.join(file))
-}
-
-/// Lets `fill` make the new contents of `target` beside it, then swaps them in.
-pub fn replace_folder(target: &Path, fill: impl FnOnce(&Path) -> io::Result<()>) -> io::Result<()> {
-    let target = target.canonicalize().or_else(|_| std::path::absolute(target))?;
-    let parent = target.parent().ok_or_else(|| io::Error::other("this is the root folder"))?;
-    fs::create_dir_all(parent)?;
-    let workspace = tempfile::Builder::new().prefix(".levelsmith-").tempdir_in(parent)?;
-    let [new, old] = ["new", "old"].map(|name| workspace.path().join(name));
-    fs::create_dir(&new)?;
-    fill(&new)?;
-    if !target.exists() {
-        return fs::rename(new, target);
+    let mut places = Vec::new();
+    for entry in walkdir::WalkDir::new(folder).min_depth(1).sort_by_file_name() {
+        let entry = entry.map_err(|error| WriteError::io(folder, error.into()))?;
+        let path = entry.path();
+        let place = with_slashes(path.strip_prefix(folder).unwrap_or(path));
+        let is_passed_over = is_desktop_litter(path) || writing::is_leftover(path);
+        if !entry.file_type().is_dir() && place != EXPORT_MANIFEST && !is_passed_over {
+            places.push(place);
+        }
     }
-    // The folder itself stays, since a shell may be in it.
-    fs::create_dir(&old)?;
-    let swapped = move_all(&target, &old)
-        .and_then(|()| move_all(&new, &target).inspect_err(|_| _ = move_all(&target, &new)));
-    swapped.inspect_err(|_| _ = move_all(&old, &target))
+    Ok(places)
 }
 
-fn move_all(from: &Path, to: &Path) -> io::Result<()> {
-    let entries = from.read_dir()?.collect::<io::Result<Vec<_>>>()?;
-    entries.iter().try_for_each(|entry| fs::rename(entry.path(), to.join(entry.file_name())))
+fn remove_empty_folders(target: &Path, place: &str) {
+    let folders = Path::new(place).ancestors().skip(1).filter(|it| !it.as_os_str().is_empty());
+    // It fails for one that still holds a file, and that one is to stay.
+    folders.for_each(|folder| _ = fs::remove_dir(target.join(folder)));
 }

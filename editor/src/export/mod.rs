@@ -4,11 +4,11 @@ mod contents;
 mod dialog;
 mod folder;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub use contents::{Contents, missing_systems};
-pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG};
-pub use folder::{exported_folder, replace_folder};
+pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG, export_scene};
+pub use folder::exported_folder;
 use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::render::SoftwareBackend;
 use levelsmith_runtime::render::RenderSystem;
@@ -16,15 +16,47 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Problem, Problems};
 
-/// Writes `level` with its prefabs resolved and its defaults filled in.
-pub fn json(level: &Level, file: &Path) -> Result<(), Problems> {
-    let mut json = serde_json::to_vec_pretty(&level.plain()?).map_err(cannot_write(file))?;
-    json.push(b'\n');
-    write(file, &json)
+use crate::writing::{Batch, Existing, Seal, WriteError};
+
+/// Files that were made from a level, and are yet to be written.
+#[derive(Default)]
+pub struct Output {
+    files: Vec<(PathBuf, Seal, Vec<u8>)>,
+    /// What they lack.
+    pub warnings: Vec<Problem>,
 }
 
-/// Draws all of `level` before its first tick, one pixel a unit.
-pub fn png(level: &Level, file: &Path) -> Result<(), Problems> {
+impl Output {
+    /// Of one file, unless [`refuse_source`] objects.
+    pub fn of(file: &Path, seal: Seal, contents: Vec<u8>) -> Result<Self, Problems> {
+        refuse_source(file)?;
+        let mut output = Self::default();
+        output.add(file.to_owned(), seal, contents);
+        Ok(output)
+    }
+
+    pub fn add(&mut self, file: PathBuf, seal: Seal, contents: Vec<u8>) {
+        self.files.push((file, seal, contents));
+    }
+
+    pub fn write(&self, existing: &Existing) -> Result<(), WriteError> {
+        let mut batch = Batch::default();
+        for (file, seal, contents) in &self.files {
+            batch.output(file, *seal, contents, existing)?;
+        }
+        batch.commit()
+    }
+}
+
+/// `level` with its prefabs resolved and its defaults filled in.
+pub fn json(level: &Level, file: &Path) -> Result<Output, Problems> {
+    let mut json = serde_json::to_vec_pretty(&level.plain()?).map_err(cannot_write(file))?;
+    json.push(b'\n');
+    Output::of(file, Seal::Json, json)
+}
+
+/// All of `level` before its first tick, one pixel a unit.
+pub fn png(level: &Level, file: &Path) -> Result<Output, Problems> {
     let (game, problems) = Game::checked(level.clone());
     Problems::refuse_errors(problems)?;
     let mut backend = SoftwareBackend::default();
@@ -37,13 +69,7 @@ pub fn png(level: &Level, file: &Path) -> Result<(), Problems> {
             format!("this scene is over {most} pixels, the limit: {advice}"),
         )
     })?;
-    write(file, &picture.to_png().map_err(cannot_write(file))?)
-}
-
-/// Writes what was made from a level, unless [`refuse_source`] objects.
-pub fn write(file: &Path, contents: &[u8]) -> Result<(), Problems> {
-    refuse_source(file)?;
-    Ok(files::write_atomically(file, contents).map_err(cannot_write(file))?)
+    Output::of(file, Seal::Png, picture.to_png().map_err(cannot_write(file))?)
 }
 
 /// For an output that is not RON, a RON file as the target is a slip that would destroy a scene.

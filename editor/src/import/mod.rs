@@ -35,8 +35,9 @@ pub use mapping::{Mapping, Role, choose};
 use model::Source;
 use report::Report;
 use source_file::SourceFile;
-pub use staging::Existing;
 pub use write::REPORT_FILE;
+
+pub use crate::writing::Existing;
 
 /// How the names of the files that can be imported end.
 pub const EXTENSIONS: &[&str] = &[".tmx", ".tmj", ".world", ".ldtk", ".json", ".xml"];

@@ -12,6 +12,8 @@ use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::schema::AssetKind;
 
+use crate::writing;
+
 /// The file that a new asset called `name` gets.
 pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<PathBuf> {
     let is_plain = |part| matches!(part, Component::Normal(_));
@@ -39,7 +41,8 @@ pub fn add(project: &Project, kind: AssetKind, wish: &str, contents: &[u8]) -> i
     let is_free = |name: &String| !taken.contains(name) && project.file(kind, name).is_none();
     let name = names.find(|name| is_free(name) || has_contents(name)).unwrap_or_default();
     if is_free(&name) {
-        write_with_folders(&path_for(project, kind, &name)?, contents)?;
+        refuse_moved(project)?;
+        writing::create(&path_for(project, kind, &name)?, contents)?;
     }
     Ok(name)
 }
@@ -64,7 +67,13 @@ pub fn import(project: &Project, kind: AssetKind, file: &Path) -> io::Result<Str
     add(project, kind, &wish, &contents)
 }
 
-pub fn write_with_folders(path: &Path, contents: &[u8]) -> io::Result<()> {
-    path.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-    files::write_atomically(path, contents)
+/// A write would make the folder again at its old place, with nothing else of the project in it.
+pub fn refuse_moved(project: &Project) -> io::Result<()> {
+    match project.root().filter(|root| !Path::new(".").join(root).is_dir()) {
+        Some(root) => Err(io::Error::other(format!(
+            "the project's folder {} is not there: use Save as first",
+            root.display()
+        ))),
+        None => Ok(()),
+    }
 }

@@ -8,6 +8,7 @@ use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::project::{AssetRename, Project};
 
 use crate::paths;
+use crate::writing::Batch;
 
 /// A file's text before and after.
 struct Rewrite {
@@ -27,28 +28,24 @@ pub fn rename(project: &Arc<Project>, rename: &AssetRename) -> io::Result<(PathB
         return Err(io::Error::other(format!("the name `{to}` is taken")));
     }
     let rewrites = rewrites(project, rename)?;
-    let mut written = 0;
-    let outcome = (|| {
-        for rewrite in &rewrites {
-            files::write_atomically(&rewrite.path, rewrite.after.as_bytes())?;
-            written += 1;
-        }
-        target.parent().map_or(Ok(()), std::fs::create_dir_all)?;
-        std::fs::rename(&source, &target)
-    })();
-    if outcome.is_err() {
-        for rewrite in &rewrites[..written] {
-            files::write_atomically(&rewrite.path, rewrite.before.as_bytes())?;
-        }
+    let users = rewrites.len();
+    let mut batch = Batch::default();
+    for Rewrite { path, before, after } in rewrites {
+        batch.change(path, Some(before.into()), Some(after.into()));
     }
-    outcome.map(|()| (target, rewrites.len()))
+    batch.rename(source, target.clone());
+    batch.commit()?;
+    Ok((target, users))
 }
 
 fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewrite>> {
     let users = [".scene.ron", ".prefab.ron", ".tileset.ron", ".project.ron", ".inputs.ron"];
     let mut rewrites = Vec::new();
-    for path in project.root().map(|root| paths::project_files(root, &users)).unwrap_or_default() {
-        let Ok(before) = files::read_text(&path) else { continue };
+    let paths = project.root().map(|root| paths::project_files(root, &users)).transpose();
+    for path in paths.map_err(io::Error::other)?.unwrap_or_default() {
+        let before = files::read_text(&path).map_err(|problems| {
+            io::Error::other(format!("a file that may use it cannot be read: {}", problems.first()))
+        })?;
         if !before.contains(rename.from.rsplit('/').next().unwrap_or_default()) {
             continue;
         }

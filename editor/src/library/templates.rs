@@ -7,7 +7,7 @@ use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
 use levelsmith_runtime::internal::scene::Scene;
 use levelsmith_runtime::internal::schema::Value;
 
-use super::write_with_folders;
+use crate::writing::Batch;
 
 const ARENA: &str = include_str!("../../templates/arena.scene.ron");
 const PROJECT: &str = include_str!("../../templates/game/levelsmith.project.ron");
@@ -47,15 +47,16 @@ impl Template {
             )));
         }
         let title = Value::Text(title.into()).to_string();
+        let mut batch = Batch::default();
         for (name, mut contents) in self.files() {
             if name == Path::new(PROJECT_FILE) {
                 let text = String::from_utf8_lossy(&contents);
                 let named = ProjectSettings::edited(&text, "name", &title);
                 contents = named.map_err(io::Error::other)?.into();
             }
-            write_with_folders(&folder.join(name), &contents)?;
+            batch.create(folder.join(name), contents);
         }
-        Ok(())
+        Ok(batch.commit()?)
     }
 
     fn files(self) -> Vec<(PathBuf, Vec<u8>)> {

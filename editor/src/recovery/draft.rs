@@ -3,11 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::files::{read_bytes, write_atomically};
+use levelsmith_runtime::internal::files::read_bytes;
 use levelsmith_runtime::internal::scene::{FORMAT_VERSION, Scene};
+use levelsmith_runtime::internal::tiles::Tileset;
 use serde::{Deserialize, Serialize};
 
 use crate::document::prefab_log::{PrefabChange, PrefabLog};
+use crate::writing;
 
 pub(super) const EXTENSION: &str = "draft";
 
@@ -26,6 +28,28 @@ pub struct Draft {
     pub tweaked: Option<Scene>,
     /// What the tab has done to prefabs.
     pub prefabs: PrefabLog,
+    pub tileset: Option<TilesetDraft>,
+}
+
+/// The work in an open tileset editor. On disk each version is its text.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TilesetDraft<T = Tileset> {
+    pub name: String,
+    pub is_new: bool,
+    /// As it was opened.
+    pub original: T,
+    pub edited: T,
+}
+
+impl<T> TilesetDraft<T> {
+    fn converted<U>(&self, convert: impl Fn(&T) -> Option<U>) -> Option<TilesetDraft<U>> {
+        Some(TilesetDraft {
+            name: self.name.clone(),
+            is_new: self.is_new,
+            original: convert(&self.original)?,
+            edited: convert(&self.edited)?,
+        })
+    }
 }
 
 /// The first line of a draft's file, as JSON. The edited text follows, then the tweaked one. The
@@ -39,6 +63,7 @@ struct Header {
     base: String,
     edited_bytes: usize,
     prefabs: Vec<PrefabTexts>,
+    tileset: Option<TilesetDraft<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -61,9 +86,11 @@ impl Draft {
             base: base.to_owned(),
             edited_bytes: edited.len(),
             prefabs: self.prefab_texts(),
+            tileset: self.tileset.as_ref().and_then(|it| it.converted(|it| Some(it.to_ron()))),
         })?;
         let tweaked = self.tweaked.as_ref().map(Scene::text).unwrap_or_default();
-        write_atomically(path, [&header, "\n", &edited, &tweaked].concat().as_bytes())
+        let contents = [&header, "\n", &edited, &tweaked].concat();
+        Ok(writing::replace(path, writing::read(path)?.as_deref(), contents.as_bytes())?)
     }
 
     fn prefab_texts(&self) -> Vec<PrefabTexts> {
@@ -90,8 +117,13 @@ impl Draft {
             let [before, after] = [before, after].map(|text| scene(&text?));
             prefabs.push(&name.as_str().into(), PrefabChange::new(before, after));
         }
+        let tileset = |text: &String| {
+            let read = Tileset::parse(text, path);
+            read.inspect_err(|problems| log::warn!("{problems}")).ok().map(|(tileset, _)| tileset)
+        };
         Some(Self {
             prefabs,
+            tileset: header.tileset.and_then(|texts| texts.converted(tileset)),
             file: header.file.map(PathBuf::from),
             project: header.project.map(PathBuf::from),
             started_on: header.started_on.map(PathBuf::from),

@@ -6,11 +6,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use levelsmith_runtime::internal::files::write_atomically;
-
 use super::draft::EXTENSION;
 use super::{Draft, Drafts};
 use crate::paths::entries;
+use crate::writing::{self, discard, discard_folder};
 
 const LOCK: &str = "lock";
 
@@ -33,11 +32,11 @@ impl Folder {
     pub fn store(&mut self, drafts: Drafts) -> io::Result<()> {
         let gone = self.written.extract_if(.., |number, _| !drafts.contains_key(number));
         for (number, (_, base)) in gone.collect::<Vec<_>>() {
-            _ = fs::remove_file(self.file_of(number));
-            _ = fs::remove_file(self.path.join(base));
+            discard(&self.file_of(number));
+            discard(&self.path.join(base));
         }
         if drafts.is_empty() && self.lock.take().is_some() {
-            _ = fs::remove_dir_all(&self.path);
+            discard_folder(&self.path);
         }
         let results = drafts.into_iter().map(|(number, draft)| self.write(number, draft));
         results.fold(Ok(()), Result::and)
@@ -55,14 +54,14 @@ impl Folder {
             _ => {
                 self.bases += 1;
                 let name = format!("{}.base", self.bases);
-                write_atomically(&self.path.join(&name), draft.base.text().as_bytes())?;
+                writing::create(&self.path.join(&name), draft.base.text().as_bytes())?;
                 name
             }
         };
         draft.write(&self.file_of(number), &base)?;
         let old = self.written.insert(number, (draft, base.clone()));
         if let Some((_, stale)) = old.filter(|(_, old)| *old != base) {
-            _ = fs::remove_file(self.path.join(stale));
+            discard(&self.path.join(stale));
         }
         Ok(())
     }
@@ -73,7 +72,9 @@ impl Folder {
             fs::create_dir_all(&self.path)?;
             let lock = File::create(self.path.join(LOCK))?;
             // Drafts are worth keeping on a file system without locks too.
-            _ = lock.lock();
+            if let Err(error) = lock.lock() {
+                log::warn!("cannot lock {}: {error}", self.path.display());
+            }
             self.lock = Some(lock);
         }
         Ok(())
@@ -99,16 +100,22 @@ impl Abandoned {
         if matches!(lock.try_lock(), Err(fs::TryLockError::WouldBlock)) {
             return None;
         }
-        let read = |file: PathBuf| Some((Draft::read(&file)?, file));
+        let read = |file: PathBuf| {
+            let draft = Draft::read(&file);
+            if draft.is_none() {
+                log::warn!("the unsaved work in {} cannot be read, and stays", file.display());
+            }
+            Some((draft?, file))
+        };
         let (drafts, files): (Vec<_>, _) = draft_files(&path).filter_map(read).unzip();
         (!drafts.is_empty()).then_some(Self { path, lock, drafts, files })
     }
 
     pub(super) fn delete(self) {
-        self.files.iter().for_each(|file| _ = fs::remove_file(file));
+        self.files.iter().for_each(|file| discard(file));
         drop(self.lock);
         if draft_files(&self.path).next().is_none() {
-            _ = fs::remove_dir_all(&self.path);
+            discard_folder(&self.path);
         }
     }
 }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread::JoinHandle;
 
-pub use draft::Draft;
+pub use draft::{Draft, TilesetDraft};
 pub use folder::Abandoned;
 use folder::Folder;
 
@@ -65,8 +65,8 @@ impl Journal {
         }
         self.sent = drafts.clone();
         let job = Job { drafts, superseded: std::mem::take(&mut self.superseded) };
-        if let Some((sender, _)) = &self.worker {
-            _ = sender.send(job);
+        if self.worker.as_ref().is_some_and(|(sender, _)| sender.send(job).is_err()) {
+            log::error!("unsaved work is no longer kept: the journal has stopped");
         }
     }
 
@@ -80,6 +80,7 @@ impl Drop for Journal {
     fn drop(&mut self) {
         if let Some((sender, worker)) = self.worker.take() {
             drop(sender);
+            // A panic there has been reported already.
             _ = worker.join();
         }
     }
@@ -97,6 +98,7 @@ fn work(mut folder: Folder, jobs: &Receiver<Job>, report: &Sender<std::io::Error
         let was_failing = std::mem::replace(&mut is_failing, stored.is_err());
         match stored {
             Ok(()) => superseded.drain(..).for_each(Abandoned::delete),
+            // The journal outlives this thread, so it is there to hear.
             Err(error) if !was_failing => _ = report.send(error),
             Err(_) => {}
         }
@@ -117,8 +119,16 @@ mod tests {
         let mut prefabs = PrefabLog::default();
         prefabs.push(&"new".into(), PrefabChange::new(None, Some(Scene::new("prefab"))));
         let tweaked = Some(Scene::new("tweaked"));
-        let draft =
-            Draft { file: None, project: None, started_on: None, base, edited, tweaked, prefabs };
+        let draft = Draft {
+            file: None,
+            project: None,
+            started_on: None,
+            base,
+            edited,
+            tweaked,
+            prefabs,
+            tileset: None,
+        };
         let mut running = Folder::new(home.path());
         running.store(Drafts::from([(1, draft.clone())])).expect("a draft");
         assert!(Abandoned::find(home.path()).is_empty());

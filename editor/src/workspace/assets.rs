@@ -20,6 +20,9 @@ impl Workspace {
     pub fn project_with_folder(&mut self) -> Arc<Project> {
         if self.tab().level().project.root().is_none() {
             let folder = sample::scratch_folder(&self.environment.home);
+            if let Err(error) = std::fs::create_dir_all(&folder) {
+                self.complain(format!("Cannot make {}: {error}", folder.display()));
+            }
             let project = Arc::new(Project::new(Some(folder), self.registry.clone()));
             self.tab_mut().change_authored(|document| document.set_project(project));
         }
@@ -88,9 +91,12 @@ impl Workspace {
             format!("Rename {}", rename.from),
             [Edit::RenameAsset(rename.clone())],
         );
+        let mut refusals = Vec::new();
         for tab in self.tabs_of_project() {
+            let name = tab.name();
             tab.change_authored(|document| {
-                _ = document.apply(&transaction);
+                let refusal = document.apply(&transaction).err();
+                refusals.extend(refusal.map(|error| format!("{name} keeps the old name: {error}")));
                 document.end_gesture();
             });
             if Some(tab.id()) == moved_tab {
@@ -108,6 +114,7 @@ impl Workspace {
             rename.to,
             counted(users, "file", "files")
         ));
+        refusals.into_iter().for_each(|refusal| self.complain(refusal));
         Ok(())
     }
 }

@@ -34,6 +34,10 @@ pub struct Workspace {
     pub registry: Arc<Registry>,
     pub environment: Environment,
     pub settings: Settings,
+    /// As they were when they were last read or written.
+    stored_settings: Settings,
+    /// As they were when they last could not be written.
+    unstored_settings: Option<Settings>,
     /// Never empty.
     tabs: Vec<Tab>,
     active: usize,
@@ -69,6 +73,8 @@ impl Workspace {
             ctx: ctx.clone(),
             tabs: vec![Tab::untitled(ctx, None, &registry)],
             registry,
+            stored_settings: settings.clone(),
+            unstored_settings: None,
             settings,
             journal: Journal::new(&environment.home),
             started_on: path.clone(),
@@ -122,7 +128,8 @@ impl Workspace {
     /// Shows `tab`. It takes the place of an untitled scene that nothing was done to.
     pub fn add_tab(&mut self, tab: Tab) {
         self.cancel_gesture();
-        if self.tab().is_blank() {
+        let has_tileset = |dialog: &dyn Dialog| dialog.tileset_draft().is_some();
+        if self.tab().is_blank() && !self.dialogs.iter().any(|dialog| has_tileset(&**dialog)) {
             *self.tab_mut() = tab;
         } else {
             self.tabs.push(tab);
@@ -136,6 +143,24 @@ impl Workspace {
 
     pub fn complain(&mut self, text: impl ToString) {
         self.notice = Some(Notice { text: text.to_string(), is_error: true });
+    }
+
+    /// Writes the settings if they have changed. After a failure it waits for the next change.
+    pub fn store_settings(&mut self) {
+        if *self.unstored_settings.as_ref().unwrap_or(&self.stored_settings) == self.settings {
+            return;
+        }
+        match self.settings.store(&self.stored_settings, &self.environment.home) {
+            Ok(()) => {
+                self.stored_settings = self.settings.clone();
+                self.unstored_settings = None;
+            }
+            Err(problems) => {
+                if self.unstored_settings.replace(self.settings.clone()).is_none() {
+                    self.complain(format!("The settings are not remembered: {}", problems.first()));
+                }
+            }
+        }
     }
 
     pub fn show_dialog(&mut self, dialog: impl Dialog + 'static) {

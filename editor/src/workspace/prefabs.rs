@@ -16,7 +16,7 @@ use super::{Tab, TabId, Workspace, sample};
 use crate::dialogs::Question;
 use crate::document::prefab_log::{self, PrefabChange, PrefabLog};
 use crate::document::{Document, Origin, PrefabEdit, Transaction, prefab_name};
-use crate::library::write_with_folders;
+use crate::writing::{self, Copies};
 
 /// The tabs as they were when their prefabs were last shared.
 #[derive(Default)]
@@ -95,7 +95,7 @@ impl Workspace {
         for name in unsaved.names() {
             let question = self
                 .ask_about_outside_change(name, &unsaved.of(name)[0], then)
-                .or_else(|| self.write_prefab(name).err());
+                .or_else(|| self.write_prefab(name, None).err());
             if let Some(question) = question {
                 self.show_dialog(question);
                 return false;
@@ -124,7 +124,9 @@ impl Workspace {
             (Some(_), None) => "It is another prefab than the one that you made.".to_owned(),
             (None, None) => "That version cannot be read.".to_owned(),
         };
-        let text = format!("The prefab {name} was changed outside the editor. {cause}");
+        let text = format!(
+            "The prefab {name} was changed outside the editor. {cause}\nA copy is kept of the file as it is now."
+        );
         let answer = |scene: Scene| {
             let (name, then) = (name.clone(), then.clone());
             move |workspace: &mut Self| workspace.settle_prefab(&name, scene, then)
@@ -141,19 +143,32 @@ impl Workspace {
     fn settle_prefab(&mut self, name: &PrefabName, scene: Scene, then: Option<AfterSave>) {
         let take = Transaction::new(format!("Reload {name}"), [])
             .with_prefab_edits([PrefabEdit::Replace(name.clone(), scene)]);
-        _ = self.tab_mut().change_authored(|document| document.apply(&take));
-        match self.write_prefab(name) {
-            Ok(()) => self.save(then),
-            Err(question) => self.show_dialog(question),
+        if let Err(error) = self.tab_mut().change_authored(|document| document.apply(&take)) {
+            return self.show_dialog(Question::new("Not saved", error));
+        }
+        let copies = self.environment.copies();
+        if let Err(question) = self.write_prefab(name, Some(&copies)) {
+            return self.show_dialog(question);
+        }
+        self.save(then);
+        if let Some(note) = copies.note() {
+            let said = self.notice.take().map(|notice| notice.text + ". ").unwrap_or_default();
+            self.inform(said + &note);
         }
     }
 
-    fn write_prefab(&mut self, name: &PrefabName) -> Result<(), Question> {
+    /// It replaces the version that the project has read; with `copies`, any version.
+    fn write_prefab(&mut self, name: &PrefabName, copies: Option<&Copies>) -> Result<(), Question> {
         let (project, root) = (self.tab().authored().level().project.clone(), root_of(self.tab()));
         let (kind, bytes) = (AssetKind::Prefab, project.bytes(AssetKind::Prefab, name));
         if let Some((path, bytes)) = project.place_for(kind, name).zip(bytes) {
-            write_with_folders(&path, &bytes).map_err(|error| {
-                let text = format!("{} was not saved: {error}.", path.display());
+            let seen = project.file(kind, name).and_then(|_| project.stored(kind, name));
+            let written = match copies {
+                Some(copies) => writing::overwrite(&path, &bytes, copies),
+                None => writing::replace(&path, seen.as_deref(), &bytes),
+            };
+            written.map_err(|error| {
+                let text = format!("{} was not saved: {}.", path.display(), error.cause);
                 Question::new("Not saved", text + "\nYour edits are still here.")
             })?;
         }
@@ -167,6 +182,11 @@ impl Workspace {
 fn root_of(tab: &Tab) -> Option<PathBuf> {
     let root = tab.authored().level().project.root()?;
     std::path::absolute(root).ok()
+}
+
+/// The prefab that `tab` shows. What stands in for a file that cannot be read is not that prefab.
+fn prefab_shown(tab: &Tab) -> Option<PrefabName> {
+    prefab_name(tab.authored().level()).filter(|_| !tab.file().is_stand_in())
 }
 
 /// The prefabs that `tab` has changed, shows, or sees in an unsaved version.
@@ -199,7 +219,7 @@ fn update_prefab_tabs(tabs: &mut [&mut Tab], shared: &Shared) {
     let (unsaved, unshared) = (logs(Document::unsaved_prefabs), logs(Document::unshared_prefabs));
     for tab in tabs {
         let level = tab.authored().level();
-        let Some(name) = prefab_name(level) else { continue };
+        let Some(name) = prefab_shown(tab) else { continue };
         let is_new = shared.0.iter().all(|(id, _)| *id != tab.id());
         let changes = in_order(if is_new { &unsaved } else { &unshared }, &name);
         let scene = changed(Some(level.scene.clone()), &changes, &level.project);
@@ -215,8 +235,7 @@ fn draft(tabs: &[&mut Tab], name: &PrefabName) -> Option<Scene> {
     let logs: Vec<_> = tabs.iter().map(|tab| tab.authored().unsaved_prefabs()).collect();
     let (changes, stored) = (in_order(&logs, name), prefab_log::stored(project, name));
     let own_tab = tabs.iter().find(|tab| {
-        prefab_name(tab.authored().level()).as_ref() == Some(name)
-            && (tab.is_unsaved() || !changes.is_empty())
+        prefab_shown(tab).as_ref() == Some(name) && (tab.is_unsaved() || !changes.is_empty())
     });
     let scene = match own_tab {
         Some(tab) => Some(tab.authored().level().scene.clone()),

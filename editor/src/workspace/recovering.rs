@@ -9,7 +9,7 @@ use levelsmith_runtime::internal::files::is_same_file;
 use levelsmith_runtime::internal::scene::Scene;
 
 use super::{Tab, Workspace};
-use crate::dialogs::Question;
+use crate::dialogs::{Question, TilesetEditor};
 use crate::document::Origin;
 use crate::recovery::{Abandoned, Draft, Drafts};
 
@@ -36,7 +36,8 @@ impl Workspace {
         }
         self.look_for_abandoned_work();
         // Such a dialog holds work that is in no tab, and that the last drafts still have.
-        let is_asking = self.dialogs.iter().any(|dialog| !dialog.can_escape());
+        let is_asking =
+            self.dialogs.iter().any(|it| !it.can_escape() && it.tileset_draft().is_none());
         if self.may_quit {
             self.journal.keep(Drafts::new());
         } else if !is_asking && !self.tab().document().history().is_in_gesture() {
@@ -48,7 +49,9 @@ impl Workspace {
     fn draft_of(&self, tab: &Tab) -> Option<Draft> {
         let (level, shown) = (tab.authored().level(), &tab.level().scene);
         let tweaked = (*shown != level.scene).then(|| shown.clone());
-        (tab.is_unsaved() || tweaked.is_some()).then(|| Draft {
+        let mut tilesets = self.dialogs.iter().filter_map(|dialog| dialog.tileset_draft());
+        let tileset = tilesets.find(|(id, _)| *id == tab.id()).map(|(_, tileset)| tileset);
+        (tab.is_unsaved() || tweaked.is_some() || tileset.is_some()).then(|| Draft {
             file: (tab.file().origin() != Origin::Untitled).then(|| absolute(&level.path)),
             project: level.project.root().map(absolute),
             started_on: self.started_on.as_deref().map(absolute),
@@ -56,6 +59,7 @@ impl Workspace {
             edited: level.scene.clone(),
             tweaked,
             prefabs: tab.document().unsaved_prefabs(),
+            tileset,
         })
     }
 
@@ -112,6 +116,9 @@ impl Workspace {
         for draft in drafts.iter().take(MOST_LISTED) {
             let name = draft.file.as_deref().unwrap_or("An untitled scene".as_ref());
             text += &format!("\n•  {}", name.display());
+            if let Some(tileset) = &draft.tileset {
+                text += format!(", and the tileset {}", tileset.name).trim_end();
+            }
         }
         if drafts.len() > MOST_LISTED {
             text += &format!("\n•  and {} more", drafts.len() - MOST_LISTED);
@@ -139,13 +146,17 @@ impl Workspace {
     }
 
     /// Merges the work into the tab in front as an undo step, if that shows its file.
-    fn restore(&mut self, Draft { file, project, base, edited, tweaked, prefabs, .. }: Draft) {
+    fn restore(&mut self, draft: Draft) {
+        let Draft { file, project, base, edited, tweaked, prefabs, tileset, .. } = draft;
         // A tab takes one merge at a time, so a second draft of its file comes back untitled.
         let is_open = file.is_some_and(|file| is_same_file(&self.tab().level().path, &file));
         if !is_open || self.tab().is_merging {
             self.add_tab(Tab::untitled(&self.ctx, project, &self.registry));
         }
         let id = self.tab().id();
+        if let Some(tileset) = tileset {
+            self.show_dialog(TilesetEditor::recovered(id, tileset));
+        }
         self.tab_mut().change_authored(|it| it.adopt_prefab_changes("Recover prefabs", &prefabs));
         let level = self.tab().authored().level();
         // What stands in for a missing or unreadable file is no change to merge with.

@@ -28,9 +28,8 @@ impl Workspace {
 
     fn save_tab(&mut self, id: TabId, then: Option<AfterSave>) {
         let Some(tab) = self.tab_with(id) else { return };
-        // The watcher may not have told of the latest change to a prefab yet.
-        tab.reread_assets();
-        if tab.is_saving() || self.save_prefabs_of(id, &then) {
+        // With the folder gone the save asks what to do, and no prefab is to make it again first.
+        if tab.is_saving() || tab.file().is_folder_gone() || self.save_prefabs_of(id, &then) {
             self.write(id, Destination::OwnFile, then);
         }
     }
@@ -44,6 +43,8 @@ impl Workspace {
         let kind = if level.is_prefab() { AssetKind::Prefab } else { AssetKind::Scene };
         let name = scene_name(&level.path).to_lowercase() + kind.extension();
         let request = FileRequest::save("Save as", kind.extension(), self.browsing_folder(), &name);
+        let other_kind = if level.is_prefab() { AssetKind::Scene } else { AssetKind::Prefab };
+        let request = request.or(other_kind.extension());
         self.ask_for_file(request, move |workspace, path| workspace.save_as(path, then));
     }
 
@@ -51,7 +52,9 @@ impl Workspace {
         if self.tab().file().origin() == Origin::Untitled {
             let rename = Transaction::new("Name the scene", [Edit::SetName(scene_name(&path))]);
             self.tab_mut().change_authored(|document| {
-                _ = document.apply(&rename);
+                if let Err(error) = document.apply(&rename) {
+                    log::warn!("the scene is saved without a name of its own: {error}");
+                }
                 document.end_gesture();
             });
         }
@@ -119,6 +122,8 @@ impl Workspace {
 
     /// A tab with prefabs to save comes to the front, since that may take a question.
     fn save_prefabs_of(&mut self, id: TabId, then: &Option<AfterSave>) -> bool {
+        // The watcher may not have told of the latest change yet, such as a prefab that Save as wrote.
+        self.tab_with(id).into_iter().for_each(Tab::reread_assets);
         self.share_prefabs();
         if self.tab_with(id).is_none_or(|tab| tab.authored().unsaved_prefabs().is_empty()) {
             return true;
@@ -143,26 +148,37 @@ impl Workspace {
             }
             _ => {}
         }
-        self.inform(text);
+        self.inform(saved.copies.iter().fold(text, |text, copies| copies.noted(text)));
     }
 }
 
 fn not_saved(path: PathBuf, error: &SaveError, then: Option<AfterSave>) -> Question {
-    let text = format!(
-        "{} was not saved: {error}.\nThe file is as it was, and your edits are still here.",
-        path.display()
-    );
-    let (after_merge, after_overwrite) = (then.clone(), then.clone());
+    let advice = match error {
+        SaveError::StandIn => "The file is as it was. Mend it in a text editor, and it loads here.",
+        SaveError::FolderGone => {
+            "Your edits are still here. If it has moved, save to its new place."
+        }
+        SaveError::UnreadChange { .. } => {
+            "The file is as it was, and your edits are still here. If it is overwritten, a copy is kept."
+        }
+        _ => "The file is as it was, and your edits are still here.",
+    };
+    let text = format!("{} was not saved: {error}.\n{advice}", path.display());
+    let (after_merge, after_writing) = (then.clone(), then.clone());
+    let write_there = |workspace: &mut Workspace| workspace.save_as(path, after_writing);
     let mut question = Question::new("Not saved", text)
         .choice("Save elsewhere…", |workspace| workspace.ask_to_save_as(then));
-    let SaveError::UnreadChange { is_scene } = error else { return question };
-    if *is_scene {
+    if let SaveError::UnreadChange { is_scene: true } = error {
         question = question.choice("Merge", |workspace| {
             workspace.tab_mut().accept_errors_once();
             workspace.save(after_merge);
         });
     }
-    question.choice("Overwrite it", |workspace| workspace.save_as(path, after_overwrite))
+    match error {
+        SaveError::UnreadChange { .. } => question.choice("Overwrite it", write_there),
+        SaveError::FolderGone => question.choice("Make the folder again", write_there),
+        _ => question,
+    }
 }
 
 /// Holds edits off while something waits for a save. Closing it gives up only what was to follow.

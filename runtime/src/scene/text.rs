@@ -1,6 +1,5 @@
 //! A scene file's text, cut into entries.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
@@ -8,7 +7,6 @@ use imbl::ordmap::DiffItem;
 use super::FORMAT_VERSION;
 use super::entry::Entry;
 use super::order::unmoved;
-use crate::files;
 use crate::limits::{MAX_ENTITIES, MAX_FILE_BYTES};
 use crate::schema::{EntityId, quoted};
 use crate::syntax::{Style, Tree};
@@ -83,18 +81,18 @@ impl Scene {
         text + &self.frame.tail
     }
 
-    /// Writes the file, entirely or not at all.
+    /// The text of the file, once it is sure that it can be opened again.
     ///
     /// # Errors
-    /// The file could not be written, and is as it was.
-    pub fn save(&self, path: &Path) -> std::io::Result<()> {
+    /// It is too large, or its entries do not fit together.
+    pub fn text_to_save(&self) -> std::io::Result<String> {
         Tree::parse_outline(&self.seams(), 0)
             .map_err(|all| std::io::Error::other(all[0].clone()))?;
         let text = self.text();
         if text.len() as u64 > MAX_FILE_BYTES || self.len() > MAX_ENTITIES {
             return Err(std::io::Error::other("the scene is too large to be opened again"));
         }
-        files::write_atomically(path, text.as_bytes())
+        Ok(text)
     }
 
     /// The text, without the entries that still lie between the two that they were read between.
@@ -289,7 +287,6 @@ mod tests {
             Entry::parse("\"g\": (), // no line end".into()).expect("it is an entry");
         Arc::make_mut(&mut scene.frame).tail = "})".into();
         scene.insert(open_comment, None);
-        let folder = tempfile::tempdir().expect("there is a folder");
-        assert!(scene.save(&folder.path().join("broken.scene.ron")).is_err());
+        assert!(scene.text_to_save().is_err());
     }
 }

@@ -3,6 +3,7 @@ mod bad_input;
 mod check;
 mod export;
 mod merge;
+mod outputs;
 mod own_game;
 mod render;
 mod replaying;

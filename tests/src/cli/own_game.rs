@@ -37,10 +37,12 @@ fn a_new_game_is_a_project_with_no_problems() {
 #[test]
 fn the_manuals_reference_of_the_components_is_current() {
     let page = repository().join("docs/components.md");
-    let mut arguments = vec!["schema", "--markdown", "-o", page.to_str().unwrap()];
-    if std::env::var_os("LEVELSMITH_REWRITE").is_none() {
-        arguments.push("--check");
+    if std::env::var_os("LEVELSMITH_REWRITE").is_some() {
+        // Printed, it has no checksum for two branches to disagree on.
+        std::fs::write(&page, Sandbox::new().run(&["schema", "--markdown"]).exits(0).stdout)
+            .unwrap();
     }
+    let arguments = ["schema", "--markdown", "-o", page.to_str().unwrap(), "--check"];
     let finished = Sandbox::new().run(&arguments);
     assert_eq!(finished.status, Some(0), "{}LEVELSMITH_REWRITE=1 rewrites it", finished.stderr);
 }

@@ -28,31 +28,34 @@ fn every_kind_of_file_keeps_its_other_bytes() {
 fn writers_at_the_same_time_all_arrive() {
     let sandbox = Sandbox::new();
     let entities = |max| {
-        (0..8)
+        (0..40)
             .map(|n| format!("\"e{n}\": (components: {{\"Mana\": (max: {max})}}),"))
             .collect::<String>()
     };
     sandbox.write("a.scene.ron", scene(&entities(1)));
     let start = |n| sandbox.command(&["set", "a.scene.ron", &format!("e{n}.Mana.max=2")]).spawn();
-    for writer in (0..8).map(start).collect::<Vec<_>>() {
+    for writer in (0..40).map(start).collect::<Vec<_>>() {
         assert!(writer.unwrap().wait().unwrap().success());
     }
     assert_eq!(sandbox.read("a.scene.ron"), scene(&entities(2)));
 }
 
 #[test]
-fn a_kill_at_any_moment_leaves_the_old_file_or_the_new() {
+fn a_kill_at_any_moment_leaves_the_old_file_or_the_new_and_the_next_save_tidies_up() {
     let sandbox = Sandbox::new();
     let old = format!("// {}\n{}", "x".repeat(8 << 20), scene(MANA));
     sandbox.write("a.scene.ron", &old);
     let mut writer = sandbox.command(&SET).spawn().unwrap();
-    // A second file in the folder shows that the save has begun.
-    let is_saving = || sandbox.path("").read_dir().unwrap().count() > 1;
+    let is_saving = || sandbox.path(".a.scene.ron.levelsmith-new").exists();
     while !is_saving() && writer.try_wait().unwrap().is_none() {}
     _ = writer.kill();
     writer.wait().unwrap();
     let now = sandbox.read("a.scene.ron");
     assert!(now == old || now == old.replace("10", "20"));
+    sandbox.write("b.scene.ron", scene(MANA));
+    sandbox.run(&["set", "b.scene.ron", "hero.Mana.max=30"]).exits(0);
+    let names = sandbox.path("").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    assert_eq!(names.filter(|name| name != ".levelsmith").count(), 2);
 }
 
 #[cfg(unix)]

@@ -10,6 +10,7 @@ mod large_files;
 mod layers;
 mod monkey;
 mod navigation;
+mod overwriting;
 mod playing;
 mod prefabs;
 mod project;

@@ -122,3 +122,21 @@ fn another_projects_work_waits_in_the_menu() {
         .for_each(|name| session.click_on(name));
     assert_eq!(session.text(), edited);
 }
+
+#[test]
+fn the_work_in_an_open_tileset_editor_comes_back() {
+    let mut session = Session::open(RANGE);
+    session.press(Key::B);
+    session.click_on("Edit tileset…");
+    session.fill("Spacing in pixels", "3");
+    let mut session = restart(session.crash());
+    assert!(session.shows("and the tileset dungeon"));
+    session.click_on("Recover");
+    // It outlives a second crash too.
+    let mut session = restart(session.crash());
+    session.click_on("Recover");
+    session.frames(2);
+    session.click_on("Save tileset");
+    assert!(session.sandbox.read("tilesets/dungeon.tileset.ron").contains("spacing: 3,"));
+    assert!(!restart(session.crash()).shows(OFFER));
+}

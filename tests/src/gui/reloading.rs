@@ -103,3 +103,46 @@ fn a_changed_png_reloads() {
     };
     session.wait_until("the texture has its new size", |session| side(session) == 9);
 }
+
+/// A prefab whose root has `max` mana.
+fn gem(max: u32) -> String {
+    scene(&format!(r#""gem": (components: {{"Mana": (max: {max})}}),"#)).replace("Scene", "Prefab")
+}
+
+/// `swap` puts the folder `next` in the place of the one that `prefabs/pack` is or leads to.
+fn goes_on_after(sandbox: Sandbox, swap: impl Fn(&Sandbox)) {
+    sandbox.write("prefabs/pack/deep/gem.prefab.ron", gem(1));
+    sandbox.write("next/deep/gem.prefab.ron", gem(2));
+    sandbox.write(SCENE_FILE, scene(r#""a": (prefab: "pack/deep/gem"),"#));
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    // A watcher's first report comes unasked, and is not to be taken for one of the swap.
+    for max in [8, 9] {
+        session.sandbox.write("prefabs/pack/deep/gem.prefab.ron", gem(max));
+        session.wait_until("it is watched", |it| it.live("a.Mana.max") == format!("{max}.0"));
+    }
+    swap(&session.sandbox);
+    session.wait_until("the new folder shows", |session| session.live("a.Mana.max") == "2.0");
+    session.sandbox.write("prefabs/pack/deep/gem.prefab.ron", gem(3));
+    session.wait_until("an edit in it shows", |session| session.live("a.Mana.max") == "3.0");
+}
+
+#[test]
+fn reloading_goes_on_after_a_folder_is_swapped() {
+    goes_on_after(Sandbox::new(), |sandbox| {
+        fs::rename(sandbox.path("prefabs/pack"), sandbox.path("old")).unwrap();
+        fs::rename(sandbox.path("next"), sandbox.path("prefabs/pack")).unwrap();
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn reloading_goes_on_after_a_folders_symlink_is_repointed() {
+    use std::os::unix::fs::symlink;
+    let sandbox = Sandbox::new();
+    ["first", "prefabs"].iter().for_each(|name| fs::create_dir(sandbox.path(name)).unwrap());
+    symlink("../first", sandbox.path("prefabs/pack")).unwrap();
+    goes_on_after(sandbox, |sandbox| {
+        symlink("../next", sandbox.path("link")).unwrap();
+        fs::rename(sandbox.path("link"), sandbox.path("prefabs/pack")).unwrap();
+    });
+}

@@ -42,6 +42,14 @@ impl Sandbox {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The contents of the copies that are kept of files called `name`.
+    pub fn copies_of(&self, name: &str) -> Vec<Vec<u8>> {
+        let entries =
+            walkdir::WalkDir::new(self.path(".levelsmith/replaced")).into_iter().flatten();
+        let copies = entries.filter(|entry| entry.file_name() == name);
+        copies.map(|copy| std::fs::read(copy.path()).unwrap()).collect()
+    }
+
     pub fn make_read_only(&self, name: &str) {
         let mut permissions = self.path(name).metadata().unwrap().permissions();
         permissions.set_readonly(true);

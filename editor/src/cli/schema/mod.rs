@@ -9,9 +9,10 @@ use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::schema::SchemaFile;
 use levelsmith_runtime::schema::Registry;
 
-use super::output::{Outcome, print_text};
-use crate::export::{cannot_write, refuse_source};
+use super::output::{Outcome, print_text, write_files};
+use crate::export::{Output, refuse_source};
 use crate::paths::has_extension;
+use crate::writing::Seal;
 
 #[derive(clap::Args)]
 pub struct Schema {
@@ -26,6 +27,10 @@ pub struct Schema {
     /// A reference of all components in Markdown, in place of the schema file
     #[arg(long)]
     markdown: bool,
+
+    /// Replace a file that Levelsmith did not write, or that was edited since; a copy is kept
+    #[arg(long, requires = "output")]
+    force: bool,
 }
 
 impl Schema {
@@ -39,8 +44,9 @@ impl Schema {
         };
         let Some(output) = self.output else { return print_text(&text) };
         let file = if output.is_dir() { output.join(usual_name) } else { output };
+        let seal = if self.markdown { Seal::Markup } else { Seal::Ron };
         if self.check {
-            let is_current = files::read_text(&file)?.replace("\r\n", "\n") == text;
+            let is_current = seal.taken_off(files::read_text(&file)?.as_bytes()) == text.as_bytes();
             let stale = "this file is out of date: run the same command without `--check`";
             return if is_current { Ok(()) } else { Err(Problem::in_file(&file, stale).into()) };
         }
@@ -53,6 +59,8 @@ impl Schema {
                 "this program has no components of its own: run the game's `schema` command";
             return Err(Problem::in_file(&file, cause).into());
         }
-        Ok(files::write_atomically(&file, text.as_bytes()).map_err(cannot_write(&file))?)
+        let mut output = Output::default();
+        output.add(file, seal, text.into());
+        write_files(&output, self.force)
     }
 }

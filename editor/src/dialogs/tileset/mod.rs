@@ -17,12 +17,15 @@ use super::{Dialog, Flow, Question, buttons};
 use crate::commands::tiles::start_painting;
 use crate::document::{Origin, tilesets};
 use crate::painting::Area;
+use crate::recovery::TilesetDraft;
 use crate::ui::{Palette, Sheet, accent_button};
-use crate::workspace::Workspace;
+use crate::workspace::{TabId, Workspace};
 
 const SIDE_WIDTH: f32 = 300.0;
 
 pub struct TilesetEditor {
+    /// The tab whose project it is in.
+    tab: TabId,
     name: String,
     is_new: bool,
     /// As it was opened.
@@ -47,7 +50,7 @@ enum Page {
 impl TilesetEditor {
     pub fn create(workspace: &mut Workspace) {
         workspace.project_with_folder();
-        workspace.show_dialog(Self::new(None, Tileset::default()));
+        workspace.show_dialog(Self::new(workspace.tab().id(), None, Tileset::default()));
     }
 
     /// Opens the tileset that is in the palette.
@@ -55,14 +58,26 @@ impl TilesetEditor {
         with_folder(workspace, |workspace| {
             let name = workspace.tab().tileset();
             match workspace.tab().level().project.tileset(&name) {
-                Ok(atlas) => workspace.show_dialog(Self::new(Some(&name), atlas.tileset().clone())),
+                Ok(atlas) => {
+                    let tileset = atlas.tileset().clone();
+                    workspace.show_dialog(Self::new(workspace.tab().id(), Some(&name), tileset));
+                }
                 Err(problems) => workspace.complain(problems.first()),
             }
         });
     }
 
-    fn new(name: Option<&str>, tileset: Tileset) -> Self {
+    /// As it was when an editor crashed.
+    pub fn recovered(tab: TabId, work: TilesetDraft) -> Self {
+        let TilesetDraft { name, is_new, original, edited } = work;
+        let mut editor = Self { name, is_new, draft: edited, ..Self::new(tab, None, original) };
+        editor.undoer.add_undo(&editor.original);
+        editor
+    }
+
+    fn new(tab: TabId, name: Option<&str>, tileset: Tileset) -> Self {
         Self {
+            tab,
             name: name.unwrap_or_default().to_owned(),
             is_new: name.is_none(),
             original: tileset.clone(),
@@ -184,7 +199,18 @@ impl Dialog for TilesetEditor {
         self.draft == self.original
     }
 
+    fn tileset_draft(&self) -> Option<(TabId, TilesetDraft)> {
+        let work = || TilesetDraft {
+            name: self.name.clone(),
+            is_new: self.is_new,
+            original: self.original.clone(),
+            edited: self.draft.clone(),
+        };
+        (self.draft != self.original).then(|| (self.tab, work()))
+    }
+
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+        workspace.activate(self.tab);
         self.keep_history(ui);
         let before = self.draft.clone();
         self.source(ui, workspace);

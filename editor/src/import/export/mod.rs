@@ -18,7 +18,7 @@ use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::schema::{Color, EntityId};
 use levelsmith_runtime::sim::{Entity, Game, Identity, World};
 use levelsmith_runtime::tiles::TileLayer;
-use levelsmith_runtime::{Problem, Problems, Vec2};
+use levelsmith_runtime::{Problems, Vec2};
 
 use super::fields::hex;
 use super::model::{BACKDROP, to_world};
@@ -26,44 +26,33 @@ use super::names::{layer_slug, slug};
 use super::origins::Origins;
 use super::paths;
 use super::report::Report;
-use super::staging::{Existing, Staging};
+use crate::export::Output;
 use crate::import::element::file_error;
+use crate::writing::Seal;
 use catalog::Catalog;
 use ids::Ids;
 use xml::Tag;
 
-/// Writes the scene of `game` to the map `file`, and lists what the map lacks.
-pub fn export_tiled(
-    game: &Game,
-    file: &Path,
-    existing: Existing,
-) -> Result<Vec<Problem>, Problems> {
-    let name = file.file_name().ok_or_else(|| file_error(file, "this does not name a file"))?;
+/// The scene of `game` as the map `file` and its images, with a list of what the map lacks.
+pub fn export_tiled(game: &Game, file: &Path) -> Result<Output, Problems> {
+    file.file_name().ok_or_else(|| file_error(file, "this does not name a file"))?;
     crate::export::refuse_source(file)?;
     let images = format!("{}-images", slug(&paths::stem_of(file), "map"));
     let folder = paths::folder_of(file);
-    if let Some(taken) = [file.to_owned(), folder.join(&images)]
-        .iter()
-        .find(|path| existing == Existing::Refuse && path.exists())
-    {
-        return Err(file_error(
-            taken,
-            "this exists already: choose another name, or give --force to replace it",
-        ));
-    }
     let mut exporter =
         Exporter::new(game, images, Origins::of_project(game.world().project().root())?);
     let map = exporter.map();
     exporter.note_losses();
-    let mut staging = Staging::new(folder, Existing::Replace)?;
+    let mut output = Output::default();
     for (path, image) in exporter.catalog.images() {
         let png = super::images::encode(&image)
             .map_err(|cause| file_error(file, format!("an image {cause}")))?;
-        staging.add(path, png)?;
+        output.add(folder.join(path), Seal::Png, png);
     }
-    staging.add(name, format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{map}"))?;
-    staging.commit()?;
-    Ok(exporter.report.warnings())
+    let text = format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{map}");
+    output.add(file.to_owned(), Seal::Markup, text.into());
+    output.warnings = exporter.report.warnings();
+    Ok(output)
 }
 
 struct Exporter<'a> {

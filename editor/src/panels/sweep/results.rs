@@ -2,7 +2,6 @@
 
 use egui::{Align, CursorIcon, Layout, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridMark, PlotPoint, Text};
-use levelsmith_runtime::internal::files;
 use levelsmith_runtime::internal::replay::{Outcome, Sweep};
 use levelsmith_runtime::internal::scene::Edit;
 
@@ -158,11 +157,6 @@ fn save(text: String, extension: &'static str, tab: &Tab, actions: &mut Actions)
     let name = format!("sweep{extension}");
     let request = FileRequest::save("Save the results", extension, folder, &name);
     actions.change(|workspace| {
-        workspace.ask_for_file(request, move |workspace, path| {
-            match files::write_text(&path, &text) {
-                Ok(()) => workspace.inform(format!("Saved {}", path.display())),
-                Err(problems) => workspace.complain(problems.first()),
-            }
-        })
+        workspace.ask_to_write(request, text, |_, path| format!("Saved {}", path.display()))
     });
 }

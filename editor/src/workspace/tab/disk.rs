@@ -41,7 +41,7 @@ pub struct SaveReport {
 pub enum Destination {
     /// The tab's file, if all that others have done to it is merged.
     OwnFile,
-    /// This file, whatever it holds. It is the tab's from then on.
+    /// This file, with a copy kept of what it holds. It is the tab's from then on.
     Replacing(PathBuf),
 }
 
@@ -132,10 +132,11 @@ impl Tab {
             Destination::Replacing(path) => path.clone(),
         };
         let (mut file, copy) = (disk.file.clone(), level.clone());
+        let copies = environment.copies();
         let task = environment.work_on(&disk.ctx, &level.path, move || {
             let outcome = match destination {
                 Destination::OwnFile => file.save(&copy),
-                Destination::Replacing(path) => file.save_as(&copy, &path),
+                Destination::Replacing(path) => file.save_as(&copy, &path, copies),
             };
             (file, outcome)
         });

@@ -1,0 +1,181 @@
+//! The one way in which files are written. Nothing here knows egui.
+//!
+//! A write holds the file's [`Lock`], says what it expects to find there, and fails if it finds
+//! anything else. It happens entirely or not at all.
+//!
+//! | To | Use |
+//! |---|---|
+//! | Make a file, or replace the version that was read | [`create`], [`replace`] |
+//! | Read, change and write a file, with no other Levelsmith in between | [`edit`] |
+//! | Replace whatever is there, and keep that among the [`Copies`] | [`overwrite`] |
+//! | Change several files, or none | [`Batch`] |
+//! | Write what is made from a level, and can be made again | [`Batch::output`] |
+
+mod batch;
+mod copies;
+mod lock;
+mod seal;
+mod swap;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub use batch::Batch;
+pub use copies::{Copies, Existing};
+use levelsmith_runtime::internal::files;
+use levelsmith_runtime::{Problem, Problems};
+use lock::Lock;
+pub use lock::is_leftover;
+pub use seal::{Seal, checksum};
+
+/// How often a write starts afresh because a program that takes no lock got in first.
+const TRIES: usize = 20;
+
+/// Why a file was not written. It is as it was.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct WriteError {
+    pub path: PathBuf,
+    pub cause: Cause,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Cause {
+    #[error("another program has changed it meanwhile")]
+    Changed,
+    #[error("Levelsmith did not write this file")]
+    Foreign,
+    #[error("this file was edited after Levelsmith wrote it")]
+    Edited,
+    #[error(transparent)]
+    Io(#[from] io::Error),
+}
+
+impl Cause {
+    pub fn at(self, path: &Path) -> WriteError {
+        WriteError { path: path.to_owned(), cause: self }
+    }
+}
+
+impl WriteError {
+    pub fn io(path: &Path, error: io::Error) -> Self {
+        Cause::Io(error).at(path)
+    }
+
+    /// Whether the write would go ahead if the user allowed it.
+    pub fn needs_consent(&self) -> bool {
+        matches!(self.cause, Cause::Foreign | Cause::Edited)
+    }
+}
+
+impl From<WriteError> for Problems {
+    fn from(error: WriteError) -> Self {
+        let cause = &error.cause;
+        let message = if error.needs_consent() {
+            format!("{cause}: choose another name, or give --force to replace it and keep a copy")
+        } else {
+            format!("cannot write here, so the file is as it was: {cause}")
+        };
+        Problem::in_file(&error.path, message).into()
+    }
+}
+
+impl From<WriteError> for io::Error {
+    fn from(error: WriteError) -> Self {
+        Self::other(error)
+    }
+}
+
+/// What the file at `path` holds, if there is one.
+pub fn read(path: &Path) -> Result<Option<Vec<u8>>, WriteError> {
+    if is_stream(path) {
+        return Ok(None);
+    }
+    swap::read(path).map_err(|error| WriteError::io(path, error))
+}
+
+/// Makes a file where there is none, with the folders on the way to it.
+pub fn create(path: &Path, contents: &[u8]) -> Result<(), WriteError> {
+    replace(path, None, contents)
+}
+
+/// Replaces the file if it still holds `seen`. With `None` it is [`create`].
+pub fn replace(path: &Path, seen: Option<&[u8]>, contents: &[u8]) -> Result<(), WriteError> {
+    let write = || {
+        if is_stream(path) {
+            return Ok(fs::write(path, contents)?);
+        }
+        if seen.is_none() {
+            path.parent().map_or(Ok(()), fs::create_dir_all)?;
+        }
+        Lock::take(path)?.change(seen, Some(contents))
+    };
+    write().map_err(|cause| cause.at(path))
+}
+
+/// Replaces whatever is at `path`, once that is safe among `copies`.
+pub fn overwrite(path: &Path, contents: &[u8], copies: &Copies) -> Result<(), WriteError> {
+    let old = read(path)?;
+    if let Some(old) = old.as_deref().filter(|old| *old != contents) {
+        copies.keep(path, old)?;
+    }
+    replace(path, old.as_deref(), contents)
+}
+
+/// Gives the file the text that `change` makes of its own; that is `None` if there is no file.
+/// `change` is asked again if another program writes the file meanwhile.
+pub fn edit<E: From<Problems>>(
+    path: &Path,
+    mut change: impl FnMut(Option<&str>) -> Result<String, E>,
+) -> Result<(), E> {
+    let failed = |cause: Cause| E::from(cause.at(path).into());
+    let lock = Lock::take(path).map_err(|error| failed(error.into()))?;
+    for _ in 0..TRIES {
+        let before = path.exists().then(|| files::read_text(path)).transpose()?;
+        let after = change(before.as_deref())?;
+        if before.as_ref() == Some(&after) {
+            return Ok(());
+        }
+        match lock.change(before.as_deref().map(str::as_bytes), Some(after.as_bytes())) {
+            Err(Cause::Changed) => {}
+            outcome => return outcome.map_err(failed),
+        }
+    }
+    Err(failed(Cause::Changed))
+}
+
+/// [`edit`], for a file that has to be there.
+pub fn edit_existing<E: From<Problems>>(
+    path: &Path,
+    mut change: impl FnMut(&str) -> Result<String, E>,
+) -> Result<(), E> {
+    let missing = |cause| Problems::from(Problem::in_file(path, cause));
+    path.metadata().map_err(|error| missing(format!("cannot read this file: {error}")))?;
+    edit(path, |text| change(text.ok_or_else(|| missing("this file was removed".into()))?))
+}
+
+/// Whether it is a device or a pipe, such as `/dev/stdout`. That holds nothing to lose, and a
+/// rename would put a file in its place.
+fn is_stream(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| !metadata.is_file() && !metadata.is_dir())
+}
+
+/// Removes a file of our own. If that fails it is only litter, so the failure is logged.
+pub fn discard(path: &Path) {
+    if let Err(error) = fs::remove_file(path)
+        && error.kind() != io::ErrorKind::NotFound
+    {
+        log::warn!("cannot remove {}: {error}", path.display());
+    }
+}
+
+/// [`discard`], for a folder of our own with all that is in it.
+pub fn discard_folder(path: &Path) {
+    if let Err(error) = fs::remove_dir_all(path)
+        && error.kind() != io::ErrorKind::NotFound
+    {
+        log::warn!("cannot remove {}: {error}", path.display());
+    }
+}

@@ -1,0 +1,174 @@
+//! Puts a new version of a file in the place of the old one, and looks at what really came out.
+//!
+//! Other programs take no lock, so one may write just after the last look at the file. Its version
+//! then goes back in, and the write fails as if it had been seen in time.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::Path;
+
+use super::{Cause, Copies, Lock};
+
+/// How a new version is written.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Manner {
+    pub is_program: bool,
+    /// Whether to go on without waiting for the disk. Only for a file that replaces nothing.
+    pub is_hasty: bool,
+}
+
+impl Lock {
+    /// Takes the file from `seen` to `new`, where `None` is no file. A symlink stays a symlink,
+    /// and the file's mode stays.
+    pub fn change(&self, seen: Option<&[u8]>, new: Option<&[u8]>) -> Result<(), Cause> {
+        self.change_in(Manner::default(), seen, new)
+    }
+
+    pub(super) fn change_in(
+        &self,
+        manner: Manner,
+        seen: Option<&[u8]>,
+        new: Option<&[u8]>,
+    ) -> Result<(), Cause> {
+        self.discard_spares();
+        if seen == new {
+            return self.expect(seen);
+        }
+        if let Some(new) = new {
+            self.prepare(new, manner)?;
+        }
+        self.expect(seen)?;
+        self.commit(seen, new)?;
+        if !manner.is_hasty {
+            self.sync_folder();
+        }
+        Ok(())
+    }
+
+    fn expect(&self, seen: Option<&[u8]>) -> Result<(), Cause> {
+        if read(&self.target)?.as_deref() == seen { Ok(()) } else { Err(Cause::Changed) }
+    }
+
+    pub(super) fn prepare(&self, contents: &[u8], manner: Manner) -> io::Result<()> {
+        let old = unless_missing(self.target.metadata())?;
+        // A rename would replace a read-only file without complaint.
+        if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
+            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+        }
+        let [spare, _] = self.spares();
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(
+            &mut options,
+            if manner.is_program { 0o777 } else { 0o666 },
+        );
+        let mut file = options.write(true).create_new(true).open(spare)?;
+        if let Some(old) = old.filter(|old| old.is_file() && !manner.is_program) {
+            inherit(&file, &old);
+        }
+        file.write_all(contents)?;
+        if manner.is_hasty { Ok(()) } else { file.sync_all() }
+    }
+
+    /// The part that comes after the last look at the file.
+    pub(super) fn commit(&self, seen: Option<&[u8]>, new: Option<&[u8]>) -> Result<(), Cause> {
+        let [spare, _] = self.spares();
+        if seen.is_none() {
+            return move_to_free_place(&spare, &self.target);
+        }
+        let moved = if new.is_some() { self.swap() } else { fs::rename(&self.target, &spare) };
+        unless_missing(moved)?.ok_or(Cause::Changed)?;
+        if read(&spare).is_ok_and(|displaced| displaced.as_deref() == seen) {
+            return Ok(());
+        }
+        match move_to_free_place(&spare, &self.target) {
+            Err(Cause::Changed) => self.swap()?,
+            restored => return restored.and(Err(Cause::Changed)),
+        }
+        // There may have been yet another write, in the moment that ours was in place.
+        if let Some(other) = read(&spare)?.filter(|other| Some(other.as_slice()) != new) {
+            let copies = Copies::in_users_home();
+            copies.keep(&self.target, &other).map_err(io::Error::from)?;
+            let note = copies.note().unwrap_or_default();
+            return Err(
+                io::Error::other(format!("another program keeps writing it. {note}")).into()
+            );
+        }
+        Err(Cause::Changed)
+    }
+
+    /// The file and the first spare trade places.
+    fn swap(&self) -> io::Result<()> {
+        #[cfg(any(target_os = "linux", target_os = "macos"))]
+        {
+            use rustix::fs::{CWD, RenameFlags, renameat_with};
+            let [spare, _] = self.spares();
+            // Not every file system can. Any other failure comes up again below.
+            if renameat_with(CWD, &spare, CWD, &self.target, RenameFlags::EXCHANGE).is_ok() {
+                return Ok(());
+            }
+        }
+        self.swap_by_link()
+    }
+
+    pub(super) fn swap_by_link(&self) -> io::Result<()> {
+        let [spare, aside] = self.spares();
+        // FAT has no hard links.
+        fs::hard_link(&self.target, &aside)
+            .or_else(|_| fs::copy(&self.target, &aside).map(drop))?;
+        fs::rename(&spare, &self.target)?;
+        fs::rename(&aside, &spare)
+    }
+
+    /// Makes the rename outlast a power cut. The file is in place whether or not that works.
+    fn sync_folder(&self) {
+        if let Some(folder) = self.target.parent().filter(|_| cfg!(unix))
+            && let Err(error) = File::open(folder).and_then(|folder| folder.sync_all())
+        {
+            log::debug!("cannot flush {}: {error}", folder.display());
+        }
+    }
+}
+
+/// Renames `from`, unless something is at `to`.
+pub(super) fn move_to_free_place(from: &Path, to: &Path) -> Result<(), Cause> {
+    #[cfg(any(target_os = "linux", target_os = "macos"))]
+    {
+        use rustix::fs::{CWD, RenameFlags, renameat_with};
+        // Not every file system can. Any other failure comes up again below.
+        if renameat_with(CWD, from, CWD, to, RenameFlags::NOREPLACE).is_ok() {
+            return Ok(());
+        }
+    }
+    match fs::hard_link(from, to) {
+        Ok(()) => Ok(fs::remove_file(from)?),
+        Err(_) if to.symlink_metadata().is_ok() => Err(Cause::Changed),
+        Err(_) => Ok(fs::rename(from, to)?),
+    }
+}
+
+/// Gives `file` the owner and the mode of the one that it replaces, as far as that is allowed.
+fn inherit(file: &File, old: &Metadata) {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        let owned = fchown(file, Some(old.uid()), Some(old.gid()));
+        if let Err(error) = owned.or_else(|_| fchown(file, None, Some(old.gid()))) {
+            log::warn!("a saved file cannot keep its group: {error}");
+        }
+    }
+    if let Err(error) = file.set_permissions(old.permissions()) {
+        log::warn!("a saved file cannot keep its mode: {error}");
+    }
+}
+
+pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
+    unless_missing(fs::read(path))
+}
+
+fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
