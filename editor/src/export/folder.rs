@@ -76,7 +76,7 @@ impl Contents {
             if !is_ours && contents.is_none() {
                 match existing.may_replace {
                     true => continue,
-                    false => return Err(Cause::Foreign.at(&path)),
+                    false => return Err(Cause::Stray.at(&path)),
                 }
             }
             let seen = writing::read(&path)?;

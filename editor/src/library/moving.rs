@@ -1,5 +1,6 @@
 //! Renames or moves an asset, and updates the files that use it.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -41,6 +42,7 @@ pub fn rename(project: &Arc<Project>, rename: &AssetRename) -> io::Result<(PathB
 fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewrite>> {
     let users = [".scene.ron", ".prefab.ron", ".tileset.ron", ".project.ron", ".inputs.ron"];
     let mut rewrites = Vec::new();
+    let mut real_paths = BTreeSet::new();
     let paths = project.root().map(|root| paths::project_files(root, &users)).transpose();
     for path in paths.map_err(io::Error::other)?.unwrap_or_default() {
         let before = files::read_text(&path).map_err(|problems| {
@@ -56,9 +58,55 @@ fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewr
             ))
         };
         let after = rename.in_file(project, &path, &before).ok_or_else(unreadable)?;
-        if after != before {
+        // A symlink may lead to a file that is listed already.
+        if after != before && real_paths.insert(path.canonicalize()?) {
             rewrites.push(Rewrite { path, before, after });
         }
     }
     Ok(rewrites)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use levelsmith_runtime::internal::schema::AssetKind;
+    use levelsmith_runtime::schema::Registry;
+
+    use super::*;
+
+    const SCENE: &str = r#"Scene(entities: {"a": (prefab: "gem")})"#;
+
+    fn project() -> tempfile::TempDir {
+        let root = tempfile::tempdir().unwrap();
+        fs::write(root.path().join("gem.prefab.ron"), r#"Prefab(entities: {"g": ()})"#).unwrap();
+        fs::write(root.path().join("a.scene.ron"), SCENE).unwrap();
+        root
+    }
+
+    fn rename_gem(root: &std::path::Path) -> io::Result<(PathBuf, usize)> {
+        let project = Arc::new(Project::new(Some(root.to_owned()), Registry::standard()));
+        rename(
+            &project,
+            &AssetRename { kind: AssetKind::Prefab, from: "gem".into(), to: "ruby".into() },
+        )
+    }
+
+    #[test]
+    fn a_file_that_cannot_be_read_stops_the_rename() {
+        let root = project();
+        fs::write(root.path().join("b.scene.ron"), [b"// \xe9\n", SCENE.as_bytes()].concat())
+            .unwrap();
+        assert!(rename_gem(root.path()).unwrap_err().to_string().contains("b.scene.ron"));
+        assert_eq!(fs::read_to_string(root.path().join("a.scene.ron")).unwrap(), SCENE);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn a_scene_with_two_names_is_updated_once() {
+        let root = project();
+        std::os::unix::fs::symlink("a.scene.ron", root.path().join("b.scene.ron")).unwrap();
+        assert_eq!(rename_gem(root.path()).unwrap().1, 1);
+        assert!(fs::read_to_string(root.path().join("b.scene.ron")).unwrap().contains("ruby"));
+    }
 }

@@ -134,7 +134,9 @@ impl Workspace {
     /// Opens each draft's scene in turn. If that is cancelled, `folders` stay for another time.
     fn restore_all(&mut self, mut drafts: VecDeque<Draft>, folders: Vec<Abandoned>) {
         let Some(draft) = drafts.pop_front() else { return self.journal.supersede(folders) };
-        let file = draft.file.clone().filter(|file| !file.is_dir());
+        // Work whose folder has gone comes back untitled, so that Save asks for its new place.
+        let has_place = |file: &PathBuf| !file.is_dir() && file.parent().is_some_and(Path::is_dir);
+        let file = draft.file.clone().filter(has_place);
         let restore = move |workspace: &mut Self| {
             workspace.restore(draft);
             workspace.restore_all(drafts, folders);

@@ -49,6 +49,9 @@ pub enum Cause {
     Foreign,
     #[error("this file was edited after Levelsmith wrote it")]
     Edited,
+    /// It is not in the way, but would become a part of what is written round it.
+    #[error("this file is no part of an earlier export")]
+    Stray,
     #[error(transparent)]
     Io(#[from] io::Error),
 }
@@ -66,17 +69,25 @@ impl WriteError {
 
     /// Whether the write would go ahead if the user allowed it.
     pub fn needs_consent(&self) -> bool {
-        matches!(self.cause, Cause::Foreign | Cause::Edited)
+        matches!(self.cause, Cause::Foreign | Cause::Edited | Cause::Stray)
     }
 }
 
 impl From<WriteError> for Problems {
     fn from(error: WriteError) -> Self {
         let cause = &error.cause;
-        let message = if error.needs_consent() {
-            format!("{cause}: choose another name, or give --force to replace it and keep a copy")
-        } else {
-            format!("cannot write here, so the file is as it was: {cause}")
+        let message = match cause {
+            Cause::Foreign | Cause::Edited => {
+                format!(
+                    "{cause}: choose another name, or give --force to replace it and keep a copy"
+                )
+            }
+            Cause::Stray => {
+                format!(
+                    "{cause}: choose a new or an empty folder, or give --force to export beside it"
+                )
+            }
+            _ => format!("cannot write here, so the file is as it was: {cause}"),
         };
         Problem::in_file(&error.path, message).into()
     }

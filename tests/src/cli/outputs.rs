@@ -76,6 +76,7 @@ fn a_game_keeps_what_was_edited_or_added_in_it() {
     sandbox.run(&GAME).exits(1).says("a.scene.ron").says("was edited").says("--force");
     assert_eq!(sandbox.read("dist/a.scene.ron"), edited);
     sandbox.write("dist/notes.txt", "mine");
+    sandbox.run(&GAME).exits(1).says("notes.txt").says("export beside it");
     sandbox.run(&forced(&GAME)).exits(0).says("is kept as");
     assert_eq!(sandbox.read("dist/a.scene.ron"), sandbox.read(SCENE));
     assert_eq!(sandbox.copies_of("a.scene.ron"), [edited.as_bytes()]);

@@ -85,6 +85,8 @@ fn a_new_games_program_runs_its_systems_and_agrees_with_its_schema_file() {
     sandbox.write("x.inputs.ron", r#"Inputs(frames: [(tick: 61, actions: ["reverse"])])"#);
     let run = |arguments| run_new_game(&sandbox, arguments).stdout;
     run("schema -o game --check");
+    // The file that `new` wrote is the command's own, so no copy of it is needed.
+    assert!(run_new_game(&sandbox, "schema -o game").stderr.is_empty());
     let state = run("sim game --ticks 80 --inputs x.inputs.ron");
     let state: serde_json::Value = serde_json::from_slice(&state).unwrap();
     // At 3 rad/s: one second forth, and a third of one back.

@@ -140,3 +140,20 @@ fn the_work_in_an_open_tileset_editor_comes_back() {
     assert!(session.sandbox.read("tilesets/dungeon.tileset.ron").contains("spacing: 3,"));
     assert!(!restart(session.crash()).shows(OFFER));
 }
+
+#[test]
+fn work_whose_folder_has_moved_asks_for_its_new_place() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game/a.scene.ron", scene(RANGE));
+    let mut session = Session::start(sandbox, Some("game/a.scene.ron"));
+    session.click_on("wall");
+    session.press(Key::ArrowRight);
+    let edited = session.text();
+    let sandbox = session.crash();
+    std::fs::rename(sandbox.path("game"), sandbox.path("moved")).unwrap();
+    let mut session = Session::start(sandbox, None);
+    session.click_on("Recover");
+    assert_eq!(session.text(), edited);
+    session.chord(CTRL, Key::S);
+    assert!(session.shows("Save as") && !session.sandbox.path("game").exists());
+}
