@@ -5,13 +5,31 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::Rect;
+use crate::gameplay::Sprite;
+use crate::problem::{Finding, Severity};
 use crate::schema::{Component, Field, Registry};
-use crate::sim::{Entity, Figure, Guide, GuideKind, World};
+use crate::sim::{Entity, Figure, Guide, GuideKind, Identity, World};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<ImportedLayer>();
     registry.component::<MapInfo>();
     registry.component::<MapObject>().outlined_by(outline);
+    registry.check(words_are_shown);
+}
+
+fn words_are_shown(world: &World) -> Vec<Finding> {
+    // In an imported map, text is its author's note.
+    if world.query::<&MapInfo>().iter().len() > 0 {
+        return Vec::new();
+    }
+    let mut objects = world.query::<(&Identity, &MapObject)>().without::<&Sprite>();
+    let unseen = objects.iter().filter(|(_, object)| !object.text.is_empty());
+    let warn = |(who, _): (&Identity, _)| {
+        let message =
+            format!("the text of `{}` is drawn nowhere: give it a `Sprite` of the words", who.id);
+        Finding::new(Severity::Warning, message).at(&who.id, &["MapObject", "text"])
+    };
+    unseen.map(warn).collect()
 }
 
 /// The size of an imported level, and where it lies among the others.

@@ -27,8 +27,14 @@ pub const MAX_EXPANDED_BYTES: usize = 512 << 20;
 /// How deep prefabs may nest.
 pub const MAX_PREFAB_NESTING: usize = 32;
 
+/// The most parents and owners above one entity.
+pub const MAX_HIERARCHY_DEPTH: usize = 1024;
+
 /// The longest side of a texture, in pixels.
 pub const MAX_TEXTURE_SIDE: u32 = 8192;
+
+/// The most memory that a project's decoded textures may take, at four bytes a pixel.
+pub const MAX_TEXTURE_BYTES: u64 = 1 << 30;
 
 /// The most components in a schema file, fields in one of its structs, or variants in an enum.
 pub const MAX_SCHEMA_ITEMS: usize = 4096;

@@ -215,12 +215,11 @@ fn changed_fields(before: &Level, after: &Level) -> Vec<(FieldPath, Value)> {
             let Some(old) = old_parts.iter().find(|old| old.id == new.id) else { continue };
             for (component, given) in &new.components {
                 let info = &after.registry()[*component];
-                let Some(old) = old.component(*component).map(|old| info.complete(old)) else {
-                    continue;
-                };
-                let (path, values) = (FieldPath::new(&new.id, info.name()), info.complete(given));
-                let differing = values.iter().filter(|(name, value)| old.get(name) != Some(value));
-                changed.extend(differing.map(|(name, value)| (path.join(name), value.clone())));
+                let Some(old) = old.component(*component) else { continue };
+                let path = FieldPath::new(&new.id, info.name());
+                let values = info.complete(given);
+                let whole = |name: &str| Some((path.join(name), values.get(name)?.clone()));
+                changed.extend(info.changes(old, given).iter().filter_map(|(name, _)| whole(name)));
             }
         }
     }

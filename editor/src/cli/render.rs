@@ -64,6 +64,9 @@ impl Render {
             Some(Only::Tiles) => RenderSystem::default().update_tiles(game.world(), &mut backend),
             None => RenderSystem::default().update(game.world(), &mut backend),
         }
+        if let Some(refusal) = game.world().project().texture_refusal() {
+            return Err(Failure::message(refusal));
+        }
         let region = self.region.unwrap_or_else(|| backend.whole_region());
         let picture = backend.draw(region).ok_or_else(|| {
             let ([width, height], most) = (region.size().to_array(), SoftwareBackend::MOST_PIXELS);

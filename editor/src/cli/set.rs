@@ -85,14 +85,18 @@ impl FromStr for Assignment {
 
 impl Assignment {
     pub fn apply_all(assignments: &[Self], level: &Level) -> Outcome<Level> {
+        let mut edits = Vec::new();
         assignments.iter().try_fold(level.clone(), |level, Self { path, ron }| {
             let refuse = |error| Failure::message(format_args!("cannot set {path}: {error}"));
             // A field that the schema lacks is a typing mistake, unless the file has it already.
             if level.written(path).is_none() {
                 level.describe(path).map_err(refuse)?;
             }
-            level.edited([&Edit::Set(path.clone(), ron.clone())]).map_err(refuse)
-        })
+            edits.push(Edit::Set(path.clone(), ron.clone()));
+            level.edited(edits.last()).map_err(refuse)
+        })?;
+        // Made together, a `max` leaves alone a `current` that is given beside it.
+        level.edited(&edits).map_err(Failure::message)
     }
 
     fn holds_names(&self, level: &Level) -> bool {

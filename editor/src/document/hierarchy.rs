@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use levelsmith_runtime::gameplay::{Owner, Parent, Transform, Weapon};
+use levelsmith_runtime::internal::limits::MAX_HIERARCHY_DEPTH;
 use levelsmith_runtime::internal::scene::{Edit, EditError, FieldPath};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{EntityId, Field, Record};
@@ -43,10 +44,9 @@ impl Destination {
 
 /// What carries `id`, then what carries that, and so on.
 pub fn carriers<'a>(world: &'a World, id: &str) -> impl Iterator<Item = EntityId> + use<'a> {
-    /// A cycle is an error, but the editor still shows such a scene.
-    const DEEPEST: usize = 256;
+    // A cycle is an error, but the editor still shows such a scene.
     let above = move |id: &str| carrier(world, world.entity(id)?);
-    std::iter::successors(above(id), move |id| above(id)).take(DEEPEST)
+    std::iter::successors(above(id), move |id| above(id)).take(MAX_HIERARCHY_DEPTH)
 }
 
 /// Whether setting the reference at `path` to `target` would make its entity carry itself.

@@ -5,7 +5,7 @@ use std::path::Path;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::scene::merge_files;
 use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::internal::tiles::Tileset;
+use levelsmith_runtime::internal::tiles::{Atlas, Tileset};
 use levelsmith_runtime::{Problem, Problems};
 
 use crate::{library, writing};
@@ -27,13 +27,36 @@ pub fn name_fault(project: &Project, name: &str) -> Option<String> {
     }
 }
 
-/// Writes what `new` changes in `old` to the file of `name`.
+/// `tileset` with its `columns` spelt out, so that its tiles keep their numbers if the sheet grows.
+pub fn with_columns(project: &Project, tileset: &Tileset) -> Tileset {
+    let mut tileset = tileset.clone();
+    [tileset.columns, _] = Atlas::new(tileset.clone(), project).layout();
+    tileset
+}
+
+/// Writes `columns` into the file of `name` if it lacks them, and says whether it did.
+pub fn learn_columns(project: &Project, name: &str) -> Result<bool, String> {
+    match project.tileset(name) {
+        Ok(atlas) if atlas.lacks_columns() && project.file(AssetKind::Tileset, name).is_some() => {
+            save(project, name, atlas.tileset(), atlas.tileset()).map(|()| true)
+        }
+        // A broken one is among the scene's problems.
+        _ => Ok(false),
+    }
+}
+
+/// Writes what `new` changes in `old` to the file of `name`, and its `columns`.
 pub fn save(project: &Project, name: &str, old: &Tileset, new: &Tileset) -> Result<(), String> {
+    let new = &with_columns(project, new);
+    let mut old = old.clone();
+    if project.tileset(name).is_ok_and(|atlas| atlas.lacks_columns()) {
+        old.columns = 0;
+    }
     let path = project.place_for(AssetKind::Tileset, name).ok_or(NO_FOLDER)?;
     library::refuse_moved(project).map_err(|error| error.to_string())?;
     let checked = |text: String| Tileset::parse(&text, &path).map(|_| text);
     let saved = if path.exists() {
-        writing::edit_existing(&path, |text| checked(rewritten(project, &path, text, old, new)?))
+        writing::edit_existing(&path, |text| checked(rewritten(project, &path, text, &old, new)?))
     } else {
         checked(new.to_ron()).and_then(|text| Ok(writing::create(&path, text.as_bytes())?))
     };

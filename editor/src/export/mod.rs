@@ -61,6 +61,9 @@ pub fn png(level: &Level, file: &Path) -> Result<Output, Problems> {
     Problems::refuse_errors(problems)?;
     let mut backend = SoftwareBackend::default();
     RenderSystem::default().update(game.world(), &mut backend);
+    if let Some(refusal) = level.project.texture_refusal() {
+        return Err(Problem::in_file(&level.path, refusal).into());
+    }
     let picture = backend.draw(backend.whole_region()).ok_or_else(|| {
         let most = SoftwareBackend::MOST_PIXELS;
         let advice = "draw a part of it with `levelsmith render --region`";

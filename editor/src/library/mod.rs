@@ -53,13 +53,13 @@ pub fn import(project: &Project, kind: AssetKind, file: &Path) -> io::Result<Str
         return Ok(name);
     }
     let contents = files::read_bytes(file)?;
-    if kind == AssetKind::Texture {
-        let trial = Project::new(None, project.registry().clone());
-        let name = file.file_name().unwrap_or_default().to_string_lossy();
-        trial
-            .pinning(kind, &name, Some(contents.as_slice().into()))
-            .texture(&name)
-            .map_err(io::Error::other)?;
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let trial = Project::new(None, project.registry().clone());
+    let trial = trial.pinning(kind, &name, Some(contents.as_slice().into()));
+    match kind {
+        AssetKind::Texture => trial.texture(&name).map(drop).map_err(io::Error::other)?,
+        AssetKind::Sound => trial.sound(&name).map(drop).map_err(io::Error::other)?,
+        _ => {}
     }
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let wish =

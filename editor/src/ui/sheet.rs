@@ -32,10 +32,12 @@ pub struct SheetInput {
 impl<'a> Sheet<'a> {
     pub fn new(atlas: &'a Atlas) -> Self {
         const COLLECTION_COLUMNS: u32 = 5;
-        let [columns, rows] = atlas.layout();
+        let [columns, rows] = atlas.sheet_size();
         let cut_count = columns * rows;
         let ids = atlas.tileset().tiles.iter().map(|info| info.id);
-        let extras = ids.filter(|id| *id >= cut_count && atlas.picture(*id).is_some()).collect();
+        let extras = ids
+            .filter(|id| atlas.place_of(*id).is_none() && atlas.picture(*id).is_some())
+            .collect();
         Self {
             atlas,
             columns: if cut_count == 0 { COLLECTION_COLUMNS } else { columns },
@@ -54,10 +56,11 @@ impl<'a> Sheet<'a> {
 
     pub fn id(&self, cell: Cell) -> Option<u32> {
         let column = u32::try_from(cell.column).ok().filter(|column| *column < self.columns)?;
-        let index = u32::try_from(cell.row).ok()?.checked_mul(self.columns)? + column;
-        index
-            .checked_sub(self.cut_count)
-            .map_or(Some(index), |extra| self.extras.get(extra as usize).copied())
+        let row = u32::try_from(cell.row).ok()?;
+        match (row.checked_mul(self.columns)? + column).checked_sub(self.cut_count) {
+            Some(extra) => self.extras.get(extra as usize).copied(),
+            None => Some(self.atlas.id_at(column, row)),
+        }
     }
 
     /// Fills what is left of `ui`. `decorate` draws over each tile that shows.

@@ -1,5 +1,6 @@
 //! Importing and renaming assets, with the open scenes kept in step.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,10 +8,11 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::internal::project::{AssetRename, Project};
 use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::tiles::TileLayer;
 
 use super::{Tab, Workspace, sample};
 use crate::dialogs::FileRequest;
-use crate::document::{Transaction, placing};
+use crate::document::{Transaction, placing, tilesets};
 use crate::library;
 use crate::ui::counted;
 
@@ -34,6 +36,24 @@ impl Workspace {
         for tab in self.tabs_of_project() {
             let project = Arc::new(tab.level().project.pinning(kind, name, None));
             tab.change_authored(|document| document.set_project(project));
+        }
+    }
+
+    /// Has the tilesets of the scene's layers write down how their tiles are numbered.
+    pub fn learn_tileset_columns(&mut self) {
+        let world = self.tab().world();
+        let mut names = BTreeSet::new();
+        for layer in &mut world.query::<&TileLayer>() {
+            names.extend(layer.tilesets.iter().cloned());
+        }
+        for name in names {
+            match tilesets::learn_columns(&self.tab().level().project, &name) {
+                Ok(true) => self.reread_asset(AssetKind::Tileset, &name),
+                Ok(false) => {}
+                Err(error) => {
+                    self.complain(format!("The tileset {name} did not get its `columns`: {error}"))
+                }
+            }
         }
     }
 

@@ -118,6 +118,7 @@ pub(crate) struct Bursts {
 }
 
 pub(super) fn burst(world: &mut World, kind: BurstKind, position: Vec2, heading: Vec2) {
+    // They are looks alone, and one more would be lost among so many.
     const MOST: usize = 512;
     let burst = Burst { kind, position, heading, tick: world.tick() };
     world.change_resource(|bursts: &mut Bursts| {

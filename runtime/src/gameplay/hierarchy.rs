@@ -4,16 +4,14 @@ use foldhash::HashMap;
 use hecs::{EntityRef, Or};
 
 use super::{Owner, Parent};
+use crate::limits::MAX_HIERARCHY_DEPTH;
 use crate::problem::{Finding, Severity};
 use crate::render::OnLayer;
 use crate::schema::{EntityId, Registry};
 use crate::sim::{Derived, Entity, World};
 
-/// A cycle is an error, but the editor still shows such a scene.
-pub(super) const DEEPEST: usize = 256;
-
 pub(super) fn register(registry: &mut Registry) {
-    registry.check(no_cycles);
+    registry.check(no_cycles).check(depth_is_within_limit);
 }
 
 /// The children and the belongings of each entity, in scene order.
@@ -69,7 +67,9 @@ impl Family {
 impl World {
     /// `entity`, then its owner or else its parent, and so on upwards.
     pub(super) fn lineage(&self, entity: Entity) -> impl Iterator<Item = Entity> {
-        std::iter::successors(Some(entity), |entity| self.above(*entity)).take(DEEPEST)
+        // A cycle is an error, but the editor still shows such a scene.
+        std::iter::successors(Some(entity), |entity| self.above(*entity))
+            .take(MAX_HIERARCHY_DEPTH + 1)
     }
 
     fn above(&self, entity: Entity) -> Option<Entity> {
@@ -93,6 +93,31 @@ impl World {
         let moves = |above: &Entity| self.view(*above).is_some_and(super::collision::moves);
         self.lineage(entity).skip(1).filter(moves).last().unwrap_or(entity)
     }
+}
+
+/// Names the first entity past the limit in each chain. Those in a cycle have no top to count from.
+fn depth_is_within_limit(world: &World) -> Vec<Finding> {
+    let mut below: HashMap<Entity, Vec<Entity>> = HashMap::default();
+    let mut tier = Vec::new();
+    for entity in world.in_order::<Or<&Parent, &Owner>>() {
+        let Some(above) = world.above(entity) else { continue };
+        match world.above(above) {
+            Some(_) => below.entry(above).or_default().push(entity),
+            None => tier.push(entity),
+        }
+    }
+    for _ in 0..MAX_HIERARCHY_DEPTH {
+        tier = tier.iter().filter_map(|entity| below.remove(entity)).flatten().collect();
+    }
+    let too_deep = |entity: Entity| {
+        let id = world.id(entity);
+        let link =
+            if world.has::<Owner>(entity) { ["Owner", "owner"] } else { ["Parent", "parent"] };
+        let message =
+            format!("`{id}` hangs over {MAX_HIERARCHY_DEPTH} parents and owners deep, the limit");
+        Finding::new(Severity::Error, message).at(&id, &link)
+    };
+    tier.into_iter().map(too_deep).collect()
 }
 
 fn no_cycles(world: &World) -> Vec<Finding> {

@@ -9,6 +9,7 @@ mod damage;
 pub(crate) mod effects;
 pub mod events;
 mod hierarchy;
+mod idle;
 mod input;
 mod metrics;
 mod movement;
@@ -96,6 +97,7 @@ pub(crate) fn register(registry: &mut Registry) {
     effects::register(registry);
     camera::register(registry);
     hierarchy::register(registry);
+    idle::register(registry);
     metrics::register(registry);
 }
 

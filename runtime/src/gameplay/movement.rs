@@ -129,6 +129,13 @@ fn move_and_collide(world: &mut World) {
     world.forget::<Bodies>();
 }
 
+/// Whether `step` is what the entity's `Input` asks for and no more, as a fall or a push is not.
+fn is_walk(world: &World, entity: Entity, step: Vec2) -> bool {
+    let movement = world.get::<Movement>(entity);
+    let walk = |input: hecs::Ref<'_, Input>| step_of(walking_velocity(&input, movement.as_deref()));
+    world.get::<Input>(entity).map(walk) == Some(step)
+}
+
 /// Shortens and bends each step to what the walls and the other bodies allow.
 fn collide(world: &World, steps: &mut [(Entity, Vec2)]) {
     let (walls, mut solids) = (Obstacles::walls(world), bodies(world));
@@ -141,7 +148,7 @@ fn collide(world: &World, steps: &mut [(Entity, Vec2)]) {
     let mut grid = Grid::new(solids);
     for (entity, step) in steps {
         if let Some(index) = place(*entity) {
-            *step = walls.slide(&grid.solids[index], *step, &grid);
+            *step = walls.slide(&grid.solids[index], *step, is_walk(world, *entity, *step), &grid);
             grid.solids[index].shape.shift(*step);
         }
     }

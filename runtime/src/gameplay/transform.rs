@@ -4,7 +4,7 @@ use glam::Vec2;
 use hecs::EntityRef;
 
 use super::Owner;
-use super::hierarchy::DEEPEST;
+use crate::limits::MAX_HIERARCHY_DEPTH;
 use crate::schema::{Component, EntityId, Registry};
 use crate::sim::{Entity, World};
 
@@ -102,7 +102,7 @@ impl World {
             self.entity(&view.get::<&Parent>().filter(|_| !view.has::<Owner>())?.parent)
         };
         std::iter::successors(above(&entity), above)
-            .take(DEEPEST)
+            .take(MAX_HIERARCHY_DEPTH)
             .filter_map(|parent| self.get::<Transform>(parent).map(|transform| *transform))
             .reduce(|inner, outer| outer.then(inner))
     }

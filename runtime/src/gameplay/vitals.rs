@@ -1,20 +1,22 @@
 //! Health and mana.
 
 use super::priority;
-use crate::schema::{Component, Registry};
+use crate::schema::{Component, Gauge, Registry};
 use crate::sim::{System, TICKS_PER_SECOND, World, ticks_in};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.component::<Health>();
-    registry.component::<Mana>();
+    let gauge = Some(Gauge { amount: "current", capacity: "max" });
+    registry.component::<Health>().gauge = gauge;
+    registry.component::<Mana>().gauge = gauge;
     registry.system(System::new("regenerate", priority::REGENERATION, regenerate));
 }
 
 /// How much damage the entity can take. It needs a Collider to be hit, and is removed at 0.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[schema(defaults = Self::full)]
 #[non_exhaustive]
 pub struct Health {
-    /// What is left.
+    /// What is left. Left out, it starts at max.
     #[schema(min = 0, slider = 0..=200)]
     pub current: f32,
     /// The most that healing gives.
@@ -48,6 +50,10 @@ impl Default for Health {
 }
 
 impl Health {
+    fn full(&self) -> Self {
+        Self { current: self.max, ..self.clone() }
+    }
+
     /// Whether the last hit is less than `ticks` old on the tick `now`.
     #[doc(hidden)]
     pub fn was_hit_within(&self, ticks: u64, now: u64) -> bool {
@@ -70,9 +76,10 @@ impl Health {
 
 /// What the entity's weapons spend. Without this, they fire for free.
 #[derive(Component, Clone, Debug, PartialEq)]
+#[schema(defaults = Self::full)]
 #[non_exhaustive]
 pub struct Mana {
-    /// What is left.
+    /// What is left. Left out, it starts at max.
     #[schema(min = 0, slider = 0..=200)]
     pub current: f32,
     /// The most that it regains.
@@ -86,6 +93,12 @@ pub struct Mana {
 impl Default for Mana {
     fn default() -> Self {
         Self { current: 100.0, max: 100.0, regen: 0.0 }
+    }
+}
+
+impl Mana {
+    fn full(&self) -> Self {
+        Self { current: self.max, ..self.clone() }
     }
 }
 

@@ -5,6 +5,7 @@ mod layout;
 mod renaming;
 mod schemas;
 mod settings;
+mod sound;
 mod watcher;
 
 use std::path::{Path, PathBuf};
@@ -14,11 +15,12 @@ use cache::Cache;
 pub use renaming::AssetRename;
 use schemas::Schemas;
 pub use settings::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings};
+pub use sound::Sound;
 pub use watcher::Watcher;
 
 use crate::files;
 use crate::problem::{Problem, Problems};
-use crate::render::Texture;
+use crate::render::{Png, Texture, TextureBudget};
 use crate::scene::{Level, Prefab, Scene};
 use crate::schema::{AssetKind, Name, PrefabName, Registry, SchemaFile, did_you_mean};
 use crate::tiles::{Atlas, Tileset};
@@ -34,7 +36,13 @@ pub struct Project {
     sources: Cache<(AssetKind, Name), Option<Source>>,
     /// What stands in for a file, as an editor's unsaved version does.
     pins: Cache<(AssetKind, Name), Source>,
-    textures: Cache<Name, Result<Texture, String>>,
+    textures: Cache<Name, Result<Arc<Png>, String>>,
+    texture_budget: TextureBudget,
+    /// Why each sound that was tried cannot be played, if it cannot.
+    sound_faults: Cache<Name, Option<String>>,
+    /// How many columns fitted in the sheet of each tileset that states none, when it was first
+    /// read. Its tiles keep those numbers while the sheet changes.
+    first_columns: Cache<Name, u32>,
     prefabs: Cache<Name, Arc<Prefab>>,
     tilesets: Cache<Name, Result<Arc<Atlas>, Problems>>,
 }
@@ -59,6 +67,9 @@ impl Project {
             sources: Cache::default(),
             pins: Cache::default(),
             textures: Cache::default(),
+            texture_budget: TextureBudget::default(),
+            sound_faults: Cache::default(),
+            first_columns: Cache::default(),
             prefabs: Cache::default(),
             tilesets: Cache::default(),
         }
@@ -102,16 +113,54 @@ impl Project {
         layout::candidates(self.root(), kind, name).into_iter().find(|path| path.is_file())
     }
 
-    /// The texture called `name`.
+    /// The texture called `name`, to draw.
     ///
     /// # Errors
-    /// Why there is none: it is missing, too large or not a PNG.
+    /// Why there is none: it is missing, too large or not a PNG, or too many are decoded.
     pub fn texture(&self, name: &str) -> Result<Texture, String> {
+        self.png(name)?.texture().cloned().map_err(String::clone)
+    }
+
+    /// The file of the texture called `name`, not yet decoded.
+    pub(crate) fn png(&self, name: &str) -> Result<Arc<Png>, String> {
         self.textures.get_or_insert(Name::new(name), || {
             let bytes = self.bytes(AssetKind::Texture, name);
             let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Texture, name))?;
-            Texture::decode(&bytes).map_err(|cause| format!("the texture `{name}` {cause}"))
+            Png::open(name, bytes, self.texture_budget.clone()).map(Arc::new)
         })
+    }
+
+    /// What is known to be wrong with the texture called `name`, without decoding it.
+    pub(crate) fn texture_fault(&self, name: &str) -> Option<String> {
+        self.png(name).map_or_else(Some, |png| png.known_fault().cloned())
+    }
+
+    fn opened_pngs(&self) -> impl Iterator<Item = Arc<Png>> {
+        self.textures.entries().into_iter().flat_map(|(_, png)| png)
+    }
+
+    /// Reads the pixels of each texture that was asked for, and says whether all are sound.
+    pub(crate) fn verify_textures(&self) -> bool {
+        self.opened_pngs().filter(|png| !png.verify()).count() == 0
+    }
+
+    /// Why a texture was not drawn, if the decoded ones left no room for it.
+    pub fn texture_refusal(&self) -> Option<String> {
+        self.opened_pngs().filter_map(|png| png.refusal().cloned()).min()
+    }
+
+    /// The sound called `name`, decoded anew.
+    ///
+    /// # Errors
+    /// It is missing, or cannot be played.
+    pub fn sound(&self, name: &str) -> Result<Sound, String> {
+        let bytes = self.bytes(AssetKind::Sound, name);
+        let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Sound, name))?;
+        Sound::decode(&bytes).map_err(|cause| format!("the sound `{name}` {cause}"))
+    }
+
+    pub(crate) fn sound_fault(&self, name: &str) -> Option<String> {
+        self.sound_faults.get_or_insert(Name::new(name), || self.sound(name).err())
     }
 
     /// The tileset called `name`.
@@ -125,7 +174,12 @@ impl Project {
             let Source { path, bytes, .. } =
                 self.source(AssetKind::Tileset, name).ok_or_else(missing)?;
             let (tileset, _) = Tileset::parse(&files::decode_text(bytes.to_vec(), &path)?, &path)?;
-            Ok(Arc::new(Atlas::new(tileset, self)))
+            let atlas = Atlas::new(tileset, self);
+            if !atlas.lacks_columns() {
+                return Ok(Arc::new(atlas));
+            }
+            let columns = self.first_columns.get_or_insert(Name::new(name), || atlas.layout()[0]);
+            Ok(Arc::new(atlas.numbered_by(columns)))
         })
     }
 
@@ -154,8 +208,10 @@ impl Project {
     pub fn refreshed(&self) -> Option<Self> {
         let changed = self.sources.entries().into_iter().filter_map(|((kind, name), old)| {
             let new = self.read(kind, &name);
-            let is_broken =
-                |new: &Source| kind == AssetKind::Texture && Texture::decode(&new.bytes).is_err();
+            let open = |new: &Source| Png::open(&name, new.bytes.clone(), TextureBudget::default());
+            let is_broken = |new: &Source| {
+                kind == AssetKind::Texture && !open(new).is_ok_and(|png| png.verify())
+            };
             let keeps_old = new == old || (old.is_some() && new.as_ref().is_some_and(is_broken));
             (!keeps_old).then_some((kind, name, new))
         });
@@ -208,6 +264,7 @@ impl Project {
     pub(crate) fn describing(&self, schema: SchemaFile) -> Self {
         let mut registry = Registry::clone(&self.registry);
         registry.forget_described();
+        // A name that is taken keeps its compiled component.
         schema.components.into_iter().for_each(|info| _ = registry.describe(info));
         Self { registry: registry.into(), prefabs: Cache::default(), ..self.replacing(Vec::new()) }
     }
@@ -220,12 +277,24 @@ impl Project {
             sources: self.sources.clone(),
             pins: self.pins.clone(),
             textures: self.textures.clone(),
+            texture_budget: self.texture_budget.clone(),
+            sound_faults: self.sound_faults.clone(),
+            first_columns: self.first_columns.clone(),
             prefabs: self.prefabs.clone(),
             tilesets: self.tilesets.clone(),
         };
         for (kind, name, source) in changed {
             match kind {
-                AssetKind::Texture => project.textures.retain(|cached, _| *cached != name),
+                AssetKind::Texture => {
+                    self.textures
+                        .get(&name)
+                        .into_iter()
+                        .flatten()
+                        .for_each(|png| png.leave_budget());
+                    project.textures.retain(|cached, _| *cached != name);
+                }
+                AssetKind::Sound => project.sound_faults.retain(|cached, _| *cached != name),
+                AssetKind::Tileset => project.first_columns.retain(|cached, _| *cached != name),
                 // Any prefab may contain this one.
                 AssetKind::Prefab => project.prefabs.retain(|_, _| false),
                 _ => {}
@@ -270,6 +339,9 @@ impl Project {
                 "the {noun} `{name}` lies outside the project's folder: move it inside"
             );
         }
+        if let Some(error) = self.file(kind, name).and_then(|file| files::read_bytes(&file).err()) {
+            return format!("the {noun} `{name}` cannot be read: {error}");
+        }
         format!("there is no {noun} `{name}`{}", did_you_mean(name, self.names(kind)))
     }
 
@@ -282,16 +354,12 @@ impl Project {
     }
 
     fn read(&self, kind: AssetKind, name: &str) -> Option<Source> {
-        let from_file = self
-            .file(kind, name)
-            .and_then(|path| Some((files::read_bytes(&path).ok()?.into(), path)));
-        let (bytes, path) = from_file.or_else(|| {
-            let layout = layout::Layout::of(kind);
-            Some((
-                layout.built_in?.get(name)?.into(),
-                format!("built-in/{name}{}", layout.extension).into(),
-            ))
-        })?;
-        Some(Source { path, bytes })
+        if let Some(path) = self.file(kind, name) {
+            // `missing` gives the cause. A built-in asset of that name must not hide it.
+            return Some(Source { bytes: files::read_bytes(&path).ok()?.into(), path });
+        }
+        let layout = layout::Layout::of(kind);
+        let bytes = layout.built_in?.get(name)?.into();
+        Some(Source { path: format!("built-in/{name}{}", layout.extension).into(), bytes })
     }
 }

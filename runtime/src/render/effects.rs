@@ -139,10 +139,13 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
         const FLASH_TICKS: u64 = 3;
         let (world, tick) = (self.world, self.world.tick());
         let side = || world.get::<Facing>(entity).map_or(1.0, |it| it.facing.sign());
-        if let Some(progress) = swing(weapon, tick) {
+        let aimed = || Transform { rotation: at.rotation - side() * weapon.turn, ..at };
+        let origin = || {
             let owner = world.get::<Owner>(entity).and_then(|link| world.entity(&link.owner));
-            let position = owner.and_then(|owner| world.placement(owner)).unwrap_or(at).position;
-            let pivot = Transform { position, scale: weapon.range, ..at };
+            owner.and_then(|owner| world.placement(owner)).unwrap_or(at).position
+        };
+        if let Some(progress) = swing(weapon, tick) {
+            let pivot = Transform { position: origin(), scale: weapon.range, ..aimed() };
             let half_width = libm::sinf(weapon.arc.min(180.0).to_radians() / 2.0);
             let area = Rect::between(Vec2::new(-0.1, -half_width), Vec2::new(1.05, half_width));
             let corners = area.corners().map(|corner| pivot.apply(corner * Vec2::new(side(), 1.0)));
@@ -154,7 +157,13 @@ impl<F: FnMut(NodeId, Node)> Artist<'_, F> {
         if !is_fresh || weapon.muzzle_flash <= 0.0 || weapon.delivery != Delivery::Projectiles {
             return Vec::new();
         }
-        let muzzle = at.apply(Vec2::X * side() * (weapon.muzzle + 2.0));
+        let ahead = |distance: f32| aimed().apply(Vec2::X * side() * (weapon.muzzle + distance));
+        let muzzle = ahead(2.0);
+        if world.has_wall_between(origin(), muzzle)
+            || world.has_wall_between(muzzle, ahead(2.0 + weapon.muzzle_flash))
+        {
+            return Vec::new();
+        }
         vec![
             self.glow(muzzle, weapon.muzzle_flash * 3.0, Color([1.0, 0.7, 0.3, 0.3])),
             self.glow(muzzle, weapon.muzzle_flash, Color([1.0, 0.96, 0.7, 1.0])),

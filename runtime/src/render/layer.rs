@@ -6,13 +6,34 @@ use glam::Vec2;
 
 use super::{DrawOrder, Node, Quad};
 use crate::gameplay::{Owner, Parent};
+use crate::limits::MAX_HIERARCHY_DEPTH;
+use crate::problem::{Finding, Severity};
 use crate::scene::Order;
 use crate::schema::{Component, EntityId, Fields, Registry, given_fields};
-use crate::sim::{Entity, World};
+use crate::sim::{Entity, Identity, World};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<Layer>();
     registry.component::<OnLayer>();
+    registry.check(layers_take_effect);
+}
+
+fn layers_take_effect(world: &World) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    for (entity, who, link) in &mut world.query::<(Entity, &Identity, &OnLayer)>() {
+        let (id, name) = (&who.id, &link.layer);
+        let message = match world.entity(name) {
+            Some(layer) if layer != entity && world.has::<Layer>(entity) => {
+                format!("layers do not nest: the layer `{id}` takes no setting from `{name}`")
+            }
+            Some(layer) if world.layer_entity(layer).is_none() => {
+                format!("`{id}` is on `{name}` to no effect: that has no `Layer`")
+            }
+            _ => continue,
+        };
+        findings.push(Finding::new(Severity::Warning, message).at(id, &["OnLayer"]));
+    }
+    findings
 }
 
 /// Makes the entity a layer: of its own tiles, and of the entities that are on it.
@@ -91,7 +112,7 @@ impl World {
     #[doc(hidden)]
     pub fn layer_entity(&self, entity: Entity) -> Option<Entity> {
         // A cycle is an error, but the editor still shows such a scene.
-        const DEEPEST: usize = 64;
+        const LONGEST_CHAIN: usize = MAX_HIERARCHY_DEPTH + 2;
         let above = |below: &Entity| {
             let view = self.view(*below)?;
             let layer = view.get::<&OnLayer>().and_then(|on| self.entity(&on.layer));
@@ -99,7 +120,9 @@ impl World {
                 .or_else(|| self.entity(&view.get::<&Owner>()?.owner))
                 .or_else(|| self.entity(&view.get::<&Parent>()?.parent))
         };
-        std::iter::successors(Some(entity), above).take(DEEPEST).find(|e| self.has::<Layer>(*e))
+        std::iter::successors(Some(entity), above)
+            .take(LONGEST_CHAIN)
+            .find(|e| self.has::<Layer>(*e))
     }
 
     /// The layer that `entity` is on, by itself or through its owner or parent; with none, the defaults.

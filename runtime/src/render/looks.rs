@@ -62,7 +62,9 @@ impl<'a> Look<'a> {
     fn tint(&self, tick: u64) -> Option<[f32; 3]> {
         let is_spent = self.exit.is_some_and(|exit| !exit.open)
             || self.spawner.is_some_and(|spawner| !spawner.active || spawner.is_beaten())
-            || self.trigger.is_some_and(|it| it.is_occupied || it.once && it.has_fired);
+            || self
+                .trigger
+                .is_some_and(|it| it.darkens && (it.is_occupied || it.once && it.has_fired));
         let is_flashing = self.health.is_some_and(|it| it.was_hit_within(FLASH_TICKS, tick));
         is_flashing.then_some([1.0, 0.25, 0.25]).or(is_spent.then_some([0.5, 0.5, 0.6]))
     }

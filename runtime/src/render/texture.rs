@@ -1,13 +1,10 @@
 //! Decoded images.
 
-use std::io::Cursor;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use glam::Vec2;
-use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
-
-use crate::limits::MAX_TEXTURE_SIDE;
+use image::{Rgba, RgbaImage};
 
 /// An image in memory. Cheap to clone, and equal only to its clones.
 #[derive(Clone, Debug)]
@@ -20,22 +17,6 @@ impl Texture {
     pub(super) fn new(image: RgbaImage) -> Self {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self { id: NEXT_ID.fetch_add(1, Ordering::Relaxed), image: Arc::new(image) }
-    }
-
-    /// The error ends a sentence that starts with the texture's name.
-    pub(crate) fn decode(png: &[u8]) -> Result<Self, String> {
-        let mut limits = Limits::default();
-        limits.max_image_width = Some(MAX_TEXTURE_SIDE);
-        limits.max_image_height = Some(MAX_TEXTURE_SIDE);
-        let mut reader = ImageReader::with_format(Cursor::new(png), ImageFormat::Png);
-        reader.limits(limits);
-        match reader.decode() {
-            Ok(image) => Ok(Self::new(image.into_rgba8())),
-            Err(ImageError::Limits(_)) => {
-                Err(format!("is over {MAX_TEXTURE_SIDE} pixels a side, the limit"))
-            }
-            Err(error) => Err(format!("is not a readable PNG: {error}")),
-        }
     }
 
     /// The magenta checks that stand in for a missing texture.

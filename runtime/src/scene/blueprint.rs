@@ -1,6 +1,6 @@
 //! An entity as authored, with its prefab resolved.
 
-use crate::schema::{ComponentId, EntityId, Fields, Name, PrefabName};
+use crate::schema::{ComponentId, ComponentInfo, EntityId, Fields, Name, PrefabName};
 
 /// An entity's position in scene order. Entities that the game spawns come after authored ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,10 +40,10 @@ impl Blueprint {
         self.components.iter().find_map(|(id, fields)| (*id == component).then_some(fields))
     }
 
-    pub(super) fn overlay(&mut self, component: ComponentId, overrides: Fields) {
-        match self.components.iter_mut().find(|(id, _)| *id == component) {
-            Some((_, fields)) => fields.overlay(overrides),
-            None => self.components.push((component, overrides)),
+    pub(super) fn overlay(&mut self, component: &ComponentInfo, overrides: Fields) {
+        match self.components.iter_mut().find(|(id, _)| *id == component.id()) {
+            Some((_, fields)) => component.overlay(fields, overrides),
+            None => self.components.push((component.id(), overrides)),
         }
     }
 }

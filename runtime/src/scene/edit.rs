@@ -134,7 +134,9 @@ impl Level {
     #[doc(hidden)]
     pub fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Self, EditError> {
         let mut level = self.clone();
-        edits.into_iter().try_for_each(|edit| level.apply(edit))?;
+        let edits: Vec<_> = edits.into_iter().collect();
+        edits.iter().try_for_each(|edit| level.apply(edit))?;
+        self.refills(&edits, &level).iter().try_for_each(|edit| level.apply(edit))?;
         Ok(level)
     }
 

@@ -241,6 +241,8 @@ impl Level {
 
     /// Every error and warning: in the file, in its prefabs, and from the registry's checks.
     pub fn check(&self) -> Vec<Problem> {
-        self.spawn_checked().1
+        let problems = self.spawn_checked().1;
+        // Spawning reads only the headers of textures. It does report what is known of their pixels.
+        if self.project.verify_textures() { problems } else { self.spawn_checked().1 }
     }
 }

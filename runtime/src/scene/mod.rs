@@ -16,6 +16,7 @@ mod paint;
 mod path;
 mod plain;
 mod prefab;
+mod refill;
 mod resolve;
 mod retuning;
 mod rewrite;

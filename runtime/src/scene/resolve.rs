@@ -225,7 +225,7 @@ impl<'a> Resolver<'a> {
             } else {
                 seen.push(info.id());
                 let fields = self.reader.fields(item, info.schema());
-                blueprint.overlay(info.id(), fields.unwrap_or_default());
+                blueprint.overlay(info, fields.unwrap_or_default());
                 if self.reader.flaws.len() > flaws {
                     blueprint.unread.push((info.name().clone(), item.text().into()));
                 }

@@ -42,6 +42,7 @@
 
 mod field;
 mod file;
+mod gauge;
 mod info;
 mod names;
 mod read;
@@ -54,6 +55,7 @@ pub use field::{Color, Component, EntityId, Field, Record};
 pub use field::{PrefabName, SceneName, SoundName, TextureName, TilesetName};
 #[cfg(feature = "attach")]
 pub(crate) use file::unlimited;
+pub(crate) use gauge::Gauge;
 pub(crate) use info::{given_fields, struct_info};
 pub(crate) use internal::*;
 pub use levelsmith_derive::{Component, Field};

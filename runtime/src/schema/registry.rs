@@ -4,11 +4,13 @@ use std::any::TypeId;
 use std::sync::Arc;
 
 use foldhash::HashMap;
-use hecs::Entity;
+use hecs::{Entity, EntityRef};
 
 use super::storage::Storage;
-use super::{Component, Fields, Name, StructInfo, struct_info};
+use super::{Component, Fields, Gauge, Name, StructInfo, struct_info};
 use crate::problem::Finding;
+use crate::project::Project;
+use crate::scene::Blueprint;
 use crate::sim::{Action, Guide, Remark, System, World};
 
 /// A component's place in its [`Registry`].
@@ -23,6 +25,9 @@ pub struct ComponentInfo {
     runtime: bool,
     explain: Option<fn(&World, Entity) -> Vec<Remark>>,
     guides: Option<fn(&World, Entity) -> Vec<Guide>>,
+    pub(crate) gauge: Option<Gauge>,
+    /// Sets the run-time fields that follow from how an entity is authored, after a spawn or an edit.
+    pub(crate) prepare: Option<fn(&Project, &Blueprint, EntityRef<'_>)>,
     pub(crate) storage: Storage,
 }
 
@@ -155,8 +160,16 @@ impl Registry {
     fn push(&mut self, schema: Arc<StructInfo>, runtime: bool, storage: Storage) {
         let id = ComponentId(self.components.len() as u32);
         self.by_name.insert(schema.name.clone(), id);
-        let (explain, guides) = (None, None);
-        self.components.push(ComponentInfo { id, schema, runtime, explain, guides, storage });
+        self.components.push(ComponentInfo {
+            id,
+            schema,
+            runtime,
+            explain: None,
+            guides: None,
+            gauge: None,
+            prepare: None,
+            storage,
+        });
     }
 
     /// Adds a system. Equal priorities run in the order in which they were added.

@@ -1,11 +1,15 @@
 //! The checks that follow from the schema alone: every reference and asset name must lead somewhere.
 
+use std::collections::BTreeSet;
+
 use foldhash::HashMap;
 
 use super::World;
 use crate::Fix;
+use crate::limits::MAX_TEXTURE_BYTES;
 use crate::problem::{Finding, Severity};
 use crate::project::Project;
+use crate::render::TextureBudget;
 use crate::scene::{Edit, FieldPath};
 use crate::schema::{
     AssetKind, ComponentInfo, EntityId, Fields, Kind, Name, Registry, StructInfo, Value, nearest,
@@ -44,6 +48,8 @@ fn names_lead_somewhere(world: &World) -> Vec<Finding> {
             visit_fields(info.schema(), &fields, &mut vec![info.name()], &mut visit);
         }
     }
+    findings.extend(check.excess_of_textures());
+    findings.extend(check.faults_of_replaced_sounds());
     findings
 }
 
@@ -91,6 +97,47 @@ struct NameCheck<'a> {
 }
 
 impl NameCheck<'_> {
+    fn excess_of_textures(&self) -> Option<Finding> {
+        let project = self.world.project();
+        let mut names = BTreeSet::new();
+        for (kind, name) in self.assets.keys() {
+            match kind {
+                AssetKind::Texture => names.extend([name.to_string()]),
+                AssetKind::Tileset => {
+                    for atlas in project.tileset(name).iter() {
+                        names.extend(atlas.tileset().textures().map(ToString::to_string));
+                    }
+                }
+                _ => {}
+            }
+        }
+        // Those that cannot be read are reported by themselves.
+        let bytes: u64 =
+            names.iter().flat_map(|name| project.png(name)).map(|png| png.decoded_bytes()).sum();
+        (bytes > MAX_TEXTURE_BYTES).then(|| {
+            let limit = TextureBudget::limit();
+            let message = format!(
+                "not all of this scene's textures can be drawn: they take {} MiB, which is {limit}",
+                bytes.div_ceil(1 << 20)
+            );
+            Finding::new(Severity::Warning, message)
+        })
+    }
+
+    /// A project's own version of a built-in sound may play though no field names it.
+    fn faults_of_replaced_sounds(&self) -> Vec<Finding> {
+        let project = self.world.project();
+        let is_unchecked = |name: &&str| {
+            !self.assets.contains_key(&(AssetKind::Sound, Name::new(name)))
+                && project.file(AssetKind::Sound, name).is_some()
+        };
+        let faults = levelsmith_assets::SOUNDS
+            .names()
+            .filter(is_unchecked)
+            .filter_map(|name| project.sound_fault(name));
+        faults.map(|fault| Finding::new(Severity::Warning, fault)).collect()
+    }
+
     fn fault(&mut self, kind: &Kind, value: &Value, trail: &[&str]) -> Option<Fault> {
         let world = self.world;
         match (kind, value) {
@@ -122,7 +169,8 @@ fn asset_fault(project: &Project, kind: AssetKind, name: &str) -> Option<Fault> 
         return Some(Fault { severity, message: project.missing(kind, name), meant });
     }
     let message = match kind {
-        AssetKind::Texture => project.texture(name).err()?,
+        AssetKind::Texture => project.texture_fault(name)?,
+        AssetKind::Sound => project.sound_fault(name)?,
         AssetKind::Prefab => {
             let prefab = project.prefab(&name.into(), &[])?;
             let error = prefab.problems.iter().find(|problem| problem.is_error())?;

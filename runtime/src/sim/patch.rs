@@ -119,8 +119,7 @@ impl World {
             let info = &registry[*component];
             let old = before.component(*component).filter(|old| *old != fields);
             if let Some((old, view)) = old.zip(self.view(entity)) {
-                info.storage
-                    .assign(view, &info.complete(fields).changed_since(&info.complete(old)));
+                info.patch(view, old, fields);
             }
         }
         let mut added = EntityBuilder::new();
@@ -132,6 +131,7 @@ impl World {
         }
         added.add(Identity { id: after.id.clone(), order: after.order });
         _ = self.ecs.insert(entity, added.build());
+        self.prepare(entity, after);
     }
 
     /// Writes one field, run-time ones too, as an edit from outside the systems. Says whether
@@ -143,8 +143,13 @@ impl World {
             let info = project.registry().find(&path.component)?;
             let view = self.view(self.entity(&path.entity)?)?;
             let current: Fields = info.storage.read(view)?;
-            let changed = Value::Struct(current).with_part(&path.fields, value)?;
-            info.storage.assign(view, &changed.into_fields());
+            let changed =
+                Value::Struct(current.clone()).with_part(&path.fields, value)?.into_fields();
+            if path.fields.is_empty() {
+                info.storage.assign(view, &changed);
+            } else {
+                info.assign(view, changed.changed_since(&current));
+            }
             Some(())
         })();
         self.settle();

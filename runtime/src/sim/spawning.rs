@@ -33,7 +33,9 @@ impl World {
     pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
         let prefab = self.project.prefab(name, &[])?;
         let Identity { id, order } = self.next_identity(name);
-        prefab.instantiate(&id, order).iter().for_each(|part| _ = self.spawn_blueprint(part));
+        let mut parts = prefab.instantiate(&id, order);
+        parts.first_mut()?.prefab = Some(name.clone());
+        parts.iter().for_each(|part| _ = self.spawn_blueprint(part));
         self.entity(&id)
     }
 
@@ -42,7 +44,20 @@ impl World {
         for (component, fields) in &blueprint.components {
             self.project.registry()[*component].storage.build(fields, &mut self.builder);
         }
-        self.add(Identity { id: blueprint.id.clone(), order: blueprint.order })
+        let entity = self.add(Identity { id: blueprint.id.clone(), order: blueprint.order });
+        self.prepare(entity, blueprint);
+        entity
+    }
+
+    /// Lets the components of `entity` take what they need from how it is authored.
+    pub(super) fn prepare(&self, entity: Entity, blueprint: &Blueprint) {
+        for (component, _) in &blueprint.components {
+            if let Some(prepare) = self.project.registry()[*component].prepare
+                && let Some(view) = self.view(entity)
+            {
+                prepare(&self.project, blueprint, view);
+            }
+        }
     }
 
     pub(crate) fn next_identity(&mut self, stem: &str) -> Identity {

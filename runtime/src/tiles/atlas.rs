@@ -8,37 +8,52 @@ use glam::{UVec2, Vec2};
 use super::{Cell, Frame, Tile, TileInfo, TileLayer, Tileset};
 use crate::Rect;
 use crate::project::Project;
-use crate::render::{Quad, Texture};
+use crate::render::{Png, Quad, Texture};
 use crate::schema::TextureName;
 use crate::sim::TICKS_PER_SECOND;
+
+/// The tiles right of a tileset's `columns` are numbered from here, by their row and column, so
+/// that no number changes however the sheet grows.
+const FIRST_ADDED: u32 = 100_000_000;
+const ADDED_IN_A_ROW: u32 = 10_000;
 
 /// A tileset that is ready to draw.
 #[derive(Debug)]
 pub struct Atlas {
     tileset: Tileset,
-    /// Each tile's place in the tileset's `tiles`.
-    infos: HashMap<u32, usize>,
-    textures: HashMap<TextureName, Texture>,
-    sheet: Option<Texture>,
-    /// The sheet's columns and rows.
-    layout: UVec2,
+    infos: HashMap<u32, TileInfo>,
+    textures: HashMap<TextureName, Arc<Png>>,
+    sheet: Option<Arc<Png>>,
+    /// The columns and rows that fit in the sheet.
+    fit: UVec2,
+    lacks_columns: bool,
 }
 
 impl Atlas {
     /// `tileset` with the textures of `project`.
     pub fn new(tileset: Tileset, project: &Project) -> Self {
-        let load = |name: &TextureName| project.texture(name).ok();
-        let named = tileset.tiles.iter().map(|info| &info.texture).filter(|name| !name.is_empty());
-        let textures = named.filter_map(|name| Some((name.clone(), load(name)?))).collect();
-        let sheet = Some(&tileset.texture).filter(|name| !name.is_empty()).and_then(load);
+        // The level checks report a texture that cannot be read.
+        let load = |name: &TextureName| Some((name.clone(), project.png(name).ok()?));
+        let textures: HashMap<_, _> = tileset.textures().filter_map(load).collect();
+        let sheet = textures.get(&tileset.texture).cloned();
         let (margin, spacing) = (tileset.margin as f32, tileset.spacing as f32);
         let room = sheet.as_ref().map_or(Vec2::ZERO, |sheet| sheet.size() - margin + spacing);
-        let mut layout = (room / (tileset.tile_size.max(Vec2::ONE) + spacing)).as_uvec2();
-        if tileset.columns > 0 {
-            layout.x = tileset.columns;
+        let fit = (room / (tileset.tile_size.max(Vec2::ONE) + spacing)).as_uvec2();
+        let mut infos: HashMap<_, _> =
+            tileset.tiles.iter().map(|info| (info.id, info.clone())).collect();
+        for id in tileset.implied_walls() {
+            infos.entry(id).or_insert_with(|| TileInfo::new(id)).solid = true;
         }
-        let infos = tileset.tiles.iter().enumerate().map(|(at, info)| (info.id, at)).collect();
-        Self { tileset, infos, textures, sheet, layout }
+        let lacks_columns = tileset.columns == 0 && fit.x > 0;
+        Self { tileset, infos, textures, sheet, fit, lacks_columns }
+    }
+
+    /// This atlas as if its file gave `columns`.
+    pub(crate) fn numbered_by(mut self, columns: u32) -> Self {
+        if columns != self.layout()[0] {
+            self.tileset.columns = columns;
+        }
+        self
     }
 
     /// What its file says.
@@ -46,33 +61,70 @@ impl Atlas {
         &self.tileset
     }
 
-    /// How many columns and rows of tiles its sheet has.
+    /// Whether its file leaves the numbers of its tiles to the width of its sheet.
+    pub fn lacks_columns(&self) -> bool {
+        self.lacks_columns
+    }
+
+    /// The columns and rows of the tiles that are numbered row by row from 0.
     pub fn layout(&self) -> [u32; 2] {
-        self.layout.to_array()
+        [if self.tileset.columns > 0 { self.tileset.columns } else { self.fit.x }, self.fit.y]
+    }
+
+    /// The columns and rows of the whole sheet, which may have been widened.
+    pub fn sheet_size(&self) -> [u32; 2] {
+        [self.layout()[0].max(self.fit.x), self.fit.y]
+    }
+
+    /// The number of the tile at a place in the sheet.
+    pub fn id_at(&self, column: u32, row: u32) -> u32 {
+        let [columns, _] = self.layout();
+        if column < columns {
+            row * columns + column
+        } else {
+            FIRST_ADDED + row * ADDED_IN_A_ROW + column
+        }
+    }
+
+    /// The column and row of the tile `id`, if the sheet has it.
+    pub fn place_of(&self, id: u32) -> Option<UVec2> {
+        let (index, columns) = match id.checked_sub(FIRST_ADDED) {
+            Some(index) => (index, ADDED_IN_A_ROW),
+            None => (id, self.layout()[0]),
+        };
+        let place = UVec2::new(index.checked_rem(columns)?, index / columns);
+        place.cmplt(self.sheet_size().into()).all().then_some(place)
     }
 
     /// What is special about the tile `id`, if anything.
     pub fn info(&self, id: u32) -> Option<&TileInfo> {
-        self.infos.get(&id).map(|at| &self.tileset.tiles[*at])
+        self.infos.get(&id)
     }
 
     /// The texture of the tile `id` and the part of it, unless either is missing.
     pub fn picture(&self, id: u32) -> Option<(&Texture, Rect)> {
+        let (png, source) = self.source(id)?;
+        // One that fails has logged why, and its tiles show as placeholders.
+        Some((png.texture().ok()?, source))
+    }
+
+    /// The same, without decoding anything.
+    pub(super) fn source(&self, id: u32) -> Option<(&Png, Rect)> {
         let info = self.info(id);
         let own = info.map(|info| &info.texture).filter(|name| !name.is_empty());
-        let texture = own.map_or(self.sheet.as_ref(), |name| self.textures.get(name))?;
+        let png = own.map_or(self.sheet.as_ref(), |name| self.textures.get(name))?;
         let source = match info.and_then(|info| info.region) {
             Some(region) => region.rect(),
-            None if own.is_some() => Rect { min: Vec2::ZERO, max: texture.size() },
-            None if id >= self.layout.x.saturating_mul(self.layout.y) => return None,
+            None if own.is_some() => Rect { min: Vec2::ZERO, max: png.size() },
             None => {
                 let Tileset { tile_size, margin, spacing, .. } = self.tileset;
-                let place = UVec2::new(id % self.layout.x, id / self.layout.x).as_vec2();
-                let min = place * (tile_size + spacing as f32) + margin as f32;
-                Rect { min, max: min + tile_size }
+                let min =
+                    self.place_of(id)?.as_vec2() * (tile_size + spacing as f32) + margin as f32;
+                // The sheet may have been cut narrower than its `columns`.
+                (min.x < png.size().x).then_some(Rect { min, max: min + tile_size })?
             }
         };
-        Some((texture, source))
+        Some((png, source))
     }
 
     /// The tile that `id` shows once `tick` has run.
@@ -101,6 +153,7 @@ impl PartialEq for Palette {
 impl Palette {
     /// The tilesets that `layer` names, as `project` has them.
     pub fn new(layer: &TileLayer, project: &Project) -> Self {
+        // The level checks report a tileset that cannot be read.
         Self(layer.tilesets.iter().map(|name| project.tileset(name).ok()).collect())
     }
 

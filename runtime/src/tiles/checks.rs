@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{CHUNK_SIDE, Palette, Tile, TileLayer, count, text};
+use super::{Atlas, CHUNK_SIDE, Palette, Tile, TileLayer, count, text};
 use crate::limits::MAX_TILES;
 use crate::problem::{Finding, Severity};
 use crate::project::Project;
@@ -33,11 +33,9 @@ pub(super) fn tiles_exist(world: &World) -> Vec<Finding> {
 fn tileset_faults(project: &Project, name: &str) -> Vec<Finding> {
     match project.tileset(name) {
         Ok(atlas) => {
-            let tileset = atlas.tileset();
-            let own = tileset.tiles.iter().map(|info| &info.texture);
-            let textures: BTreeSet<_> = own.chain([&tileset.texture]).collect();
-            let named = textures.into_iter().filter(|texture| !texture.is_empty());
-            let faults = named.filter_map(|texture| project.texture(texture).err());
+            let textures: BTreeSet<_> = atlas.tileset().textures().collect();
+            let faults = textures.into_iter().filter_map(|texture| project.texture_fault(texture));
+            let faults = faults.chain(changed_width(&atlas));
             let warn =
                 |why| Finding::new(Severity::Warning, format!("in the tileset `{name}`, {why}"));
             faults.map(warn).collect()
@@ -50,6 +48,13 @@ fn tileset_faults(project: &Project, name: &str) -> Vec<Finding> {
     }
 }
 
+fn changed_width(atlas: &Atlas) -> Option<String> {
+    let columns = atlas.tileset().columns;
+    (atlas.lacks_columns() && columns > 0).then(|| {
+        format!("the sheet's width has changed: save the tileset, or write `columns: {columns}` in it, for its tiles to keep their pictures")
+    })
+}
+
 /// The first tile that its tileset lacks, with its chunk's key.
 fn unknown_tile(layer: &TileLayer, project: &Project) -> Option<(String, String)> {
     let palette = Palette::new(layer, project);
@@ -57,8 +62,8 @@ fn unknown_tile(layer: &TileLayer, project: &Project) -> Option<(String, String)
         Some(atlas) => {
             let has_own = atlas.info(tile.id).is_some_and(|info| !info.texture.is_empty());
             let sheet = &atlas.tileset().texture;
-            let is_reported = has_own || !sheet.is_empty() && project.texture(sheet).is_err();
-            atlas.picture(tile.id).is_none() && !is_reported
+            let is_reported = has_own || !sheet.is_empty() && project.png(sheet).is_err();
+            atlas.source(tile.id).is_none() && !is_reported
         }
         None => usize::from(tile.tileset) >= layer.tilesets.len(),
     };

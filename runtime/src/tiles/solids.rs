@@ -66,7 +66,7 @@ fn polygons(layer: &TileLayer, palette: &Palette) -> Vec<Vec<Vec2>> {
 
 fn shapes(layer: &TileLayer, palette: &Palette, cell: Cell, tile: Tile) -> Vec<Vec<Vec2>> {
     let Some(info) = palette.info(tile) else { return Vec::new() };
-    let picture = palette.atlas(tile.tileset).and_then(|atlas| atlas.picture(tile.id));
+    let picture = palette.atlas(tile.tileset).and_then(|atlas| atlas.source(tile.id));
     let size = picture.map(|(_, source)| source.size());
     let place = palette.placing(layer, cell, tile, size);
     let place = |point: &Vec2| place(*point / size.unwrap_or(layer.cell_size));

@@ -25,7 +25,7 @@ pub enum Role {
     Other,
     /// Its inside.
     Floor,
-    /// Its edge.
+    /// Its edge. Unless some of its tiles are said to be solid, all are.
     Wall,
 }
 
@@ -80,6 +80,11 @@ impl Neighbor {
 }
 
 impl Terrain {
+    /// The tiles that its rules list, some more than once.
+    pub fn tiles(&self) -> impl Iterator<Item = u32> {
+        self.rules.iter().flat_map(|rule| &rule.tiles).copied()
+    }
+
     pub(super) fn to_ron(&self) -> String {
         let role = match self.role {
             Role::Other => String::new(),

@@ -1,11 +1,12 @@
 //! What a tileset file says.
 
+use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
 use glam::Vec2;
 
-use super::Terrain;
+use super::{Role, Terrain};
 use crate::gameplay::Region;
 use crate::problem::{Problem, Problems};
 use crate::scene::read_file_struct;
@@ -28,7 +29,8 @@ pub struct Tileset {
     /// The gap between tiles.
     #[schema(unit = "px", max = 8192)]
     pub spacing: u32,
-    /// How many tiles a row of the sheet has. With 0, as many as fit.
+    /// How many tiles of each row are numbered before the next row. With 0, as many as fit, and
+    /// then a wider sheet changes the numbers.
     #[schema(max = 8192)]
     pub columns: u32,
     /// How far right and up its tiles are drawn.
@@ -135,6 +137,24 @@ impl Tileset {
     pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
         let (fields, warnings) = read_file_struct(text, file, &struct_info::<Self>(), |_, _| {})?;
         Ok((Self::from_value(&Value::Struct(fields)), warnings))
+    }
+
+    /// The names of its sheet and of its tiles' own images, some more than once.
+    pub(crate) fn textures(&self) -> impl Iterator<Item = &TextureName> {
+        let own = self.tiles.iter().map(|info| &info.texture);
+        own.chain([&self.texture]).filter(|name| !name.is_empty())
+    }
+
+    /// The tiles that are solid by their role alone: those of each terrain for walls that has no
+    /// solid tile.
+    pub fn implied_walls(&self) -> BTreeSet<u32> {
+        let solid = self.tiles.iter().filter(|info| info.solid || !info.shapes.is_empty());
+        let solid: BTreeSet<_> = solid.map(|info| info.id).collect();
+        let walls = self.terrains.iter().filter(|terrain| terrain.role == Role::Wall);
+        walls
+            .filter(|wall| !wall.tiles().any(|id| solid.contains(&id)))
+            .flat_map(Terrain::tiles)
+            .collect()
     }
 
     /// The text of its file, with a line for each tile and each rule.

@@ -52,7 +52,7 @@ fn the_arena_takes_its_pinned_course() {
     assert!(game.world().resource::<Metrics>().hits > 0);
     assert_eq!(
         format!("{hash:016x}"),
-        "e5dfcdb135189cab",
+        "a1d150d399346227",
         "a change of the rules also changes users' recordings"
     );
 }

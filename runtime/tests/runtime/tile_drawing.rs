@@ -174,3 +174,19 @@ fn solid_cells_join_and_shapes_flip_with_their_tile() {
     let wedge = [(164.0, 0.0), (160.0, 0.0), (164.0, -8.0)].map(Vec2::from).to_vec();
     assert_eq!(solids, [rect(100.0, -32.0, 32.0, 32.0).corners().to_vec(), wedge]);
 }
+
+#[test]
+fn a_terrain_for_walls_is_solid_unless_its_tileset_says_which_tiles_are() {
+    let game = game(&layer("", r#""0,0": ["1 . 2 . 3"]"#));
+    let walls =
+        "terrains: [(role: Wall, rules: [(tiles: [1, 2])]), (role: Floor, rules: [(tiles: [3])])]";
+    for (tiles, expected) in
+        [("", [true, true, false]), ("(id: 2, solid: true)", [false, true, false])]
+    {
+        let game = with_tileset(&game, &format!("tiles: [{tiles}], {walls}"));
+        assert_eq!(
+            [4.0, 36.0, 68.0].map(|x| game.world().has_wall_in(rect(x, -12.0, 8.0, 8.0))),
+            expected
+        );
+    }
+}

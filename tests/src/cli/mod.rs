@@ -1,3 +1,4 @@
+mod assets;
 mod attach;
 mod bad_input;
 mod check;

@@ -1,4 +1,4 @@
-use crate::support::{Sandbox, scene};
+use crate::support::{SCENE_FILE, Sandbox, scene};
 
 const GUN: &str = r#"        "hero": (components: {"Transform": (position: (1, 2))}),
         "v1.2": (components: {
@@ -40,4 +40,19 @@ fn a_refused_value_leaves_the_file_alone() {
             .says(cause);
         assert_eq!(sandbox.read("a.scene.ron"), scene(GUN));
     }
+}
+
+#[test]
+fn max_takes_a_full_current_along_unless_that_is_given_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SCENE_FILE, scene(r#""a": (components: {"Health": (current: 30, max: 30)})"#));
+    let current = |more: &[&str]| {
+        let state = sandbox.run(&[&["sim", SCENE_FILE, "--ticks", "0"], more].concat()).json();
+        state["entities"]["a"]["Health"]["current"].clone()
+    };
+    assert_eq!(current(&["--set", "a.Health.max=70"]), 70.0);
+    sandbox.run(&["set", SCENE_FILE, "a.Health.max=50"]).exits(0);
+    assert_eq!(current(&[]), 50.0);
+    sandbox.run(&["set", SCENE_FILE, "a.Health.current=50", "a.Health.max=90"]).exits(0);
+    assert_eq!(current(&[]), 50.0);
 }

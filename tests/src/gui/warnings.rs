@@ -14,13 +14,13 @@ fn mend(session: &mut Session, fix: &str) {
 fn activating_what_is_never_off_is_warned_of_and_mended() {
     for (source, target, fix, field) in [
         ("Trigger", r#""Spawner": ()"#, "Start it inactive", "Spawner.active"),
-        ("Encounter", r#""Door": (open: true)"#, "Start it closed", "Door.open"),
+        ("Encounter", r#""Door": (open: true), "Collider": ()"#, "Start it closed", "Door.open"),
         ("Trigger", r#""Exit": ()"#, "Start it closed", "Exit.open"),
     ] {
         let mut session = Session::open(&format!(
             r#"{RANGE}
-            "plate": (components: {{"{source}": (activates: ["it"])}}),
-            "it": (components: {{{target}}}),"#
+            "plate": (components: {{"Transform": (), "{source}": (activates: ["it"])}}),
+            "it": (components: {{"Transform": (position: (0, 99)), {target}}}),"#
         ));
         session.settle();
         assert!(!session.shows("to no effect"));
@@ -35,7 +35,7 @@ fn activating_what_is_never_off_is_warned_of_and_mended() {
 fn what_something_deactivates_may_be_on_from_the_start() {
     let session = Session::open(&format!(
         r#"{RANGE}
-        "on": (components: {{"Trigger": (activates: ["nest"])}}),
+        "on": (components: {{"Transform": (), "Trigger": (activates: ["nest"])}}),
         "off": (components: {{"Encounter": (deactivates: ["nest"])}}),
         "nest": (prefab: "spawner"),"#
     ));

@@ -232,6 +232,7 @@ impl Dialog for TilesetEditor {
             &atlas,
         );
         if self.draft != before {
+            tiles::harden_new_walls(&before, &mut self.draft);
             ui.ctx().request_repaint();
         }
         buttons(ui, |ui| {

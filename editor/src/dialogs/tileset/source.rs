@@ -7,6 +7,7 @@ use levelsmith_runtime::schema::TextureName;
 
 use super::TilesetEditor;
 use crate::dialogs::FileRequest;
+use crate::document::tilesets;
 use crate::library;
 use crate::ui;
 use crate::workspace::Workspace;
@@ -14,7 +15,7 @@ use crate::workspace::Workspace;
 impl TilesetEditor {
     pub(super) fn source(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         match self.imported.take() {
-            Some(Ok(name)) => self.use_image(name),
+            Some(Ok(name)) => self.use_image(name, workspace),
             Some(Err(error)) => self.error = Some(error),
             None => {}
         }
@@ -29,7 +30,7 @@ impl TilesetEditor {
                 ui::name_chooser(ui, "Tileset image", &self.draft.texture, textures)
             });
             if let Some(name) = chosen.inner {
-                self.use_image(name);
+                self.use_image(name, workspace);
             }
             if ui.button("Import a PNG…").clicked() {
                 self.ask_for_image(workspace);
@@ -49,7 +50,11 @@ impl TilesetEditor {
         });
     }
 
-    fn use_image(&mut self, name: String) {
+    fn use_image(&mut self, name: String, workspace: &Workspace) {
+        // Levels use its numbers already, so they have to outlast a wider image.
+        if !self.is_new {
+            self.draft = tilesets::with_columns(&workspace.tab().level().project, &self.draft);
+        }
         if self.name.is_empty() {
             self.name = name.rsplit('/').next().unwrap_or_default().replace('.', "_");
         }

@@ -7,7 +7,7 @@ use super::{MOST_LIVE_CELLS, allows, begin, complain_of_size, picker, preview};
 use crate::painting::{Area, Ink, line};
 use crate::tools::{Tool, ToolContext, ToolId};
 use crate::ui::Palette;
-use crate::workspace::{Actions, Target};
+use crate::workspace::{Actions, Target, Workspace};
 
 const MOST_GHOST_CELLS: usize = 32 * 32;
 
@@ -109,6 +109,7 @@ impl PaintTool {
         let mut painted = target.clone();
         painted.canvas.paint(&cells, &pen.ink, origin);
         actions.edit(painted.transaction(label, context.tab));
+        actions.change(Workspace::learn_tileset_columns);
         if matches!(self.stroke, Stroke::Brush | Stroke::Eraser) {
             *target = painted;
         }

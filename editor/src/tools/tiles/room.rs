@@ -8,7 +8,7 @@ use super::{MOST_LIVE_CELLS, allows, begin, preview};
 use crate::painting::Area;
 use crate::tools::{Tool, ToolContext, ToolId};
 use crate::ui::Palette;
-use crate::workspace::{Actions, Target};
+use crate::workspace::{Actions, Target, Workspace};
 
 #[derive(Default)]
 pub struct RoomTool(Option<Drag>);
@@ -33,6 +33,7 @@ impl Drag {
             let mut target = self.target.clone();
             target.canvas.room(area, &self.tileset);
             actions.edit(target.transaction("Add room", context.tab));
+            actions.change(Workspace::learn_tileset_columns);
         }
     }
 }

@@ -31,6 +31,9 @@ pub(super) fn paint(painter: &Painter, area: Rect, game: &Game) {
         let color = PAPER.gamma_multiply(until(MESSAGE_TICKS, progress.message_at));
         label(painter, line(0.86), Align2::CENTER_CENTER, &progress.message, 16.0, color);
     }
+    if let Some(refusal) = world.project().texture_refusal() {
+        label(painter, line(0.1), Align2::CENTER_CENTER, &refusal, 13.0, RED);
+    }
     let won = progress.won_at.map(|tick| (tick, "You won!", GOLD, summary(world, tick)));
     let died = || progress.died_at.map(|tick| (tick, "You died", RED, "Once more…".to_owned()));
     if let Some((tick, title, color, detail)) = won.or_else(died) {

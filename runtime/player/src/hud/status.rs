@@ -59,7 +59,7 @@ impl Panel<'_> {
     fn keys(&mut self, corner: Pos2, count: usize) {
         let area = Rect::from_min_size(corner, vec2(32.0, 24.0));
         if count > 0 {
-            self.icon(area, &Sprite::texture("key"));
+            self.icon(area, &Sprite::texture("key"), 0.0);
         }
         if count > 1 {
             let at = area.right_center() + vec2(4.0, 0.0);
@@ -76,10 +76,10 @@ impl Panel<'_> {
             Stroke::new(2.0, edge),
             StrokeKind::Inside,
         );
-        if let Some(sprite) = world.get::<Sprite>(entity) {
-            self.icon(area.shrink(5.0), &sprite);
-        }
         let Some(weapon) = world.get::<Weapon>(entity) else { return };
+        if let Some(sprite) = world.get::<Sprite>(entity) {
+            self.icon(area.shrink(5.0), &sprite, weapon.turn);
+        }
         if let Some(rounds) = weapon.rounds() {
             let text = weapon.reserve.map_or(rounds.to_string(), |rest| format!("{rounds}/{rest}"));
             let (at, color) =
@@ -93,10 +93,14 @@ impl Panel<'_> {
         }
     }
 
-    fn icon(&mut self, area: Rect, sprite: &Sprite) {
+    fn icon(&mut self, area: Rect, sprite: &Sprite, rotation: f32) {
         let mut upright = sprite.clone();
         upright.mirrored = false;
-        let quad = sprite_quad(self.world.project(), &upright, Transform::default());
+        let quad = sprite_quad(
+            self.world.project(),
+            &upright,
+            Transform { rotation, ..Transform::default() },
+        );
         let size = quad.bounds().size();
         let zoom = (area.width() / size.x).min(area.height() / size.y).min(2.0);
         self.backend.paint_quads(

@@ -1,19 +1,19 @@
-//! Plays a tick's sounds through kira. With no device, it plays nothing and says nothing.
+//! Plays a tick's sounds through kira. With no device, it plays nothing.
 
 #[cfg(target_os = "linux")]
 mod alsa;
-mod wav;
 
 use std::cell::RefCell;
 use std::collections::HashMap;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use kira::backend::Backend;
-use kira::sound::static_sound::StaticSoundData;
-use kira::{AudioManager, AudioManagerSettings, Decibels, Panning};
+use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
+use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{CameraView, Cue};
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::internal::project::{Project, Sound};
 use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::schema::SoundName;
 use levelsmith_runtime::sim::World;
@@ -62,12 +62,14 @@ struct Clip {
     sound: Option<StaticSoundData>,
 }
 
-impl<B: Backend<Settings: Default>> Speaker<B> {
+impl<B: Backend<Settings: Default, Error: Debug>> Speaker<B> {
     fn open() -> Option<Self> {
         if std::env::var_os("LEVELSMITH_SILENT").is_some_and(|value| !value.is_empty()) {
             return None;
         }
-        let manager = AudioManager::new(AudioManagerSettings::default()).ok()?;
+        let manager = AudioManager::new(AudioManagerSettings::default());
+        let manager =
+            manager.inspect_err(|error| log::warn!("there is no sound: {error:?}")).ok()?;
         Some(Self { manager, clips: HashMap::new() })
     }
 
@@ -89,11 +91,19 @@ impl<B: Backend<Settings: Default>> Speaker<B> {
     fn clip(&mut self, project: &Project, name: &SoundName) -> Option<StaticSoundData> {
         let file = project.bytes(AssetKind::Sound, name)?;
         if self.clips.get(name).is_none_or(|clip| !Arc::ptr_eq(&clip.file, &file)) {
-            let sound =
-                wav::decode(&file).inspect_err(|cause| eprintln!("the sound `{name}` {cause}"));
-            self.clips.insert(name.clone(), Clip { file, sound: sound.ok() });
+            let sound = project.sound(name).inspect_err(|why| log::warn!("{why}"));
+            self.clips.insert(name.clone(), Clip { file, sound: sound.ok().map(playable) });
         }
         self.clips.get(name)?.sound.clone()
+    }
+}
+
+fn playable(sound: Sound) -> StaticSoundData {
+    StaticSoundData {
+        sample_rate: sound.sample_rate,
+        frames: sound.frames.into_iter().map(|[left, right]| Frame::new(left, right)).collect(),
+        settings: StaticSoundSettings::default(),
+        slice: None,
     }
 }
 

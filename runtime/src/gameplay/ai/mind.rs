@@ -2,6 +2,8 @@
 
 use glam::Vec2;
 
+use super::field::Answer;
+use super::ways::{Goal, Ways};
 use super::{Behavior, Enemy, Lattice};
 use crate::gameplay::collision::{Obstacles, area_of};
 use crate::gameplay::effects::noise;
@@ -9,8 +11,11 @@ use crate::gameplay::input::turn;
 use crate::gameplay::{Delivery, Facing, FireMode, Health, Input, Player, Transform, Weapon};
 use crate::sim::{Entity, World, ticks_in};
 
-/// The spacing of the points that a way is found through.
-const STEP: f32 = 8.0;
+/// The spacing of the points that a way is found through. Small bodies take half of it.
+const STEP: f32 = 4.0;
+
+/// How far past its weapon's range a player's middle may be, for the body to be within it.
+const BODY_RADIUS: f32 = 8.0;
 
 /// How near to a point counts as being there.
 const ARRIVED: f32 = 2.5;
@@ -23,14 +28,20 @@ pub(super) fn think(world: &mut World) {
     let walls = Obstacles::walls(world);
     let center = |entity| area_of(world, entity).map(|area| area.bounds().center());
     let players: Vec<_> = world.in_order::<&Player>().into_iter().filter_map(center).collect();
+    let mut ways: Ways = world.change_resource(std::mem::take);
     for (entity, number) in enemies.into_iter().zip(0..) {
         let Some(body) = area_of(world, entity).map(|area| area.bounds()) else { continue };
         let Some(mut enemy) = world.get_mut::<Enemy>(entity).map(std::mem::take) else { continue };
         let here = body.center();
-        let nearest = players.iter().min_by(|a, b| a.distance(here).total_cmp(&b.distance(here)));
-        let lattice = Lattice { walls: &walls, step: STEP, size: body.size() };
-        let mind = Mind { world, entity, number, enemy: &mut enemy, lattice, here };
-        let decision = mind.decide(nearest.copied());
+        let goals =
+            players.iter().zip(0..).map(|(at, index)| Goal { position: *at, player: Some(index) });
+        let nearest =
+            goals.min_by(|a, b| a.position.distance(here).total_cmp(&b.position.distance(here)));
+        let step = if body.size().min_element() < 2.0 * STEP { STEP / 2.0 } else { STEP };
+        let lattice = Lattice::new(&walls, step, body.size());
+        let mind =
+            Mind { world, entity, number, enemy: &mut enemy, ways: &mut ways, lattice, here };
+        let decision = mind.decide(nearest);
         if let Some((slot, input, facing)) =
             world.parts_mut::<(&mut Enemy, &mut Input, Option<&mut Facing>)>(entity)
         {
@@ -38,6 +49,8 @@ pub(super) fn think(world: &mut World) {
             facing.into_iter().for_each(|facing| turn(facing, input));
         }
     }
+    ways.drop_idle(world.tick());
+    world.change_resource(|slot: &mut Ways| *slot = ways);
 }
 
 struct Mind<'a> {
@@ -46,15 +59,17 @@ struct Mind<'a> {
     /// Its place among the enemies, which keeps them from all acting on the same tick.
     number: u64,
     enemy: &'a mut Enemy,
+    ways: &'a mut Ways,
     lattice: Lattice<'a>,
     here: Vec2,
 }
 
 impl Mind<'_> {
-    fn decide(mut self, player: Option<Vec2>) -> Input {
+    fn decide(mut self, player: Option<Goal>) -> Input {
         self.enemy.home.get_or_insert(self.here);
-        let Some(player) = player.filter(|player| self.notice(*player)) else {
+        let Some(player) = player.filter(|player| self.notice(player.position)) else {
             (self.enemy.is_alert, self.enemy.sighted_ticks) = (false, 0);
+            self.enemy.last_near = None;
             return Input { move_direction: self.patrol(), ..Input::default() };
         };
         let is_in_sight = self.enemy.sighted_ticks > 0;
@@ -64,7 +79,7 @@ impl Mind<'_> {
             _ => self.approach(player),
         };
         let (aim, is_shooting) =
-            if is_in_sight { self.attack(player) } else { (Vec2::ZERO, false) };
+            if is_in_sight { self.attack(player.position) } else { (Vec2::ZERO, false) };
         Input { move_direction, aim_direction: aim, is_shooting, ..Input::default() }
     }
 
@@ -79,7 +94,13 @@ impl Mind<'_> {
         let sees = distance <= sight && self.lattice.sees(self.here, player);
         enemy.sighted_ticks = if sees { enemy.sighted_ticks.saturating_add(1) } else { 0 };
         let remembers = enemy.is_alert && distance <= enemy.sight * reach;
-        enemy.is_alert = sees || was_hit || remembers || distance <= enemy.hearing * reach;
+        let is_near = sees || was_hit || remembers || distance <= enemy.hearing * reach;
+        if is_near {
+            enemy.last_near = (!enemy.path.is_empty()).then_some(player);
+        }
+        // The way round a wall may lead far off, which is not the player getting away.
+        let range = enemy.sight.max(enemy.hearing) * reach;
+        enemy.is_alert = is_near || enemy.last_near.is_some_and(|at| at.distance(player) <= range);
         enemy.is_alert
     }
 
@@ -107,18 +128,18 @@ impl Mind<'_> {
             FireMode::Press => weapon.held_ticks == 0,
             FireMode::Charge => weapon.charge() < 1.0,
         };
-        (aim, is_ready && holds && player.distance(self.here) <= weapon.range + STEP)
+        (aim, is_ready && holds && player.distance(self.here) <= weapon.range + BODY_RADIUS)
     }
 
-    fn keep_distance(&mut self, player: Vec2) -> Vec2 {
+    fn keep_distance(&mut self, player: Goal) -> Vec2 {
         const LEEWAY: f32 = 16.0;
         const TICKS_EACH_WAY: u64 = 90;
-        let excess = player.distance(self.here) - self.enemy.keep_distance;
+        let excess = player.position.distance(self.here) - self.enemy.keep_distance;
         if excess > LEEWAY {
             return self.approach(player);
         }
         self.enemy.path.clear();
-        let toward = (player - self.here).normalize_or(Vec2::X);
+        let toward = (player.position - self.here).normalize_or(Vec2::X);
         let spell = (self.world.tick() + self.number * 37) / TICKS_EACH_WAY;
         let side = if noise(spell * 64 + self.number) < 0.5 { 0.5 } else { -0.5 };
         (toward.perp() * side + toward * (excess / LEEWAY).max(-1.0)).clamp_length_max(1.0)
@@ -136,28 +157,42 @@ impl Mind<'_> {
         if goal.distance(self.here) <= ARRIVED {
             enemy.patrol_index = (enemy.patrol_index + 1) % (enemy.patrol.len() + 1);
         }
-        self.approach(goal) * STROLL
+        self.approach(Goal { position: goal, player: None }) * STROLL
     }
 
-    fn approach(&mut self, goal: Vec2) -> Vec2 {
+    fn approach(&mut self, target: Goal) -> Vec2 {
         const TICKS_BETWEEN_SEARCHES: u64 = 30;
+        const MOST_SHORTCUTS_A_TICK: usize = 4;
         let (enemy, here, tick) = (&mut *self.enemy, self.here, self.world.tick());
+        let goal = target.position;
         if self.lattice.is_straight(here, goal) {
             enemy.path.clear();
             return (goal - here).normalize_or_zero();
         }
-        if tick >= enemy.next_search_at {
-            let route = self.lattice.route(here, goal);
-            // A search that fails has tried everything, which is dear.
-            let wait = TICKS_BETWEEN_SEARCHES * if route.is_some() { 1 } else { 4 };
-            enemy.next_search_at = tick + wait + self.number % 8;
-            enemy.path = route.unwrap_or_default();
-        }
-        if let [corner, next, ..] = enemy.path[..]
-            && (corner.distance(here) <= ARRIVED || self.lattice.is_straight(here, next))
+        // At the end of a way it is where the goal was, and needs another.
+        if matches!(enemy.path[..], [end] if end.distance(here) <= ARRIVED)
+            && enemy.sighted_ticks == 0
         {
-            enemy.path.remove(0);
+            enemy.path.clear();
+            enemy.next_search_at = tick;
         }
+        if tick >= enemy.next_search_at {
+            let later = tick + TICKS_BETWEEN_SEARCHES + self.number % 8;
+            match self.ways.find(&self.lattice, here, target, enemy.path.is_empty(), tick) {
+                Answer::Way(way) => (enemy.path, enemy.next_search_at) = (way, later),
+                Answer::Pending => {}
+                // A search that fails has tried everything, which is dear in a large level.
+                Answer::NoWay { ticks } => {
+                    (enemy.path, enemy.next_search_at) = (Vec::new(), later + 4 * ticks)
+                }
+            }
+        }
+        let is_passed = |leg: &&[Vec2]| {
+            leg[0].distance(here) <= ARRIVED || self.lattice.is_straight(here, leg[1])
+        };
+        let passed =
+            enemy.path.windows(2).take(MOST_SHORTCUTS_A_TICK).take_while(is_passed).count();
+        enemy.path.drain(..passed);
         match enemy.path[..] {
             [] if enemy.sighted_ticks == 0 => Vec2::ZERO,
             [corner, ..] if corner.distance(here) > ARRIVED || enemy.path.len() > 1 => {

@@ -1,10 +1,12 @@
 //! Enemies: they write their `Input` as a player's devices do.
 
+mod field;
+mod lattice;
 mod mind;
-mod path;
+mod ways;
 
 use glam::Vec2;
-pub(super) use path::{Lattice, STRAIGHT};
+pub(super) use lattice::{Lattice, STRAIGHT};
 
 use super::{Input, priority};
 use crate::schema::{Component, Field, Registry};
@@ -61,6 +63,10 @@ pub struct Enemy {
     /// When it next looks for a way.
     #[schema(runtime, group = "State", unit = "tick")]
     pub next_search_at: u64,
+    /// While it goes round walls, where the player was when it last was near. It gives up once
+    /// the player is far from there too.
+    #[schema(runtime, group = "State", unit = "px")]
+    pub last_near: Option<Vec2>,
     /// Where it started.
     #[schema(runtime, group = "State", unit = "px")]
     pub home: Option<Vec2>,
@@ -82,6 +88,7 @@ impl Default for Enemy {
             sighted_ticks: 0,
             path: Vec::new(),
             next_search_at: 0,
+            last_near: None,
             home: None,
             patrol_index: 0,
         }
@@ -98,7 +105,11 @@ fn explain(world: &World, entity: Entity) -> Vec<Remark> {
         "It has no weapon."
     } else if world.tick() > 0 && !enemy.is_alert {
         "It has not noticed a player."
-    } else if world.tick() > 0 && enemy.sighted_ticks == 0 && enemy.path.is_empty() {
+    } else if world.tick() > 0
+        && enemy.sighted_ticks == 0
+        && enemy.path.is_empty()
+        && enemy.last_near.is_none()
+    {
         "It cannot see the player, and has no way there."
     } else {
         return Vec::new();

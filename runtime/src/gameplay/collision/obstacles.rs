@@ -116,6 +116,11 @@ impl World {
     pub fn has_wall_in(&self, area: Rect) -> bool {
         Obstacles::walls(self).overlap(&Convex::Box(area), |_| true).is_some()
     }
+
+    /// Whether such a wall lies on the straight line between two points.
+    pub(crate) fn has_wall_between(&self, from: Vec2, to: Vec2) -> bool {
+        !Obstacles::walls(self).is_clear(Convex::point(from).bounds(), to - from, |_| true)
+    }
 }
 
 impl Obstacles {
@@ -132,6 +137,11 @@ impl Obstacles {
     /// The smallest upright rectangle round the walls, if there are any.
     pub fn extent(&self) -> Option<Rect> {
         self.terrain.0.extent.into_iter().chain(self.statics.grid.extent).reduce(Rect::union)
+    }
+
+    /// A corner of the solid tiles, if there are any.
+    pub fn tile_corner(&self) -> Option<Vec2> {
+        self.terrain.0.extent.map(|extent| extent.min)
     }
 
     /// Visits each solid whose bounds meet `area`, some more than once.

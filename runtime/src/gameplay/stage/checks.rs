@@ -97,17 +97,35 @@ fn goals_can_be_reached(world: &World) -> Vec<Finding> {
     };
     let walls = Obstacles::walls(world);
     let missed = |step: f32, size: Vec2| {
-        Flood::new(world, Lattice { walls: &walls, step, size }, body.center())?.missed(&goals)
+        Flood::new(world, Lattice::new(&walls, step, size), body.center())?.missed(&goals)
     };
     // The coarse lattice is quick, and the fine one finds the gaps that it steps over.
-    let missed = missed(8.0, body.size())
-        .filter(|missed| !missed.is_empty())
-        .and_then(|_| missed(4.0, body.size() - 4.0));
-    let finding = |goal: Entity| match world.has::<Exit>(goal) {
-        true => warning(world, goal, &["Exit"], "the exit {} cannot be reached from the start"),
-        false => warning(world, goal, &["Key"], "the key {} cannot be reached from the start"),
+    let missed = match missed(8.0, body.size()) {
+        Some(coarse) if coarse.is_certain && !coarse.goals.is_empty() => {
+            missed(4.0, body.size() - 4.0)
+        }
+        coarse => coarse,
     };
-    missed.into_iter().flatten().map(finding).collect()
+    let Some(Missed { goals, is_certain }) = missed else { return Vec::new() };
+    let outcome = match is_certain {
+        true => "cannot be reached from the start".to_owned(),
+        false => format!(
+            "may be out of reach: the search stopped at {} places, the limit",
+            Flood::MOST_POINTS
+        ),
+    };
+    let finding = |goal: Entity| match world.has::<Exit>(goal) {
+        true => warning(world, goal, &["Exit"], &format!("the exit {{}} {outcome}")),
+        false => warning(world, goal, &["Key"], &format!("the key {{}} {outcome}")),
+    };
+    goals.into_iter().map(finding).collect()
+}
+
+/// The goals that a [`Flood`] did not get to.
+struct Missed {
+    goals: Vec<Entity>,
+    /// Whether it went everywhere that it could.
+    is_certain: bool,
 }
 
 /// Spreads from the start as a player could: through what breaks, and through each door once its
@@ -154,18 +172,19 @@ impl<'a> Flood<'a> {
         (!flood.queue.is_empty()).then_some(flood)
     }
 
-    /// The `goals` that it never gets to. `None` if the level is too large to tell.
-    fn missed(mut self, goals: &[Entity]) -> Option<Vec<Entity>> {
+    /// `None` if it gets nowhere at all.
+    fn missed(mut self, goals: &[Entity]) -> Option<Missed> {
         loop {
-            self.spread()?;
-            let missed: Vec<_> = goals.iter().copied().filter(|it| !self.reaches(*it)).collect();
-            if missed.is_empty() || !self.open_doors() {
-                return (!self.reached.is_empty()).then_some(missed);
+            let is_certain = self.spread();
+            let goals: Vec<_> = goals.iter().copied().filter(|it| !self.reaches(*it)).collect();
+            if goals.is_empty() || !is_certain || !self.open_doors() {
+                return (!self.reached.is_empty()).then_some(Missed { goals, is_certain });
             }
         }
     }
 
-    fn spread(&mut self) -> Option<()> {
+    /// Says whether it came to an end within the limit.
+    fn spread(&mut self) -> bool {
         let (world, opened) = (self.world, &self.opened);
         let is_door = |wall: &Solid| wall.entity.is_some_and(|it| world.has::<Door>(it));
         let holds = |wall: &Solid| {
@@ -187,10 +206,10 @@ impl<'a> Flood<'a> {
                 self.queue.extend(around.into_iter().filter(|next| self.seen.insert(*next)));
             }
             if self.seen.len() > Self::MOST_POINTS {
-                return None;
+                return false;
             }
         }
-        Some(())
+        true
     }
 
     /// Whether a player at a point that was reached would touch the exit, key or trigger.
@@ -263,6 +282,7 @@ fn drops_key(world: &World) -> bool {
         if names.is_empty() {
             return trial.query::<&Key>().iter().len() > 0;
         }
+        // A missing prefab is reported as any asset is.
         names.iter().for_each(|name| _ = trial.spawn_prefab(name));
         names = sources(&trial);
     }

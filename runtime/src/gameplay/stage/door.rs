@@ -3,12 +3,14 @@
 use super::{Encounter, Keyring, Progress, Trigger, players, visitor};
 use crate::gameplay::Collider;
 use crate::gameplay::collision::area_of;
-use crate::gameplay::events::DoorMoved;
+use crate::gameplay::events::{DoorMoved, PickedUp};
 use crate::schema::{Component, EntityId, Field, Registry, TextureName};
-use crate::sim::{Entity, Remark, World};
+use crate::sim::{Entity, Event, Remark, World};
 
 /// How near a player comes before a door opens.
 const REACH: f32 = 4.0;
+
+const LOCKED: &str = "Locked. Find the key.";
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Door>().explained_by(explain);
@@ -77,9 +79,26 @@ pub(super) fn open_for_players(world: &mut World) {
         match door.opening() {
             Opening::Touch => set_open(world, entity, true),
             Opening::Key if use_key(world, player, &door) => set_open(world, entity, true),
-            Opening::Key => Progress::announce(world, "Locked. Find the key."),
+            Opening::Key => Progress::announce(world, LOCKED),
             Opening::Signal => {}
         }
+    }
+    withdraw_notice(world);
+}
+
+/// [`LOCKED`] goes when a key is taken or a door opens, and soon after the player walks off.
+fn withdraw_notice(world: &mut World) {
+    const READING_TICKS: u64 = 60;
+    let Progress { message, message_at, .. } = world.resource();
+    if message != LOCKED || message_at == world.tick() {
+        return;
+    }
+    let outdates = |event: &Event| {
+        event.read::<PickedUp>().is_some_and(|it| it.is_key)
+            || event.read::<DoorMoved>().is_some_and(|it| it.open)
+    };
+    if world.tick() - message_at >= READING_TICKS || world.events().iter().any(outdates) {
+        world.change_resource(|progress: &mut Progress| progress.message.clear());
     }
 }
 

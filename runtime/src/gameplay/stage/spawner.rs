@@ -1,5 +1,7 @@
 //! Spawners, and their waves.
 
+use std::sync::Once;
+
 use glam::Vec2;
 
 use super::range_guide;
@@ -114,8 +116,7 @@ pub(super) fn run(world: &mut World) {
     for entity in world.in_order::<(&Spawner, &Transform)>() {
         let running = world.get_mut::<Spawner>(entity).filter(|it| it.active && !it.is_beaten());
         let Some(mut spawner) = running.map(std::mem::take) else { continue };
-        if let Some(prefab) = spawner.advance(world).filter(|_| world.len() < MAX_SPAWNING_ENTITIES)
-        {
+        if let Some(prefab) = spawner.advance(world).filter(|_| has_room(world)) {
             let position = free_place(world, entity, spawner.radius);
             if let Some(made) = world.spawn_prefab_at(&prefab, position) {
                 world.join_layer(made, world.layer_entity(entity));
@@ -131,6 +132,17 @@ pub(super) fn run(world: &mut World) {
             .into_iter()
             .for_each(|slot| std::mem::swap(slot, &mut spawner));
     }
+}
+
+fn has_room(world: &World) -> bool {
+    static SAID: Once = Once::new();
+    let has_room = world.len() < MAX_SPAWNING_ENTITIES;
+    if !has_room {
+        SAID.call_once(|| {
+            log::warn!("spawners wait while there are {MAX_SPAWNING_ENTITIES} entities, the limit")
+        });
+    }
+    has_room
 }
 
 /// A place within `radius` that is on this side of the walls and clear, or else the middle.

@@ -30,6 +30,8 @@ pub struct Trigger {
     pub once: bool,
     /// What the screen says when it goes off.
     pub message: String,
+    /// Whether its Sprite darkens while a player is in it and once it is spent, as a plate does.
+    pub darkens: bool,
     /// Whether a player is in it.
     #[schema(runtime)]
     pub is_occupied: bool,
@@ -46,6 +48,7 @@ impl Default for Trigger {
             deactivates: Vec::new(),
             once: true,
             message: String::new(),
+            darkens: false,
             is_occupied: false,
             has_fired: false,
         }

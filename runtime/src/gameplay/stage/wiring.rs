@@ -64,7 +64,26 @@ fn activations_have_an_effect(world: &World) -> Vec<Finding> {
     activations
         .filter(|(_, target)| !deactivated.contains(target))
         .filter_map(|(wires, target)| on_from_the_start(world, wires, target))
+        .chain(all.iter().flat_map(|wires| without_a_switch(world, wires)))
         .collect()
+}
+
+fn without_a_switch(world: &World, wires: &Wires) -> Vec<Finding> {
+    let source = world.id(wires.source);
+    let has_none =
+        |id: &&EntityId| world.entity(id).is_some_and(|it| switches(world, it).is_empty());
+    let mut findings = Vec::new();
+    for (field, targets) in [("activates", &wires.activates), ("deactivates", &wires.deactivates)] {
+        for target in targets.iter().filter(has_none) {
+            let message = format!(
+                "`{source}` {field} `{target}` to no effect: that is no door, spawner or exit"
+            );
+            findings.push(
+                Finding::new(Severity::Warning, message).at(&source, &[wires.component, field]),
+            );
+        }
+    }
+    findings
 }
 
 fn on_from_the_start(world: &World, wires: &Wires, target: &EntityId) -> Option<Finding> {

@@ -132,6 +132,9 @@ pub struct Weapon {
     #[schema(group = "Feel")]
     pub drops_on_death: bool,
 
+    /// How far it is turned from its aim in a hand: the rotation that it, or its prefab, was given.
+    #[schema(runtime, group = "Feel", unit = "rad")]
+    pub turn: f32,
     /// The tick of the last shot.
     #[schema(runtime, unit = "tick")]
     pub last_fired_at: Option<u64>,
@@ -179,6 +182,7 @@ impl Default for Weapon {
             shake: 0.0,
             muzzle_flash: 0.0,
             drops_on_death: false,
+            turn: 0.0,
             last_fired_at: None,
             held_ticks: 0,
             drawn_at: 0,

@@ -7,7 +7,9 @@ use super::{EquippedWeapon, Owner, Weapon};
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::input::aim_of;
 use crate::gameplay::{Facing, Input, Mana, Parent, Side, Sprite, Transform};
-use crate::schema::EntityId;
+use crate::project::Project;
+use crate::scene::Blueprint;
+use crate::schema::{EntityId, Field, Record, Value};
 use crate::sim::{Among, Derived, Entity, World};
 
 type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
@@ -93,12 +95,39 @@ impl Grip {
     }
 
     #[inline]
-    pub fn place(&self, (transform, facing, sprite): Placed<'_>) {
-        (transform.position, transform.rotation) = (self.position, self.rotation);
+    pub fn place(&self, weapon: &Weapon, (transform, facing, sprite): Placed<'_>) {
+        transform.position = self.position;
+        transform.rotation = self.rotation + self.side.sign() * weapon.turn;
         facing.facing = self.side;
         if let Some(sprite) = sprite {
             sprite.hidden = !self.is_in_hand;
         }
+    }
+}
+
+/// Notes the rotation that makes a weapon's art point right, before a hand overwrites it. On the
+/// floor only its prefab's counts: its own is just how it lies there.
+pub(super) fn note_turn(project: &Project, blueprint: &Blueprint, entity: EntityRef<'_>) {
+    let given = |blueprint: &Blueprint, component: &str, field: &str| -> Option<Value> {
+        blueprint.component(project.registry().find(component)?.id())?.get(field).cloned()
+    };
+    // One that was carried through an exit brings its state along.
+    if given(blueprint, Weapon::NAME, "turn").is_some() {
+        return;
+    }
+    let of_prefab = || {
+        let prefab = project.prefab(blueprint.prefab.as_ref()?, &[])?;
+        given(
+            prefab.instantiate(&blueprint.id, blueprint.order).first()?,
+            Transform::NAME,
+            "rotation",
+        )
+    };
+    let is_held = given(blueprint, Owner::NAME, "owner").is_some();
+    let rotation =
+        if is_held { given(blueprint, Transform::NAME, "rotation") } else { of_prefab() };
+    if let Some(mut weapon) = entity.get::<&mut Weapon>() {
+        weapon.turn = rotation.as_ref().map_or(0.0, f32::from_value);
     }
 }
 
@@ -119,6 +148,6 @@ pub(in crate::gameplay) fn pose_held_by(world: &mut World, owner: Entity) {
 pub(super) fn put_in_hand(world: &mut World, entity: Entity) -> Option<(Grip, &mut Weapon)> {
     let grip = Grip::of(world, entity)?;
     let (weapon, placed) = world.parts_mut::<(&mut Weapon, Placed)>(entity)?;
-    grip.place(placed);
+    grip.place(weapon, placed);
     Some((grip, weapon))
 }

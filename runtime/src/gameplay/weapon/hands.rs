@@ -137,7 +137,7 @@ pub(in crate::gameplay) fn let_go(world: &mut World, owner: Entity, weapon: Enti
         world.parts_mut::<(&mut Weapon, &mut Transform, Option<&mut Sprite>)>(weapon)
     {
         (state.held_ticks, state.reloading_since) = (0, None);
-        (transform.position, transform.rotation) = (position, 0.0);
+        (transform.position, transform.rotation) = (position, state.turn);
         sprite.into_iter().for_each(|sprite| sprite.hidden = false);
     }
     world.emit(Dropped { entity: world.id(owner), weapon: world.id(weapon) });

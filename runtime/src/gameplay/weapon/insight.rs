@@ -96,8 +96,21 @@ pub(super) fn outline(world: &World, entity: Entity) -> Vec<Guide> {
     edges.chain([ray(GuideKind::Aim, 0.0)]).collect()
 }
 
-/// Warns when the weapons that are set to fire would keep more shots in flight than the limit.
 pub(super) fn check(world: &World) -> Vec<Finding> {
+    let skipped = |entity: Entity| {
+        let id = world.id(entity);
+        // An owner that does not exist is reported as any dangling id is.
+        world.entity(&world.get::<Owner>(entity)?.owner)?;
+        let cause = miswiring(world, entity)?;
+        let message = format!("the weapon `{id}` never fires. {cause}");
+        Some(Finding::new(Severity::Warning, message).at(&id, &["Weapon"]))
+    };
+    let held = world.in_order::<(&Weapon, &Owner)>();
+    held.into_iter().filter_map(skipped).chain(too_many_shots(world)).collect()
+}
+
+/// Warns when the weapons that are set to fire would keep more shots in flight than the limit.
+fn too_many_shots(world: &World) -> Vec<Finding> {
     let mut in_flight = 0.0;
     for entity in world.in_order::<(&Weapon, &Owner)>() {
         let is_firing = Grip::of(world, entity).is_some_and(|it| it.is_in_hand && it.is_shooting);

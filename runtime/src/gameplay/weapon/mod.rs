@@ -22,6 +22,7 @@ use crate::sim::System;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Weapon>().explained_by(insight::explain).outlined_by(insight::outline);
+    registry.component::<Weapon>().prepare = Some(grip::note_turn);
     registry.component::<Owner>();
     registry.component::<EquippedWeapon>();
     registry.component::<Projectile>();

@@ -1,5 +1,7 @@
 //! Shots, and the volleys that make them.
 
+use std::sync::Once;
+
 use glam::Vec2;
 
 use super::Weapon;
@@ -39,7 +41,16 @@ impl World {
 pub(super) fn volley(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
     let muzzle = grip.position + grip.direction * weapon.muzzle;
     let (count, layer) = (weapon.projectile_count as usize, world.layer_entity(grip.owner));
-    for index in 0..count.min(world.room_for_projectiles()) {
+    let room = world.room_for_projectiles();
+    if count > room {
+        static SAID: Once = Once::new();
+        SAID.call_once(|| {
+            log::warn!(
+                "shots make no more projectiles while {MAX_PROJECTILES} are in flight, the limit"
+            )
+        });
+    }
+    for index in 0..count.min(room) {
         let mut direction = grip.direction;
         if weapon.spread > 0.0 {
             // Each takes its own slice of the spread, so that a volley has no gaps or clumps.

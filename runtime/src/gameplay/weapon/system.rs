@@ -87,7 +87,7 @@ fn follow_owners(world: &World) -> Vec<(Entity, Option<Turn>)> {
             continue;
         };
         let grip = Grip::new(&who.id, link, holder, at.position);
-        grip.place(placed);
+        grip.place(weapon, placed);
         if let Some(turn) = operate(weapon, grip, world.tick()) {
             waiting.push((entity, Some(turn)));
         }

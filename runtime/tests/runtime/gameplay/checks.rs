@@ -87,3 +87,66 @@ fn an_owner_that_hangs_from_its_own_weapon_is_a_cycle_too() {
     let found = findings(&[player((0, 0), r#""Parent": (parent: "gun")"#), held("gun", "")]);
     assert_eq!(found, ["Error: these owners and parents form a cycle: `gun` -> `hero` -> `gun`"]);
 }
+
+#[test]
+fn a_child_is_in_its_place_down_to_a_limit_that_is_named() {
+    let link =
+        |n: i32| at(&format!("e{n}"), (1, 0), &format!(r#""Parent": (parent: "e{}")"#, n - 1));
+    let chain = |length| {
+        at("e0", (0, 0), r#""Layer": (order: 7)"#) + &(1..=length).map(link).collect::<String>()
+    };
+    let game = game(&[chain(1024)]);
+    assert_near(position(&game, "e1024"), (1024.0, 0.0));
+    assert_eq!(game.world().layer(game.world().entity("e1024").unwrap()).order, 7);
+    assert_eq!(
+        findings(&[level(20), chain(1030)]),
+        ["Error: `e1025` hangs over 1024 parents and owners deep, the limit"]
+    );
+}
+
+#[test]
+fn what_would_silently_do_nothing_is_a_warning() {
+    let group = r#""group": (components: {"Layer": (visible: false)}),"#.to_owned();
+    for (components, cause) in [
+        (r#""Collider": (), "Door": (), "Drops": ()"#, "no `Health`, so it never dies"),
+        (r#""Player": (), "Input": (), "Unarmed": ()"#, "passes through walls"),
+        (r#""Enemy": (), "Input": (), "Health": ()"#, "passes through walls"),
+        (r#""Health": ()"#, "cannot be hit"),
+        (r#""Door": ()"#, "blocks nothing"),
+        (r#""Enemy": (), "Collider": ()"#, "no `Input`"),
+        (r#""Enemy": (behavior: Turret), "Input": ()"#, "holds no weapon"),
+        (r#""Weapon": (), "Owner": (owner: "hero")"#, "never fires. It has no Facing"),
+        (r#""Pickup": ()"#, "gives nothing"),
+        (r#""AnimatedSprite": ()"#, "no `Sprite`"),
+        (r#""ChargeEffect": (), "Parent": (parent: "hero")"#, "no `Charge`"),
+        (r#""Trigger": (activates: ["n"])"#, "no door, spawner or exit"),
+        (r#""MapObject": (text: "TINY QUEST")"#, "drawn nowhere"),
+        (r#""Layer": (), "OnLayer": (layer: "group")"#, "layers do not nest"),
+        (r#""OnLayer": (layer: "n")"#, "that has no `Layer`"),
+    ] {
+        let found = findings(&[level(20), group.clone(), at("it", (-99, 0), components)]);
+        assert!(
+            matches!(&found[..], [one] if one.starts_with("Warning") && one.contains(cause)),
+            "{components}: {found:?}"
+        );
+    }
+    let nowhere = findings(&[level(20), r#""it": (components: {"Sprite": ()}),"#.into()]);
+    assert_eq!(nowhere, ["Warning: `it` has `Sprite` but no `Transform`, so it is not drawn"]);
+}
+
+#[test]
+fn a_level_that_is_too_large_to_search_says_so_of_the_exits_not_found() {
+    let field =
+        level(20) + &wall("far", (9000, 9000), (8, 8)) + &wall("away", (-9000, -9000), (8, 8));
+    let found = findings(&[
+        field,
+        placed("exit", "near", (99, 0), ""),
+        placed("exit", "exit", (8000, 0), ""),
+    ]);
+    assert_eq!(
+        found,
+        [
+            "Warning: the exit `exit` may be out of reach: the search stopped at 400000 places, the limit"
+        ]
+    );
+}

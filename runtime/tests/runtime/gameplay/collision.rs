@@ -32,6 +32,22 @@ fn a_body_fits_a_corridor_of_its_own_width() {
 }
 
 #[test]
+fn a_walk_slips_past_a_corner_that_less_than_half_of_the_body_meets() {
+    // The body reaches 8 from its middle, and the doorway is 32 wide.
+    let doorway =
+        |y: i32| wall("upper", (40, y + 66), (16, 100)) + &wall("lower", (40, y - 66), (16, 100));
+    for (middle, end) in
+        [(9, (119.0, 1.0)), (15, (113.0, 7.0)), (-13, (115.0, -5.0)), (17, (24.0, 0.0))]
+    {
+        assert_near(after_walking(&doorway(middle), (1.0, 0.0), 60), end);
+    }
+    let falling = at("box", (0, 0), r#""Collider": (), "Velocity": (linear: (120, 0))"#);
+    let mut game = game(&[falling, doorway(9)]);
+    idle(&mut game, 60);
+    assert_near(position(&game, "box"), (24.0, 0.0));
+}
+
+#[test]
 fn a_static_collider_turns_scales_and_has_an_offset() {
     // Its centre is at (100, 0) + 2 * (0, 10) turned a quarter, and it is 2 * 4 thick.
     let wall = r#""wall": (components: {"Collider": (size: (50, 4), offset: (0, 10)),

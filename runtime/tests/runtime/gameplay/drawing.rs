@@ -1,6 +1,9 @@
 //! How the state of play is drawn.
 
+use std::sync::Arc;
+
 use levelsmith_runtime::Rect;
+use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::render::{NodeId, NodeSet, Quad, RenderSystem};
 
 use super::*;
@@ -79,4 +82,47 @@ fn a_hit_flashes_and_throws_sparks_that_pass() {
     assert!(count(&game) > calm && quad(&game, "dummy").unwrap().color != color);
     idle(&mut game, 40);
     assert_eq!((count(&game), quad(&game, "dummy").unwrap().color), (calm, color));
+}
+
+#[test]
+fn a_trigger_darkens_a_plate_and_not_a_character() {
+    let npc =
+        at("npc", (0, 0), r#""Sprite": (texture_name: "knight"), "Trigger": (message: "Hello")"#);
+    let mut game = game(&[player((0, 0), ""), npc, placed("plate", "plate", (0, 0), "")]);
+    idle(&mut game, 1);
+    assert_eq!(["npc", "plate"].map(|id| quad(&game, id).unwrap().color.0[0]), [1.0, 0.5]);
+}
+
+#[test]
+fn a_muzzle_flash_does_not_show_through_a_wall() {
+    for (x, shows) in [(4, false), (14, false), (60, true)] {
+        let mut game = game(&[shooter("", "muzzle_flash: 6"), wall("wall", (x, 0), (2, 99))]);
+        idle(&mut game, 1);
+        let nodes = nodes(&game);
+        let mut all = nodes.within(Rect::centered(Vec2::ZERO, Vec2::splat(999.0)));
+        assert_eq!(all.any(|(_, node)| node.quads[0].is_additive), shows, "{x}");
+    }
+}
+
+#[test]
+fn art_that_points_up_follows_the_aim_once_its_prefab_is_turned() {
+    let prefab = r#"Prefab(entities: {"it": (components: {"Transform": (rotation: -1.5707964),
+        "Facing": (), "Weapon": (), "Sprite": (render_size: (2, 10))})})"#;
+    let in_hand = placed("bow", "gun", (0, 0), r#""Owner": (owner: "hero")"#);
+    // How it lay on the floor does not count.
+    let on_floor = r#""gun": (prefab: "bow", components: {"Transform": (rotation: 0.7)}),"#;
+    for gun in [in_hand, on_floor.to_owned()] {
+        let mut level = game(&[player((0, 0), r#""Facing": ()"#), gun]).level().clone();
+        level.project = Arc::new(level.project.pinning(
+            AssetKind::Prefab,
+            "bow",
+            Some(prefab.as_bytes().into()),
+        ));
+        let mut game = Game::new(level);
+        for aim in [(1.0, 0.0), (0.6, 0.8), (-1.0, 0.0), (-0.6, -0.8)] {
+            run(&mut game, 2, &input(|it| (it.aim_direction, it.pick_up) = (aim.into(), true)));
+            let [top_left, _, _, bottom_left] = quad(&game, "gun").unwrap().corners;
+            assert_near((top_left - bottom_left) / 10.0, aim);
+        }
+    }
 }

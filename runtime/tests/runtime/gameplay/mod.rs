@@ -8,6 +8,8 @@ mod enemies;
 mod hands;
 mod levels;
 mod staging;
+mod vitals;
+mod ways;
 mod weapon_table;
 mod weapons;
 

@@ -1,5 +1,6 @@
 //! Triggers, doors, keys and pickups.
 
+use levelsmith_runtime::gameplay::Progress;
 use levelsmith_runtime::gameplay::events::{Hit, Spawned};
 
 use super::*;
@@ -71,5 +72,19 @@ fn a_hazard_hurts_at_its_interval_but_not_in_the_grace_time() {
         let mut game =
             game(&[player((0, 0), &format!(r#""Health": (grace_time: {grace})"#)), spikes.clone()]);
         assert_eq!(ticks_of::<Hit>(&mut game, 40, None), hits);
+    }
+}
+
+#[test]
+fn the_notice_of_a_locked_door_goes_with_the_key_or_soon_after_the_player_leaves() {
+    let message = |game: &Game| game.world().resource::<Progress>().message;
+    for (key, ticks) in [((0, 0), 18), ((0, 999), 70)] {
+        let door = placed("locked_door", "lock", (70, 0), "");
+        let mut game = game(&[player((40, 0), ""), door, placed("key", "key", key, "")]);
+        run(&mut game, 20, &walking(1.0, 0.0));
+        run(&mut game, 6, &walking(-1.0, 0.0));
+        assert_eq!(message(&game), "Locked. Find the key.");
+        run(&mut game, ticks, &walking(-1.0, 0.0));
+        assert_eq!(message(&game), "");
     }
 }

@@ -1,0 +1,89 @@
+//! What starts full stays full when only `max` changes.
+
+use std::sync::Arc;
+
+use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::internal::schema::AssetKind;
+
+use super::*;
+
+fn gauge(game: &Game, component: &str) -> [f32; 2] {
+    ["current", "max"].map(|field| number(game, &format!("it.{component}.{field}")))
+}
+
+fn with(component: &str, fields: &str) -> Game {
+    game(&[at("it", (0, 0), &format!(r#""{component}": ({fields})"#))])
+}
+
+#[test]
+fn a_file_that_gives_only_max_starts_full() {
+    for component in ["Health", "Mana"] {
+        assert_eq!(gauge(&with(component, "max: 30"), component), [30.0, 30.0]);
+        assert_eq!(gauge(&with(component, "max: 300"), component), [300.0, 300.0]);
+        assert_eq!(gauge(&with(component, "current: 100, max: 300"), component), [100.0, 300.0]);
+    }
+}
+
+#[test]
+fn an_override_of_max_keeps_a_full_prefab_full_and_a_wounded_one_as_it_is() {
+    for (inherited, current) in [
+        ("max: 30", 80.0),
+        ("current: 30, max: 30", 80.0),
+        ("current: 100", 80.0),
+        ("current: 9, max: 30", 9.0),
+    ] {
+        let prefab = format!(
+            r#"Prefab(entities: {{{}}})"#,
+            at("root", (0, 0), &format!(r#""Health": ({inherited})"#))
+        );
+        let mut level =
+            game(&[placed("slime", "it", (0, 0), r#""Health": (max: 80)"#)]).level().clone();
+        level.project = Arc::new(level.project.pinning(
+            AssetKind::Prefab,
+            "slime",
+            Some(prefab.as_bytes().into()),
+        ));
+        assert_eq!(gauge(&Game::new(level), "Health"), [current, 80.0], "{inherited}");
+    }
+}
+
+#[test]
+fn an_edit_of_max_alone_keeps_it_full_before_and_during_play() {
+    for (fields, ticks) in
+        [("", 0), ("", 1), ("current: 30, max: 30", 0), ("current: 30, max: 30", 1)]
+    {
+        let mut game = with("Mana", fields);
+        idle(&mut game, ticks);
+        for max in [250.0, 10.0] {
+            tweak(&mut game, "it.Mana.max", &max.to_string());
+            assert_eq!(gauge(&game, "Mana"), [max, max], "{fields} {ticks}");
+        }
+        game.update(game.level().edited(&[Edit::Reset(path("it.Mana.max"))]).unwrap());
+        assert_eq!(gauge(&game, "Mana"), [100.0, 100.0]);
+    }
+}
+
+#[test]
+fn a_current_that_is_set_beside_max_stays() {
+    let mut edits = [set("it.Health.current", "100"), set("it.Health.max", "200")];
+    for ticks in [0, 1] {
+        let mut game = with("Health", "");
+        idle(&mut game, ticks);
+        game.update(game.level().edited(&edits).unwrap());
+        assert_eq!(gauge(&game, "Health"), [100.0, 200.0]);
+        edits.reverse();
+    }
+}
+
+#[test]
+fn a_new_max_fills_the_whole_and_does_not_heal_the_wounded() {
+    let mut game = with("Health", "max: 30");
+    idle(&mut game, 1);
+    game.world_mut().assign(&path("it.Health.max"), Value::Float(60.0));
+    assert_eq!(gauge(&game, "Health"), [60.0, 60.0]);
+    game.world_mut().assign(&path("it.Health.current"), Value::Float(25.0));
+    tweak(&mut game, "it.Health.max", "90");
+    assert_eq!(gauge(&game, "Health"), [25.0, 90.0]);
+    tweak(&mut game, "it.Health.max", "20");
+    assert_eq!(gauge(&game, "Health"), [20.0, 20.0]);
+}
