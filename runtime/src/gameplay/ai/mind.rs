@@ -8,8 +8,10 @@ use super::{Behavior, Enemy, Lattice};
 use crate::gameplay::collision::{Obstacles, area_of};
 use crate::gameplay::effects::noise;
 use crate::gameplay::input::turn;
-use crate::gameplay::{Delivery, Facing, FireMode, Health, Input, Player, Transform, Weapon};
-use crate::sim::{Entity, World, ticks_in};
+use crate::gameplay::{
+    Delivery, Facing, FireMode, Health, Input, Movement, Player, Transform, Weapon,
+};
+use crate::sim::{Entity, TICK_SECONDS, World, ticks_in};
 
 /// The spacing of the points that a way is found through. Small bodies take half of it.
 const STEP: f32 = 4.0;
@@ -165,9 +167,17 @@ impl Mind<'_> {
         const MOST_SHORTCUTS_A_TICK: usize = 4;
         let (enemy, here, tick) = (&mut *self.enemy, self.here, self.world.tick());
         let goal = target.position;
+        let speed =
+            self.world.get::<Movement>(self.entity).map_or(Movement::default(), |it| *it).speed;
+        // A fast one shortens its last step, or it would run to and fro over the point for ever.
+        let toward = |point: Vec2| {
+            let distance = point.distance(here);
+            let share = if distance > ARRIVED { distance / (speed * TICK_SECONDS) } else { 1.0 };
+            (point - here).normalize_or_zero() * share.min(1.0)
+        };
         if self.lattice.is_straight(here, goal) {
             enemy.path.clear();
-            return (goal - here).normalize_or_zero();
+            return toward(goal);
         }
         // At the end of a way it is where the goal was, and needs another.
         if matches!(enemy.path[..], [end] if end.distance(here) <= ARRIVED)
@@ -196,9 +206,9 @@ impl Mind<'_> {
         match enemy.path[..] {
             [] if enemy.sighted_ticks == 0 => Vec2::ZERO,
             [corner, ..] if corner.distance(here) > ARRIVED || enemy.path.len() > 1 => {
-                (corner - here).normalize_or_zero()
+                toward(corner)
             }
-            _ => (goal - here).normalize_or_zero(),
+            _ => toward(goal),
         }
     }
 }

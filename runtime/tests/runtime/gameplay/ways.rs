@@ -51,6 +51,12 @@ fn a_chaser_gets_through_a_maze_of_tiles_wherever_that_lies() {
 }
 
 #[test]
+fn a_fast_chaser_does_not_overshoot_its_corners() {
+    // The way takes 478 ticks.
+    assert!(bites_within(&mut maze((0, 0), 900), 700));
+}
+
+#[test]
 fn a_snapshot_that_is_taken_in_mid_search_goes_on_alike() {
     let mut game = maze((0, 0), 62);
     idle(&mut game, 1);
