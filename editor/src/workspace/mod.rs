@@ -4,6 +4,7 @@ mod action;
 mod assets;
 mod closing;
 mod drops;
+mod markers;
 mod opening;
 mod other_editors;
 mod prefabs;
@@ -42,6 +43,7 @@ pub struct Workspace {
     tabs: Vec<Tab>,
     active: usize,
     shared_prefabs: prefabs::Shared,
+    seen_markers: markers::Seen,
     pub tool: Box<dyn Tool>,
     /// The last one shows.
     pub dialogs: Vec<Box<dyn Dialog>>,
@@ -82,6 +84,7 @@ impl Workspace {
             environment,
             active: 0,
             shared_prefabs: prefabs::Shared::default(),
+            seen_markers: markers::Seen::default(),
             tool: tools::select(),
             dialogs: Vec::new(),
             notice: None,

@@ -93,6 +93,10 @@ impl Workspace {
     pub(super) fn save_prefabs(&mut self, then: &Option<AfterSave>) -> bool {
         let unsaved = self.tab().authored().unsaved_prefabs();
         for name in unsaved.names() {
+            let file = self.tab().authored().level().project.file(AssetKind::Prefab, name);
+            if file.is_some_and(|file| self.settle_before_saving(&file, then)) {
+                return false;
+            }
             let question = self
                 .ask_about_outside_change(name, &unsaved.of(name)[0], then)
                 .or_else(|| self.write_prefab(name, None).err());

@@ -21,6 +21,9 @@ impl Workspace {
                 this.inform(format!("Reloaded {name}"))
             });
         }
+        if index == self.active {
+            self.poll_markers();
+        }
     }
 
     /// Merges the edits of the tab `id` with what its file holds now, which was `before`.
@@ -55,7 +58,10 @@ impl Workspace {
         }
         let Some(tab) = self.tab_with(id) else { return };
         tab.is_merging = true;
-        let dialog = Conflicts::new(tab.name(), merge, finish);
+        let dialog =
+            Conflicts::new(&tab.name(), merge.conflicts().to_vec(), move |this, choices| {
+                finish(this, merge.resolved(choices));
+            });
         self.show_dialog(dialog);
     }
 }

@@ -115,7 +115,9 @@ impl Workspace {
             }
             Err(error) => {
                 self.activate(id);
-                self.show_dialog(not_saved(path, &error, then));
+                if !self.settle_before_saving(&path, &then) {
+                    self.show_dialog(not_saved(path, &error, then));
+                }
             }
         }
     }

@@ -34,7 +34,9 @@ pub(crate) mod internal {
     pub use super::blueprint::{Blueprint, Order};
     pub use super::edit::{Edit, EditError, EntityText};
     pub use super::header::FORMAT_VERSION;
-    pub use super::merge::{Conflict, Merge, Side, merge_files};
+    pub use super::merge::{
+        Conflict, FileMerge, Marked, MarkerStyle, Markers, Merge, Side, merge_files,
+    };
     pub use super::path::{FieldPath, PathError};
     pub use super::text::Scene;
 }

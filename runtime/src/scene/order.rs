@@ -64,3 +64,47 @@ pub(super) fn merged_order<K: Copy + Eq + Hash>(base: &[K], ours: &[K], theirs: 
     order.append(&mut waiting);
     order
 }
+
+/// The [`merged_order`], unless the sides have moved things in ways that do not go together.
+pub(super) fn agreed_order<K: Copy + Eq + Hash>(
+    base: &[K],
+    ours: &[K],
+    theirs: &[K],
+) -> Option<Vec<K>> {
+    let order = merged_order(base, ours, theirs);
+    if base == ours || base == theirs || ours == theirs {
+        return Some(order);
+    }
+    let [in_base, in_ours, in_theirs] =
+        [base, ours, theirs].map(|keys| keys.iter().copied().collect::<HashSet<_>>());
+    let is_shared =
+        |key: &K| in_base.contains(key) && in_ours.contains(key) && in_theirs.contains(key);
+    let shared = |keys: &[K]| keys.iter().copied().filter(is_shared).collect::<Vec<_>>();
+    let [old, merged] = [base, &order].map(shared);
+    // A side's moves are all kept if the shortest way from the base to the result passes through it.
+    let keeps_moves = |side: Vec<K>| {
+        side == old
+            || side == merged
+            || swaps(&old, &side) + swaps(&side, &merged) == swaps(&old, &merged)
+    };
+    let is_agreed = [ours, theirs].map(shared).into_iter().all(keeps_moves)
+        && merged == shared(&merged_order(base, theirs, ours));
+    is_agreed.then_some(order)
+}
+
+/// How many pairs of keys are the other way round in `b`, which has the keys of `a`.
+fn swaps<K: Copy + Eq + Hash>(a: &[K], b: &[K]) -> usize {
+    let ranks: HashMap<K, usize> = a.iter().copied().zip(1..).collect();
+    // A Fenwick tree of the ranks that have been passed.
+    let mut passed = vec![0; a.len() + 1];
+    let mut count = 0;
+    for (index, key) in b.iter().enumerate() {
+        let below =
+            std::iter::successors(Some(ranks[key]), |at| Some(at & (at - 1)).filter(|at| *at > 0));
+        count += index - below.map(|at| passed[at]).sum::<usize>();
+        let above =
+            std::iter::successors(Some(ranks[key]), |at| Some(at + (1 << at.trailing_zeros())));
+        above.take_while(|at| *at <= a.len()).for_each(|at| passed[at] += 1);
+    }
+    count
+}

@@ -7,6 +7,9 @@ pub(super) const DASHES: [char; 2] = ['−', '–'];
 pub(crate) const DECIMAL_COMMA: &str =
     "this looks like a decimal comma: write a point, as in `0.5`";
 
+/// The message for a file that git has left conflicts in.
+pub const CONFLICT_MARKER: &str = "this is a git conflict marker: finish the merge first";
+
 pub(super) fn is_conflict_marker(rest: &str) -> bool {
     ["<<<<<<<", "=======", ">>>>>>>", "|||||||"].iter().any(|marker| rest.starts_with(marker))
 }
@@ -43,9 +46,7 @@ pub(super) fn unexpected(source: &str, at: usize, expected: &str) -> String {
             "lines end in a lone carriage return here: save the file with LF or CRLF".to_owned()
         }
         None => format!("the text ends early, as if cut off: expected {expected}"),
-        _ if is_conflict_marker(rest) => {
-            "this is a git conflict marker: finish the merge first".to_owned()
-        }
+        _ if is_conflict_marker(rest) => CONFLICT_MARKER.to_owned(),
         Some(quote) if CURLY_QUOTES.contains(&quote) => {
             format!("`{quote}` is a curly quote: use a straight `\"`")
         }

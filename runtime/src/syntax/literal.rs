@@ -101,8 +101,14 @@ pub(super) fn number(text: &str) -> Option<Number> {
         bare.unwrap_or(text).replace('_', "")
     };
     let integer_types = ["i8", "i16", "i32", "i64", "i128", "u8", "u16", "u32", "u64", "u128"];
-    if let Ok(number) = i128::from_str_radix(&suffix(&integer_types, digits), radix) {
-        return Some(Number::Whole(if text.starts_with('-') { -number } else { number }));
+    if let Ok(size) = u128::from_str_radix(&suffix(&integer_types, digits), radix) {
+        let is_negative = text.starts_with('-');
+        let whole = match is_negative {
+            true => 0_i128.checked_sub_unsigned(size),
+            false => 0_i128.checked_add_unsigned(size),
+        };
+        let rounded = || decimal(&format!("{}{size}", if is_negative { "-" } else { "" }));
+        return whole.map(Number::Whole).or_else(rounded);
     }
     let is_word = !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.');
     let float = suffix(&["f32", "f64"], text);
@@ -118,47 +124,26 @@ pub(super) fn string(literal: &str) -> Option<Cow<'_, str>> {
     }
     let body = literal.strip_prefix('"')?.strip_suffix('"')?;
     if body.bytes().any(|byte| byte == b'\\') {
-        unescape(body).ok().map(Cow::Owned)
+        unescape(body).map(Cow::Owned)
     } else {
         Some(body.into())
     }
 }
 
-/// Replaces escapes. The error is the offset of the backslash that starts a bad one.
-pub(super) fn unescape(body: &str) -> Result<String, usize> {
-    let mut text = String::with_capacity(body.len());
-    let mut rest = body;
-    while let Some((plain, escaped)) = rest.split_once('\\') {
-        let (character, after) = escape(escaped).ok_or(body.len() - escaped.len() - 1)?;
-        text.push_str(plain);
-        text.push(character);
-        rest = after;
-    }
-    Ok(text + rest)
+/// The text that `body` stands for between double quotes. `None` if it has a bad escape.
+fn unescape(body: &str) -> Option<String> {
+    ron::from_str(&format!("\"{body}\"")).ok()
 }
 
-fn escape(text: &str) -> Option<(char, &str)> {
-    let code = |digits: &str| {
-        let is_hex = digits.len() <= 6 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-        char::from_u32(u32::from_str_radix(digits, 16).ok().filter(|_| is_hex)?)
-    };
-    let (letter, rest) = text.split_at_checked(1)?;
-    Some(match letter {
-        "n" => ('\n', rest),
-        "r" => ('\r', rest),
-        "t" => ('\t', rest),
-        "0" => ('\0', rest),
-        "\\" | "\"" | "'" => (letter.chars().next()?, rest),
-        "x" => {
-            let (digits, rest) = rest.split_at_checked(2)?;
-            (code(digits).filter(char::is_ascii)?, rest)
+/// The offset in `body` of the first backslash that starts no escape at all.
+pub(super) fn unknown_escape(body: &str) -> Option<usize> {
+    let mut bytes = body.bytes().enumerate();
+    loop {
+        let (at, _) = bytes.find(|(_, byte)| *byte == b'\\')?;
+        if !bytes.next().is_some_and(|(_, letter)| b"nrt0xu\\\"'\r\n".contains(&letter)) {
+            return Some(at);
         }
-        "u" => {
-            let (digits, rest) = rest.strip_prefix('{')?.split_once('}')?;
-            (code(digits)?, rest)
-        }
-        _ => return None,
-    })
+    }
 }
 
 /// Whether the `ron` crate reads `text`. It has the last word on rare forms, such as `300u8`, so

@@ -9,10 +9,11 @@ mod parser;
 mod splice;
 mod tree;
 
+pub use diagnose::CONFLICT_MARKER;
 pub(crate) use diagnose::{DECIMAL_COMMA, decimal_comma};
 pub use literal::Number;
 pub use parser::SyntaxError;
-pub(crate) use parser::block_comment_length;
+pub(crate) use parser::{attribute_length, block_comment_length};
 pub use splice::{Splice, Style};
 pub(crate) use splice::{item_end, line_indent};
 pub use tree::{Node, Shape, Tree};

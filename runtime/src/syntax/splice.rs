@@ -96,6 +96,11 @@ fn starts_its_line(source: &str, offset: usize) -> bool {
     source[..offset].trim_end_matches([' ', '\t']).ends_with('\n')
 }
 
+/// RON counts the two marks of writing direction as space.
+fn is_space(c: char) -> bool {
+    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
+}
+
 /// What follows an item, or an opening bracket.
 pub(crate) struct ItemEnd {
     pub comma: Option<usize>,
@@ -106,7 +111,7 @@ pub(crate) struct ItemEnd {
 
 pub(crate) fn item_end(source: &str, value_end: usize) -> ItemEnd {
     let skip = |mut rest: &'_ str, across_lines: bool| loop {
-        rest = rest.trim_start_matches(|c: char| c.is_whitespace() && (across_lines || c != '\n'));
+        rest = rest.trim_start_matches(|c: char| is_space(c) && (across_lines || c != '\n'));
         let comment = match rest.get(..2) {
             Some("//") => rest.find('\n').unwrap_or(rest.len()),
             Some("/*") => block_comment_length(rest).unwrap_or(rest.len()),

@@ -12,7 +12,7 @@ pub enum Shape {
     Number,
     /// A string, raw or not.
     Text,
-    /// A character, a byte or a byte string.
+    /// A character, a byte, a byte string or a range.
     Other,
     /// An identifier alone: `true`, `None`, `Left`.
     Word,
@@ -227,6 +227,26 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// A text that is equal for values that have the [same meaning](Self::same_meaning).
+    pub fn meaning(self) -> String {
+        let node = self.inside_some();
+        if node.has_brackets() {
+            let item =
+                |item: Self| format!("{:?}:{}", item.key().unwrap_or_default(), item.meaning());
+            let mut items: Vec<_> = node.items().map(item).collect();
+            if node.items().all(|item| item.key().is_some()) {
+                items.sort();
+            }
+            return format!("{}{:?}({})", node.name(), node.shape(), items.join(","));
+        }
+        match (node.string(), node.number().filter(|_| node.shape() == Shape::Number)) {
+            (Some(text), _) => format!("{text:?}"),
+            (_, Some(Number::Whole(number))) => number.to_string(),
+            (_, Some(Number::Decimal { double, .. })) => (double + 0.0).to_string(),
+            _ => node.text().to_owned(),
+        }
+    }
+
     /// Whether both mean the same, whatever their comments, spacing, order of named items and way
     /// of writing a number, a string or an optional value.
     pub fn same_meaning(self, other: Node<'_>) -> bool {
@@ -239,13 +259,16 @@ impl<'a> Node<'a> {
             (Shape::Parens, Shape::Parens)
             | (Shape::List, Shape::List)
             | (Shape::Map, Shape::Map) => {
+                let has = |owner: Node<'_>, item: Node<'_>| {
+                    let twin = item.key().and_then(|key| owner.get(&key));
+                    twin.is_some_and(|twin| item.same_meaning(twin))
+                };
                 a.name() == b.name()
                     && a.items().count() == b.items().count()
                     && a.items().zip(b.items()).all(|(item, beside)| match item.key() {
                         key if key == beside.key() => item.same_meaning(beside),
-                        key => {
-                            key.and_then(|key| b.get(&key)).is_some_and(|n| item.same_meaning(n))
-                        }
+                        // Both ways, since a key that is given twice could hide another.
+                        _ => has(b, item) && beside.key().is_some_and(|key| a.get(&key).is_some()),
                     })
             }
             _ => a.text() == b.text(),

@@ -179,7 +179,7 @@ proptest! {
             }).collect::<Vec<_>>();
             ids.into_iter().map(|id| (id.clone(), values(id))).collect::<Vec<_>>()
         };
-        prop_assert_eq!(meaning(forward.scene()), meaning(backward));
+        prop_assert_eq!(meaning(forward.resolved(&vec![Side::Ours; forward.conflicts().len()])), meaning(backward));
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::fs;
 use egui::Key;
 
 use super::RANGE;
-use crate::support::{CTRL, SCENE_FILE, Session, scene};
+use crate::support::{CTRL, Repository, SCENE_FILE, Sandbox, Session, scene};
 
 const POSITION: &str = "wall.Transform.position";
 
@@ -56,7 +56,7 @@ fn a_save_waits_for_a_conflict_that_it_finds() {
 fn two_editors_on_one_file_keep_each_others_edits() {
     let mut first = nudged();
     let file = first.sandbox.path(SCENE_FILE);
-    let mut second = Session::start(crate::support::Sandbox::new(), file.to_str());
+    let mut second = Session::start(Sandbox::new(), file.to_str());
     second.click_on("hero");
     second.press(Key::ArrowUp);
     second.chord(CTRL, Key::S);
@@ -135,4 +135,108 @@ fn a_scene_with_mistakes_opens_with_them_marked_and_kept() {
     session.settle();
     session.click_on("Problems");
     assert!(["decimal comma", "finite", "used twice"].iter().all(|cause| session.shows(cause)));
+}
+
+const QUESTION: &str = "Which values stay?";
+
+/// The range with a line of two values, and with a crate whose place is `x`.
+fn branch(max: u32, regen: u32, x: u32) -> String {
+    scene(&format!(
+        "\"well\": (components: {{\"Mana\": (max: {max}, regen: {regen})}}),\n{RANGE}\n\
+         \"box\": (components: {{\"Transform\": (position: ({x}, 200))}}),"
+    ))
+}
+
+/// Starts a merge in which both values conflict, and in which theirs also moves the crate.
+fn start_merge(repository: &Repository<'_>, style: &str) {
+    let style = format!("merge.conflictStyle={style}");
+    assert!(!repository.git(&["-c", &style, "merge", "theirs"]).0);
+}
+
+fn branches() -> [String; 3] {
+    [branch(1, 1, 0), branch(21, 22, 0), branch(31, 32, 40)]
+}
+
+fn wait_for_question(session: &mut Session) {
+    session.wait_until("the conflicts show", |session| session.shows(QUESTION));
+    session.frames(3);
+}
+
+#[test]
+fn a_git_merge_under_the_editor_is_settled_value_by_value() {
+    for (has_driver, style, newline) in [
+        (true, "merge", "\n"),
+        (true, "diff3", "\r\n"),
+        (false, "merge", "\r\n"),
+        (false, "diff3", "\n"),
+        (false, "zdiff3", "\n"),
+    ] {
+        let sandbox = Sandbox::new();
+        let repository =
+            if has_driver { Repository::with_driver(&sandbox) } else { Repository::new(&sandbox) };
+        let versions = branches().map(|text| text.replace('\n', newline));
+        repository.branch_off(SCENE_FILE, versions.each_ref().map(String::as_str));
+        let mut session = Session::start(sandbox, Some(SCENE_FILE));
+        session.click_on("wall");
+        session.press(Key::ArrowRight);
+        start_merge(&Repository::at(&session.sandbox), style);
+        wait_for_question(&mut session);
+        session.click_on("32");
+        session.click_on("Merge");
+        let settled = branch(21, 32, 40).replace('\n', newline);
+        assert_eq!(session.sandbox.read(SCENE_FILE), settled, "{style}");
+        session.chord(CTRL, Key::S);
+        assert_eq!(session.sandbox.read(SCENE_FILE), settled.replace("(112, 0)", "(113.0, 0)"));
+    }
+}
+
+#[test]
+fn a_file_with_markers_asks_when_it_opens_and_again_at_save() {
+    let sandbox = Sandbox::new();
+    let repository = Repository::with_driver(&sandbox);
+    repository.branch_off(SCENE_FILE, branches().each_ref().map(String::as_str));
+    start_merge(&repository, "merge");
+    let marked = sandbox.read(SCENE_FILE);
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    wait_for_question(&mut session);
+    session.click_on("Later");
+    session.frames(3);
+    assert!(!session.shows(QUESTION));
+    assert_eq!(session.sandbox.read(SCENE_FILE), marked);
+    session.chord(CTRL, Key::S);
+    wait_for_question(&mut session);
+    session.click_on("All theirs");
+    session.click_on("Merge");
+    assert_eq!(session.text(), branch(31, 32, 40));
+    assert_eq!(session.sandbox.read(SCENE_FILE), branch(31, 32, 40));
+}
+
+#[test]
+fn the_question_goes_when_the_merge_is_given_up() {
+    let sandbox = Sandbox::new();
+    let repository = Repository::new(&sandbox);
+    repository.branch_off(SCENE_FILE, branches().each_ref().map(String::as_str));
+    start_merge(&repository, "merge");
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    wait_for_question(&mut session);
+    Repository::at(&session.sandbox).must(&["merge", "--abort"]);
+    session.wait_until("ours shows", |it| it.text() == branch(21, 22, 0) && !it.shows(QUESTION));
+}
+
+#[test]
+fn markers_in_a_prefab_are_settled_from_a_scene_that_uses_it() {
+    let prefab = |max: &str| {
+        format!("Prefab(entities: {{\n\"well\": (components: {{\"Mana\": (max: {max})}}),\n}})\n")
+    };
+    let file = "prefabs/well.prefab.ron";
+    let sandbox = Sandbox::new();
+    sandbox.write(SCENE_FILE, scene("\"w\": (prefab: \"well\"),"));
+    Repository::new(&sandbox).branch_off(file, [&prefab("1"), &prefab("21"), &prefab("31")]);
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    start_merge(&Repository::at(&session.sandbox), "merge");
+    wait_for_question(&mut session);
+    session.click_on("31");
+    session.click_on("Merge");
+    assert_eq!(session.sandbox.read(file), prefab("31"));
+    assert_eq!(session.authored("w.Mana.max"), "31.0");
 }

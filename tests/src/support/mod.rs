@@ -1,11 +1,13 @@
 //! What the tests share.
 
 mod file_work;
+mod git;
 mod program;
 mod running_game;
 mod session;
 
 pub use file_work::FileWork;
+pub use git::Repository;
 pub use program::{Finished, Sandbox, corpus, scene};
 pub use running_game::RunningGame;
 pub use session::{CTRL, SCENE_FILE, Session};

@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use super::values::Versions;
-use crate::syntax::{Node, block_comment_length};
+use crate::syntax::{Node, attribute_length, block_comment_length};
 
-/// Where the comments are in `text`, which holds no string.
+/// Where the comments are in `text`, which holds no value. A file's attributes count as comments.
 fn spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     let mut at = 0;
     std::iter::from_fn(move || {
-        let start = at + text[at..].find('/')?;
+        let start = at + text[at..].find(['/', '#'])?;
         let rest = &text[start..];
-        let length = match rest.starts_with("/*") {
-            true => block_comment_length(rest)?,
-            false => rest.lines().next()?.trim_end().len(),
+        let length = match rest.as_bytes() {
+            [b'/', b'*', ..] => block_comment_length(rest)?,
+            [b'#', ..] => attribute_length(rest)?,
+            _ => rest.lines().next()?.trim_end().len(),
         };
         at = start + length;
         Some(start..at)

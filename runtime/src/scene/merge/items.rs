@@ -113,3 +113,16 @@ pub(super) fn join(items: &[Written]) -> String {
     }
     text
 }
+
+/// Mends the spaces and the last comma of a list on one line, whose items have changed places.
+pub(super) fn tidied(mut items: Vec<Written>) -> Vec<Written> {
+    let is_inline = |item: &Written| item.trail.is_empty() && !item.before_comma.contains('\n');
+    if items.iter().all(is_inline) {
+        for (index, item) in items.iter_mut().enumerate() {
+            let space = if index == 0 { "" } else { " " };
+            item.before_comma = format!("{space}{}", item.before_comma.trim_start());
+            item.has_comma = false;
+        }
+    }
+    items
+}

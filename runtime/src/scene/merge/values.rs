@@ -1,13 +1,15 @@
 //! Merges RON values, item by item.
 
-use foldhash::HashMap;
-
+use super::choices::{BASE, Choices, Merger, OURS, THEIRS};
 use super::context::Context;
-use super::items::{Container, Item, Written, join};
-use super::{Conflict, Side, comments};
+use super::coupling::Paired;
+use super::items::{Container, Item, Written, join, tidied};
+use super::tilesets::Renumbered;
+use super::{Conflict, comments};
 use crate::scene::order::merged_order;
-use crate::schema::{Name, Registry};
-use crate::syntax::{Node, Shape, Style};
+use crate::scene::resolve::PREFAB;
+use crate::schema::Name;
+use crate::syntax::{Node, Shape, Tree};
 
 /// Something that both sides have. With no `base`, both added it.
 #[derive(Clone, Copy)]
@@ -24,6 +26,11 @@ impl<T: Copy> Versions<T> {
             ours: change(self.ours),
             theirs: change(self.theirs),
         }
+    }
+
+    /// `[base, ours, theirs]`.
+    pub fn all(self) -> [Option<T>; 3] {
+        [self.base, Some(self.ours), Some(self.theirs)]
     }
 
     /// The merged version, unless the sides changed it in different ways.
@@ -44,32 +51,12 @@ impl<T: Copy + PartialEq> Versions<T> {
     }
 }
 
-pub(super) struct Merger<'r> {
-    pub registry: &'r Registry,
-    choices: &'r [Side],
-    pub conflicts: Vec<Conflict>,
-}
-
 impl<'r> Merger<'r> {
-    pub fn new(registry: &'r Registry, choices: &'r [Side]) -> Self {
-        Self { registry, choices, conflicts: Vec::new() }
-    }
-
-    /// Notes a conflict, and gives the one of `[ours, theirs]` that was chosen for it.
-    pub fn choose<T>(&mut self, context: &Context<'_>, shown: [String; 2], sides: [T; 2]) -> T {
-        let choice = self.choices.get(self.conflicts.len()).copied().unwrap_or_default();
-        let [ours, theirs] = shown;
-        let place = if context.place.is_empty() { "the file" } else { &context.place };
-        self.conflicts.push(Conflict { place: place.to_owned(), ours, theirs });
-        let [ours, theirs] = sides;
-        if choice == Side::Ours { ours } else { theirs }
-    }
-
     /// Merges whole files, given their roots.
     pub fn files(&mut self, roots: Versions<Node<'_>>) -> String {
         let before = comments::merge(roots.map(|root| &root.source()[..root.start()]));
         let after = comments::merge(roots.map(|root| &root.source()[root.span().end..]));
-        before + &self.value(roots, &Context::file()) + &after
+        before + &self.value(roots, &Context::file(roots.ours)) + &after
     }
 
     /// Merges an item that any of `[base, ours, theirs]` may lack.
@@ -77,6 +64,12 @@ impl<'r> Merger<'r> {
         let [base, ours, theirs] = items;
         let (Some(ours), Some(theirs)) = (ours, theirs) else {
             let kept = ours.or(theirs)?;
+            let conflict =
+                || Conflict::of(&context.place, [ours, theirs].map(|it| Some(it?.value)));
+            if self.is_base_unknown {
+                let keeper = if ours.is_some() { OURS } else { THEIRS };
+                return items[self.choose(conflict().suggesting(keeper))].map(|it| it.written());
+            }
             let Some(base) = base else { return Some(kept.written()) };
             let old_comments = base.comments();
             if context.same(base.value, kept.value)
@@ -87,15 +80,21 @@ impl<'r> Merger<'r> {
             if let Some(rows) = self.chunk(items.map(|item| Some(item?.value)), context) {
                 return Some(kept.written_with(&rows));
             }
-            let shown = [ours, theirs]
-                .map(|side| side.map_or("(removed)".to_owned(), |item| shown(item.value)));
-            return self.choose(context, shown, [ours, theirs]).map(|item| item.written());
+            return items[self.choose(conflict())].map(|item| item.written());
         };
         let items = Versions { base, ours, theirs };
+        let known = self.conflicts.len();
         let before_comma = comments::merge(items.map(|item| item.lead))
             + items.map(|item| item.key).agreed_or_ours()
             + &self.value(items.map(|item| item.value), context)
             + &comments::merge(items.map(|item| item.gap));
+        // The base that shows between markers lacks what both sides added.
+        if base.is_none()
+            && self.conflicts.len() > known
+            && matches!(self.choices, Choices::All(BASE))
+        {
+            return None;
+        }
         Some(Written {
             before_comma,
             has_comma: items.map(|item| item.has_comma).agreed_or_ours(),
@@ -108,26 +107,57 @@ impl<'r> Merger<'r> {
             return node.text().to_owned();
         }
         let inner = nodes.map(Node::inside_some);
-        // Two entities that only happen to share an id must not be blended into one.
-        let are_strangers =
-            context.is_entity() && nodes.base.is_none() && !context.same(nodes.ours, nodes.theirs);
-        let by_parts = match are_strangers {
-            true => None,
-            false => {
-                let all = [inner.base, Some(inner.ours), Some(inner.theirs)];
-                let by_items = self.container(inner, context);
-                by_items.or_else(|| self.chunk(all, context)).or_else(|| self.row(all, context))
-            }
-        };
-        if let Some(text) = by_parts {
+        if let Some(text) = self.by_parts(inner, context) {
             let (source, outer, inner) =
                 (inner.ours.source(), nodes.ours.span(), inner.ours.span());
             return [&source[outer.start..inner.start], &text, &source[inner.end..outer.end]]
                 .concat();
         }
-        let sides = [nodes.ours, nodes.theirs];
-        let node = nodes.agreed(|a, b| context.same(a, b));
-        node.unwrap_or_else(|| self.choose(context, sides.map(shown), sides)).text().to_owned()
+        let node = nodes.agreed(|a, b| context.same(a, b)).unwrap_or_else(|| {
+            let conflict = Conflict::of(&context.place, [Some(nodes.ours), Some(nodes.theirs)]);
+            nodes.all()[self.choose(conflict)].unwrap_or(nodes.ours)
+        });
+        node.text().to_owned()
+    }
+
+    /// `None` if the value has to be taken whole from one side.
+    fn by_parts(&mut self, nodes: Versions<Node<'_>>, context: &Context<'r>) -> Option<String> {
+        let is_new = nodes.base.is_none() && !self.is_base_unknown;
+        if context.is_entity() {
+            // Two entities that only happen to share an id must not be blended into one.
+            if is_new && !context.same(nodes.ours, nodes.theirs) {
+                return None;
+            }
+            let names_prefab = |node: &Node<'_>| node.get(PREFAB).is_some_and(|it| !it.is_none());
+            let mut context = context.clone();
+            context.is_override = nodes.all().iter().flatten().any(names_prefab);
+            return self.container(nodes, &context);
+        }
+        if context.is_tile_layer()
+            && nodes.all().iter().flatten().all(|it| it.shape() == Shape::Parens)
+        {
+            return self.tile_layer(nodes, context);
+        }
+        if context.is_cells() && is_new && !context.starts_empty() {
+            // Both began with the prefab's cells, so there is no telling who painted which.
+            return None;
+        }
+        (self.container(nodes, context))
+            .or_else(|| self.chunk(nodes.all(), context))
+            .or_else(|| self.row(nodes.all(), context))
+    }
+
+    fn tile_layer(&mut self, nodes: Versions<Node<'_>>, context: &Context<'r>) -> Option<String> {
+        let texts = match self.renumbered(nodes, context) {
+            Renumbered::Needless => return self.container(nodes, context),
+            Renumbered::Impossible => return None,
+            Renumbered::Done(texts) => texts,
+        };
+        let trees = texts.each_ref().map(|text| text.as_deref().map(Tree::parse).transpose());
+        // A layer with a mistyped value is a conflict as a whole.
+        let [Ok(base), Ok(Some(ours)), Ok(Some(theirs))] = &trees else { return None };
+        let base = base.as_ref().map(Tree::root);
+        self.container(Versions { base, ours: ours.root(), theirs: theirs.root() }, context)
     }
 
     /// `None` if the items of the versions cannot be paired up.
@@ -141,26 +171,16 @@ impl<'r> Merger<'r> {
         if !nodes.ours.has_brackets() || !is_like_ours(&nodes.theirs) {
             return None;
         }
-        if !nodes.base.as_ref().is_none_or(is_like_ours) || context.is_tileset_list() {
+        if !nodes.base.as_ref().is_none_or(is_like_ours) {
             return None;
         }
-        let keys = self.keys(nodes, context)?;
         let cut = nodes.map(Container::cut);
         let cut = Versions { base: cut.base.as_ref(), ours: &cut.ours, theirs: &cut.theirs };
-        let mut paired = HashMap::<&str, [Option<Item<'_>>; 3]>::default();
-        for (side, container) in [cut.base, Some(cut.ours), Some(cut.theirs)].iter().enumerate() {
-            for (key, item) in keys[side].iter().zip(container.iter().flat_map(|c| &c.items)) {
-                if paired.entry(key).or_default()[side].replace(*item).is_some() {
-                    return None;
-                }
-            }
-        }
-        let [base, ours, theirs] =
-            keys.each_ref().map(|keys| keys.iter().map(Name::as_str).collect::<Vec<_>>());
-        let items: Vec<_> = merged_order(&base, &ours, &theirs)
-            .into_iter()
-            .filter_map(|key| self.item(paired[key], &context.child(key, self.registry).1))
-            .collect();
+        let items = if nodes.ours.shape() == Shape::List && !context.is_chunk() {
+            tidied(self.list(cut, context)?)
+        } else {
+            self.fields(cut, context)?
+        };
         Some(
             cut.map(|c| c.open).agreed_or_ours().to_owned()
                 + &comments::merge(cut.map(|c| c.head))
@@ -170,35 +190,37 @@ impl<'r> Merger<'r> {
         )
     }
 
-    /// What pairs up the items of `[base, ours, theirs]`: their keys, or in a list their names or
-    /// their positions. Vectors and colours are single values.
-    fn keys(&self, nodes: Versions<Node<'_>>, context: &Context<'r>) -> Option<[Vec<Name>; 3]> {
-        let by = |key: &dyn Fn(usize, Node<'_>) -> Option<Name>| {
-            let keys = |node: Option<Node<'_>>| -> Option<Vec<Name>> {
-                let items = node.into_iter().flat_map(Node::items);
-                items.enumerate().map(|(index, item)| key(index, item)).collect()
-            };
-            Some([keys(nodes.base)?, keys(Some(nodes.ours))?, keys(Some(nodes.theirs))?])
+    /// Pairs items up by their keys, and a chunk's rows by their places. `None` if they have no
+    /// keys, as in a vector, or have one twice.
+    fn fields(
+        &mut self,
+        cut: Versions<&Container<'_>>,
+        context: &Context<'r>,
+    ) -> Option<Vec<Written>> {
+        let items = cut.all().map(|it| it.map_or(&[][..], |it| &it.items));
+        let is_aligned = cut.all().iter().flatten().all(|it| it.items.len() == items[OURS].len());
+        let key = |(index, item): (usize, &Item<'_>)| match context.is_chunk() {
+            true => is_aligned.then(|| index.to_string().into()),
+            false => Some(context.child(&item.value.key()?, self.registry).0),
         };
-        if nodes.ours.shape() != Shape::List {
-            return by(&|_, item| Some(context.child(&item.key()?, self.registry).0));
+        let [base, ours, theirs] =
+            items.map(|items| items.iter().enumerate().map(key).collect::<Option<Vec<Name>>>());
+        let keys = [base?, ours?, theirs?];
+        let mut paired = Paired::default();
+        for (version, keys) in keys.iter().enumerate() {
+            for (key, item) in keys.iter().zip(items[version]) {
+                if paired.entry(key).or_default()[version].replace(*item).is_some() {
+                    return None;
+                }
+            }
         }
-        let by_position = || {
-            let lengths = nodes.map(|node| node.items().count());
-            let is_aligned = lengths.ours == lengths.theirs
-                && lengths.base.map_or(context.is_chunk(), |base| base == lengths.ours);
-            by(&|index, item| {
-                (is_aligned && item.shape() != Shape::Number).then(|| index.to_string().into())
-            })
+        let [base, ours, theirs] =
+            keys.each_ref().map(|keys| keys.iter().map(Name::as_str).collect::<Vec<_>>());
+        let order = merged_order(&base, &ours, &theirs);
+        let merge = |key: &&str| match self.coupled(key, &order, &paired, context) {
+            Some(conflict) => paired[key][self.choose(conflict)].map(|item| item.written()),
+            None => self.item(paired[key], &context.child(key, self.registry).1),
         };
-        let name = |item: Node<'_>| match item.get("name").or_else(|| item.get("id")) {
-            Some(name) => Some(name.string().unwrap_or(name.text().into()).into()),
-            None => item.string().filter(|_| !context.is_chunk()).map(Name::from),
-        };
-        by(&|_, item| name(item)).or_else(by_position)
+        Some(order.iter().filter_map(merge).collect())
     }
-}
-
-fn shown(node: Node<'_>) -> String {
-    Style::default().lift(node)
 }

@@ -26,6 +26,7 @@ impl Parser<'_> {
             [b'(' | b'[' | b'{', ..] => return Ok(None),
             [b'"', ..] => self.text()?,
             [b'\'', ..] => self.quoted(b'\'', Shape::Other, true)?,
+            [b'b', b'\'', ..] | [b'i' | b'N', ..] if self.range() => Shape::Other,
             [b'b', quote @ (b'"' | b'\''), ..] => {
                 self.at += 1;
                 self.quoted(*quote, Shape::Other, false)?
@@ -74,12 +75,15 @@ impl Parser<'_> {
     fn rare_word(&mut self) -> bool {
         let rest = self.rest();
         let prefix = if rest.starts_with("r#") { 2 } else { 0 };
-        let continues =
-            |c: char| c.is_alphanumeric() || c == '_' || prefix > 0 && ".+-".contains(c);
+        let continues = |c: char| match c.is_ascii() {
+            true => IN_WORD[c as usize] || prefix > 0 && ".+-".contains(c),
+            // A combining accent is no letter, but goes on with a name.
+            false => c.is_alphanumeric() || literal::is_ron(&format!("a{c}a")),
+        };
         let length = rest[prefix..].find(|c| !continues(c)).unwrap_or(rest.len() - prefix);
         let word = &rest[..prefix + length];
         let is_word = length > 0
-            && !rest.starts_with(char::is_numeric)
+            && !rest.starts_with(|first: char| first.is_ascii_digit())
             && (word.is_ascii() || literal::is_ron(word));
         self.at += if is_word { prefix + length } else { 0 };
         is_word
@@ -101,6 +105,9 @@ impl Parser<'_> {
 
     #[cold]
     fn rare_number(&mut self) -> Parsed<Shape> {
+        if self.range() {
+            return Ok(Shape::Other);
+        }
         let (start, text) = (self.at, &self.rest()[..self.number_length()]);
         self.at += text.len();
         if literal::number(text).is_some() && literal::is_ron(text) {
@@ -108,6 +115,27 @@ impl Parser<'_> {
         } else {
             self.note(start, format!("`{text:.40}` is not a number"))
         }
+    }
+
+    /// Reads a range, such as `1..=5`, if one is here.
+    #[cold]
+    fn range(&mut self) -> bool {
+        let bytes = self.bytes();
+        let mut length = 0;
+        loop {
+            length += match bytes[length..] {
+                [b'b', b'\'', b'\\', b'x', _, _, b'\'', ..] => 7,
+                [b'b', b'\'', b'\\', _, b'\'', ..] => 5,
+                [b'b', b'\'', _, b'\'', ..] => 4,
+                [b'.', b'.', b'=', ..] => 3,
+                [byte, ..] if continues_number(byte) => 1,
+                _ => break,
+            };
+        }
+        let text = &self.rest()[..length];
+        let is_range = text.contains("..") && literal::is_ron(text);
+        self.at += if is_range { length } else { 0 };
+        is_range
     }
 
     /// Reads text in double quotes. Most is short, and has no escapes.
@@ -148,17 +176,14 @@ impl Parser<'_> {
         if !is_text || (!has_escapes && quote == b'"') {
             return Ok(shape);
         }
-        match literal::unescape(&self.source[start + 1..end]) {
-            Ok(text) if quote == b'\'' && text.chars().count() != 1 => {
-                self.note(start, "text goes in double quotes, not single ones")
-            }
-            Ok(_) if !literal::is_ron(&self.source[start..self.at]) => {
-                self.note(start, "RON cannot read this text")
-            }
-            Ok(_) => Ok(shape),
-            Err(offset) => {
-                self.note(start + 1 + offset, "unknown escape: write a backslash as `\\\\`")
-            }
+        let body = &self.source[start + 1..end];
+        if literal::is_ron(&self.source[start..self.at]) {
+            Ok(shape)
+        } else if quote == b'\'' && !has_escapes {
+            self.note(start, "text goes in double quotes, not single ones")
+        } else {
+            let offset = literal::unknown_escape(body).or(body.find('\\')).unwrap_or_default();
+            self.note(start + 1 + offset, "unknown escape: write a backslash as `\\\\`")
         }
     }
 

@@ -78,14 +78,14 @@ impl<'a> Parser<'a> {
             self.at = '\u{feff}'.len_utf8();
         }
         self.skip_trivia()?;
-        while self.rest().starts_with("#!") {
-            let Some(length) = self.rest().find(']') else {
+        while self.is_at_attribute() {
+            let Some(length) = attribute_length(self.rest()) else {
                 return fail(self.at, "this attribute has no closing `]`");
             };
-            if !literal::is_ron(&format!("{}()", &self.rest()[..=length])) {
+            if !literal::is_ron(&format!("{}()", &self.rest()[..length])) {
                 return fail(self.at, "RON has no such attribute");
             }
-            self.at += length + 1;
+            self.at += length;
             self.skip_trivia()?;
         }
         if self.rest().is_empty() && (self.source.contains('\n') || !self.source.contains('\r')) {
@@ -93,6 +93,14 @@ impl<'a> Parser<'a> {
         }
         self.value(0..0, false)?;
         self.finish()
+    }
+
+    /// Whether `#!` is next, with any space or comments between the two.
+    fn is_at_attribute(&mut self) -> bool {
+        let start = self.at;
+        let is_attribute = self.eat(b'#') && self.skip_trivia().is_ok() && self.eat(b'!');
+        self.at = start;
+        is_attribute
     }
 
     pub fn lone_entry(&mut self) -> Parsed {
@@ -325,6 +333,21 @@ fn leading_spaces(text: &[u8]) -> usize {
         }
     }
     count
+}
+
+/// The length of the attribute that `text` starts with, such as `#![enable(implicit_some)]`.
+pub(crate) fn attribute_length(text: &str) -> Option<usize> {
+    let mut at = 0;
+    loop {
+        at += match text.as_bytes()[at..] {
+            [] => return None,
+            [b']', ..] => return Some(at + 1),
+            [b'/', b'/', ..] => text[at..].find('\n')?,
+            [b'/', b'*', ..] => block_comment_length(&text[at..])?,
+            [b'"', ..] => text[at + 1..].find('"')? + 2,
+            _ => 1,
+        };
+    }
 }
 
 /// The length of the block comment that `text` starts with. They nest.

@@ -1,5 +1,11 @@
 //! The three-way merge.
 
+mod entities;
+mod lists;
+mod markers;
+mod oracle;
+mod tilesets;
+
 use levelsmith_runtime::internal::scene::{Merge, Scene, Side, merge_files};
 use levelsmith_runtime::internal::schema::Value;
 use levelsmith_runtime::scene::Level;
@@ -40,12 +46,33 @@ fn merge(ours: Changes<'_>, theirs: Changes<'_>) -> Merge {
     Scene::merge(&base, &ours, &theirs, &Registry::standard())
 }
 
+/// The merged text, with git's markers.
+fn marked(ours: Changes<'_>, theirs: Changes<'_>) -> String {
+    let texts = [&[], ours, theirs].map(changed);
+    let versions = texts.each_ref().map(|text| ("file".as_ref(), text.as_str()));
+    merge_files(versions, &Registry::standard()).unwrap().0
+}
+
+fn scene_of(entities: &str) -> String {
+    format!("Scene(entities: {{\n{entities}\n}})\n")
+}
+
+/// Merges `[base, ours, theirs]`, each given as the text of its entities.
+fn merge_entities(versions: [&str; 3]) -> Merge {
+    let [base, ours, theirs] = versions.map(|entities| level_of(&scene_of(entities)).scene);
+    Scene::merge(&base, &ours, &theirs, &Registry::standard())
+}
+
+fn places(merge: &Merge) -> Vec<&str> {
+    merge.conflicts().iter().map(|conflict| conflict.place.as_str()).collect()
+}
+
 #[track_caller]
 fn merges_to(ours: Changes<'_>, theirs: Changes<'_>, expected: Changes<'_>) {
     let merge = merge(ours, theirs);
     assert_eq!(merge.conflicts(), []);
     assert_eq!(merge.scene().text(), changed(expected));
-    assert_eq!(merge.text_with_markers(), changed(expected));
+    assert_eq!(marked(ours, theirs), changed(expected));
 }
 
 #[test]
@@ -53,7 +80,7 @@ fn separate_changes_all_arrive() {
     let changes = [
         ("mana_cost: 10", "mana_cost: 5"),
         ("0.2", "0.4"),
-        ("kind: Handgun, ", ""),
+        ("Handgun, ", "Handgun, range: 9, "),
         ("snappy", "slow"),
         ("Stands still", "Waits"),
         ("The range", "A range"),
@@ -119,8 +146,8 @@ fn a_conflict_shows_both_values_and_takes_a_choice() {
 
     let old = BASE.split_inclusive('\n').find(|line| line.contains("Weapon")).unwrap();
     let line = |value| old.replace(": 10", ": 5").replace("0.2", value);
-    let marked = format!("<<<<<<< ours\n{}=======\n{}>>>>>>> theirs\n", line("0.1"), line("0.3"));
-    assert_eq!(merge.text_with_markers(), changed(&[(old, &marked)]));
+    let both = format!("<<<<<<< ours\n{}=======\n{}>>>>>>> theirs\n", line("0.1"), line("0.3"));
+    assert_eq!(marked(&[ours], &[theirs, clean]), changed(&[(old, &both)]));
 }
 
 #[test]
@@ -129,8 +156,8 @@ fn removing_what_the_other_side_changed_is_a_conflict() {
     let merge = merge(&[(WALL, "")], &[edit]);
     assert_eq!((&*merge.conflicts()[0].place, &*merge.conflicts()[0].ours), ("wall", "(removed)"));
     assert_eq!(merge.resolved(&[Side::Theirs]).text(), changed(&[edit]));
-    let marked = format!("<<<<<<< ours\n=======\n{}>>>>>>> theirs\n", WALL.replace(edit.0, edit.1));
-    assert_eq!(merge.text_with_markers(), changed(&[(WALL, &marked)]));
+    let both = format!("<<<<<<< ours\n=======\n{}>>>>>>> theirs\n", WALL.replace(edit.0, edit.1));
+    assert_eq!(marked(&[(WALL, "")], &[edit]), changed(&[(WALL, &both)]));
 }
 
 #[test]
@@ -194,7 +221,45 @@ fn tiles_merge_cell_by_cell() {
 }
 
 #[test]
-fn two_tilesets_cannot_take_one_number() {
-    let lists = [r#"tilesets: ["a"]"#, r#"tilesets: ["a", "b"]"#, r#"tilesets: ["a", "c"]"#];
-    assert_eq!(merged_layers(lists).0, ["floor.TileLayer.tilesets"]);
+fn an_attribute_outlives_a_changed_comment() {
+    let attribute = ("Scene(", "#![enable(implicit_some)]\nScene(");
+    let comment = ("The range", "A range");
+    let text = marked(&[comment], &[attribute]);
+    assert!(text.contains("A range") && text.contains(attribute.1), "{text}");
+}
+
+#[test]
+fn all_that_the_ron_crate_reads_is_read_and_merged() {
+    let values = [
+        "1..5",
+        "1..=5",
+        "-1.5..",
+        "..7",
+        "..=0x10",
+        "..",
+        "inf..NaN",
+        "b'a'..=b'z'",
+        "'\\u{e9}'",
+        "\"one \\\n    two\"",
+        "\"one \\\r\n two\"",
+        "\"\\xc3\\xa9\"",
+        "b\"a\\\n b\"",
+        "e\u{301}t\u{e9}",
+        "(a\u{b7}b: 1)",
+        "\u{2167}",
+        "340282366920938463463374607431768211455",
+    ];
+    for value in values {
+        assert!(crate::laws::is_plain_ron(&format!("(x: {value})")), "{value}");
+        let added = format!("\"Loot\": (x: {value}), \"Collider\"");
+        let changes = [("\"Collider\"", added.as_str()), (": ()}", ": (size: (1, 1))}")];
+        merges_to(&changes[..1], &changes[1..], &changes);
+    }
+    for head in ["# ! [enable(implicit_some)]", "#/* ] */![enable( // ]\n implicit_some)]"] {
+        assert!(crate::laws::is_plain_ron(&format!("{head}\n{BASE}")), "{head}");
+        assert_eq!(level_of(&format!("{head}\n{BASE}")).scene.len(), 3);
+    }
+    let name = |literal: &str| level_of(&format!("Scene(name: {literal})")).scene.name();
+    assert_eq!(name("\"one \\\n    two\""), "one two");
+    assert_eq!(name("\"\\xc3\\xa9\""), "é");
 }
