@@ -1,10 +1,8 @@
-//! Reads and writes whole files, safely.
+//! Reads whole files, within the limits, and follows their paths.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-
-use atomic_write_file::AtomicWriteFile;
 
 use crate::limits::MAX_FILE_BYTES;
 use crate::problem::{Flaw, Locator, Problem, Problems};
@@ -50,41 +48,6 @@ pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Problems> {
         );
         Locator::new(path, &String::from_utf8_lossy(error.as_bytes())).problem(flaw).into()
     })
-}
-
-/// Replaces the file at `path` with `contents`, entirely or not at all. A symlink stays a symlink,
-/// and the file's mode stays.
-///
-/// # Errors
-/// The file is read-only or could not be written. It is then as it was.
-pub fn write_atomically(path: &Path, contents: &[u8]) -> io::Result<()> {
-    let target = follow_links(path);
-    match path.metadata() {
-        // A rename would put a file in the place of a device or a pipe, such as `/dev/stdout`.
-        Ok(metadata) if !metadata.is_file() => return std::fs::write(path, contents),
-        // It would also replace a read-only file without complaint.
-        Ok(metadata) if metadata.permissions().readonly() => {
-            return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
-        }
-        Err(error) if error.kind() != io::ErrorKind::NotFound => return Err(error),
-        _ => {}
-    }
-    let mut file = AtomicWriteFile::open(target)?;
-    file.write_all(contents)?;
-    file.commit()
-}
-
-/// [`write_atomically`], for a command that reports the failure.
-///
-/// # Errors
-/// The file could not be written. It is then as it was.
-pub fn write_text(path: &Path, text: &str) -> Result<(), Problems> {
-    write_atomically(path, text.as_bytes()).map_err(|error| not_saved(path, &error))
-}
-
-/// The report of a failed write.
-pub fn not_saved(path: &Path, error: &io::Error) -> Problems {
-    Problem::in_file(path, format!("cannot save, so the file is as it was: {error}")).into()
 }
 
 /// Where a chain of symlinks ends, whether or not a file is there.
