@@ -11,6 +11,7 @@ mod document;
 mod export;
 mod import;
 mod library;
+mod logging;
 mod painting;
 mod panels;
 mod paths;

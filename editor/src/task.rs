@@ -1,23 +1,19 @@
 //! Work on another thread, which wakes the window when it is done.
 
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::time::Duration;
+
+use levelsmith_runtime::internal::crash::{Crash, contain};
 
 /// A task's work, for a thread to do.
 pub type Job = Box<dyn FnOnce() + Send>;
 
 /// Dropping it gives the result up.
 pub struct Task<T> {
-    result: Arc<Mutex<Option<Result<T, Crashed>>>>,
+    result: Arc<Mutex<Option<Result<T, Crash>>>>,
     /// Its [`Interest`] lasts as long as this does.
     owner: Arc<()>,
 }
-
-/// The work panicked.
-#[derive(Debug, thiserror::Error)]
-#[error("the work stopped unexpectedly")]
-pub struct Crashed;
 
 /// Tells long work whether anyone still waits for it.
 pub struct Interest(Weak<()>);
@@ -44,8 +40,8 @@ impl<T: Send + 'static> Task<T> {
         let (result, ctx) = (task.result.clone(), ctx.clone());
         let interest = Interest(Arc::downgrade(&task.owner));
         let job = move || {
-            let outcome = catch_unwind(AssertUnwindSafe(|| work(interest)));
-            *lock(&result) = Some(outcome.map_err(|_| Crashed));
+            let outcome = contain(|| work(interest));
+            *lock(&result) = Some(outcome.map_err(|crash| crash.of("the work")));
             ctx.request_repaint();
         };
         (task, Box::new(job))
@@ -56,13 +52,13 @@ impl<T: Send + 'static> Task<T> {
     }
 
     /// The outcome, once.
-    pub fn take(&mut self) -> Option<Result<T, Crashed>> {
+    pub fn take(&mut self) -> Option<Result<T, Crash>> {
         lock(&self.result).take()
     }
 
-    /// The result of `task` if it is done, which leaves no task.
-    pub fn finish(task: &mut Option<Self>) -> Option<T> {
-        task.take_if(|task| task.is_done())?.take()?.ok()
+    /// The outcome of `task` if it is done, which leaves no task.
+    pub fn finish(task: &mut Option<Self>) -> Option<Result<T, Crash>> {
+        task.take_if(|task| task.is_done())?.take()
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) fn register(registry: &mut Registry) {
     registry.component::<ImportedLayer>();
     registry.component::<MapInfo>();
     registry.component::<MapObject>().outlined_by(outline);
-    registry.check(words_are_shown);
+    registry.check_structure(words_are_shown);
 }
 
 fn words_are_shown(world: &World) -> Vec<Finding> {

@@ -14,6 +14,7 @@ macro_rules! publish {
 publish! { attach: attach, }
 
 publish! {
+    crash: crash,
     files: files,
     limits: limits,
     project: project,

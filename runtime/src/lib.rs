@@ -24,6 +24,7 @@ extern crate self as levelsmith_runtime;
 #[cfg(feature = "attach")]
 mod attach;
 mod cells;
+mod crash;
 mod files;
 mod fix;
 pub mod gameplay;

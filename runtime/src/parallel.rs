@@ -18,8 +18,13 @@ pub(crate) fn map<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) 
     let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
     let drain = || std::iter::from_fn(next).for_each(|(job, result)| *result = Some(work(job)));
     thread::scope(|scope| {
-        (0..helpers).for_each(|_| _ = thread::Builder::new().spawn_scoped(scope, drain));
+        let start = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
+        let helpers: Vec<_> = (0..helpers).filter_map(start).collect();
         drain();
+        // The scope would replace a panic's message with one of its own.
+        for helper in helpers {
+            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
     });
     drop(queue);
     results.into_iter().flatten().collect()

@@ -4,6 +4,7 @@
 
 mod cli;
 mod dungeon;
+mod faulty_game;
 mod frozen;
 mod gui;
 mod import;

@@ -39,7 +39,6 @@ impl Environment {
 
     /// `LEVELSMITH_HOME`, or else the user's data folder.
     pub(crate) fn detect() -> Self {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let has_portal =
             variable("DBUS_SESSION_BUS_ADDRESS").and(variable("XDG_CURRENT_DESKTOP")).is_some();
         Self {
@@ -65,6 +64,10 @@ impl Environment {
         (self.run_file_job)(job, if is_large { Duration::ZERO } else { PATIENCE });
         task
     }
+}
+
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    std::env::var_os(name).filter(|value| !value.is_empty())
 }
 
 /// `current` if a file can be made there, and otherwise the user's home folder.

@@ -121,7 +121,7 @@ impl eframe::App for Editor {
 
     /// Runs while the window is hidden too.
     fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
-        self.workspace.poll();
+        self.workspace.guard("reading the files", Workspace::poll);
         if ctx.input(|input| input.viewport().close_requested()) && !self.workspace.may_quit {
             ctx.send_viewport_cmd(ViewportCommand::CancelClose);
             self.workspace.ask_to_quit();
@@ -136,14 +136,23 @@ impl eframe::App for Editor {
         } else {
             egui::Theme::Dark
         });
-        self.keyboard.begin_frame(workspace);
-        workspace.take_dropped_files();
+        if ctx.current_pass_index() == 0 {
+            levelsmith_player::follow_keys(ctx);
+        }
+        workspace.guard("a command", |workspace| {
+            self.keyboard.begin_frame(workspace);
+            workspace.take_dropped_files();
+        });
         let mut actions = Actions::default();
-        self.panels.show(ui, workspace, &mut actions);
-        self.timeline.show(ui, workspace, &mut actions);
-        workspace.perform(actions);
-        egui::CentralPanel::no_frame().show(ui, |ui| self.viewport.show(ui, workspace));
-        dialogs::show(workspace);
+        workspace.guard("drawing the panels", |workspace| {
+            self.panels.show(ui, workspace, &mut actions);
+            self.timeline.show(ui, workspace, &mut actions);
+        });
+        workspace.guard("a command", |workspace| workspace.perform(actions));
+        egui::CentralPanel::no_frame().show(ui, |ui| {
+            workspace.guard("the viewport", |workspace| self.viewport.show(ui, workspace));
+        });
+        workspace.guard("a dialog", dialogs::show);
         self.finish_frame(ctx);
     }
 }

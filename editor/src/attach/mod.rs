@@ -125,9 +125,14 @@ impl Attachment {
         // What a script has set can be kept too.
         let known: HashSet<_> = self.status.tweaks.iter().collect();
         let is_new = |tweak: &&attach::Tweak| !tweak.yours && !known.contains(tweak);
-        for tweak in status.tweaks.iter().filter(is_new).filter(|_| !self.is_elsewhere) {
+        let is_here = |tweak: &&attach::Tweak| {
+            tweak.replaced.is_some() && is_same_file(tweak.scene.as_ref(), &self.base.path)
+        };
+        for tweak in status.tweaks.iter().filter(is_new).filter(is_here) {
             let edit = tweak.field.parse().map(|path| Edit::Set(path, tweak.ron.clone()));
-            _ = self.fork.apply(&Transaction::new("Set by a script", edit));
+            if let Err(error) = self.fork.apply(&Transaction::new("Set by a script", edit)) {
+                self.refusal = Some(format!("{} cannot be kept: {error}", tweak.field));
+            }
         }
         self.status = status;
     }

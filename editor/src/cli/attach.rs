@@ -6,11 +6,12 @@ use std::time::{Duration, Instant};
 use levelsmith_runtime::internal::attach::{
     self, Announcement, AttachError, Client, Request, Status, Tweak,
 };
+use levelsmith_runtime::internal::scene::FieldPath;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use serde_json::{Value, json};
 
-use super::output::{Failure, Outcome, print_json};
+use super::output::{Failure, Outcome, print_json, say};
 use super::set::{Assignment, Set};
 
 #[derive(clap::Args)]
@@ -46,8 +47,12 @@ enum Action {
         #[arg(required = true, value_name = "FIELD=VALUE")]
         assignments: Vec<Assignment>,
     },
-    /// Write the values that were set into the game's scene file
-    Keep,
+    /// Write the values that were set into the scenes that they were set in
+    Keep {
+        /// Also where a file has been given another value since
+        #[arg(long)]
+        force: bool,
+    },
     /// Stop the game until `resume`
     Pause,
     /// Let the game run
@@ -94,7 +99,7 @@ impl Attach {
                 );
             }
             Action::Set { assignments } => return set(&mut connect(&games)?, assignments),
-            Action::Keep => return keep(&mut connect(&games)?, registry),
+            Action::Keep { force } => return keep(&mut connect(&games)?, registry, force),
             Action::Step { ticks } => return step(&mut connect(&games)?, ticks),
             Action::Watch { fields, timeout } => {
                 return watch(&mut connect(&games)?, fields, timeout);
@@ -127,30 +132,72 @@ fn connect(games: &[Announcement]) -> Outcome<Client> {
 }
 
 fn set(client: &mut Client, assignments: Vec<Assignment>) -> Outcome {
-    let mut values = serde_json::Map::new();
-    for Assignment { path, ron } in assignments {
-        let request = Request::Set { field: path.to_string(), value: Value::Null, ron: Some(ron) };
-        let refuse = |error| Failure::message(format_args!("cannot set {path}: {error}"));
-        values.insert(path.to_string(), client.request(&request).map_err(refuse)?);
-    }
-    print_json(&values)
+    let fields: Vec<_> = assignments.into_iter().map(|it| (it.path.to_string(), it.ron)).collect();
+    let refuse = |error| Failure::message(format_args!("nothing was set: {error}"));
+    let values: Vec<Value> =
+        client.request(&Request::SetAll { fields: fields.clone() }).map_err(refuse)?;
+    let names = fields.into_iter().map(|(field, _)| field);
+    print_json(&names.zip(values).collect::<serde_json::Map<_, _>>())
 }
 
-fn keep(client: &mut Client, registry: &Arc<Registry>) -> Outcome {
+/// What became of each tweak. A field of another scene than the running one starts with its file.
+#[derive(Default, serde::Serialize)]
+struct Kept {
+    scene: String,
+    kept: Vec<String>,
+    /// What the game spawned has no place in a scene.
+    skipped: Vec<String>,
+    conflicts: Vec<String>,
+}
+
+fn keep(client: &mut Client, registry: &Arc<Registry>, force: bool) -> Outcome {
     let Status { scene, tweaks, .. } = client.request(&Request::Status)?;
-    let level = Level::open(&scene, registry.clone())?;
-    let assignment = |tweak: &Tweak| format!("{}={}", tweak.field, tweak.ron).parse().ok();
-    // What the game spawned has no place in the scene.
-    let (assignments, spawned): (Vec<Assignment>, _) = tweaks
-        .iter()
-        .filter_map(assignment)
-        .partition(|it: &Assignment| level.blueprint(&it.path.entity).is_some());
-    let fields =
-        |list: &[Assignment]| list.iter().map(|it| it.path.to_string()).collect::<Vec<_>>();
-    let report =
-        json!({ "scene": scene, "kept": fields(&assignments), "skipped": fields(&spawned) });
-    Set::in_scene(scene.as_ref(), &assignments, registry)?;
-    print_json(&report)
+    let mut report = Kept { scene, ..Kept::default() };
+    for tweaks in tweaks.chunk_by(|a, b| a.scene == b.scene) {
+        let tweaks = keep_in_scene(tweaks, registry, force, &mut report)?;
+        client.request::<Status>(&Request::Kept { tweaks })?;
+    }
+    print_json(&report)?;
+    if report.conflicts.is_empty() { Ok(()) } else { Err(Failure::Reported) }
+}
+
+/// `tweaks` are all of one scene. It gives those that it wrote.
+fn keep_in_scene(
+    tweaks: &[Tweak],
+    registry: &Arc<Registry>,
+    force: bool,
+    report: &mut Kept,
+) -> Outcome<Vec<Tweak>> {
+    let file = &tweaks[0].scene;
+    let level = Level::open(file, registry.clone())?;
+    let name = crate::paths::file_name(file.as_ref());
+    let prefix = match *file == report.scene {
+        true => String::new(),
+        false => format!("{}:", name.trim_end_matches(".ron")),
+    };
+    let mut assignments = Vec::new();
+    let mut written = Vec::new();
+    for tweak in tweaks {
+        let path: FieldPath = tweak.field.parse().map_err(Failure::message)?;
+        let field = format!("{prefix}{path}");
+        let now = level.value(&path).map(|value| value.to_string());
+        if level.blueprint(&path.entity).is_none() {
+            report.skipped.push(field);
+        } else if now != tweak.replaced && now.as_ref() != Some(&tweak.ron) && !force {
+            let now = now.as_deref().unwrap_or("absent");
+            say(format_args!(
+                "levelsmith: {path} has become {now} in {name} since it was set to {}; --force replaces that",
+                tweak.ron
+            ));
+            report.conflicts.push(field);
+        } else {
+            assignments.push(Assignment { path, ron: tweak.ron.clone() });
+            written.push(tweak.clone());
+            report.kept.push(field);
+        }
+    }
+    Set::in_scene(file.as_ref(), &assignments, registry)?;
+    Ok(written)
 }
 
 fn step(client: &mut Client, ticks: u32) -> Outcome {

@@ -22,6 +22,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
+use levelsmith_runtime::internal::crash::contain;
 use levelsmith_runtime::schema::Registry;
 use output::Outcome;
 
@@ -81,6 +82,7 @@ pub fn run(registry: Registry) -> ExitCode {
         }
         None => parse_arguments(),
     };
+    crate::logging::start(crate::paths::home());
     // Past a file-size limit a write should fail, and be reported, rather than end the process.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
@@ -88,7 +90,13 @@ pub fn run(registry: Registry) -> ExitCode {
         return output::Failure::message(error).report();
     }
     let registry = Arc::new(registry);
-    let outcome = match command {
+    let outcome = contain(|| dispatch(command, path, registry))
+        .unwrap_or_else(|crash| Err(output::Failure::message(crash.of("the command"))));
+    outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
+}
+
+fn dispatch(command: Option<Command>, path: Option<PathBuf>, registry: Arc<Registry>) -> Outcome {
+    match command {
         None => edit(path, &registry),
         Some(Command::Play(command)) => command.run(&registry),
         Some(Command::Check(command)) => command.run(&registry),
@@ -104,8 +112,7 @@ pub fn run(registry: Registry) -> ExitCode {
         Some(Command::Schema(command)) => command.run(&registry),
         Some(Command::Attach(command)) => command.run(&registry),
         Some(Command::Merge(command)) => command.run(&registry),
-    };
-    outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
+    }
 }
 
 fn edit(path: Option<PathBuf>, registry: &Arc<Registry>) -> Outcome {

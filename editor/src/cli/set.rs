@@ -1,13 +1,11 @@
 //! `levelsmith set`, and the `FIELD=VALUE` that other commands take too.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
 use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::internal::scene::{Edit, FieldPath, PathError, Scene};
-use levelsmith_runtime::internal::schema::Kind;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
@@ -45,13 +43,7 @@ impl Set {
             let before = Level::new(file, Scene::parse(text.to_owned(), file)?, project);
             Problems::refuse_errors(before.project.schema_problems().to_vec())?;
             let after = Assignment::apply_all(assignments, &before)?;
-            // Values were checked one by one. Only a name can make the level as a whole wrong.
-            if assignments.iter().any(|assignment| assignment.holds_names(&before)) {
-                let known: HashSet<_> = before.check().into_iter().map(|old| old.message).collect();
-                let new =
-                    after.check().into_iter().filter(|problem| !known.contains(&problem.message));
-                Problems::refuse_errors(new.collect())?;
-            }
+            Problems::refuse_errors(after.new_errors(&before))?;
             Ok(after.scene.text_to_save().map_err(|error| WriteError::io(file, error))?)
         })
     }
@@ -97,12 +89,5 @@ impl Assignment {
         })?;
         // Made together, a `max` leaves alone a `current` that is given beside it.
         level.edited(&edits).map_err(Failure::message)
-    }
-
-    fn holds_names(&self, level: &Level) -> bool {
-        let is_name = |kind: &Kind| matches!(kind, Kind::Entity | Kind::Asset(_));
-        let component = FieldPath::new(&self.path.entity, &self.path.component);
-        let checked = if level.value(&component).is_some() { &self.path } else { &component };
-        level.describe(checked).is_ok_and(|(_, info)| info.kind.contains(&is_name))
     }
 }

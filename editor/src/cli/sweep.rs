@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
+use levelsmith_runtime::internal::crash::contain;
 use levelsmith_runtime::internal::replay::{self, Axis, SweepProgress};
 use levelsmith_runtime::internal::scene::{FieldPath, PathError};
 use levelsmith_runtime::schema::Registry;
@@ -74,10 +75,11 @@ fn run_with_bar(sweep: &replay::Sweep) -> Outcome<Vec<replay::Outcome>> {
                 std::thread::park_timeout(Duration::from_millis(100));
             }
         });
-        let outcomes = sweep.run(&progress);
+        // The bar has to end after a panic too, or its thread would be waited for forever.
+        let outcomes = contain(|| sweep.run(&progress));
         bar.finish_and_clear();
         show.thread().unpark();
         outcomes
     });
-    Ok(outcomes?)
+    Ok(outcomes.map_err(|crash| Failure::message(crash.of("a run")))??)
 }

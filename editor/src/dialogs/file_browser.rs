@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use egui::{Button, Frame, Label, ScrollArea, Ui};
+use egui::{AtomExt, Button, Frame, Label, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::file_request::{FileRequest, OnPicked, Purpose, confirm_replacing};
@@ -111,7 +111,7 @@ impl FileBrowser {
                     let symbol = icon(if entry.is_file { Icon::File } else { Icon::Folder });
                     let row = Button::selectable(
                         entry.name == self.request.name,
-                        (symbol, &entry.name, egui::Atom::grow()),
+                        (symbol, entry.name.as_str().atom_shrink(true), egui::Atom::grow()),
                     );
                     let response = ui
                         .add(row.truncate().min_size(egui::vec2(ui.available_width(), 0.0)))

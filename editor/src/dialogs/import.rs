@@ -10,7 +10,7 @@ use levelsmith_runtime::{Problem, Problems};
 use super::{Answer, Dialog, Flow, Question, Report, ask, buttons, typed_path, well};
 use crate::import::{Existing, Import, Mapping, REPORT_FILE, Role, choose};
 use crate::paths::is_occupied;
-use crate::task::{Crashed, Task};
+use crate::task::Task;
 use crate::ui::{Palette, choice_box, label_in_rest, row_from_right};
 use crate::workspace::Workspace;
 use crate::writing::Copies;
@@ -35,7 +35,7 @@ fn wait<T: Send + 'static>(
     ui.horizontal(|ui| (ui.spinner(), ui.label(doing)));
     Some(match job.take()? {
         Ok(outcome) => outcome.map_err(|problems| problems.first().to_string()),
-        Err(Crashed) => Err("The import stopped unexpectedly.".into()),
+        Err(crash) => Err(format!("The import stopped, because {crash}")),
     })
 }
 

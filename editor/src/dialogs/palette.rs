@@ -6,7 +6,7 @@ use levelsmith_runtime::internal::schema::AssetKind;
 use super::{Dialog, Flow};
 use crate::commands;
 use crate::tools::PlaceTool;
-use crate::ui::{matches_search, search_field};
+use crate::ui::{arrow_steps, best_matches, search_field};
 use crate::workspace::{Change, Workspace};
 
 const LIST_HEIGHT: f32 = 300.0;
@@ -49,17 +49,10 @@ impl CommandPalette {
         workspace.show_dialog(Self { entries, search: String::new(), highlighted: 0 });
     }
 
-    /// Names that start with the search come first, the shortest of them in front.
     fn matches(&self) -> Vec<usize> {
-        let mut matches: Vec<_> = (0..self.entries.len())
-            .filter(|index| matches_search(&self.entries[*index].name, &self.search))
-            .collect();
-        let search = self.search.trim().to_lowercase();
-        if !search.is_empty() {
-            let name = |index: &usize| self.entries[*index].name.to_lowercase();
-            matches.sort_by_key(|index| (!name(index).starts_with(&search), name(index).len()));
-        }
-        matches
+        let matches =
+            best_matches(self.entries.iter().enumerate(), |(_, it)| &it.name, &self.search);
+        matches.into_iter().map(|(index, _)| index).collect()
     }
 }
 
@@ -73,13 +66,13 @@ impl Dialog for CommandPalette {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
-        let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
-        let (down, up, is_entered) =
-            (presses(Key::ArrowDown), presses(Key::ArrowUp), presses(Key::Enter) > 0);
+        let steps = arrow_steps(ui);
+        let is_entered = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
         let search = search_field(ui, &mut self.search, "Search commands, scenes and prefabs");
         search.request_focus();
         let matches = self.matches();
-        let moved = if search.changed() { 0 } else { (self.highlighted + down).saturating_sub(up) };
+        let moved =
+            if search.changed() { 0 } else { self.highlighted.saturating_add_signed(steps) };
         self.highlighted = moved.min(matches.len().saturating_sub(1));
 
         let mut chosen = matches.get(self.highlighted).copied().filter(|_| is_entered);
@@ -99,7 +92,7 @@ impl Dialog for CommandPalette {
                     let response = ui
                         .add(row.min_size(egui::vec2(ui.available_width(), 23.0)))
                         .accessible_name(name);
-                    if place == self.highlighted && (down + up > 0 || search.changed()) {
+                    if place == self.highlighted && (steps != 0 || search.changed()) {
                         response.scroll_to_me(None);
                     }
                     chosen = response.clicked().then_some(index).or(chosen);

@@ -86,7 +86,10 @@ impl SaveRecording {
                 }
             }));
         }
-        self.verdicts.extend(Task::finish(&mut self.task).into_iter().flatten());
+        if let Some(outcome) = Task::finish(&mut self.task) {
+            let count = self.draft.rows.len();
+            self.verdicts = outcome.unwrap_or_else(|crash| vec![Err(crash.to_string()); count]);
+        }
     }
 
     fn rows(&mut self, ui: &mut Ui) {

@@ -175,6 +175,11 @@ impl SliceSheet {
     }
 
     fn make(&self, workspace: &mut Workspace) -> std::io::Result<()> {
+        let count: u32 = self.slicing.counts(self.size).into_iter().product();
+        if self.chosen.is_empty() && count > MOST_CELLS {
+            let cause = format!("the sheet has {count} such cells, and the limit is {MOST_CELLS}");
+            return Err(std::io::Error::other(cause));
+        }
         let (project, cells, name) =
             (workspace.project_with_folder(), self.cells(), self.name.trim());
         let cut =

@@ -1,6 +1,5 @@
 //! A document's file: what it held when last seen, and how it has changed since.
 
-use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -120,6 +119,11 @@ impl SceneFile {
         self.folder.as_ref().is_some_and(|folder| !folder.is_dir())
     }
 
+    /// Notes that the file at `path` could not be read, for a reason that is not in its text.
+    pub fn refusing(self, path: &Path, cause: impl ToString) -> Self {
+        Self { problems: Some(Problem::in_file(path, cause.to_string()).into()), ..self }
+    }
+
     pub fn origin(&self) -> Origin {
         self.origin
     }
@@ -159,16 +163,9 @@ impl SceneFile {
         let mut newer = level.with_scene(scene);
         // Its prefabs may have come with it.
         newer.project = level.project.refreshed().map_or(newer.project, Arc::new);
-        if newer.is_retuning_of(&level.with_scene(self.saved.clone())) {
-            return Ok(Some(newer.scene));
-        }
-        let mut errors: Vec<_> = newer.check().into_iter().filter(Problem::is_error).collect();
         // A scene that was opened with errors may be mended one at a time.
-        if !errors.is_empty() && self.is_read && !self.accepts_errors {
-            let known = level.with_scene(self.saved.clone()).check();
-            let known: HashSet<_> = known.into_iter().map(|old| old.message).collect();
-            errors.retain(|error| !known.contains(&error.message));
-            Problems::refuse_errors(errors)?;
+        if self.is_read && !self.accepts_errors {
+            Problems::refuse_errors(newer.new_errors(&level.with_scene(self.saved.clone())))?;
         }
         Ok(Some(newer.scene))
     }

@@ -1,6 +1,7 @@
 //! The places that panels go, each with a strip of titles to choose from.
 
 use egui::{Button, Frame, Margin, Rangef, RichText, Ui};
+use levelsmith_runtime::internal::crash::contain;
 use serde::{Deserialize, Serialize};
 
 use super::Panel;
@@ -132,9 +133,12 @@ impl Docks<'_> {
         };
         let margin =
             Margin { left: 8, right: 8, top: if dock == Dock::Bottom { 8 } else { 2 }, bottom: 4 };
-        Frame::new()
-            .inner_margin(margin)
-            .show(ui, |ui| ui.push_id(front, |ui| panel.show(ui, self.workspace, self.actions)));
+        Frame::new().inner_margin(margin).show(ui, |ui| {
+            let show = |ui: &mut Ui| panel.show(ui, self.workspace, self.actions);
+            if let Err(crash) = contain(|| ui.push_id(front, show)) {
+                ui.colored_label(Palette::of(ui).error, crash.of("This panel").to_string());
+            }
+        });
     }
 
     fn title_strip(&mut self, ui: &mut Ui, dock: Dock, front: Option<&str>) {

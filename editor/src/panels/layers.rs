@@ -1,6 +1,6 @@
 //! The stack of layers, and the settings of the active one.
 
-use egui::{Align, Button, DragValue, Layout, RichText, ScrollArea, Slider, Ui, vec2};
+use egui::{Align, AtomExt, Button, DragValue, Layout, RichText, ScrollArea, Slider, Ui, vec2};
 use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::schema::{EntityId, Field};
@@ -124,9 +124,11 @@ fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut
         };
         let name = row.id.as_deref().unwrap_or(BASE);
         let text = RichText::new(name).color(if visible { palette.text } else { palette.weak });
-        let button =
-            Button::selectable(is_active, (ui::icon(icon).size(12.0), text, egui::Atom::grow()))
-                .truncate();
+        let button = Button::selectable(
+            is_active,
+            (ui::icon(icon).size(12.0), text.atom_shrink(true), egui::Atom::grow()),
+        )
+        .truncate();
         let response = ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), button);
         if response.accessible_name(format!("Layer {name}")).on_hover_text(help).clicked() {
             activate(row.id.clone(), actions);

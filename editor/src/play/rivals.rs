@@ -1,6 +1,7 @@
 //! The run's inputs, played under each set of tweaks, so that their metrics can be compared.
 
 use levelsmith_runtime::gameplay::Metrics;
+use levelsmith_runtime::internal::crash::Crash;
 use levelsmith_runtime::internal::replay::Script;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::{Game, TICKS_PER_SECOND};
@@ -17,7 +18,7 @@ pub struct Rivals {
     games: Vec<Game>,
     task: Option<Task<Vec<Game>>>,
     tick: u64,
-    metrics: Vec<Metrics>,
+    metrics: Result<Vec<Metrics>, Crash>,
 }
 
 impl Rivals {
@@ -31,7 +32,7 @@ impl Rivals {
         run: &Run,
         authored: &Level,
         sets: &[TweakSet],
-    ) -> &'a [Metrics] {
+    ) -> &'a Result<Vec<Metrics>, Crash> {
         rivals.take_if(|it| {
             !it.authored.is_same(authored) || it.sets != sets || it.take != *run.take()
         });
@@ -42,20 +43,22 @@ impl Rivals {
             games: Vec::new(),
             task: None,
             tick: 0,
-            metrics: Vec::new(),
+            metrics: Ok(Vec::new()),
         });
         rivals.catch_up(ctx, run);
         &rivals.metrics
     }
 
     fn catch_up(&mut self, ctx: &egui::Context, run: &Run) {
-        if let Some(games) = Task::finish(&mut self.task) {
-            self.metrics = games.iter().map(|game| game.world().resource()).collect();
-            self.games = games;
+        if let Some(outcome) = Task::finish(&mut self.task) {
+            self.metrics = outcome.map(|games| {
+                self.games = games;
+                self.games.iter().map(|game| game.world().resource()).collect()
+            });
         }
         let (end, lag) =
             (run.timeline().end(), if run.is_recording() { Self::LAG_TICKS } else { 0 });
-        if self.task.is_some() || self.tick + lag >= end {
+        if self.task.is_some() || self.metrics.is_err() || self.tick + lag >= end {
             return;
         }
         self.tick = end;

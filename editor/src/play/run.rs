@@ -186,7 +186,7 @@ impl Run {
 
     /// Only a tick that runs for the first time is heard.
     fn record(&mut self) {
-        if self.timeline.end() >= MAX_RECORDED_TICKS {
+        if self.timeline.end() >= MAX_RECORDED_TICKS || self.game().crash().is_some() {
             self.is_paused = true;
             return;
         }
@@ -204,6 +204,7 @@ impl Run {
             _ => self.timeline.seek(next),
         }
         self.is_paused |= self.looped.is_none() && next >= self.timeline.end();
+        self.is_paused |= self.game().crash().is_some();
     }
 }
 

@@ -18,8 +18,8 @@ pub use game_keys::{Binding, game_bindings, game_hint};
 pub use instance::SelectedInstance;
 pub use metrics::Metric;
 pub use pickers::{
-    choice_box, chooser_button, drop_down, matches_search, name_chooser, name_row, picker_popup,
-    search_field, searchable_list,
+    arrow_steps, best_matches, choice_box, chooser_button, drop_down, matches_search, name_chooser,
+    name_row, picker_popup, search_field, searchable_list,
 };
 pub use preview::{PrefabLook, Role, ghost, paint_quads, paint_thumbnail, texture_quads};
 pub use rows::{FIGURE_ROW_HEIGHT, figure_row, label_in_rest, rest_of_row, row_from_right};

@@ -1,6 +1,6 @@
 //! Lists to search and to choose from.
 
-use egui::{Button, ComboBox, Key, Response, ScrollArea, TextEdit, Ui, vec2};
+use egui::{Button, ComboBox, Key, Modifiers, Response, ScrollArea, TextEdit, Ui, vec2};
 use lucide_icons::Icon;
 
 use super::{Palette, icon, paint_icon};
@@ -20,47 +20,95 @@ pub fn matches_search(text: &str, search: &str) -> bool {
     }
 }
 
+/// Those of `items` whose name matches `search`. Names that start with it come first, the shortest
+/// in front, so that a name typed in full is the first.
+pub fn best_matches<T>(
+    items: impl IntoIterator<Item = T>,
+    name: impl Fn(&T) -> &str,
+    search: &str,
+) -> Vec<T> {
+    let mut matches: Vec<_> =
+        items.into_iter().filter(|item| matches_search(name(item), search)).collect();
+    let search = search.trim().to_lowercase();
+    if !search.is_empty() {
+        matches.sort_by_cached_key(|item| {
+            (!name(item).to_lowercase().starts_with(&search), name(item).len())
+        });
+    }
+    matches
+}
+
+/// How far the arrow keys have moved a list's choice down on this frame. It takes the presses.
+pub fn arrow_steps(ui: &Ui) -> isize {
+    let presses = |key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key));
+    presses(Key::ArrowDown) as isize - presses(Key::ArrowUp) as isize
+}
+
+#[derive(Clone, Default)]
+struct ListState {
+    search: String,
+    /// Among the matches.
+    highlighted: usize,
+    scrolled: f32,
+    /// The frame on which it last showed.
+    frame: u64,
+}
+
 /// The popup of `button` for a [`searchable_list`]. It stays open while its search is clicked.
 pub fn picker_popup(button: &Response) -> egui::Popup<'static> {
     egui::Popup::menu(button).close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
 }
 
-/// The contents of a popup that picks one of `names`. Enter picks the first match. `row` draws one
-/// of them, in a line's height.
+/// The contents of a popup that picks one of `names`. The arrow keys move the choice, and Enter
+/// takes it. `row` draws one of them, in a line's height.
 pub fn searchable_list<'a>(
     ui: &mut Ui,
     names: impl IntoIterator<Item = &'a str>,
     mut row: impl FnMut(&mut Ui, &str) -> Response,
 ) -> Option<&'a str> {
     const WIDTH: f32 = 220.0;
+    const HEIGHT: f32 = 260.0;
     ui.set_width(WIDTH);
-    let (id, frame) = (ui.scope_id().with("search"), ui.ctx().cumulative_frame_nr());
+    let id = ui.scope_id().with("search");
+    let frame = ui.ctx().cumulative_frame_nr();
     // The search starts empty each time that the popup opens.
-    let kept =
-        ui.data(|data| data.get_temp::<(String, u64)>(id)).filter(|(_, shown)| shown + 1 >= frame);
-    let mut search = kept.map(|(search, _)| search).unwrap_or_default();
-    search_field(ui, &mut search, "Search").request_focus();
-    let matches: Vec<_> = names.into_iter().filter(|name| matches_search(name, &search)).collect();
-    ui.data_mut(|data| data.insert_temp(id, (search, frame)));
+    let kept = ui.data(|data| data.get_temp::<ListState>(id)).filter(|it| it.frame + 1 >= frame);
+    let mut state = ListState { frame, ..kept.unwrap_or_default() };
+    let steps = arrow_steps(ui);
+    let search = search_field(ui, &mut state.search, "Search");
+    search.request_focus();
+    let matches = best_matches(names, |name| name, &state.search);
+    let moved = if search.changed() { 0 } else { state.highlighted.saturating_add_signed(steps) };
+    state.highlighted = moved.min(matches.len().saturating_sub(1));
 
-    let mut picked =
-        matches.first().copied().filter(|_| ui.input(|input| input.key_pressed(Key::Enter)));
+    let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
+    let mut picked = matches.get(state.highlighted).copied().filter(|_| is_entered);
     if matches.is_empty() {
         ui.weak("Nothing matches.");
     }
     let row_height = ui.spacing().interact_size.y;
-    let area =
-        ScrollArea::vertical().min_scrolled_height(260.0).max_height(260.0).auto_shrink(false);
-    area.show_rows(ui, row_height, matches.len(), |ui, rows| {
+    let mut area =
+        ScrollArea::vertical().min_scrolled_height(HEIGHT).max_height(HEIGHT).auto_shrink(false);
+    if steps != 0 || search.changed() {
+        let top = state.highlighted as f32 * (row_height + ui.spacing().item_spacing.y);
+        area = area.vertical_scroll_offset(state.scrolled.min(top).max(top + row_height - HEIGHT));
+    }
+    let shown = area.show_rows(ui, row_height, matches.len(), |ui, rows| {
         ui.with_layout(egui::Layout::top_down_justified(egui::Align::LEFT), |ui| {
-            picked = matches[rows]
-                .iter()
-                .copied()
-                .filter(|name| row(ui, name).clicked())
-                .last()
-                .or(picked);
+            for index in rows {
+                let response = row(ui, matches[index]);
+                if index == state.highlighted {
+                    let stroke = (1.0, Palette::of(ui).accent);
+                    ui.painter().rect_stroke(response.rect, 4.0, stroke, egui::StrokeKind::Inside);
+                }
+                if response.clicked() {
+                    picked = Some(matches[index]);
+                }
+            }
         });
     });
+    state.scrolled = shown.state.clamped_offset().y;
+    ui.data_mut(|data| data.insert_temp(id, state));
     picked.inspect(|_| ui.close())
 }
 

@@ -10,7 +10,7 @@ mod trails;
 
 pub use camera::{Camera, Framing, ViewState, zoom_by_steps};
 use egui::{Color32, Key, Painter, Response, Sense, Ui, WidgetInfo};
-use levelsmith_player::problem_banner;
+use levelsmith_player::{paint_banner, stale_file_text};
 use levelsmith_runtime::schema::{PrefabName, TextureName};
 pub use markers::Markers;
 pub use overlay::{REFERENCE, outline, paint_arrow};
@@ -189,8 +189,12 @@ fn right_click(response: &Response, workspace: &Workspace, actions: &mut Actions
 
 fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
     let (tab, area) = (workspace.tab(), painter.clip_rect());
-    if let Some(problems) = tab.file().problems() {
-        let text = problem_banner(painter, problems.first());
+    let file_problem = tab.file().problems().map(|problems| stale_file_text(problems.first()));
+    let crash = tab.crash().map(|crash| {
+        format!("The game has stopped: {crash}\nYour work is safe. The log file says where this happened.")
+    });
+    if let Some(text) = file_problem.or(crash) {
+        paint_banner(painter, &text);
         let banner = ui.interact(
             area.with_max_y(area.top() + 1.0),
             ui.scope_id().with("banner"),

@@ -20,6 +20,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use action::{Actions, Change};
+use levelsmith_runtime::internal::crash::contain;
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
 pub use tab::{Tab, TabId, Target};
@@ -144,7 +145,16 @@ impl Workspace {
         self.notice = Some(Notice { text: text.to_string(), is_error: false });
     }
 
+    /// Does `work`, and outlives its panic. A document changes in whole steps, so it stays sound.
+    pub fn guard(&mut self, doing: &str, work: impl FnOnce(&mut Self)) {
+        if let Err(crash) = contain(|| work(self)) {
+            let text = format!("Your work is safe, but {}", crash.of(doing));
+            self.notice = Some(Notice { text, is_error: true });
+        }
+    }
+
     pub fn complain(&mut self, text: impl ToString) {
+        log::info!("{}", text.to_string());
         self.notice = Some(Notice { text: text.to_string(), is_error: true });
     }
 

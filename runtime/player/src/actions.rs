@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use egui::{InputState, Key};
+use egui::Key;
 use levelsmith_runtime::schema::{Name, Registry};
 use levelsmith_runtime::sim::Action;
 
-use crate::controls::was_pressed;
 use crate::gamepad;
+use crate::keys::Keys;
 
 /// A game has bound an action to a name that no key has.
 #[derive(Debug, thiserror::Error)]
@@ -35,16 +35,14 @@ pub(crate) struct HeldActions {
 }
 
 impl HeldActions {
-    pub fn read(&mut self, input: &InputState, actions: &[Action]) {
+    pub fn read(&mut self, keyboard: &Keys, actions: &[Action]) {
         self.release();
         for action in actions {
             let mut keys = action.keys.iter().filter_map(|name| Key::from_name(name));
-            if keys.clone().any(|key| input.key_down(key) && !input.modifiers.command)
-                || gamepad::holds_any(action.buttons)
-            {
+            if keys.clone().any(|key| keyboard.is_down(key)) || gamepad::holds_any(action.buttons) {
                 self.held.insert(action.name);
             }
-            if keys.any(|key| was_pressed(input, key)) {
+            if keys.any(|key| keyboard.was_pressed(key)) {
                 self.tapped.insert(action.name);
             }
         }
@@ -80,7 +78,10 @@ mod tests {
         };
         let input =
             egui::RawInput { events: presses.iter().map(event).collect(), ..Default::default() };
-        let mut output = ctx.run_ui(input, |ui| ui.input(|input| held.read(input, &[JUMP])));
+        let mut output = ctx.run_ui(input, |ui| {
+            crate::follow_keys(ui.ctx());
+            held.read(&Keys::of(ui.ctx()), &[JUMP]);
+        });
         output.textures_delta.clear();
     }
 

@@ -6,6 +6,7 @@ use levelsmith_runtime::gameplay::Input;
 use levelsmith_runtime::sim::World;
 
 use crate::actions::HeldActions;
+use crate::keys::Keys;
 use crate::{Screen, gamepad};
 
 const MOVE_KEYS: [([Key; 2], Vec2); 4] = [
@@ -52,9 +53,11 @@ impl Controls {
         }
         let (is_on_viewport, was_clicked) =
             (viewport.is_pointer_button_down_on(), viewport.clicked());
+        let keys = Keys::of(&viewport.ctx);
+        self.read_keys(&keys);
+        self.actions.read(&keys, world.project().registry().actions());
         viewport.ctx.input(|input| {
-            self.read_keys(input);
-            self.actions.read(input, world.project().registry().actions());
+            self.is_latched ^= was_typed(input, Self::LATCH_KEY);
             self.held.is_shooting |= is_on_viewport && input.pointer.primary_down();
             self.tapped.is_shooting |=
                 (is_on_viewport || was_clicked) && input.pointer.primary_pressed();
@@ -62,16 +65,13 @@ impl Controls {
         self.add_gamepad(gamepad::read());
     }
 
-    fn read_keys(&mut self, input: &InputState) {
-        // Ctrl+S is not a step south.
-        let is_down = |key: Key| input.key_down(key) && !input.modifiers.command;
-        self.held.move_direction = direction(is_down);
-        self.tapped.move_direction += direction(|key| was_pressed(input, key));
+    fn read_keys(&mut self, keys: &Keys) {
+        self.held.move_direction = direction(|key| keys.is_down(key));
+        self.tapped.move_direction += direction(|key| keys.was_pressed(key));
         for (key, button) in BUTTONS {
-            *button(&mut self.held) = is_down(key);
-            *button(&mut self.tapped) |= was_pressed(input, key);
+            *button(&mut self.held) = keys.is_down(key);
+            *button(&mut self.tapped) |= keys.was_pressed(key);
         }
-        self.is_latched ^= was_pressed(input, Self::LATCH_KEY);
     }
 
     fn add_gamepad(&mut self, pad: Input) {
@@ -119,8 +119,8 @@ impl Controls {
     }
 }
 
-/// Whether `key` went down in this frame, by itself and not as a repeat.
-pub(crate) fn was_pressed(input: &InputState, wanted: Key) -> bool {
+/// Whether the key with that letter on it went down in this frame, and not as a repeat.
+fn was_typed(input: &InputState, wanted: Key) -> bool {
     input.events.iter().any(|event| {
         matches!(event, Event::Key { key, pressed: true, repeat: false, modifiers, .. } if *key == wanted && !modifiers.command)
     })

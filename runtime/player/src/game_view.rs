@@ -28,13 +28,17 @@ pub fn follow_as_if(
     Some(Screen::new(area, center, pixels / pixels_per_point))
 }
 
-/// Draws why a reload was refused across the top of `painter`'s area, and gives the text.
-pub fn problem_banner(painter: &Painter, problem: &Problem) -> String {
+/// Why a reload was refused, for a banner.
+pub fn stale_file_text(problem: &Problem) -> String {
+    format!("{problem}\nThe last good version stays until the file is mended.")
+}
+
+/// Draws bad news across the top of `painter`'s area.
+pub fn paint_banner(painter: &Painter, text: &str) {
     const MARGIN: egui::Vec2 = vec2(12.0, 8.0);
     let area = painter.clip_rect();
-    let text = format!("{problem}\nThe last good version stays until the file is mended.");
     let galley = painter.layout(
-        text.clone(),
+        text.to_owned(),
         FontId::monospace(12.0),
         Color32::WHITE,
         area.width() - 2.0 * MARGIN.x,
@@ -43,5 +47,4 @@ pub fn problem_banner(painter: &Painter, problem: &Problem) -> String {
         egui::Rect::from_min_size(area.min, vec2(area.width(), galley.size().y + 2.0 * MARGIN.y));
     painter.rect_filled(banner, 0.0, Color32::from_rgb(140, 32, 44));
     painter.galley(banner.min + MARGIN, galley, Color32::WHITE);
-    text
 }

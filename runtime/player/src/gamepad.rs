@@ -45,7 +45,7 @@ mod connected {
     use levelsmith_runtime::sim::PadButton;
 
     thread_local! {
-        static GILRS: RefCell<Option<Gilrs>> = RefCell::new(Gilrs::new().ok());
+        static GILRS: RefCell<Option<Gilrs>> = RefCell::new(Gilrs::new().inspect_err(|cause| log::warn!("no gamepad can be read: {cause}")).ok());
     }
 
     pub fn read() -> Input {

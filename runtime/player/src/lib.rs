@@ -11,6 +11,7 @@ mod devices;
 mod game_view;
 mod gamepad;
 mod hud;
+mod keys;
 mod screen;
 mod sound;
 mod window;
@@ -23,8 +24,9 @@ pub use {
     actions::{UnknownKey, check_actions},
     backend::EguiBackend,
     controls::Controls,
-    game_view::{follow, follow_as_if, problem_banner},
+    game_view::{follow, follow_as_if, paint_banner, stale_file_text},
     hud::{paint_hud, paint_status},
+    keys::follow_keys,
     screen::Screen,
     sound::{play_sound, play_sounds},
     window::{PlayerApp, open_window, play_titled},

@@ -12,9 +12,10 @@ use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::{Clock, Game, HotReload, TICK_SECONDS};
 use levelsmith_runtime::{Problems, Rect};
 
-use crate::controls::was_pressed;
 use crate::hud::paint_ending_hint;
-use crate::{Controls, EguiBackend, Screen, follow, paint_hud, play_sounds, problem_banner};
+use crate::keys::Keys;
+use crate::{Controls, EguiBackend, Screen, follow, paint_hud, play_sounds};
+use crate::{follow_keys, paint_banner, stale_file_text};
 
 const BACKGROUND: Color32 = Color32::from_rgb(14, 13, 22);
 
@@ -147,7 +148,7 @@ impl PlayerApp {
     }
 
     fn read_ending_keys(&mut self, ctx: &Context) {
-        let is_pressed = |key| ctx.input(|input| was_pressed(input, key));
+        let is_pressed = |key| Keys::of(ctx).was_pressed(key);
         if is_pressed(Key::Escape) {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         } else if is_pressed(Key::Enter) {
@@ -177,6 +178,7 @@ impl PlayerApp {
         let (response, painter) = ui.allocate_painter(ui.available_size(), Sense::click_and_drag());
         let response = response.on_hover_cursor(egui::CursorIcon::Crosshair);
         if ui.ctx().current_pass_index() == 0 {
+            follow_keys(ui.ctx());
             self.reload();
             if self.is_won() {
                 self.read_ending_keys(ui.ctx());
@@ -195,8 +197,8 @@ impl PlayerApp {
         if self.is_won() {
             paint_ending_hint(&painter, response.rect, "Enter  play again     Esc  quit");
         }
-        let problem =
-            self.reported.as_ref().map(|problems| problem_banner(&painter, problems.first()));
+        let problem = self.reported.as_ref().map(|problems| stale_file_text(problems.first()));
+        problem.iter().for_each(|text| paint_banner(&painter, text));
         let label = problem.as_deref().unwrap_or("Game");
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, label));
         ui.ctx().request_repaint();

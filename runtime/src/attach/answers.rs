@@ -12,7 +12,7 @@ use super::protocol::{Difference, EntityState};
 use super::server::Job;
 use super::{Request, json};
 use crate::scene::{FieldPath, Level, Order};
-use crate::schema::{EntityId, Fields, Name, SchemaFile, StructInfo, Value, did_you_mean};
+use crate::schema::{EntityId, Fields, Kind, Name, SchemaFile, StructInfo, Value, did_you_mean};
 use crate::sim::{Entity, Game, Identity, World};
 
 /// How long a request waits for the game's next step.
@@ -27,6 +27,35 @@ type Answer<T = Json> = Result<T, String>;
 struct Copied {
     order: Order,
     components: Vec<(Name, Fields)>,
+}
+
+struct Assignment {
+    path: FieldPath,
+    value: Value,
+    is_runtime: bool,
+}
+
+impl Assignment {
+    fn read(level: &Level, field: &str, ron: impl FnOnce(&Kind) -> String) -> Answer<Self> {
+        let (path, info) = level.describe(&parse(field)?).map_err(text)?;
+        Ok(Self { path, value: info.parse(&ron(&info.kind))?, is_runtime: info.runtime })
+    }
+}
+
+/// Makes `assignments` in copies of their components, to see whether each finds its place.
+fn rehearse(world: &World, assignments: &[Assignment]) -> Answer<()> {
+    let mut components = HashMap::default();
+    for Assignment { path, value, .. } in assignments {
+        let mut references = Vec::new();
+        value.clone().visit_references(&mut |id| references.push(id.clone()));
+        references.iter().try_for_each(|id| find(world, id).map(drop))?;
+        find(world, &path.entity)?;
+        let whole = FieldPath::new(&path.entity, &path.component);
+        let before = components.remove(&whole).or_else(|| world.value(&whole));
+        let after = before.and_then(|before| before.with_part(&path.fields, value.clone()));
+        components.insert(whole, after.ok_or_else(|| format!("there is no `{path}` now"))?);
+    }
+    Ok(())
 }
 
 pub(super) struct Session {
@@ -53,7 +82,21 @@ impl Session {
             Request::Watch { fields } => self.watch(fields),
             Request::List { component } => self.list(component),
             Request::Get { field } => to_json(&self.in_game(move |game, _| get(game, &field))??),
-            Request::Set { field, value, ron } => self.set(&field, &value, ron),
+            Request::Set { field, value, ron } => {
+                let ron = |kind: &Kind| ron.unwrap_or_else(|| json::to_ron(&value, kind));
+                let assignment = Assignment::read(&self.level()?, &field, ron)?;
+                to_json(&self.set(vec![assignment])?.pop())
+            }
+            Request::SetAll { fields } => {
+                let level = self.level()?;
+                let read = |(field, ron): (String, String)| {
+                    Assignment::read(&level, &field, |_| ron).map_err(|it| format!("{field}: {it}"))
+                };
+                to_json(&self.set(fields.into_iter().map(read).collect::<Answer<_>>()?)?)
+            }
+            Request::Kept { tweaks } => self.control(|host, _| {
+                tweaks.into_iter().for_each(|tweak| host.tweaks.note_kept(tweak));
+            }),
             Request::Events { since } => {
                 let (events, next) = self.in_game(move |_, host| host.events(since))?;
                 Ok(json!({ "events": to_json(&events)?, "next": next }))
@@ -106,24 +149,22 @@ impl Session {
         self.control(move |host, me| host.watch(&me, paths))
     }
 
-    fn set(&self, field: &str, value: &Json, ron: Option<String>) -> Answer {
-        let (path, info) = self.level()?.describe(&parse(field)?).map_err(text)?;
-        let mut value = info.parse(&ron.unwrap_or_else(|| json::to_ron(value, &info.kind)))?;
+    /// Makes all of them or none, and gives the fields' new values.
+    fn set(&self, assignments: Vec<Assignment>) -> Answer<Vec<Value>> {
         let me = Arc::downgrade(&self.alive);
-        let assigned = self.in_game(move |game, host| {
-            let mut dangling = None;
-            value.visit_references(&mut |id| {
-                dangling = dangling.take().or(find(game.world(), id).err());
-            });
-            dangling.map_or(Ok(()), Err)?;
-            read(game.world(), &path)?;
-            game.world_mut().assign(&path, value.clone());
-            if !info.runtime {
-                host.note_tweak(path.clone(), &value, &me);
+        self.in_game(move |game, host| {
+            host.tweaks.ensure_room(assignments.len())?;
+            rehearse(game.world(), &assignments)?;
+            let mut results = Vec::new();
+            for Assignment { path, value, is_runtime } in assignments {
+                game.assign(&path, value.clone());
+                results.push(game.world().value(&path).unwrap_or(value.clone()));
+                if !is_runtime {
+                    host.tweaks.note(game.level(), path, &value, &me);
+                }
             }
-            read(game.world(), &path)
-        });
-        to_json(&assigned??)
+            Ok(results)
+        })?
     }
 
     fn list(&self, component: Option<String>) -> Answer {

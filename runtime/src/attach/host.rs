@@ -1,16 +1,16 @@
 //! What the game's thread keeps for its clients: the pause, watches, events, times and tweaks.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
 use super::announcement::scene_file;
-use super::{Status, SystemTime, Tweak, WatchHit};
+use super::tweaks::Tweaks;
+use super::{Status, SystemTime, WatchHit};
 use crate::scene::FieldPath;
 use crate::schema::Value;
 use crate::sim::{Event, Game, World};
 
 const MOST_EVENTS: usize = 1000;
-const MOST_TWEAKS: usize = 10_000;
 
 /// Lives as long as one connection does.
 pub(super) type Owner = Weak<()>;
@@ -21,7 +21,7 @@ pub(super) struct Host {
     watches: Vec<Watch>,
     events: VecDeque<Event>,
     event_count: u64,
-    tweaks: BTreeMap<FieldPath, (String, Owner)>,
+    pub tweaks: Tweaks,
     /// The owner of a pause that outlasts its connection.
     forever: Arc<()>,
 }
@@ -97,22 +97,6 @@ impl Host {
         self.watches.extend(paths.into_iter().map(|path| Watch { owner: owner.clone(), path }));
     }
 
-    /// The map's order puts a whole before its parts, so the later of the two wins when kept.
-    pub fn note_tweak(&mut self, path: FieldPath, value: &Value, owner: &Owner) {
-        if let Value::Struct(fields) = value {
-            return fields
-                .iter()
-                .for_each(|(name, part)| self.note_tweak(path.join(name), part, owner));
-        }
-        self.tweaks.retain(|other, _| {
-            (&other.entity, &other.component) != (&path.entity, &path.component)
-                || !other.fields.starts_with(&path.fields)
-        });
-        if self.tweaks.len() < MOST_TWEAKS {
-            self.tweaks.insert(path, (value.to_string(), owner.clone()));
-        }
-    }
-
     /// The events after the first `since`, and how many there have been.
     pub fn events(&self, since: u64) -> (Vec<Event>, u64) {
         let new = self.event_count.saturating_sub(since).min(self.events.len() as u64) as usize;
@@ -122,7 +106,6 @@ impl Host {
     pub fn status(&mut self, game: &Game, asker: &Owner) -> Status {
         self.forget_the_gone();
         let systems = game.level().registry().systems().iter().zip(game.world().system_times());
-        let tweaks = self.tweaks.iter();
         Status {
             scene: scene_file(game.level()),
             tick: game.world().tick(),
@@ -136,13 +119,7 @@ impl Host {
                     microseconds: mean.as_secs_f32() * 1e6,
                 })
                 .collect(),
-            tweaks: tweaks
-                .map(|(path, (ron, owner))| Tweak {
-                    field: path.to_string(),
-                    ron: ron.clone(),
-                    yours: owner.ptr_eq(asker),
-                })
-                .collect(),
+            tweaks: self.tweaks.list(game.level(), asker),
         }
     }
 }

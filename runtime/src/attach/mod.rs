@@ -12,6 +12,7 @@ mod json;
 mod mirror;
 mod protocol;
 mod server;
+mod tweaks;
 
 use std::io;
 use std::path::Path;

@@ -47,6 +47,16 @@ pub enum Request {
         /// The value as RON, in place of `value`.
         ron: Option<String>,
     },
+    /// Changes all of the fields or none, and gives their new values in order.
+    SetAll {
+        /// Each field, with its value as RON.
+        fields: Vec<(String, String)>,
+    },
+    /// Says that these tweaks are in their scenes' files now.
+    Kept {
+        /// As a [`Status`] gave them.
+        tweaks: Vec<Tweak>,
+    },
     /// Stops the ticks, and gives a [`Status`].
     Pause {
         /// Whether the pause outlasts this connection.
@@ -125,10 +135,14 @@ pub struct SystemTime {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Tweak {
+    /// The file of the scene that the game was in.
+    pub scene: String,
     /// The field.
     pub field: String,
     /// The value, as RON.
     pub ron: String,
+    /// The value that the scene had there, as RON; none for what the game has spawned.
+    pub replaced: Option<String>,
     /// Whether this connection set it.
     pub yours: bool,
 }

@@ -11,7 +11,7 @@ use crate::schema::{EntityId, Registry};
 use crate::sim::{Derived, Entity, World};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.check(no_cycles).check(depth_is_within_limit);
+    registry.check_structure(no_cycles).check_structure(depth_is_within_limit);
 }
 
 /// The children and the belongings of each entity, in scene order.

@@ -17,7 +17,7 @@ use crate::schema::{Component, Record, Registry};
 use crate::sim::{Entity, World};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.check(components_take_effect);
+    registry.check_structure(components_take_effect);
 }
 
 fn components_take_effect(world: &World) -> Vec<Finding> {

@@ -85,7 +85,6 @@ pub(super) fn candidates(root: Option<&Path>, kind: AssetKind, name: &str) -> Ve
 }
 
 pub(super) fn names(root: Option<&Path>, kind: AssetKind) -> Vec<String> {
-    const DEEPEST: usize = 8;
     let built_in = Layout::of(kind).built_in.into_iter().flat_map(Shelf::names);
     let mut names: Vec<_> = built_in.map(str::to_owned).collect();
     if let Some(root) = root {
@@ -102,7 +101,7 @@ pub(super) fn names(root: Option<&Path>, kind: AssetKind) -> Vec<String> {
             _ => true,
         };
         let files =
-            walkdir::WalkDir::new(root).max_depth(DEEPEST).into_iter().filter_entry(is_searched);
+            walkdir::WalkDir::new(root).into_iter().filter_entry(is_searched);
         names.extend(files.flatten().filter_map(|file| kind.name_of(root, file.path())));
     }
     names.sort();

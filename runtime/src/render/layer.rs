@@ -15,7 +15,7 @@ use crate::sim::{Entity, Identity, World};
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<Layer>();
     registry.component::<OnLayer>();
-    registry.check(layers_take_effect);
+    registry.check_structure(layers_take_effect);
 }
 
 fn layers_take_effect(world: &World) -> Vec<Finding> {

@@ -36,7 +36,7 @@ impl Effect {
     pub(super) fn apply(&self, game: &mut Game) {
         match self {
             Self::Level(level) => game.update(level.clone()),
-            Self::Write(path, value) => _ = game.world_mut().assign(path, value.clone()),
+            Self::Write(path, value) => game.assign(path, value.clone()),
         }
     }
 

@@ -8,6 +8,7 @@ use super::cut::used_twice;
 use super::locate::{Report, descend, steps_to_entity, steps_to_field};
 use super::size::Size;
 use super::{Blueprint, EditError, FieldPath, Resolver, Scene};
+use crate::crash::contain;
 use crate::problem::{Finding, Problem, Problems, Severity};
 use crate::project::Project;
 use crate::schema::{
@@ -182,17 +183,34 @@ impl Level {
 
     /// Spawns every entity into a new world and poses it, without checking anything.
     pub(crate) fn spawn(&self) -> World {
+        let mut world = self.spawn_unposed();
+        world.pose();
+        world
+    }
+
+    pub(crate) fn spawn_unposed(&self) -> World {
         self.spawn_reporting(&mut Resolver::new(&self.project, &[]), &mut Report::default())
     }
 
     /// Spawns every entity into a new world, poses it, and finds all that is wrong.
     pub(crate) fn spawn_checked(&self) -> (World, Vec<Problem>) {
         let (mut resolver, mut report) = (Resolver::new(&self.project, &[]), Report::default());
-        let world = self.spawn_reporting(&mut resolver, &mut report);
-        let findings = self.registry().checks().iter().flat_map(|check| check(&world));
+        let mut world = self.spawn_reporting(&mut resolver, &mut report);
+        let mut crashes = Vec::from_iter(contain(|| world.pose()).err().map(|it| world.blame(it)));
+        let mut findings = Vec::new();
+        for check in self.registry().checks() {
+            match contain(|| (check.run)(&world)) {
+                Ok(found) => findings.extend(found),
+                Err(crash) => crashes.push(crash.of("a level check")),
+            }
+        }
+        for crash in crashes {
+            report.add(Finding::new(Severity::Error, crash.to_string()));
+        }
         // A prefab is no level: it need not have a player, and its player need not be armed.
         let is_prefab = self.is_prefab();
         findings
+            .into_iter()
             .filter(|found| !is_prefab || found.entity.is_some() && found.trail != ["Player"])
             .for_each(|found| report.add(found));
         let mut problems = self.project.schema_problems().to_vec();
@@ -235,7 +253,6 @@ impl Level {
             }
             report.take_flaws(&entry.id, resolver);
         }
-        world.pose();
         world
     }
 

@@ -42,6 +42,13 @@ impl FieldPath {
         path
     }
 
+    /// Whether `other` is this, or lies within it.
+    pub fn holds(&self, other: &Self) -> bool {
+        self.entity == other.entity
+            && self.component == other.component
+            && other.fields.starts_with(&self.fields)
+    }
+
     /// Splits `FIELD=VALUE`.
     ///
     /// # Errors

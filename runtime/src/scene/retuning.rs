@@ -1,13 +1,32 @@
-//! Tells a change of numbers from one that could break a level.
+//! Finds what a change has broken, without checking a level in which nothing could break.
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
+
 use super::{Blueprint, Level, Resolver};
+use crate::problem::Problem;
 use crate::schema::{ComponentId, EntityId, Name, Value};
 
 impl Level {
-    /// Whether it differs from `earlier` in well-formed numbers and flags alone. The built-in checks
-    /// then find no new error, so [`check`](Self::check), which spawns everything, can wait.
+    /// The errors that it has and `earlier` has not.
+    #[doc(hidden)]
+    pub fn new_errors(&self, earlier: &Self) -> Vec<Problem> {
+        let numbers_matter = self.registry().checks().iter().any(|check| check.reads_numbers);
+        if !numbers_matter && self.is_retuning_of(earlier) {
+            return Vec::new();
+        }
+        let mut errors = self.check();
+        errors.retain(Problem::is_error);
+        if !errors.is_empty() {
+            let known: HashSet<_> =
+                earlier.check().into_iter().map(|old| (old.entity, old.message)).collect();
+            errors.retain(|error| !known.contains(&(error.entity.clone(), error.message.clone())));
+        }
+        errors
+    }
+
+    /// Whether it differs from `earlier` in well-formed numbers and flags alone.
     #[doc(hidden)]
     pub fn is_retuning_of(&self, earlier: &Self) -> bool {
         let is_retuned = |id: &EntityId| {

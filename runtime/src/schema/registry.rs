@@ -8,6 +8,7 @@ use hecs::{Entity, EntityRef};
 
 use super::storage::Storage;
 use super::{Component, Fields, Gauge, Name, StructInfo, struct_info};
+use crate::crash::contain;
 use crate::problem::Finding;
 use crate::project::Project;
 use crate::scene::Blueprint;
@@ -83,7 +84,10 @@ impl ComponentInfo {
     /// What the component has to say about `entity` right now.
     #[doc(hidden)]
     pub fn remarks(&self, world: &World, entity: Entity) -> Vec<Remark> {
-        self.explain.map(|explain| explain(world, entity)).unwrap_or_default()
+        let Some(explain) = self.explain else { return Vec::new() };
+        // The inspector has to stay, since it may take an edit to end the panic.
+        contain(|| explain(world, entity))
+            .unwrap_or_else(|crash| vec![Remark::Obstacle(crash.of("Explaining this").to_string())])
     }
 
     /// What the overlay draws for the component on `entity` right now.
@@ -101,7 +105,14 @@ pub struct Registry {
     by_type: HashMap<TypeId, ComponentId>,
     systems: Vec<System>,
     actions: Vec<Action>,
-    checks: Vec<fn(&World) -> Vec<Finding>>,
+    checks: Vec<Check>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Check {
+    pub run: fn(&World) -> Vec<Finding>,
+    /// Whether a change of numbers alone may make it find an error.
+    pub reads_numbers: bool,
 }
 
 impl Registry {
@@ -193,7 +204,14 @@ impl Registry {
 
     /// Adds a check of a whole level, which sees the world before its first tick.
     pub fn check(&mut self, check: fn(&World) -> Vec<Finding>) -> &mut Self {
-        self.checks.push(check);
+        self.checks.push(Check { run: check, reads_numbers: true });
+        self
+    }
+
+    /// Like [`check`](Self::check), for one that finds no new error when only numbers and flags
+    /// change. While all checks are such, `set` and a reload of a large scene can skip them.
+    pub fn check_structure(&mut self, check: fn(&World) -> Vec<Finding>) -> &mut Self {
+        self.checks.push(Check { run: check, reads_numbers: false });
         self
     }
 
@@ -223,7 +241,7 @@ impl Registry {
         self.by_type.get(&type_id).map(|id| &self[*id])
     }
 
-    pub(crate) fn checks(&self) -> &[fn(&World) -> Vec<Finding>] {
+    pub(crate) fn checks(&self) -> &[Check] {
         &self.checks
     }
 }

@@ -20,7 +20,7 @@ use crate::schema::{
 const MOST_SUGGESTIONS: usize = 20;
 
 pub(crate) fn register_checks(registry: &mut Registry) {
-    registry.check(names_lead_somewhere);
+    registry.check_structure(names_lead_somewhere);
 }
 
 fn names_lead_somewhere(world: &World) -> Vec<Finding> {

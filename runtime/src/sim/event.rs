@@ -1,5 +1,7 @@
 //! Things that happened during a tick.
 
+use std::any::TypeId;
+
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
 use crate::schema::{Fields, Record};
@@ -8,13 +10,15 @@ use crate::schema::{Fields, Record};
 #[derive(Clone, Debug, PartialEq)]
 pub struct Event {
     tick: u64,
+    type_id: TypeId,
     type_name: &'static str,
     fields: Fields,
 }
 
 impl Event {
     pub(super) fn new<T: Record>(tick: u64, event: &T) -> Self {
-        Self { tick, type_name: T::NAME, fields: event.to_value().into_fields() }
+        let fields = event.to_value().into_fields();
+        Self { tick, type_id: TypeId::of::<T>(), type_name: T::NAME, fields }
     }
 
     /// The tick on which it happened.
@@ -42,7 +46,7 @@ impl Event {
 
     /// The event as a `T`, if it is one.
     pub fn read<T: Record>(&self) -> Option<T> {
-        (self.type_name == T::NAME).then(|| {
+        (self.type_id == TypeId::of::<T>()).then(|| {
             let mut event = T::default();
             event.assign_fields(&self.fields);
             event

@@ -4,12 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::{Link, World};
+use crate::crash::{Crash, contain};
 use crate::files::is_same_file;
 use crate::gameplay::events::Restarted;
 use crate::gameplay::{Carried, Departure, Input, Metrics, Progress, control_players};
 use crate::problem::{Problem, Problems};
-use crate::scene::Level;
-use crate::schema::{AssetKind, Registry};
+use crate::scene::{FieldPath, Level};
+use crate::schema::{AssetKind, Registry, Value};
 
 /// A level being played. A clone is a snapshot: it goes on exactly as the original would.
 ///
@@ -24,6 +25,9 @@ pub struct Game {
     others: Vec<Level>,
     /// What the player brought into this level, and has again after a restart.
     carried: Option<Arc<Carried>>,
+    /// Whether a system's panic stops the game alone, and not the thread.
+    is_guarded: bool,
+    crash: Option<Crash>,
 }
 
 impl Game {
@@ -41,12 +45,42 @@ impl Game {
 
     /// Spawns `level`. Bad values give way to defaults.
     pub fn new(level: Level) -> Self {
+        Self::of(level.spawn(), level)
+    }
+
+    fn of(world: World, level: Level) -> Self {
         Self {
-            world: level.spawn(),
+            world,
             level,
             link: Link::default(),
             others: Vec::new(),
             carried: None,
+            is_guarded: false,
+            crash: None,
+        }
+    }
+
+    /// Like [`new`](Self::new), for a program that has to outlive a system's panic. After one,
+    /// [`crash`](Self::crash) tells of it, and ticks pass with nothing happening.
+    #[doc(hidden)]
+    pub fn guarded(level: Level) -> Self {
+        let mut game = Self { is_guarded: true, ..Self::of(level.spawn_unposed(), level) };
+        game.guard(|game| game.world.pose());
+        game
+    }
+
+    /// The panic that has stopped a [`guarded`](Self::guarded) game.
+    #[doc(hidden)]
+    pub fn crash(&self) -> Option<&Crash> {
+        self.crash.as_ref()
+    }
+
+    fn guard(&mut self, work: impl FnOnce(&mut Self)) {
+        if !self.is_guarded {
+            work(self);
+        } else if let Err(crash) = contain(|| work(self)) {
+            let crash = self.world.blame(crash);
+            self.crash.get_or_insert(crash);
         }
     }
 
@@ -54,7 +88,7 @@ impl Game {
     #[doc(hidden)]
     pub fn checked(level: Level) -> (Self, Vec<Problem>) {
         let (world, problems) = level.spawn_checked();
-        (Self { level, world, link: Link::default(), others: Vec::new(), carried: None }, problems)
+        (Self::of(world, level), problems)
     }
 
     /// The level that is running, as authored.
@@ -80,7 +114,16 @@ impl Game {
 
     /// Runs one tick, with `input` driving the players. With none they keep the input they have.
     pub fn step(&mut self, input: Option<&Input>) {
-        Link::around(self, |game| game.run_tick(input));
+        Link::around(self, |game| match game.crash {
+            None => game.guard(|game| game.run_tick(input)),
+            Some(_) => game.world.pass_tick(),
+        });
+    }
+
+    /// Writes one field of the world.
+    pub(crate) fn assign(&mut self, path: &FieldPath, value: Value) {
+        // An entity that is gone by this tick has nothing to write to.
+        self.guard(|game| _ = game.world.assign(path, value));
     }
 
     fn run_tick(&mut self, input: Option<&Input>) {
@@ -109,8 +152,15 @@ impl Game {
             let running = Level { project: level.project.clone(), ..self.level.clone() };
             self.remember(std::mem::replace(&mut level, running));
         }
-        self.world.patch(&self.level, &level);
-        self.level = level;
+        let old = std::mem::replace(&mut self.level, level.clone());
+        // Before the first tick only posing can have panicked, and the edit may be the cure.
+        let was_unposed = self.world.tick() == 0 && self.crash.take().is_some();
+        self.guard(|game| {
+            game.world.patch(&old, &level);
+            if was_unposed {
+                game.world.pose();
+            }
+        });
     }
 
     /// Becomes `snapshot`. Tools that are attached stay so.
@@ -132,7 +182,10 @@ impl Game {
                 self.remember(left);
                 self.begin(world, false);
             }
-            Err(problems) => Progress::announce(&mut self.world, &problems.first().to_string()),
+            Err(problems) => {
+                log::warn!("an exit leads nowhere: {}", problems.first());
+                Progress::announce(&mut self.world, &problems.first().to_string());
+            }
         }
     }
 

@@ -78,9 +78,14 @@ impl World {
         let mut hash = Fingerprint::START;
         let Counters { tick, spawned, random } = self.counters;
         [tick, spawned, random].into_iter().for_each(|number| hash.number(number));
-        for (name, resource) in &self.resources {
+        let resources =
+            self.resources.iter().map(|((name, _), resource)| (*name, resource.value()));
+        let mut resources: Vec<_> = resources.collect();
+        // The order of two types with one name differs between builds.
+        resources.sort_by(|a, b| a.0.cmp(b.0).then_with(|| a.1.to_string().cmp(&b.1.to_string())));
+        for (name, value) in &resources {
             hash.text(name);
-            hash.value(&resource.value());
+            hash.value(value);
         }
         for entity in self.in_order::<()>() {
             hash.text(&self.id(entity));

@@ -9,6 +9,13 @@ use super::World;
 use crate::project::cache::Cache;
 use crate::schema::{Record, Value};
 
+/// The name puts resources in the same order in every build. Two types may share one.
+pub(super) type ResourceKey = (&'static str, TypeId);
+
+fn key_of<T: Record>() -> ResourceKey {
+    (T::NAME, TypeId::of::<T>())
+}
+
 pub(super) trait Resource: Any + Send + Sync {
     fn value(&self) -> Value;
     fn duplicate(&self) -> Box<dyn Resource>;
@@ -58,7 +65,7 @@ pub(super) type DerivedCache = Cache<TypeId, Built>;
 impl World {
     /// The world's one `T`, or the default if it was never written.
     pub fn resource<T: Record>(&self) -> T {
-        let stored = self.resources.get(T::NAME).map(|resource| &**resource as &dyn Any);
+        let stored = self.resources.get(&key_of::<T>()).map(|resource| &**resource as &dyn Any);
         stored.and_then(<dyn Any>::downcast_ref).cloned().unwrap_or_default()
     }
 
@@ -66,13 +73,13 @@ impl World {
     pub fn change_resource<T: Record, R>(&mut self, change: impl FnOnce(&mut T) -> R) -> R {
         self.log.forget();
         let stored =
-            self.resources.get_mut(T::NAME).map(|resource| &mut **resource as &mut dyn Any);
+            self.resources.get_mut(&key_of::<T>()).map(|resource| &mut **resource as &mut dyn Any);
         if let Some(resource) = stored.and_then(<dyn Any>::downcast_mut) {
             return change(resource);
         }
         let mut resource = T::default();
         let result = change(&mut resource);
-        self.resources.insert(T::NAME, Box::new(resource));
+        self.resources.insert(key_of::<T>(), Box::new(resource));
         result
     }
 

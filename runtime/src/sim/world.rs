@@ -9,7 +9,8 @@ use hecs::{Entity, EntityBuilder, EntityRef, Query, QueryBorrow, QueryMut, With}
 
 use super::Event;
 use super::changes::ChangeLog;
-use super::resources::{DerivedCache, Resource};
+use super::resources::{DerivedCache, Resource, ResourceKey};
+use crate::crash::Crash;
 use crate::project::Project;
 use crate::scene::{FieldPath, Order};
 use crate::schema::{Component, ComponentInfo, Described, EntityId, Fields, Record, Value};
@@ -36,12 +37,14 @@ pub struct World {
     pub(super) project: Arc<Project>,
     pub(super) ids: HashMap<EntityId, Entity>,
     pub(super) counters: Counters,
-    pub(super) resources: BTreeMap<&'static str, Box<dyn Resource>>,
+    pub(super) resources: BTreeMap<ResourceKey, Box<dyn Resource>>,
     pub(super) derived: DerivedCache,
     pub(super) log: ChangeLog,
     /// Empty. Its memory serves each spawn in turn.
     pub(super) builder: EntityBuilder,
     pub(crate) events: Vec<Event>,
+    /// The system that is running, or that did not return.
+    pub(super) running: Option<&'static str>,
     /// Kept only on request, and no part of the state.
     system_times: Option<Vec<Duration>>,
 }
@@ -70,6 +73,7 @@ impl World {
             log: ChangeLog::default(),
             builder: EntityBuilder::new(),
             events: Vec::new(),
+            running: None,
             system_times: None,
         }
     }
@@ -88,13 +92,14 @@ impl World {
     /// Runs the next tick.
     #[doc(hidden)]
     pub fn step(&mut self) {
-        self.counters.tick += 1;
-        self.events.clear();
+        self.pass_tick();
         let project = self.project.clone();
         self.log.forget();
         for (index, system) in project.registry().systems().iter().enumerate() {
             let start = self.system_times.is_some().then(Instant::now);
+            self.running = Some(system.name());
             system.run(self);
+            self.running = None;
             if let Some((means, time)) = self.system_times.as_mut().zip(start.map(|t| t.elapsed()))
             {
                 match means.get_mut(index) {
@@ -103,6 +108,12 @@ impl World {
                 }
             }
         }
+    }
+
+    /// Begins the next tick, and runs no system.
+    pub(super) fn pass_tick(&mut self) {
+        self.counters.tick += 1;
+        self.events.clear();
     }
 
     /// Measures [`system_times`](Self::system_times) from now on.
@@ -131,7 +142,21 @@ impl World {
     pub(super) fn pose_among(&mut self, among: Among<'_>) {
         self.log.forget();
         let project = self.project.clone();
-        project.registry().systems().iter().for_each(|system| system.pose(self, among));
+        let caller = self.running;
+        for system in project.registry().systems() {
+            self.running = Some(system.name());
+            system.pose(self, among);
+        }
+        self.running = caller;
+    }
+
+    /// Says which system `crash` has interrupted.
+    pub(crate) fn blame(&mut self, crash: Crash) -> Crash {
+        match (self.running.take(), self.tick()) {
+            (Some(system), 0) => crash.of(format_args!("the system `{system}`")),
+            (Some(system), tick) => crash.of(format_args!("on tick {tick}, the system `{system}`")),
+            (None, tick) => crash.of(format_args!("on tick {tick}, the game")),
+        }
     }
 
     /// How many entities there are.
@@ -284,6 +309,9 @@ impl Clone for World {
             if let Some(identity) = view.get::<&Identity>() {
                 builder.add(Identity::clone(&identity));
             }
+            if builder.component_types().count() < view.len() {
+                warn_of_unregistered(&self.id(view.entity()));
+            }
             ecs.spawn_at(view.entity(), builder.build());
         }
         ecs.set_freelist(&self.ecs.freelist().collect::<Vec<_>>());
@@ -297,7 +325,16 @@ impl Clone for World {
             log: ChangeLog::default(),
             builder: EntityBuilder::new(),
             events: self.events.clone(),
+            running: None,
             system_times: self.system_times.clone(),
         }
     }
+}
+
+/// Once, since snapshots are taken all the time.
+fn warn_of_unregistered(id: &str) {
+    static WARNED: std::sync::Once = std::sync::Once::new();
+    WARNED.call_once(|| {
+        log::warn!("`{id}` has a component that is not registered, so a rewind loses that");
+    });
 }

@@ -37,5 +37,5 @@ use crate::schema::Registry;
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<TileLayer>();
-    registry.check(checks::tiles_exist);
+    registry.check_structure(checks::tiles_exist);
 }

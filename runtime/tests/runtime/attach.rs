@@ -164,9 +164,13 @@ fn a_client_lists_gets_and_sets() {
     set(client, "rock.Transform", json!({"position": [3, 4]})).unwrap();
     set(client, r#""a.b".Counter.total"#, json!(7)).unwrap();
     assert_eq!(get(client, r#""a.b""#)["Counter"]["total"], 7);
+    let scene = std::path::absolute("test.scene.ron").unwrap();
+    let tweak = |field, ron, replaced| {
+        json!({"scene": scene, "field": field, "ron": ron, "replaced": replaced, "yours": true})
+    };
     let tweaks = json!([
-        {"field": "\"a.b\".Counter.mode", "ron": "Ratio(0.1, true)", "yours": true},
-        {"field": "rock.Transform.position", "ron": "(3.0, 4.0)", "yours": true},
+        tweak("\"a.b\".Counter.mode", "Ratio(0.1, true)", "Plain"),
+        tweak("rock.Transform.position", "(3.0, 4.0)", "(0.0, 0.0)"),
     ]);
     assert_eq!(status(client)["tweaks"], tweaks);
 }

@@ -44,6 +44,7 @@ pub fn scene(text: &str) {
     assert_eq!(scene.text(), text);
     let level = Level::new(file(), scene, PROJECT.clone());
     let (problems, is_strict) = (level.check(), strict(text).is_some());
+    assert!(problems.iter().all(|problem| !problem.message.contains(" panicked: ")), "{text:?}");
     assert!(is_strict || problems.iter().any(|problem| problem.is_error()), "{text:?}");
 
     let body = EntityText::new(None, [("Mana", Fields::default())]);

@@ -15,6 +15,7 @@ mod own_loop;
 mod plain;
 mod properties;
 mod replay;
+mod same_names;
 mod shortcuts;
 mod support;
 mod tile_drawing;

@@ -126,3 +126,35 @@ fn an_angle_is_shown_and_typed_in_degrees_and_stored_in_radians() {
         assert!(session.draws(shown) && session.draws("°"), "{typed}");
     }
 }
+
+#[test]
+fn a_name_typed_in_full_is_the_first_choice_and_the_arrows_move_that() {
+    let mut session = Session::open(r#""thing": (components: {"Transform": ()}),"#);
+    session.click_on("thing");
+    session.click_on("Add component");
+    session.enter("Weapon");
+    assert_ne!(session.authored("thing.Weapon"), "absent");
+    assert_eq!(session.authored("thing.EquippedWeapon"), "absent");
+
+    let mut session = Session::open(r#""thing": (components: {"Transform": ()}),"#);
+    session.click_on("thing");
+    session.click_on("Add component");
+    session.send(egui::Event::Text("sprite".into()));
+    [Key::ArrowDown, Key::ArrowDown, Key::ArrowUp, Key::ArrowDown, Key::Enter]
+        .into_iter()
+        .for_each(|key| session.press(key));
+    assert_ne!(session.authored("thing.AnimatedSprite"), "absent");
+    assert_eq!(session.authored("thing.Sprite"), "absent");
+}
+
+#[test]
+fn an_edit_of_a_large_selection_gives_no_entity_a_component() {
+    let mage = |index| format!(r#""m{index}": (components: {{"Transform": (), "Mana": ()}}),"#);
+    let mages: String = (0..120).map(mage).collect();
+    let mut session = Session::open(&(mages + r#""rock": (components: {"Transform": ()}),"#));
+    session.chord(CTRL, Key::A);
+    assert_eq!(session.editor().selection().len(), 121);
+    session.fill("Mana.max", "7");
+    assert_eq!(session.authored("m119.Mana.max"), "7.0");
+    assert_eq!(session.authored("rock.Mana"), "absent");
+}

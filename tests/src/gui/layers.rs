@@ -1,6 +1,7 @@
 //! The layers panel.
 
 use egui::Key;
+use egui_kittest::kittest::Queryable;
 
 use crate::support::{CTRL, Session};
 
@@ -62,4 +63,16 @@ fn layers_are_ordered_renamed_and_set_up() {
     session.fill("Layer name", "sky");
     session.fill("Layer parallax x", "0.5");
     assert_eq!(session.authored("sky.Layer.parallax"), "(0.5, 1.0)");
+}
+
+#[test]
+fn a_long_name_is_cut_and_leaves_the_other_rows_whole() {
+    let long = r#""Patrol-of-the-northern-gate-by-night": (components: {"Layer": (order: 3)}),"#;
+    let mut session = Session::open(&format!("{LAYERS}{long}"));
+    session.click_on("Layers");
+    let row = |name| session.harness.get_by_label(name).rect();
+    let (long, short) = (row("Layer Patrol-of-the-northern-gate-by-night"), row("Layer props"));
+    assert!(long.left() >= 0.0, "{long:?}");
+    assert_eq!(long.x_range(), short.x_range());
+    assert!(session.draws("props"));
 }

@@ -168,3 +168,32 @@ fn a_tweaked_fields_name_stays_whole_under_the_cursor_and_in_the_list_to_keep() 
     session.frames(2);
     assert!(session.draws("handgun-s3z7q3.Weapon.cool_down_interval"));
 }
+
+#[test]
+fn the_game_takes_keys_by_their_place() {
+    let mut session = playing();
+    // What AZERTY and Dvorak have where a US keyboard has W and A, and AZERTY's own W.
+    let ways = [
+        (Key::Z, Key::W, "(0.0, 1.0)"),
+        (Key::Q, Key::A, "(-1.0, 0.0)"),
+        (Key::Comma, Key::W, "(0.0, 1.0)"),
+        (Key::W, Key::Z, "(0.0, 0.0)"),
+        (Key::ArrowDown, Key::Num2, "(0.0, -1.0)"),
+    ];
+    for (key, place, way) in ways {
+        let event = |pressed| egui::Event::Key {
+            key,
+            physical_key: Some(place),
+            pressed,
+            repeat: false,
+            modifiers: egui::Modifiers::NONE,
+        };
+        session.send(event(true));
+        session.frames(2);
+        assert_eq!(session.live("hero.Input.move_direction"), way, "{key:?}");
+        assert_eq!(session.live("hero.Input.switch_weapon"), "false", "{key:?}");
+        session.send(event(false));
+        session.frames(2);
+        assert_eq!(session.live("hero.Input.move_direction"), "(0.0, 0.0)", "{key:?}");
+    }
+}

@@ -74,6 +74,11 @@ impl Sandbox {
         Self::finish(self.command(arguments))
     }
 
+    /// Runs a game's own program in place of the stock one.
+    pub fn run_program(&self, program: &str, arguments: &[&str]) -> Finished {
+        Self::finish(self.prepared(Command::new(program), arguments))
+    }
+
     /// Runs the program after the shell command `limit`, such as `ulimit -f 1`.
     #[cfg(unix)]
     pub fn run_limited(&self, limit: &str, arguments: &[&str]) -> Finished {

@@ -62,13 +62,27 @@ impl Session {
     }
 
     pub fn start_in(sandbox: Sandbox, path: Option<&str>, environment: Environment) -> Self {
+        Self::launch(sandbox, path, environment, Registry::standard())
+    }
+
+    /// The editor of a game with components and systems of its own.
+    pub fn start_game(sandbox: Sandbox, path: &str, registry: Registry) -> Self {
+        let mut environment = Environment::in_home(sandbox.path(".levelsmith"));
+        environment.run_file_job = Rc::new(|job, _| job());
+        Self::launch(sandbox, Some(path), environment, registry)
+    }
+
+    fn launch(
+        sandbox: Sandbox,
+        path: Option<&str>,
+        environment: Environment,
+        registry: Registry,
+    ) -> Self {
         let path = path.map(|path| sandbox.path(path));
-        let harness = Harness::builder()
-            .with_size([1280.0, 720.0])
-            .with_step_dt(1.0 / 60.0)
-            .build_eframe(|creation| {
-                Editor::new(&creation.egui_ctx, Arc::new(Registry::standard()), environment, path)
-            });
+        let harness =
+            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).build_eframe(
+                |creation| Editor::new(&creation.egui_ctx, Arc::new(registry), environment, path),
+            );
         let mut session = Self { harness, sandbox };
         session.frames(2);
         session

@@ -1,7 +1,7 @@
 //! One component in the inspector: its heading, its fields, and what it has to say.
 
 use egui::collapsing_header::CollapsingState;
-use egui::{Button, Frame, Id, Label, RichText, Ui};
+use egui::{AtomExt, Button, Frame, Id, Label, RichText, Ui};
 use levelsmith_runtime::internal::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::Name;
 use levelsmith_runtime::sim::Remark;
@@ -85,8 +85,11 @@ impl Heading<'_> {
                     icon(if fold.is_open() { Icon::ChevronDown } else { Icon::ChevronRight })
                         .size(12.0)
                         .weak();
-                let title =
-                    Button::new((arrow, semibold(name).color(palette.strong), egui::Atom::grow()));
+                let title = Button::new((
+                    arrow,
+                    semibold(name).color(palette.strong).atom_shrink(true),
+                    egui::Atom::grow(),
+                ));
                 let title = ui
                     .add(title.frame_when_inactive(false).truncate().min_size(ui.available_size()));
                 if title.accessible_name(name).on_hover_text(help).clicked() {

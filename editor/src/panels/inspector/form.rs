@@ -5,6 +5,7 @@ use egui::{Align, Button, Id, Label, Layout, Response, RichText, Ui, vec2};
 use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::internal::scene::{Edit, FieldPath};
 use levelsmith_runtime::internal::schema::{FieldInfo, Kind, StructInfo, Value};
+use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::schema::Record;
 use lucide_icons::Icon;
 
@@ -226,6 +227,9 @@ impl Form<'_, '_> {
                     self.part(ui, place.path, &item, place.values, Some(place));
                 }
             }
+            (_, Value::List(_)) => {
+                ui.weak(format!("Items show for lists of up to {MOST_ITEMS}."));
+            }
             _ => {}
         }
     }
@@ -274,8 +278,11 @@ impl Form<'_, '_> {
     }
 
     fn edit_all(&mut self, label: String, path: &FieldPath, edit: impl Fn(FieldPath) -> Edit) {
-        let edits =
-            self.subject.ids().map(|id| edit(FieldPath { entity: id.clone(), ..path.clone() }));
+        // Only the first of a large selection were read, so others may lack the component.
+        let world = self.subject.tab.world();
+        let has_it = |id: &&EntityId| world.value(&FieldPath::new(id, &path.component)).is_some();
+        let ids = self.subject.ids().filter(has_it);
+        let edits = ids.map(|id| edit(FieldPath { entity: id.clone(), ..path.clone() }));
         self.actions.edit(Transaction::new(label, edits));
     }
 }

@@ -4,7 +4,7 @@ use egui::{Id, Ui};
 use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::schema::EntityId;
 
-use super::subject::Subject;
+use super::subject::{MOST_READ, Subject};
 use crate::commands::entities::{ALIGN, DISTRIBUTE, MAKE_PREFAB};
 use crate::document::Transaction;
 use crate::panels::Dock;
@@ -25,8 +25,15 @@ pub fn start_renaming(workspace: &mut Workspace) {
 pub fn entity(ui: &mut Ui, subject: &Subject<'_>, actions: &mut Actions) {
     let (id, scene) = (subject.first_id(), &subject.tab.level().scene);
     if subject.only().is_none() {
-        ui.label(semibold(counted(count(ui, subject), "entity", "entities")));
-        ui.small("A change applies to all of them.");
+        let count = count(ui, subject);
+        ui.label(semibold(counted(count, "entity", "entities")));
+        if count > MOST_READ {
+            ui.small(format!(
+                "These are the values of the first {MOST_READ}. A change applies to all that have the component."
+            ));
+        } else {
+            ui.small("A change applies to all of them.");
+        }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing.x = 1.0;
             for command in ALIGN.iter().chain(DISTRIBUTE).chain([&&MAKE_PREFAB]) {

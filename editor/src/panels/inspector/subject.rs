@@ -11,7 +11,7 @@ use crate::ui::SelectedInstance;
 use crate::workspace::{Tab, Workspace};
 
 /// Of a larger selection, only this many are read to see what they share. Edits go to all.
-const MOST_READ: usize = 100;
+pub const MOST_READ: usize = 100;
 
 pub struct Subject<'a> {
     pub workspace: &'a Workspace,

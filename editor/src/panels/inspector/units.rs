@@ -41,8 +41,27 @@ impl<'a> ShownUnit<'a> {
     }
 }
 
-/// A decimal comma is taken for a point, and NaN and infinity are refused.
+/// A decimal comma is taken for a point. NaN, infinity and `1,500`, which may mean either of two
+/// numbers, are refused.
 fn parse_number(text: &str) -> Option<f64> {
+    let may_be_thousands = |(whole, rest): (&str, &str)| {
+        let whole = whole.trim_start_matches(['-', '−', '+']);
+        rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+    };
+    if text.trim().split_once(',').is_some_and(may_be_thousands) {
+        return None;
+    }
     let number: f64 = text.trim().replace(',', ".").replace('−', "-").parse().ok()?;
     (number as f32).is_finite().then_some(number)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::parse_number;
+
+    #[test]
+    fn a_comma_is_a_point_unless_it_may_mark_thousands() {
+        let read = ["0,125", "1,5", "-2,25", "1500,125", "1,500", "-12,000"].map(parse_number);
+        assert_eq!(read, [Some(0.125), Some(1.5), Some(-2.25), Some(1500.125), None, None]);
+    }
 }

@@ -84,12 +84,13 @@ impl SweepPanel {
         let Some(running) = &mut self.running else { return };
         match Task::finish(&mut running.task) {
             None => return,
-            Some(Ok(outcomes)) if outcomes.is_empty() => {}
-            Some(Ok(outcomes)) => {
+            Some(Ok(Ok(outcomes))) if outcomes.is_empty() => {}
+            Some(Ok(Ok(outcomes))) => {
                 self.results =
                     Some(Results::new(running.sweep.clone(), outcomes, self.results.take()))
             }
-            Some(Err(problems)) => self.error = Some(problems.first().message.clone()),
+            Some(Ok(Err(problems))) => self.error = Some(problems.first().message.clone()),
+            Some(Err(crash)) => self.error = Some(format!("The sweep stopped, because {crash}")),
         }
         self.running = None;
     }

@@ -22,9 +22,16 @@ pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
     if sets.len() > 1 {
         let found =
             Rivals::follow(rivals, ui.ctx(), run, workspace.tab().authored().level(), &sets);
-        columns.extend(
-            sets.iter().enumerate().map(|(index, set)| (set.name.as_str(), found.get(index))),
-        );
+        match found {
+            Ok(found) => {
+                let sets = sets.iter().enumerate();
+                columns.extend(sets.map(|(index, set)| (set.name.as_str(), found.get(index))));
+            }
+            Err(crash) => {
+                let text = format!("The sets cannot be compared, because {crash}");
+                ui.colored_label(Palette::of(ui).error, text);
+            }
+        }
     } else if let Some(ghost) = timeline.ghost().filter(|ghost| ghost.ticks() == timeline.end()) {
         columns.push(("Before", Some(ghost.metrics())));
     }

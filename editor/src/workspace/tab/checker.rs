@@ -24,8 +24,9 @@ impl Checker {
 
     /// Takes a finished check in, and starts one on `level` if that is new. One runs at a time.
     pub fn update(&mut self, level: &Level, ctx: &egui::Context) {
-        if let Some(problems) = Task::finish(&mut self.running) {
-            self.problems = problems;
+        if let Some(outcome) = Task::finish(&mut self.running) {
+            let unchecked = |crash| Problem::in_file(&level.path, format!("not checked: {crash}"));
+            self.problems = outcome.unwrap_or_else(|crash| vec![unchecked(crash)]);
         }
         let is_new = self.last_started.as_ref().is_none_or(|checked| !checked.is_same(level));
         if is_new && !self.is_running() {

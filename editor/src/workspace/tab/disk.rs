@@ -98,8 +98,11 @@ impl Tab {
                 (file, before)
             }));
         }
-        let before;
-        (disk.file, before) = Task::finish(&mut disk.reading)?;
+        let (file, before) = match Task::finish(&mut disk.reading)? {
+            Ok(read) => read,
+            Err(crash) => (disk.file.clone().refusing(&level.path, crash), None),
+        };
+        disk.file = file;
         if disk.is_stale {
             disk.ctx.request_repaint();
         }

@@ -15,6 +15,7 @@ use disk::Disk;
 pub use disk::{Destination, SaveReport};
 use indexmap::IndexSet;
 use levelsmith_runtime::Problem;
+use levelsmith_runtime::internal::crash::Crash;
 use levelsmith_runtime::internal::project::Project;
 use levelsmith_runtime::internal::replay::Recording;
 use levelsmith_runtime::internal::scene::{EditError, Scene};
@@ -60,7 +61,7 @@ fn unique_number() -> u64 {
 
 /// The game that a tab shows `level` in.
 pub fn stage_of(level: Level) -> Game {
-    let mut stage = Game::new(level);
+    let mut stage = Game::guarded(level);
     // For the profiler. Each run starts as a clone of this.
     stage.world_mut().time_systems();
     stage
@@ -144,6 +145,11 @@ impl Tab {
             return attached.world();
         }
         self.run.as_ref().map_or(&self.stage, Run::game).world()
+    }
+
+    /// The panic that has stopped the game that the viewport shows.
+    pub fn crash(&self) -> Option<&Crash> {
+        self.run.as_ref().map_or(&self.stage, Run::game).crash()
     }
 
     pub fn revision(&self) -> Revision {

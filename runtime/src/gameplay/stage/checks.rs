@@ -17,7 +17,7 @@ use crate::sim::{Entity, World};
 use crate::{Fix, Rect};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.check(players_are_ready).check(goals_can_be_reached);
+    registry.check_structure(players_are_ready).check_structure(goals_can_be_reached);
 }
 
 fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding {

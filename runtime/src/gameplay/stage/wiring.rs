@@ -10,7 +10,7 @@ use crate::schema::{EntityId, Record, Registry, Value};
 use crate::sim::{Entity, World};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.check(activations_have_an_effect);
+    registry.check_structure(activations_have_an_effect);
 }
 
 /// What a trigger or an encounter switches.

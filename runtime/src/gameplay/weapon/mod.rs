@@ -31,7 +31,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry
         .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(grip::pose));
     registry.system(System::new("projectile", priority::PROJECTILE, flight::fly));
-    registry.check(insight::check);
+    registry.check_structure(insight::check);
 }
 
 /// Puts the weapon in another entity's hand. A weapon without this lies on the floor.
