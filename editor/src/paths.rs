@@ -4,11 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::{
-    EXPORT_MANIFEST, PROJECT_FILE, Project, ProjectSettings,
-};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::{Problem, Problems};
 
 /// Levelsmith's home: `LEVELSMITH_HOME`, or else the user's data folder.

@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::scene::FORMAT_VERSION;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::scene::FORMAT_VERSION;
+use levelsmith_runtime::{Problem, Problems, files};
 use serde::de::DeserializeOwned;
 
 /// Refuses a file whose `version` is newer than this release's.

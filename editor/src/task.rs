@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak, mpsc};
 use std::time::Duration;
 
-use levelsmith_runtime::internal::crash::{Crash, contain};
+use levelsmith_runtime::crash::{Crash, contain};
 
 /// A task's work, for a thread to do.
 pub type Job = Box<dyn FnOnce() + Send>;

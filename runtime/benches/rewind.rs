@@ -8,8 +8,8 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use divan::Bencher;
-use levelsmith_runtime::internal::replay::{History, Recording, Timeline};
-use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::replay::{History, Recording, Timeline};
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 

@@ -129,7 +129,6 @@ pub enum MapShape {
 
 impl MapObject {
     /// The corners of its outline, relative to the entity. A point has none.
-    #[doc(hidden)]
     pub fn corners(&self) -> Vec<Vec2> {
         const STEPS: u8 = 16;
         let half = self.size / 2.0;

@@ -13,8 +13,7 @@
 //! # Ok::<(), levelsmith_runtime::Problems>(())
 //! ```
 //!
-//! All that these pages show keeps working in later releases. What they hide serves the editor,
-//! and may change.
+//! All that these pages show keeps working in later releases.
 
 #![warn(missing_docs)]
 
@@ -22,31 +21,31 @@
 extern crate self as levelsmith_runtime;
 
 #[cfg(feature = "attach")]
-mod attach;
+pub mod attach;
 mod cells;
-mod crash;
-mod files;
+pub mod crash;
+pub mod files;
 mod fix;
 pub mod gameplay;
 mod geometry;
 pub mod imported;
 #[doc(hidden)]
 pub mod internal;
-mod limits;
+pub mod limits;
 mod parallel;
 mod problem;
-mod project;
+pub mod project;
 pub mod render;
 #[allow(missing_docs)]
-mod replay;
+pub mod replay;
 pub mod scene;
 pub mod schema;
 pub mod sim;
 #[allow(missing_docs)]
-mod syntax;
+pub mod syntax;
 pub mod tiles;
 
-use fix::Fix;
+pub use fix::Fix;
 pub use geometry::Rect;
 pub use glam::Vec2;
 pub use problem::{Finding, Problem, Problems, Severity};

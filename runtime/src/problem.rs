@@ -37,7 +37,6 @@ pub struct Problem {
     /// The component and the nested fields that it is about, as far as they are known.
     pub trail: Vec<Name>,
     /// The ways to mend it, the likeliest first.
-    #[doc(hidden)]
     pub fixes: Vec<Fix>,
     /// The source line, or the part of a long one round the column.
     excerpt: String,
@@ -47,13 +46,11 @@ pub struct Problem {
 
 impl Problem {
     /// An error about a file as a whole.
-    #[doc(hidden)]
     pub fn in_file(file: &Path, message: impl Into<String>) -> Self {
         Locator::new(file, "").problem(Flaw::error(0, message))
     }
 
     /// An error at the byte `offset` of `text`, which is the contents of `file`.
-    #[doc(hidden)]
     pub fn at(file: &Path, text: &str, offset: usize, message: impl Into<String>) -> Self {
         Locator::new(file, text).problem(Flaw::error(offset, message))
     }
@@ -85,7 +82,6 @@ impl Problems {
     ///
     /// # Errors
     /// All of `problems`, errors first.
-    #[doc(hidden)]
     pub fn refuse_errors(mut problems: Vec<Problem>) -> Result<Vec<Problem>, Self> {
         if !problems.iter().any(Problem::is_error) {
             return Ok(problems);
@@ -149,7 +145,6 @@ impl Finding {
 
     /// Offers ways to mend it.
     #[must_use]
-    #[doc(hidden)]
     pub fn mended_by(mut self, fixes: impl IntoIterator<Item = Fix>) -> Self {
         self.fixes.extend(fixes);
         self

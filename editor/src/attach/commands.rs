@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use levelsmith_runtime::internal::attach::{Announcement, Request};
+use levelsmith_runtime::attach::{Announcement, Request};
 use lucide_icons::Icon;
 
 use super::{Attachment, panel};

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
 use std::time::Duration;
 
-use levelsmith_runtime::internal::attach::{
+use levelsmith_runtime::attach::{
     Announcement, AttachError, Changes, Client, EventLog, Mirror, Request, Status,
 };
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use serde::de::IgnoredAny;
 
 const SEARCH_INTERVAL: Duration = Duration::from_millis(300);

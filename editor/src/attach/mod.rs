@@ -11,11 +11,10 @@ use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
 pub use commands::{ATTACH, DETACH, PAUSE, RESUME, STEP};
-use levelsmith_runtime::internal::attach::{self, Announcement, Request, Status};
-use levelsmith_runtime::internal::files::is_same_file;
-use levelsmith_runtime::internal::scene::{Edit, EditError, FieldPath, Scene};
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::attach::{self, Announcement, Request, Status};
+use levelsmith_runtime::files::is_same_file;
+use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::World;
 use link::{Link, News, Sight};
 pub use panel::{AttachPanel, paint_frame};
@@ -46,7 +45,7 @@ pub struct Attachment {
 }
 
 impl Attachment {
-    pub fn system_times(&self) -> &[levelsmith_runtime::internal::attach::SystemTime] {
+    pub fn system_times(&self) -> &[levelsmith_runtime::attach::SystemTime] {
         &self.status.systems
     }
 

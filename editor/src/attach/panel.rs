@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use egui::{Align, Button, Label, Layout, Painter, RichText, ScrollArea, Ui};
-use levelsmith_runtime::internal::attach::Announcement;
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::internal::schema::{Fields, Value};
+use levelsmith_runtime::attach::Announcement;
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::{Fields, Value};
 use lucide_icons::Icon;
 
 use super::{Attachment, DETACH, commands};

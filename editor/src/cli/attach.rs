@@ -3,11 +3,8 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use levelsmith_runtime::internal::attach::{
-    self, Announcement, AttachError, Client, Request, Status, Tweak,
-};
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::attach::{self, Announcement, AttachError, Client, Request, Status, Tweak};
+use levelsmith_runtime::scene::{FieldPath, Level};
 use levelsmith_runtime::schema::Registry;
 use serde_json::{Value, json};
 

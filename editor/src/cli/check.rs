@@ -3,14 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::internal::replay::Recording;
-use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile};
-use levelsmith_runtime::internal::tiles::Tileset;
+use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
+use levelsmith_runtime::tiles::Tileset;
+use levelsmith_runtime::{Problem, Problems, files};
 
 use super::output::{Failure, Outcome, print_problems, say};
 use crate::export::missing_systems;

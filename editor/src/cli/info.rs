@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 use serde::Serialize;
 
@@ -39,7 +38,7 @@ impl Info {
             scenes.push(SceneCounts {
                 path: file.display().to_string(),
                 entities: game.world().len(),
-                tiles: levelsmith_runtime::internal::tiles::count(game.world()),
+                tiles: levelsmith_runtime::tiles::count(game.world()),
             });
         }
         print_json(&Report { scenes })

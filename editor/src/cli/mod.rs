@@ -22,7 +22,7 @@ use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
-use levelsmith_runtime::internal::crash::contain;
+use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::schema::Registry;
 use output::Outcome;
 

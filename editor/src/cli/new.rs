@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::Problem;
-use levelsmith_runtime::internal::schema::{SchemaFile, Value};
+use levelsmith_runtime::schema::{SchemaFile, Value};
 
 use super::output::{Failure, Outcome, say};
 use crate::export::cannot_write;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::ProjectSettings;
+use levelsmith_runtime::project::ProjectSettings;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::render::SoftwareBackend;
-use levelsmith_runtime::render::RenderSystem;
+use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Rect, Vec2};
 

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::internal::replay::{Recording, Script};
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::replay::{Recording, Script};
+use levelsmith_runtime::scene::{Edit, Level};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 

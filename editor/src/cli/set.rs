@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::internal::scene::{Edit, FieldPath, PathError, Scene};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::scene::{Edit, FieldPath, Level, PathError, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 

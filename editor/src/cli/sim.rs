@@ -3,8 +3,7 @@
 use std::sync::Arc;
 
 use levelsmith_runtime::gameplay::Metrics;
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::schema::{Field, Registry};
+use levelsmith_runtime::schema::{Field, Registry, Value};
 use levelsmith_runtime::sim::{Event, World};
 use serde::{Serialize, Serializer};
 

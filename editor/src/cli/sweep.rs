@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
-use levelsmith_runtime::internal::crash::contain;
-use levelsmith_runtime::internal::replay::{self, Axis, SweepProgress};
-use levelsmith_runtime::internal::scene::{FieldPath, PathError};
+use levelsmith_runtime::crash::contain;
+use levelsmith_runtime::replay::{self, Axis, SweepProgress};
+use levelsmith_runtime::scene::{FieldPath, PathError};
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Failure, Outcome, print_text};

@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::replay::{Recording, first_desync, verify};
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::replay::{Recording, first_desync, verify};
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Problem, Problems};
 

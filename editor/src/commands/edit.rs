@@ -2,7 +2,7 @@
 
 use egui::Key;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::scene::Scene;
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 

@@ -2,8 +2,7 @@
 
 use egui::Key;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::scene::{Edit, EditError};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Edit, EditError, Level};
 use lucide_icons::Icon;
 
 use super::{CTRL, CTRL_SHIFT, Command, Section, has_selection};

@@ -1,7 +1,7 @@
 //! The Game menu.
 
 use egui::Key;
-use levelsmith_runtime::internal::replay::Timeline;
+use levelsmith_runtime::replay::Timeline;
 use lucide_icons::Icon;
 
 use super::{Command, PLAIN, SHIFT, Section};

@@ -1,7 +1,7 @@
 //! The Tiles menu, and what Copy, Paste and Delete do to selected tiles.
 
 use egui::Key;
-use levelsmith_runtime::internal::scene::{Edit, Scene};
+use levelsmith_runtime::scene::{Edit, Scene};
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::tiles::{Cell, TileLayer};
 use lucide_icons::Icon;

@@ -2,7 +2,7 @@
 
 use egui::{RichText, Ui};
 use egui_extras::{Column, TableBuilder};
-use levelsmith_runtime::internal::scene::{Conflict, Side};
+use levelsmith_runtime::scene::{Conflict, Side};
 
 use super::{Dialog, Flow, buttons};
 use crate::ui::primary_button;

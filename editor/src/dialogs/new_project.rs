@@ -19,9 +19,9 @@ impl NewProject {
     pub fn open(workspace: &mut Workspace) {
         // Beside the project that shows, not inside it.
         let folder = workspace.browsing_folder();
-        let project = folder.ancestors().find(|above| {
-            above.join(levelsmith_runtime::internal::project::PROJECT_FILE).is_file()
-        });
+        let project = folder
+            .ancestors()
+            .find(|above| above.join(levelsmith_runtime::project::PROJECT_FILE).is_file());
         let parent =
             project.and_then(|root| root.parent()).unwrap_or(&folder).display().to_string();
         workspace.show_dialog(Self {

@@ -1,7 +1,7 @@
 //! The command palette: any command, scene or prefab by a few letters of its name.
 
 use egui::{Button, Key, Modifiers, ScrollArea, Ui};
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::schema::AssetKind;
 
 use super::{Dialog, Flow};
 use crate::commands;

@@ -1,8 +1,8 @@
 //! Gives an asset another name, or another folder.
 
 use egui::Ui;
-use levelsmith_runtime::internal::project::AssetRename;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::project::AssetRename;
+use levelsmith_runtime::schema::AssetKind;
 
 use super::{Dialog, Flow, Form};
 use crate::workspace::Workspace;

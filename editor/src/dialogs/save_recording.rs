@@ -1,8 +1,8 @@
 //! Saves a run as an inputs file, with what a test of it is to expect.
 
 use egui::{Button, DragValue, RichText, TextEdit, Ui};
-use levelsmith_runtime::internal::limits::MAX_RECORDED_TICKS;
-use levelsmith_runtime::internal::replay::{Expectation, Recording, Verdict, When, verify};
+use levelsmith_runtime::limits::MAX_RECORDED_TICKS;
+use levelsmith_runtime::replay::{Expectation, Recording, Verdict, When, verify};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::Game;
 use lucide_icons::Icon;

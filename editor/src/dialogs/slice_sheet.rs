@@ -3,10 +3,9 @@
 use egui::{DragValue, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use levelsmith_player::Screen;
 use levelsmith_runtime::gameplay::{Region, Transform};
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::render::sprite_quad;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::PrefabName;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::render::sprite_quad;
+use levelsmith_runtime::schema::{AssetKind, PrefabName};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::{Dialog, Flow, Form};

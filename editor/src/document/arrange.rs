@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use levelsmith_runtime::gameplay::{Owner, Transform};
-use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::{Rect, Vec2};

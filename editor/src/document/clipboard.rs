@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 
 use levelsmith_runtime::gameplay::{Owner, Parent, Transform};
-use levelsmith_runtime::internal::scene::{Edit, EditError, FieldPath, Scene};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
 use levelsmith_runtime::sim::{Game, World};
 use levelsmith_runtime::{Rect, Vec2};

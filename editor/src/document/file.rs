@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::Scene;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Level, Scene};
+use levelsmith_runtime::{Problem, Problems, files};
 
 use super::relocate;
 use crate::writing::{self, Cause, Copies, WriteError};

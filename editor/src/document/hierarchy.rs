@@ -3,9 +3,8 @@
 use std::collections::HashSet;
 
 use levelsmith_runtime::gameplay::{Owner, Parent, Transform, Weapon};
-use levelsmith_runtime::internal::limits::MAX_HIERARCHY_DEPTH;
-use levelsmith_runtime::internal::scene::{Edit, EditError, FieldPath};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::limits::MAX_HIERARCHY_DEPTH;
+use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
 use levelsmith_runtime::sim::{Entity, World};
 

@@ -1,9 +1,8 @@
 //! The layers of a scene, and the edits that arrange them.
 
 use levelsmith_runtime::hecs::Or;
-use levelsmith_runtime::internal::scene::{Edit, EntityText, FieldPath};
 use levelsmith_runtime::render::{Layer, OnLayer};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
 use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::tiles::TileLayer;

@@ -21,11 +21,9 @@ use std::sync::Arc;
 
 pub use file::{Origin, SaveError, Saved, SceneFile};
 use history::History;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::{Edit, EditError, Scene};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, PrefabName};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Edit, EditError, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, EntityId, PrefabName};
 use prefab_log::{PrefabChange, PrefabLog};
 
 /// Edits that are made and undone together.

@@ -1,12 +1,8 @@
 //! What an instance says differently from its prefab, and the edits that apply or revert that.
 
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::scene::{
-    Blueprint, Edit, EditError, EntityText, FieldPath, Scene,
-};
-use levelsmith_runtime::internal::schema::{AssetKind, Fields, Value};
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, Name, PrefabName, Record};
+use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, EntityId, Fields, Name, PrefabName, Record, Value};
 
 use super::references::remapped;
 use super::{PrefabEdit, Transaction};

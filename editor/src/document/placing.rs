@@ -3,10 +3,8 @@
 use levelsmith_runtime::gameplay::{
     Collider, EquippedWeapon, Input, Owner, Sprite, Transform, Weapon,
 };
-use levelsmith_runtime::internal::scene::{Edit, EntityText, FieldPath};
-use levelsmith_runtime::internal::schema::Fields;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{Component, EntityId, Field, PrefabName, Record};
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
+use levelsmith_runtime::schema::{Component, EntityId, Field, Fields, PrefabName, Record};
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Rect, Vec2};
 

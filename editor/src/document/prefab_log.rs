@@ -4,10 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::Scene;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::{PrefabName, Registry};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::Scene;
+use levelsmith_runtime::schema::{AssetKind, PrefabName, Registry};
 
 /// `None` is a prefab that does not exist.
 #[derive(Clone, Debug)]

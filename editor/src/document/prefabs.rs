@@ -4,12 +4,8 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Owner, Parent, Transform};
-use levelsmith_runtime::internal::scene::{
-    Blueprint, Edit, EditError, EntityText, FieldPath, Scene,
-};
-use levelsmith_runtime::internal::schema::{AssetKind, Value};
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, Field, PrefabName, Record};
+use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, EntityId, Field, PrefabName, Record, Value};
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Rect, Vec2};
 

@@ -4,12 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Owner, Parent};
-use levelsmith_runtime::internal::scene::{Blueprint, Edit, FieldPath};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::internal::schema::Value;
 use levelsmith_runtime::render::OnLayer;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, Record};
+use levelsmith_runtime::scene::{Blueprint, Edit, FieldPath, Level};
+use levelsmith_runtime::schema::{AssetKind, EntityId, Record, Value};
 use levelsmith_runtime::sim::{Entity, World};
 
 use super::Transaction;

@@ -5,11 +5,10 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::{PROJECT_FILE, Project};
-use levelsmith_runtime::internal::scene::Scene;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::files;
+use levelsmith_runtime::project::{PROJECT_FILE, Project};
+use levelsmith_runtime::scene::{Level, Scene};
+use levelsmith_runtime::schema::AssetKind;
 
 use crate::writing;
 

@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::merge_files;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::internal::tiles::{Atlas, Tileset};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::merge_files;
+use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::tiles::{Atlas, Tileset};
 use levelsmith_runtime::{Problem, Problems};
 
 use crate::{library, writing};

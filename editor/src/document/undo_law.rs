@@ -3,11 +3,9 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::{Edit, EntityText, FieldPath, Scene};
-use levelsmith_runtime::internal::schema::Fields;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, Registry};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::{EntityId, Fields, Registry};
 
 use super::{Document, Transaction};
 

@@ -4,11 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::{PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::internal::scene::{FORMAT_VERSION, Scene};
-use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile};
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::scene::{FORMAT_VERSION, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
 use levelsmith_runtime::{Problem, Problems, Severity};
 
 use crate::paths::{self, has_extension};

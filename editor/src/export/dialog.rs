@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use egui::{RichText, TextEdit, Ui};
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::internal::project::PROJECT_FILE;
+use levelsmith_runtime::project::PROJECT_FILE;
 use levelsmith_runtime::scene::Level;
 use lucide_icons::Icon;
 

@@ -5,9 +5,9 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use levelsmith_runtime::internal::files::{self, is_same_file};
-use levelsmith_runtime::internal::project::{EXPORT_MANIFEST, PROJECT_FILE};
-use levelsmith_runtime::internal::scene::FORMAT_VERSION;
+use levelsmith_runtime::files::{self, is_same_file};
+use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE};
+use levelsmith_runtime::scene::FORMAT_VERSION;
 use levelsmith_runtime::schema::Field;
 use serde::{Deserialize, Serialize};
 

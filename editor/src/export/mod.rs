@@ -9,12 +9,10 @@ use std::path::{Path, PathBuf};
 pub use contents::{Contents, missing_systems};
 pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG, export_scene};
 pub use folder::exported_folder;
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::render::SoftwareBackend;
-use levelsmith_runtime::render::RenderSystem;
+use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::Game;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::{Problem, Problems, files};
 
 use crate::writing::{Batch, Existing, Seal, WriteError};
 

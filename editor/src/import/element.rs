@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::{Problem, Problems, Vec2};
 use serde::Deserialize;

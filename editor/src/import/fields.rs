@@ -4,8 +4,7 @@ use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::{Color, EntityId};
+use levelsmith_runtime::schema::{AssetKind, Color, EntityId};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq)]

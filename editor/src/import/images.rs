@@ -5,13 +5,12 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
+use levelsmith_runtime::files;
 use levelsmith_runtime::gameplay::Region;
 use levelsmith_runtime::glam::{IVec2, UVec2, Vec2};
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::render::Texture;
-use levelsmith_runtime::schema::Color;
+use levelsmith_runtime::schema::{AssetKind, Color};
 
 use super::element::{Element, Read};
 use super::fields::bytes_of;

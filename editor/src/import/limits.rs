@@ -1,6 +1,6 @@
 //! Sizes past which a map is refused, so that a small file cannot fill the memory.
 
-use levelsmith_runtime::internal::limits::MAX_TILES;
+use levelsmith_runtime::limits::MAX_TILES;
 
 use super::element::{Element, Read};
 

@@ -3,8 +3,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::schema::{AssetKind, EntityId};
 
 use super::fields::{CustomField, Data, FieldKind};
 use super::model::{Content, Map, Object, Source};

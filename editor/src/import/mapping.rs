@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::internal::scene::FORMAT_VERSION;
+use levelsmith_runtime::scene::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
 
 use super::fields::CustomField;

@@ -2,9 +2,8 @@
 
 use std::collections::{HashMap, HashSet};
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::{AssetKind, Registry};
 
 const LONGEST: usize = 60;
 

@@ -3,9 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use encoding_rs::{Encoding, UTF_8};
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::limits::MAX_NESTING;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::limits::MAX_NESTING;
+use levelsmith_runtime::{Problem, Problems, files};
 
 use super::element::{Element, Json, Read, file_error};
 use super::report::Report;

@@ -8,9 +8,9 @@ pub mod templates;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::files;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::AssetKind;
 
 use crate::writing;
 

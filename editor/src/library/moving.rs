@@ -5,8 +5,8 @@ use std::io;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::project::{AssetRename, Project};
+use levelsmith_runtime::files;
+use levelsmith_runtime::project::{AssetRename, Project};
 
 use crate::paths;
 use crate::writing::Batch;
@@ -70,8 +70,7 @@ fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewr
 mod tests {
     use std::fs;
 
-    use levelsmith_runtime::internal::schema::AssetKind;
-    use levelsmith_runtime::schema::Registry;
+    use levelsmith_runtime::schema::{AssetKind, Registry};
 
     use super::*;
 

@@ -6,13 +6,11 @@ use std::sync::Arc;
 use image::{ImageFormat, Rgba, RgbaImage};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{AnimatedSprite, Region, Sprite, Transform};
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::{Edit, EntityText, Scene};
-use levelsmith_runtime::internal::schema::{AssetKind, Fields};
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::Texture;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::PrefabName;
+use levelsmith_runtime::scene::{Edit, EntityText, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, Fields, PrefabName};
 
 use crate::document::placing::written;
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::project::{PROJECT_FILE, ProjectSettings};
-use levelsmith_runtime::internal::scene::Scene;
-use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
+use levelsmith_runtime::scene::Scene;
+use levelsmith_runtime::schema::Value;
 
 use crate::writing::Batch;
 

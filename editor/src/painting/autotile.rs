@@ -2,8 +2,7 @@
 
 use std::collections::HashMap;
 
-use levelsmith_runtime::internal::tiles::{Neighbor, Palette, Role, Rule, Terrain};
-use levelsmith_runtime::tiles::{Cell, Tile, TileGrid};
+use levelsmith_runtime::tiles::{Cell, Neighbor, Palette, Role, Rule, Terrain, Tile, TileGrid};
 
 /// A terrain of one of a layer's tilesets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

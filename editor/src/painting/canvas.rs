@@ -4,12 +4,10 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use levelsmith_runtime::Rect;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::internal::tiles::{Neighbor, Palette};
-use levelsmith_runtime::schema::{EntityId, Field, Record, TilesetName};
-use levelsmith_runtime::tiles::{Cell, Solidity, Tile, TileGrid, TileLayer};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Edit, FieldPath};
+use levelsmith_runtime::schema::{EntityId, Field, Record, TilesetName, Value};
+use levelsmith_runtime::tiles::{Cell, Neighbor, Palette, Solidity, Tile, TileGrid, TileLayer};
 
 use super::autotile::{TerrainId, Terrains};
 use super::{Area, Ink, Stamp};

@@ -1,8 +1,7 @@
 //! The opening that a door cuts in a wall.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::tiles::Neighbor;
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::tiles::{Cell, Neighbor};
 
 use super::{Area, Canvas};
 

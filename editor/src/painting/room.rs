@@ -1,8 +1,7 @@
 //! Rooms: a floor with walls round it.
 
-use levelsmith_runtime::internal::tiles::{Neighbor, Role, Tileset};
 use levelsmith_runtime::schema::TilesetName;
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::tiles::{Cell, Neighbor, Role, Tileset};
 
 use super::autotile::{TerrainId, can_be};
 use super::{Area, Canvas};

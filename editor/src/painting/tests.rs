@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::tiles::{Cell, TileLayer};
 

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use egui::{Button, Response, Ui};
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::{PrefabName, TextureName, TilesetName};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::{AssetKind, PrefabName, TextureName, TilesetName};
 use lucide_icons::Icon;
 
 use super::{Dock, Panel, prefabs};

@@ -1,7 +1,7 @@
 //! Narrows a list of entities down to those with one component.
 
 use egui::Ui;
-use levelsmith_runtime::internal::scene::FieldPath;
+use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::{EntityId, Name};
 use levelsmith_runtime::sim::World;
 use lucide_icons::Icon;

@@ -1,7 +1,7 @@
 //! The places that panels go, each with a strip of titles to choose from.
 
 use egui::{Button, Frame, Margin, Rangef, RichText, Ui};
-use levelsmith_runtime::internal::crash::contain;
+use levelsmith_runtime::crash::contain;
 use serde::{Deserialize, Serialize};
 
 use super::Panel;

@@ -1,8 +1,8 @@
 //! The stack of layers, and the settings of the active one.
 
 use egui::{Align, AtomExt, Button, DragValue, Layout, RichText, ScrollArea, Slider, Ui, vec2};
-use levelsmith_runtime::internal::scene::Edit;
 use levelsmith_runtime::render::Layer;
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
 use lucide_icons::Icon;
 

@@ -2,8 +2,8 @@
 
 use egui::{Button, RichText, Ui};
 use levelsmith_runtime::gameplay::Owner;
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::{FieldInfo, Kind};
 
 use crate::ui;
 use crate::workspace::Tab;

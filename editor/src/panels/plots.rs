@@ -2,7 +2,7 @@
 
 use egui::{Color32, RichText, ScrollArea, Ui, vec2};
 use egui_plot::{HoverPosition, Line, LineStyle, PlotUi, VLine};
-use levelsmith_runtime::internal::replay::Probe;
+use levelsmith_runtime::replay::Probe;
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
 

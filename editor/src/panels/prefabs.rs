@@ -1,8 +1,7 @@
 //! The prefabs that can be placed: click one and then the level, or drag it in.
 
 use egui::{Response, Ui};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::PrefabName;
+use levelsmith_runtime::schema::{AssetKind, PrefabName};
 use lucide_icons::Icon;
 
 use super::{Dock, Panel};

@@ -1,8 +1,7 @@
 //! The errors and warnings that `levelsmith check` would report.
 
 use egui::{AtomExt, Button, RichText, ScrollArea, Ui};
-use levelsmith_runtime::Problem;
-use levelsmith_runtime::internal::Fix;
+use levelsmith_runtime::{Fix, Problem};
 use lucide_icons::Icon;
 
 use super::{Dock, Panel};

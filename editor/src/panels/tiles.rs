@@ -1,9 +1,8 @@
 //! The tile palette: the tools, a tileset's terrains and its tiles.
 
 use egui::{Align, Button, DragValue, Layout, RichText, Ui, vec2};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::internal::tiles::Atlas;
-use levelsmith_runtime::schema::TilesetName;
+use levelsmith_runtime::schema::{AssetKind, TilesetName};
+use levelsmith_runtime::tiles::Atlas;
 use lucide_icons::Icon;
 
 use super::{Dock, Panel};

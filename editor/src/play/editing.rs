@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::replay::Script;
-use levelsmith_runtime::internal::scene::{Edit, EditError, FieldPath, Scene};
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{Field, Record};
+use levelsmith_runtime::replay::Script;
+use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::{Field, Record, Value};
 
 use super::Run;
 use crate::document::arrange::{Mover, tidy};

@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::replay::{
+use levelsmith_runtime::replay::{
     Change, Claim, Effect, Expectation, MarkKind, Recording, TimedChange, When,
 };
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Edit, Level};
+use levelsmith_runtime::schema::AssetKind;
 
 use super::tuning::changes_of;
 use super::{Run, tweaks_between};

@@ -1,8 +1,8 @@
 //! The run's inputs, played under each set of tweaks, so that their metrics can be compared.
 
+use levelsmith_runtime::crash::Crash;
 use levelsmith_runtime::gameplay::Metrics;
-use levelsmith_runtime::internal::crash::Crash;
-use levelsmith_runtime::internal::replay::Script;
+use levelsmith_runtime::replay::Script;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::{Game, TICKS_PER_SECOND};
 

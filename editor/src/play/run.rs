@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use levelsmith_player::{Controls, Screen, play_sounds};
-use levelsmith_runtime::internal::limits::MAX_RECORDED_TICKS;
-use levelsmith_runtime::internal::replay::{Expectation, History, Probe, Script, Timeline};
+use levelsmith_runtime::limits::MAX_RECORDED_TICKS;
+use levelsmith_runtime::replay::{Expectation, History, Probe, Script, Timeline};
 use levelsmith_runtime::sim::{Clock, Game, TICK_SECONDS, World};
 
 use super::editing::Rewrite;
@@ -210,9 +210,8 @@ impl Run {
 
 #[cfg(test)]
 mod tests {
-    use levelsmith_runtime::internal::project::Project;
-    use levelsmith_runtime::internal::scene::Scene;
-    use levelsmith_runtime::scene::Level;
+    use levelsmith_runtime::project::Project;
+    use levelsmith_runtime::scene::{Level, Scene};
     use levelsmith_runtime::schema::Registry;
 
     use super::*;

@@ -1,8 +1,7 @@
 //! A sweep's results as JSON and as CSV.
 
-use levelsmith_runtime::internal::replay::{Axis, Outcome, Probe};
-use levelsmith_runtime::internal::schema::{Fields, Value};
-use levelsmith_runtime::schema::Field;
+use levelsmith_runtime::replay::{Axis, Outcome, Probe};
+use levelsmith_runtime::schema::{Field, Fields, Value};
 use serde::Serialize;
 
 pub struct SweepReport<'a> {

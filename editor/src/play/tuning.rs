@@ -1,8 +1,7 @@
 //! What the user has set up to tune a scene. It is kept with the settings.
 
-use levelsmith_runtime::internal::replay::{Change, Probe};
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::replay::{Change, Probe};
+use levelsmith_runtime::scene::{FieldPath, Level};
 use serde::{Deserialize, Serialize};
 
 use super::{Tweak, tweaks_between};

@@ -3,10 +3,8 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
-use levelsmith_runtime::internal::scene::{Blueprint, Edit, EditError, FieldPath};
-use levelsmith_runtime::internal::schema::{Fields, Value};
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{ComponentInfo, EntityId, PrefabName};
+use levelsmith_runtime::scene::{Blueprint, Edit, EditError, FieldPath, Level};
+use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, PrefabName, Value};
 
 use crate::document::{Transaction, overrides};
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::files::read_bytes;
-use levelsmith_runtime::internal::scene::{FORMAT_VERSION, Scene};
-use levelsmith_runtime::internal::tiles::Tileset;
+use levelsmith_runtime::files::read_bytes;
+use levelsmith_runtime::scene::{FORMAT_VERSION, Scene};
+use levelsmith_runtime::tiles::Tileset;
 use serde::{Deserialize, Serialize};
 
 use crate::document::prefab_log::{PrefabChange, PrefabLog};

@@ -107,7 +107,7 @@ fn work(mut folder: Folder, jobs: &Receiver<Job>, report: &Sender<std::io::Error
 
 #[cfg(test)]
 mod tests {
-    use levelsmith_runtime::internal::scene::Scene;
+    use levelsmith_runtime::scene::Scene;
 
     use super::*;
     use crate::document::prefab_log::{PrefabChange, PrefabLog};

@@ -1,9 +1,8 @@
 //! Finds the fields of an entity that can be dragged in the viewport, at any depth.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
-use levelsmith_runtime::internal::schema::{FieldInfo, Fields, Handle, Kind, StructInfo, Value};
-use levelsmith_runtime::schema::Field;
+use levelsmith_runtime::scene::{Edit, FieldPath};
+use levelsmith_runtime::schema::{Field, FieldInfo, Fields, Handle, Kind, StructInfo, Value};
 use levelsmith_runtime::sim::{Entity, World};
 
 use crate::document::Transaction;

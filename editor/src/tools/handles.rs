@@ -4,9 +4,8 @@ use std::collections::HashSet;
 
 use egui::{Color32, CursorIcon, Painter, Pos2, StrokeKind};
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::internal::schema::Handle;
-use levelsmith_runtime::schema::Record;
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::{Handle, Record};
 use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::{Rect, Vec2};
 

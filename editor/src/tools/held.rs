@@ -3,10 +3,9 @@
 use egui::Painter;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{Facing, Side, Sprite, Transform};
-use levelsmith_runtime::internal::render::sprite_quad;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
-use levelsmith_runtime::internal::schema::{Handle, Value};
-use levelsmith_runtime::schema::Field;
+use levelsmith_runtime::render::sprite_quad;
+use levelsmith_runtime::scene::{Edit, FieldPath};
+use levelsmith_runtime::schema::{Field, Handle, Value};
 use levelsmith_runtime::sim::{Entity, World};
 
 use super::ToolContext;

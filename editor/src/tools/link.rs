@@ -2,8 +2,7 @@
 
 use egui::{Color32, CursorIcon, Painter};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::schema::{Kind, Value};
-use levelsmith_runtime::schema::{EntityId, Field};
+use levelsmith_runtime::schema::{EntityId, Field, Kind, Value};
 use levelsmith_runtime::sim::{Entity, World};
 
 use super::ToolContext;

@@ -2,8 +2,7 @@
 
 use egui::{Painter, Shape};
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::schema::{Handle, Value};
-use levelsmith_runtime::schema::Field;
+use levelsmith_runtime::schema::{Field, Handle, Value};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::ToolContext;

@@ -17,7 +17,7 @@ pub mod tiles;
 
 use egui::{Modifiers, Painter, Pos2};
 use levelsmith_player::Screen;
-use levelsmith_runtime::internal::scene::FieldPath;
+use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::{PrefabName, TextureName};
 use levelsmith_runtime::{Rect, Vec2};
 pub use place::PlaceTool;

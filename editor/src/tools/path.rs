@@ -5,8 +5,7 @@ use std::rc::Rc;
 use egui::{Color32, Painter};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::schema::Handle;
-use levelsmith_runtime::schema::Field;
+use levelsmith_runtime::schema::{Field, Handle};
 use lucide_icons::Icon;
 
 use super::ToolContext;

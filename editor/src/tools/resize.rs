@@ -2,7 +2,7 @@
 
 use egui::{CursorIcon, Painter};
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::Field;
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};

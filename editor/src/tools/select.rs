@@ -2,7 +2,7 @@
 
 use egui::{Painter, StrokeKind};
 use levelsmith_runtime::gameplay::Weapon;
-use levelsmith_runtime::internal::scene::FieldPath;
+use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};

@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Painter, StrokeKind};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::render::sprite_quad;
+use levelsmith_runtime::render::sprite_quad;
 
 use super::{Tool, ToolContext, ToolId};
 use crate::document::placing::Slab;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Weak};
 
 use egui::{Align2, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::Quad;
 use lucide_icons::Icon;
 

@@ -59,7 +59,7 @@ pub fn game_hint(world: &World) -> String {
 
 #[cfg(test)]
 mod tests {
-    use levelsmith_runtime::internal::project::Project;
+    use levelsmith_runtime::project::Project;
     use levelsmith_runtime::schema::Registry;
 
     use super::*;

@@ -5,10 +5,9 @@ use egui::{
 };
 use levelsmith_player::Screen;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::tiles::Atlas;
 use levelsmith_runtime::render::Quad;
 use levelsmith_runtime::schema::Color;
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::tiles::{Atlas, Cell};
 
 use super::{Palette, paint_quads};
 use crate::painting::Area;

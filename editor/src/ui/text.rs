@@ -3,9 +3,11 @@
 use std::sync::Arc;
 
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextWrapping};
-use egui::{Align2, Color32, Context, FontId, Galley, Id, Key, Painter, Pos2};
-use egui::{Response, RichText, TextEdit, Ui, vec2};
-use levelsmith_runtime::internal::scene::FieldPath;
+use egui::{
+    Align2, Color32, Context, FontId, Galley, Id, Key, Painter, Pos2, Response, RichText, TextEdit,
+    Ui, vec2,
+};
+use levelsmith_runtime::scene::FieldPath;
 use lucide_icons::Icon;
 
 use super::theme::icon_font;

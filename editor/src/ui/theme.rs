@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use egui::epaint::text::VariationCoords;
-use egui::{Color32, Context, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin};
-use egui::{RichText, Stroke, Style, TextStyle, Theme, Ui, vec2};
+use egui::{
+    Color32, Context, FontData, FontDefinitions, FontFamily, FontId, FontTweak, Margin, RichText,
+    Stroke, Style, TextStyle, Theme, Ui, vec2,
+};
 
 const SEMIBOLD: &str = "semibold";
 const ICONS: &str = "icons";

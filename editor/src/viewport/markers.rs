@@ -1,10 +1,8 @@
 //! The entities that have a place and no sprite.
 
 use levelsmith_runtime::gameplay::{Sprite, Transform};
-use levelsmith_runtime::internal::render::SpatialIndex;
-use levelsmith_runtime::internal::sim::Edition;
-use levelsmith_runtime::render::Layer;
-use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::render::{Layer, SpatialIndex};
+use levelsmith_runtime::sim::{Edition, Entity, World};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::picking::shape;

@@ -2,8 +2,7 @@
 
 use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Owner, Sprite, Transform};
-use levelsmith_runtime::internal::render::sprite_quad;
-use levelsmith_runtime::render::{Layer, NodeId, Quad};
+use levelsmith_runtime::render::{Layer, NodeId, Quad, sprite_quad};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
 use levelsmith_runtime::{Rect, Vec2};

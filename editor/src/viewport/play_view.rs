@@ -4,7 +4,7 @@ use egui::{
     Align2, Button, Color32, CursorIcon, Painter, Response, RichText, StrokeKind, Ui, vec2,
 };
 
-use levelsmith_runtime::internal::replay::Trace;
+use levelsmith_runtime::replay::Trace;
 
 use crate::commands;
 

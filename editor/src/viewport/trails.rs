@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
 use levelsmith_player::Screen;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::replay::{MoverKind, Timeline, Trail};
+use levelsmith_runtime::replay::{MoverKind, Timeline, Trail};
 
 use crate::play::Run;
 use crate::ui::Palette;

@@ -5,9 +5,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::project::{AssetRename, Project};
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::project::{AssetRename, Project};
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::tiles::TileLayer;
 
 use super::{Tab, Workspace, sample};

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::scene::{FileMerge, Marked, Side};
-use levelsmith_runtime::internal::syntax::CONFLICT_MARKER;
+use levelsmith_runtime::files;
+use levelsmith_runtime::scene::{FileMerge, Marked, Side};
+use levelsmith_runtime::syntax::CONFLICT_MARKER;
 
 use super::saving::AfterSave;
 use super::{Tab, Workspace};

@@ -20,7 +20,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use action::{Actions, Change};
-use levelsmith_runtime::internal::crash::contain;
+use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::schema::Registry;
 pub use settings::Settings;
 pub use tab::{Tab, TabId, Target};

@@ -5,12 +5,10 @@ use std::sync::{Arc, Weak};
 
 use egui::Ui;
 use egui::mutex::Mutex;
-use levelsmith_runtime::internal::files::is_same_file;
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::Scene;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::files::is_same_file;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 
 use super::tab::{Picture, stage_of};

@@ -5,11 +5,9 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::{EditError, Merge, Scene, Side};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::PrefabName;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{EditError, Level, Merge, Scene, Side};
+use levelsmith_runtime::schema::{AssetKind, PrefabName};
 
 use super::saving::AfterSave;
 use super::{Tab, TabId, Workspace, sample};

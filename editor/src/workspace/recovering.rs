@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
-use levelsmith_runtime::internal::files::is_same_file;
-use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::files::is_same_file;
+use levelsmith_runtime::scene::Scene;
 
 use super::{Tab, Workspace};
 use crate::dialogs::{Question, TilesetEditor};

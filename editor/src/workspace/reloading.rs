@@ -1,6 +1,6 @@
 //! Merges outside changes with unsaved edits.
 
-use levelsmith_runtime::internal::scene::{Merge, Scene};
+use levelsmith_runtime::scene::{Merge, Scene};
 
 use super::{TabId, Workspace};
 use crate::dialogs::Conflicts;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use egui::Ui;
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::AssetKind;
 
 use super::tab::{Destination, SaveReport};
 use super::{Tab, TabId, Workspace};

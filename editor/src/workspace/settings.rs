@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::scene::FORMAT_VERSION;
+use levelsmith_runtime::scene::FORMAT_VERSION;
 use levelsmith_runtime::{Problem, Problems};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -58,8 +58,7 @@ impl Default for Settings {
             cell_size: 16,
             shows_overlay: false,
             shows_trails: true,
-            history_mib: (levelsmith_runtime::internal::replay::History::DEFAULT_MEMORY_CAP >> 20)
-                as u32,
+            history_mib: (levelsmith_runtime::replay::History::DEFAULT_MEMORY_CAP >> 20) as u32,
             tunings: BTreeMap::new(),
             is_light: false,
             window_size: None,

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::files::is_same_file;
-use levelsmith_runtime::internal::project::PROJECT_FILE;
-use levelsmith_runtime::internal::replay::Recording;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::files::is_same_file;
+use levelsmith_runtime::project::PROJECT_FILE;
+use levelsmith_runtime::replay::Recording;
+use levelsmith_runtime::schema::AssetKind;
 
 use super::Workspace;
 use crate::dialogs::{FileRequest, SaveRecording};

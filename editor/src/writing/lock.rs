@@ -9,7 +9,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use levelsmith_runtime::internal::files::follow_links;
+use levelsmith_runtime::files::follow_links;
 use same_file::Handle;
 
 use super::discard;

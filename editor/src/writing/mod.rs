@@ -24,8 +24,7 @@ use std::{fs, io};
 
 pub use batch::Batch;
 pub use copies::{Copies, Existing};
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::{Problem, Problems, files};
 use lock::Lock;
 pub use lock::is_leftover;
 pub use seal::{Seal, checksum};

@@ -6,7 +6,7 @@ use egui::{
     Color32, Context, IconData, Key, Sense, Ui, ViewportBuilder, ViewportCommand, WidgetInfo,
 };
 use levelsmith_runtime::gameplay::{CameraView, Progress};
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::{Clock, Game, HotReload, TICK_SECONDS};
@@ -14,8 +14,10 @@ use levelsmith_runtime::{Problems, Rect};
 
 use crate::hud::paint_ending_hint;
 use crate::keys::Keys;
-use crate::{Controls, EguiBackend, Screen, follow, paint_hud, play_sounds};
-use crate::{follow_keys, paint_banner, stale_file_text};
+use crate::{
+    Controls, EguiBackend, Screen, follow, follow_keys, paint_banner, paint_hud, play_sounds,
+    stale_file_text,
+};
 
 const BACKGROUND: Color32 = Color32::from_rgb(14, 13, 22);
 

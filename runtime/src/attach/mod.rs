@@ -42,7 +42,6 @@ impl Game {
     ///
     /// # Errors
     /// There is no free port, or `folder` cannot be written.
-    #[doc(hidden)]
     pub fn allow_attach_in(&mut self, folder: &Path) -> io::Result<()> {
         self.link = Link::open(self.level(), folder)?;
         Ok(())

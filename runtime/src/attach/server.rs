@@ -1,12 +1,11 @@
 //! Accepts clients. Each gets a thread that does all its waiting, reading and writing; the game's
 //! own thread only runs the short jobs that those send it.
 
-use std::io;
 use std::net::{Ipv4Addr, Shutdown, TcpListener, TcpStream};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, Weak, mpsc};
-use std::thread;
 use std::time::Duration;
+use std::{io, thread};
 
 use super::announcement::{Announcement, Posted};
 use super::connection;

@@ -58,7 +58,6 @@ impl AnimatedSprite {
     }
 
     /// The current frame on a sheet that is `width` by `height`, given the `first`.
-    #[doc(hidden)]
     pub fn region(&self, first: Option<Region>, [width, height]: [u32; 2]) -> Region {
         let strip = Region { x: 0, y: 0, width: (width / self.frame_count.max(1)).max(1), height };
         let first = first.unwrap_or(strip);

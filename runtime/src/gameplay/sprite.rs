@@ -119,13 +119,11 @@ impl Sprite {
     }
 
     /// A brick wall of `size`, at the height of walls.
-    #[doc(hidden)]
     pub fn wall(size: Vec2) -> Self {
         Self { render_size: Some(size), fill: Fill::Repeat, ..Self::texture("wall") }
     }
 
     /// A stone floor of `size`, below everything else.
-    #[doc(hidden)]
     pub fn floor(size: Vec2) -> Self {
         Self { texture_name: "floor".into(), z_position: 0.0, ..Self::wall(size) }
     }

@@ -94,7 +94,6 @@ impl World {
     }
 
     /// What the `Transform` of `entity` is relative to, unless that is the world.
-    #[doc(hidden)]
     pub fn parent_placement(&self, entity: Entity) -> Option<Transform> {
         let above = |child: &Entity| {
             // An owner places what it holds in world space.

@@ -55,7 +55,6 @@ impl Health {
     }
 
     /// Whether the last hit is less than `ticks` old on the tick `now`.
-    #[doc(hidden)]
     pub fn was_hit_within(&self, ticks: u64, now: u64) -> bool {
         self.last_hit_at.is_some_and(|tick| now.saturating_sub(tick) < ticks)
     }

@@ -100,8 +100,7 @@ pub(super) fn names(root: Option<&Path>, kind: AssetKind) -> Vec<String> {
             }
             _ => true,
         };
-        let files =
-            walkdir::WalkDir::new(root).into_iter().filter_entry(is_searched);
+        let files = walkdir::WalkDir::new(root).into_iter().filter_entry(is_searched);
         names.extend(files.flatten().filter_map(|file| kind.name_of(root, file.path())));
     }
     names.sort();

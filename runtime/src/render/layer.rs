@@ -75,7 +75,6 @@ impl Default for Layer {
 
 impl Layer {
     /// The fields that are not at their default, for [`EntityText`](crate::scene::EntityText).
-    #[doc(hidden)]
     pub fn fields(&self) -> Fields {
         given_fields(self)
     }
@@ -109,7 +108,6 @@ pub struct OnLayer {
 
 impl World {
     /// The layer that `entity` is, or is on: by itself, else through its owner or its parent.
-    #[doc(hidden)]
     pub fn layer_entity(&self, entity: Entity) -> Option<Entity> {
         // A cycle is an error, but the editor still shows such a scene.
         const LONGEST_CHAIN: usize = MAX_HIERARCHY_DEPTH + 2;

@@ -17,7 +17,6 @@ mod texture;
 mod tiles;
 mod view;
 
-pub(crate) use internal::*;
 pub(crate) use layer::register;
 pub use layer::{Layer, OnLayer};
 pub use node::{DrawOrder, Node, NodeId, Quad};
@@ -28,8 +27,6 @@ pub use system::{RenderSystem, RenderingBackend};
 pub use texture::Texture;
 pub use view::View;
 
-pub(crate) mod internal {
-    pub use super::software::{Picture, SoftwareBackend};
-    pub use super::spatial::SpatialIndex;
-    pub use super::sprites::sprite_quad;
-}
+pub use software::{Picture, SoftwareBackend};
+pub use spatial::SpatialIndex;
+pub use sprites::sprite_quad;

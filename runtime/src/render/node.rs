@@ -34,7 +34,6 @@ impl Quad {
     const MOST_PIECES_A_SIDE: f32 = 256.0;
 
     /// All of `texture`, or plain `color`, once.
-    #[doc(hidden)]
     pub fn new(corners: [Vec2; 4], texture: Option<Texture>, color: Color) -> Self {
         let source = Rect::between(Vec2::ZERO, texture.as_ref().map_or(Vec2::ONE, Texture::size));
         Self { corners, texture, source, repeats: Vec2::ONE, color, is_additive: false }
@@ -46,7 +45,6 @@ impl Quad {
     }
 
     /// Where `point` lies on it: from (0, 0) at the first corner to (1, 1) at the third.
-    #[doc(hidden)]
     pub fn fraction_at(&self, point: Vec2) -> Vec2 {
         let [origin, right, _, below] = self.corners;
         let (across, down, offset) = (right - origin, below - origin, point - origin);
@@ -54,7 +52,6 @@ impl Quad {
     }
 
     /// Whether `point` lies on it.
-    #[doc(hidden)]
     pub fn contains(&self, point: Vec2) -> bool {
         Rect::between(Vec2::ZERO, Vec2::ONE).contains(self.fraction_at(point))
     }
@@ -103,13 +100,11 @@ pub struct NodeId {
 
 impl NodeId {
     /// The node of `entity`'s sprite.
-    #[doc(hidden)]
     pub fn sprite(entity: Entity) -> Self {
         Self { entity, part: 0 }
     }
 
     /// Whether it is a light, a shadow or particles, which belong to no entity.
-    #[doc(hidden)]
     pub fn is_effect(self) -> bool {
         self.entity == Entity::DANGLING
     }

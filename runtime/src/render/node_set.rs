@@ -19,7 +19,6 @@ pub struct NodeSet {
 
 impl NodeSet {
     /// The nodes that may show in `visible`, in no fixed order.
-    #[doc(hidden)]
     pub fn near(&self, visible: Rect) -> impl Iterator<Item = NodeId> {
         self.index.near(visible)
     }
@@ -52,7 +51,6 @@ impl NodeSet {
 
     /// A few quads that look like all nodes [`within`](Self::within) `view`, whose units are pixels.
     /// `None` unless those are a distant crowd that holds still. Call it once a frame.
-    #[doc(hidden)]
     pub fn overview(&mut self, view: View) -> Option<Vec<Quad>> {
         let mut overview = std::mem::take(&mut self.overview);
         let quads = overview.quads(self, view);

@@ -74,7 +74,6 @@ impl RenderSystem {
     }
 
     /// [`update`](Self::update) for tile layers alone, without those that hold values.
-    #[doc(hidden)]
     pub fn update_tiles(&mut self, world: &World, backend: &mut impl RenderingBackend) {
         self.tiles.update(world, false, backend);
     }

@@ -20,7 +20,6 @@ impl Texture {
     }
 
     /// The magenta checks that stand in for a missing texture.
-    #[doc(hidden)]
     pub fn placeholder() -> Self {
         static PLACEHOLDER: LazyLock<Texture> = LazyLock::new(|| {
             let checks = [Rgba([255, 0, 255, 255]), Rgba([30, 0, 30, 255])];
@@ -65,7 +64,6 @@ impl Texture {
     }
 
     /// The pixel at `point`, or the nearest one inside.
-    #[doc(hidden)]
     pub fn pixel(&self, point: Vec2) -> [u8; 4] {
         let [width, height] = self.dimensions();
         self.image.get_pixel((point.x as u32).min(width - 1), (point.y as u32).min(height - 1)).0

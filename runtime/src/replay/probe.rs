@@ -5,8 +5,9 @@ use std::str::FromStr;
 
 use crate::gameplay::Metrics;
 use crate::scene::FieldPath;
-use crate::schema::{AssetKind, EntityId, Field, FieldInfo, Name, Value};
-use crate::schema::{did_you_mean, struct_info};
+use crate::schema::{
+    AssetKind, EntityId, Field, FieldInfo, Name, Value, did_you_mean, struct_info,
+};
 use crate::sim::{Game, World};
 
 /// What a plot or an expectation looks at.

@@ -11,8 +11,10 @@ use crate::gameplay::Input;
 use crate::limits::MAX_RECORDED_TICKS;
 use crate::problem::{Problem, Problems, Severity};
 use crate::scene::{FORMAT_VERSION, Level, read_file_struct};
-use crate::schema::{Field, FieldInfo, Fields, Kind, Reader, StructInfo, Value};
-use crate::schema::{Registry, did_you_mean, given_fields, quoted, struct_info};
+use crate::schema::{
+    Field, FieldInfo, Fields, Kind, Reader, Registry, StructInfo, Value, did_you_mean,
+    given_fields, quoted, struct_info,
+};
 use crate::sim::{Frame, Inputs};
 use crate::syntax::{Node, Number};
 

@@ -131,7 +131,6 @@ impl Level {
     /// # Errors
     /// One of them names no entity, needs an id that is taken, or sets a value that the schema
     /// refuses. Components and fields that the schema lacks take any RON.
-    #[doc(hidden)]
     pub fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Self, EditError> {
         let mut level = self.clone();
         let edits: Vec<_> = edits.into_iter().collect();
@@ -141,7 +140,6 @@ impl Level {
     }
 
     /// The text of the listed entity `id`, with each reference that `remap` knows replaced.
-    #[doc(hidden)]
     pub fn entity_text(
         &self,
         id: &str,

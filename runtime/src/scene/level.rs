@@ -25,16 +25,13 @@ pub struct Level {
     /// The scene's file, as messages name it.
     pub path: PathBuf,
     /// The scene's text.
-    #[doc(hidden)]
     pub scene: Scene,
     /// Where its components, prefabs and textures come from.
-    #[doc(hidden)]
     pub project: Arc<Project>,
 }
 
 impl Level {
     /// A level from its parts.
-    #[doc(hidden)]
     pub fn new(path: impl Into<PathBuf>, scene: Scene, project: Arc<Project>) -> Self {
         Self { path: path.into(), scene, project }
     }
@@ -55,7 +52,6 @@ impl Level {
     ///
     /// # Errors
     /// The file is not a scene.
-    #[doc(hidden)]
     pub fn open_tolerantly(
         path: impl AsRef<Path>,
         registry: impl Into<Arc<Registry>>,
@@ -67,13 +63,11 @@ impl Level {
 
     /// This level with another text.
     #[must_use]
-    #[doc(hidden)]
     pub fn with_scene(&self, scene: Scene) -> Self {
         Self { scene, ..self.clone() }
     }
 
     /// Whether both have one text, one path and the very same project.
-    #[doc(hidden)]
     pub fn is_same(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.project, &other.project)
             && self.path == other.path
@@ -81,19 +75,16 @@ impl Level {
     }
 
     /// Whether its file is a prefab.
-    #[doc(hidden)]
     pub fn is_prefab(&self) -> bool {
         self.path.to_string_lossy().ends_with(AssetKind::Prefab.extension())
     }
 
     /// The components and systems of its project.
-    #[doc(hidden)]
     pub fn registry(&self) -> &Registry {
         self.project.registry()
     }
 
     /// The files whose change would change this level, whether or not they exist.
-    #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.project.files();
         files.push(self.path.clone());
@@ -101,21 +92,18 @@ impl Level {
     }
 
     /// The listed entity `id`, then the entities inside it if it is a prefab instance.
-    #[doc(hidden)]
     pub fn blueprints(&self, id: &str) -> Vec<Blueprint> {
         let resolve = |(place, entry)| Resolver::new(&self.project, &[]).resolve(place, entry);
         self.scene.entry(id).map(resolve).unwrap_or_default()
     }
 
     /// The entity `id`, which may lie inside a prefab instance.
-    #[doc(hidden)]
     pub fn blueprint(&self, id: &str) -> Option<Blueprint> {
         let blueprints = self.blueprints(self.scene.listed_for(id)?);
         blueprints.into_iter().find(|blueprint| blueprint.id.as_str() == id)
     }
 
     /// The authored value at `path`, or its default.
-    #[doc(hidden)]
     pub fn value(&self, path: &FieldPath) -> Option<Value> {
         let info = self.registry().find(&path.component)?;
         let component = info.complete(self.blueprint(&path.entity)?.component(info.id())?);
@@ -123,7 +111,6 @@ impl Level {
     }
 
     /// The text that this file has at `path`, if it says anything there.
-    #[doc(hidden)]
     pub fn written(&self, path: &FieldPath) -> Option<String> {
         let (_, entry) = self.scene.entry_for(&path.entity)?;
         let mut steps = steps_to_entity(&entry.id, &path.entity);
@@ -139,7 +126,6 @@ impl Level {
     }
 
     /// The components that this file gives `id` and the registry does not know, with their text.
-    #[doc(hidden)]
     pub fn unknown_components(&self, id: &EntityId) -> Vec<(String, String)> {
         let Some((_, entry)) = self.scene.entry_for(id) else { return Vec::new() };
         let Ok(tree) = entry.outline_tree() else { return Vec::new() };
@@ -158,7 +144,6 @@ impl Level {
     ///
     /// # Errors
     /// The schema has no such component or field. The entity is not looked up.
-    #[doc(hidden)]
     pub fn describe(&self, path: &FieldPath) -> Result<(FieldPath, FieldInfo), EditError> {
         let registry = self.registry();
         let component = registry.find(&path.component).ok_or_else(|| {

@@ -24,19 +24,14 @@ mod size;
 mod text;
 
 pub(crate) use header::{read_file_struct, read_header, set_in_file_struct};
-pub(crate) use internal::*;
 pub use level::Level;
 pub use plain::{PlainEntity, PlainScene};
 pub(crate) use prefab::Prefab;
 use resolve::Resolver;
 
-pub(crate) mod internal {
-    pub use super::blueprint::{Blueprint, Order};
-    pub use super::edit::{Edit, EditError, EntityText};
-    pub use super::header::FORMAT_VERSION;
-    pub use super::merge::{
-        Conflict, FileMerge, Marked, MarkerStyle, Markers, Merge, Side, merge_files,
-    };
-    pub use super::path::{FieldPath, PathError};
-    pub use super::text::Scene;
-}
+pub use blueprint::{Blueprint, Order};
+pub use edit::{Edit, EditError, EntityText};
+pub use header::FORMAT_VERSION;
+pub use merge::{Conflict, FileMerge, Marked, MarkerStyle, Markers, Merge, Side, merge_files};
+pub use path::{FieldPath, PathError};
+pub use text::Scene;

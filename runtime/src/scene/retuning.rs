@@ -10,7 +10,6 @@ use crate::schema::{ComponentId, EntityId, Name, Value};
 
 impl Level {
     /// The errors that it has and `earlier` has not.
-    #[doc(hidden)]
     pub fn new_errors(&self, earlier: &Self) -> Vec<Problem> {
         let numbers_matter = self.registry().checks().iter().any(|check| check.reads_numbers);
         if !numbers_matter && self.is_retuning_of(earlier) {
@@ -27,7 +26,6 @@ impl Level {
     }
 
     /// Whether it differs from `earlier` in well-formed numbers and flags alone.
-    #[doc(hidden)]
     pub fn is_retuning_of(&self, earlier: &Self) -> bool {
         let is_retuned = |id: &EntityId| {
             let Some((place, entry)) = self.scene.entry(id) else { return false };

@@ -52,7 +52,6 @@ impl ComponentInfo {
     /// What a running game has to take when the authored fields go from `old` to `new`, in the
     /// order in which to assign them. An amount that only followed its capacity is left out, so
     /// that the wounded are not healed.
-    #[doc(hidden)]
     pub fn changes(&self, old: &Fields, new: &Fields) -> Fields {
         let old = self.complete(old);
         let new = self.complete(new);

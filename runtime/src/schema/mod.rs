@@ -57,7 +57,6 @@ pub use field::{PrefabName, SceneName, SoundName, TextureName, TilesetName};
 pub(crate) use file::unlimited;
 pub(crate) use gauge::Gauge;
 pub(crate) use info::{given_fields, struct_info};
-pub(crate) use internal::*;
 pub use levelsmith_derive::{Component, Field};
 pub(crate) use names::did_you_mean;
 pub(crate) use names::{nearest, suggestion};
@@ -68,10 +67,8 @@ pub(crate) use storage::Described;
 pub use value::Name;
 pub(crate) use write::quoted;
 
-pub(crate) mod internal {
-    pub use super::file::SchemaFile;
-    pub use super::info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
-    pub use super::names::Identifiers;
-    pub use super::registry::ComponentId;
-    pub use super::value::{Fields, Value};
-}
+pub use file::SchemaFile;
+pub use info::{AssetKind, FieldInfo, Handle, Kind, StructInfo};
+pub use names::Identifiers;
+pub use registry::ComponentId;
+pub use value::{Fields, Value};

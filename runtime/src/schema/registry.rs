@@ -34,37 +34,31 @@ pub struct ComponentInfo {
 
 impl ComponentInfo {
     /// Its place in the registry.
-    #[doc(hidden)]
     pub fn id(&self) -> ComponentId {
         self.id
     }
 
     /// Its name in files.
-    #[doc(hidden)]
     pub fn name(&self) -> &Name {
         &self.schema.name
     }
 
     /// Its fields.
-    #[doc(hidden)]
     pub fn schema(&self) -> &Arc<StructInfo> {
         &self.schema
     }
 
     /// Whether only a running game adds it.
-    #[doc(hidden)]
     pub fn is_runtime(&self) -> bool {
         self.runtime
     }
 
     /// Whether a schema file describes it, with no Rust type behind it.
-    #[doc(hidden)]
     pub fn is_described(&self) -> bool {
         matches!(self.storage, Storage::Described(_))
     }
 
     /// Every field, with defaults for those that `given` leaves out.
-    #[doc(hidden)]
     pub fn complete(&self, given: &Fields) -> Fields {
         self.storage.complete(given)
     }
@@ -82,7 +76,6 @@ impl ComponentInfo {
     }
 
     /// What the component has to say about `entity` right now.
-    #[doc(hidden)]
     pub fn remarks(&self, world: &World, entity: Entity) -> Vec<Remark> {
         let Some(explain) = self.explain else { return Vec::new() };
         // The inspector has to stay, since it may take an edit to end the panic.
@@ -91,7 +84,6 @@ impl ComponentInfo {
     }
 
     /// What the overlay draws for the component on `entity` right now.
-    #[doc(hidden)]
     pub fn guides(&self, world: &World, entity: Entity) -> Vec<Guide> {
         self.guides.map(|guides| guides(world, entity)).unwrap_or_default()
     }
@@ -197,7 +189,6 @@ impl Registry {
     }
 
     /// The game's own input actions.
-    #[doc(hidden)]
     pub fn actions(&self) -> &[Action] {
         &self.actions
     }
@@ -216,7 +207,6 @@ impl Registry {
     }
 
     /// Every component type, in the order in which they were added.
-    #[doc(hidden)]
     pub fn components(&self) -> impl Iterator<Item = &ComponentInfo> {
         self.components.iter().filter(|info| self.by_name.get(info.name()) == Some(&info.id))
     }
@@ -227,7 +217,6 @@ impl Registry {
     }
 
     /// The component that a file means by `spelling`: `WeaponComponent` finds `Weapon`.
-    #[doc(hidden)]
     pub fn find(&self, spelling: &str) -> Option<&ComponentInfo> {
         if let Some(id) = self.by_name.get(spelling) {
             return Some(&self[*id]);

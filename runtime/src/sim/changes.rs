@@ -62,14 +62,12 @@ impl ChangeLog {
 
 impl World {
     /// A name for the world as it is now.
-    #[doc(hidden)]
     pub fn edition(&self) -> Edition {
         self.log.edition()
     }
 
     /// What [`Game::update`](super::Game::update) has changed since `edition`. `None` if anything
     /// may have changed: that was another world or long ago, a tick has run, or an asset is new.
-    #[doc(hidden)]
     pub fn changes_since(&self, edition: Edition) -> Option<Changes> {
         let mut all = Changes::default();
         if edition != self.edition() {

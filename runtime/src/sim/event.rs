@@ -39,7 +39,6 @@ impl Event {
     }
 
     /// Its data.
-    #[doc(hidden)]
     pub fn fields(&self) -> &Fields {
         &self.fields
     }

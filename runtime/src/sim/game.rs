@@ -62,7 +62,6 @@ impl Game {
 
     /// Like [`new`](Self::new), for a program that has to outlive a system's panic. After one,
     /// [`crash`](Self::crash) tells of it, and ticks pass with nothing happening.
-    #[doc(hidden)]
     pub fn guarded(level: Level) -> Self {
         let mut game = Self { is_guarded: true, ..Self::of(level.spawn_unposed(), level) };
         game.guard(|game| game.world.pose());
@@ -70,7 +69,6 @@ impl Game {
     }
 
     /// The panic that has stopped a [`guarded`](Self::guarded) game.
-    #[doc(hidden)]
     pub fn crash(&self) -> Option<&Crash> {
         self.crash.as_ref()
     }
@@ -85,7 +83,6 @@ impl Game {
     }
 
     /// Spawns `level`, and gives all that [`Level::check`] would.
-    #[doc(hidden)]
     pub fn checked(level: Level) -> (Self, Vec<Problem>) {
         let (world, problems) = level.spawn_checked();
         (Self::of(world, level), problems)
@@ -107,7 +104,6 @@ impl Game {
     }
 
     /// Whether tools can attach to it. They are answered only while [`step`](Self::step) is called.
-    #[doc(hidden)]
     pub fn allows_attach(&self) -> bool {
         self.link.is_open()
     }
@@ -146,7 +142,6 @@ impl Game {
     /// Levels are told apart by their paths. One that is not running is kept for when an exit leads
     /// there, and only its project's prefabs and textures act at once. The running level's text
     /// under a new path is that level, saved elsewhere.
-    #[doc(hidden)]
     pub fn update(&mut self, mut level: Level) {
         if !is_same_file(&level.path, &self.level.path) && level.scene != self.level.scene {
             let running = Level { project: level.project.clone(), ..self.level.clone() };
@@ -164,7 +159,6 @@ impl Game {
     }
 
     /// Becomes `snapshot`. Tools that are attached stay so.
-    #[doc(hidden)]
     pub fn go_back_to(&mut self, snapshot: Self) {
         *self = Self { link: std::mem::take(&mut self.link), ..snapshot };
     }

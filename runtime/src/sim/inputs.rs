@@ -32,7 +32,6 @@ impl Inputs {
     ///
     /// # Errors
     /// It has errors.
-    #[doc(hidden)]
     pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
         Recording::parse(text, file).map(|(recording, warnings)| (recording.inputs, warnings))
     }

@@ -27,15 +27,12 @@ pub use hot_reload::HotReload;
 pub(crate) use inputs::Frame;
 pub use inputs::Inputs;
 pub use insight::{Figure, Guide, GuideKind, Remark};
-pub(crate) use internal::*;
 pub use system::System;
 pub(crate) use world::Among;
 pub use world::{Identity, World};
 
-pub(crate) mod internal {
-    pub use super::changes::{Changes, Edition};
-    pub use super::resources::Derived;
-}
+pub use changes::{Changes, Edition};
+pub use resources::Derived;
 
 #[cfg(feature = "attach")]
 use crate::attach::Link;

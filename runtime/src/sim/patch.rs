@@ -136,7 +136,6 @@ impl World {
 
     /// Writes one field, run-time ones too, as an edit from outside the systems. Says whether
     /// there is such a field.
-    #[doc(hidden)]
     pub fn assign(&mut self, path: &FieldPath, value: Value) -> bool {
         let project = self.project.clone();
         let assigned = (|| {

@@ -84,7 +84,6 @@ impl World {
     }
 
     /// The cached `T`, built now if it is out of date.
-    #[doc(hidden)]
     pub fn derived<T: Derived>(&self) -> Arc<T> {
         let build = || Built {
             value: Arc::new(T::build(self)),

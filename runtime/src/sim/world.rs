@@ -25,7 +25,6 @@ pub struct Identity {
     /// Its id in the scene, or `stem#N` if the game spawned it.
     pub id: EntityId,
     /// Its position in scene order.
-    #[doc(hidden)]
     pub order: Order,
 }
 
@@ -61,7 +60,6 @@ pub(super) struct Counters {
 
 impl World {
     /// An empty world before its first tick.
-    #[doc(hidden)]
     pub fn new(project: Arc<Project>) -> Self {
         Self {
             ecs: hecs::World::new(),
@@ -79,7 +77,6 @@ impl World {
     }
 
     /// Where its components, prefabs and textures come from.
-    #[doc(hidden)]
     pub fn project(&self) -> &Arc<Project> {
         &self.project
     }
@@ -90,7 +87,6 @@ impl World {
     }
 
     /// Runs the next tick.
-    #[doc(hidden)]
     pub fn step(&mut self) {
         self.pass_tick();
         let project = self.project.clone();
@@ -134,7 +130,6 @@ impl World {
     }
 
     /// Puts things where they belong, without letting time pass.
-    #[doc(hidden)]
     pub fn pose(&mut self) {
         self.pose_among(None);
     }
@@ -180,7 +175,6 @@ impl World {
     }
 
     /// All of `entity`'s components, for reading several with one look-up.
-    #[doc(hidden)]
     pub fn view(&self, entity: Entity) -> Option<EntityRef<'_>> {
         self.ecs.entity(entity).ok()
     }
@@ -239,7 +233,6 @@ impl World {
     }
 
     /// The components of `entity` as data, in the registry's order.
-    #[doc(hidden)]
     pub fn components(&self, entity: Entity) -> Vec<(&ComponentInfo, Fields)> {
         let Some(view) = self.view(entity) else { return Vec::new() };
         let known = view.component_types().filter_map(|id| self.project.registry().of_type(id));
@@ -253,7 +246,6 @@ impl World {
     }
 
     /// The value that is at `path` now.
-    #[doc(hidden)]
     pub fn value(&self, path: &FieldPath) -> Option<Value> {
         let info = self.project.registry().find(&path.component)?;
         let component = info.storage.read(self.view(self.entity(&path.entity)?)?)?;

@@ -62,7 +62,6 @@ pub enum RenderOrder {
 
 impl RenderOrder {
     /// Cells are drawn by ascending rank.
-    #[doc(hidden)]
     pub fn rank(self, cell: Cell) -> Cell {
         let sign = |ascends: bool| if ascends { 1 } else { -1 };
         Cell::new(
@@ -107,13 +106,11 @@ impl TileLayer {
     }
 
     /// The fields that are not at their default, for [`EntityText::new`].
-    #[doc(hidden)]
     pub fn fields(&self) -> Fields {
         given_fields(self)
     }
 
     /// An entity of this, which with `layer` is a layer of its own.
-    #[doc(hidden)]
     pub fn entity_text(&self, layer: Option<&Layer>) -> EntityText {
         let layer = layer.map(|layer| (Layer::NAME, layer.fields()));
         EntityText::new(None, layer.into_iter().chain([(Self::NAME, self.fields())]))

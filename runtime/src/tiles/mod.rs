@@ -20,18 +20,15 @@ mod tileset;
 
 pub(crate) use grid::Chunk;
 pub use grid::{Cell, TileGrid};
-pub(crate) use internal::*;
 pub use layer::{RenderOrder, Solidity, TileLayer};
 pub use tile::{Flip, Tile};
 
-pub(crate) mod internal {
-    pub use super::atlas::{Atlas, Palette};
-    pub use super::grid::CHUNK_SIDE;
-    pub use super::layer::count;
-    pub use super::solids::{Solid, solids};
-    pub use super::terrain::{Neighbor, Role, Rule, Terrain};
-    pub use super::tileset::{Frame, Outline, TileInfo, Tileset};
-}
+pub use atlas::{Atlas, Palette};
+pub use grid::CHUNK_SIDE;
+pub use layer::count;
+pub use solids::{Solid, solids};
+pub use terrain::{Neighbor, Role, Rule, Terrain};
+pub use tileset::{Frame, Outline, TileInfo, Tileset};
 
 use crate::schema::Registry;
 

@@ -19,7 +19,6 @@ pub struct Flip {
 impl Flip {
     /// This, and then a quarter turn clockwise.
     #[must_use]
-    #[doc(hidden)]
     pub fn turned(self) -> Self {
         Self { diagonal: !self.diagonal, horizontal: !self.vertical, vertical: self.horizontal }
     }

@@ -7,10 +7,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
-use levelsmith_runtime::internal::attach::{
+use levelsmith_runtime::attach::{
     Announcement, AttachError, Client, MAX_REQUEST_BYTES, Mirror, Request,
 };
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{Component, Field, Registry};
 use levelsmith_runtime::sim::{Game, System, World};
@@ -165,9 +165,7 @@ fn a_client_lists_gets_and_sets() {
     set(client, r#""a.b".Counter.total"#, json!(7)).unwrap();
     assert_eq!(get(client, r#""a.b""#)["Counter"]["total"], 7);
     let scene = std::path::absolute("test.scene.ron").unwrap();
-    let tweak = |field, ron, replaced| {
-        json!({"scene": scene, "field": field, "ron": ron, "replaced": replaced, "yours": true})
-    };
+    let tweak = |field, ron, replaced| json!({"scene": scene, "field": field, "ron": ron, "replaced": replaced, "yours": true});
     let tweaks = json!([
         tweak("\"a.b\".Counter.mode", "Ratio(0.1, true)", "Plain"),
         tweak("rock.Transform.position", "(3.0, 4.0)", "(0.0, 0.0)"),

@@ -4,12 +4,11 @@ use std::fs;
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::{
-    FieldInfo, Fields, Identifiers, Kind, SchemaFile, StructInfo,
+use levelsmith_runtime::scene::{Edit, Level};
+use levelsmith_runtime::schema::{
+    Component, EntityId, Field, FieldInfo, Fields, Identifiers, Kind, Registry, SchemaFile,
+    StructInfo, TextureName,
 };
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{Component, EntityId, Field, Registry, TextureName};
 use levelsmith_runtime::sim::Game;
 use tempfile::TempDir;
 

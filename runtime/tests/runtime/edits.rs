@@ -1,5 +1,5 @@
-use levelsmith_runtime::internal::scene::{Edit, EntityText, Scene};
-use levelsmith_runtime::internal::schema::{Fields, Value};
+use levelsmith_runtime::scene::{Edit, EntityText, Scene};
+use levelsmith_runtime::schema::{Fields, Value};
 
 use crate::support::{level_of, path, set};
 

@@ -3,15 +3,13 @@
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-use levelsmith_runtime::internal::project::{Project, ProjectSettings};
-use levelsmith_runtime::internal::replay::Recording;
-use levelsmith_runtime::internal::scene::{Edit, EntityText, FieldPath, Scene, Side, merge_files};
-use levelsmith_runtime::internal::schema::{Fields, SchemaFile, Value};
-use levelsmith_runtime::internal::syntax::Tree;
-use levelsmith_runtime::internal::tiles::Tileset;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::project::{Project, ProjectSettings};
+use levelsmith_runtime::replay::Recording;
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level, Scene, Side, merge_files};
+use levelsmith_runtime::schema::{Fields, Registry, SchemaFile, Value};
 use levelsmith_runtime::sim::Inputs;
+use levelsmith_runtime::syntax::Tree;
+use levelsmith_runtime::tiles::Tileset;
 
 static PROJECT: LazyLock<Arc<Project>> =
     LazyLock::new(|| Arc::new(Project::new(None, Registry::standard())));

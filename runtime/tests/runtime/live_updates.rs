@@ -1,5 +1,5 @@
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::{Rect, Vec2};
 
 use crate::support::{game, live, path, set};

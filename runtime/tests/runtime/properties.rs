@@ -1,8 +1,7 @@
 //! Laws, on seeded random scenes and edits.
 
-use levelsmith_runtime::internal::scene::{Edit, EntityText, FieldPath, Scene, Side};
-use levelsmith_runtime::internal::schema::Fields;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level, Scene, Side};
+use levelsmith_runtime::schema::Fields;
 use levelsmith_runtime::sim::Game;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

@@ -4,13 +4,10 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{Input, Metrics};
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::replay::{
-    History, MarkKind, MoverKind, Script, Timeline, first_desync,
-};
-use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::replay::{History, MarkKind, MoverKind, Script, Timeline, first_desync};
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{Registry, Value};
 use levelsmith_runtime::sim::{Game, System};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use levelsmith_runtime::internal::render::{SoftwareBackend, SpatialIndex};
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::render::{Node, NodeSet, RenderSystem, View};
+use levelsmith_runtime::render::{
+    Node, NodeSet, RenderSystem, SoftwareBackend, SpatialIndex, View,
+};
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::sim::{Game, World};
 use levelsmith_runtime::{Rect, Vec2};
 use proptest::prelude::*;
@@ -148,7 +149,7 @@ fn only_good_numbers_and_flags_are_a_retuning() {
     let level = game(FAMILY).level().clone();
     let is_retuning = |from: &str, to: &str| {
         let text = level.scene.text().replacen(from, to, 1);
-        let scene = levelsmith_runtime::internal::scene::Scene::parse(text, &level.path).unwrap();
+        let scene = levelsmith_runtime::scene::Scene::parse(text, &level.path).unwrap();
         level.with_scene(scene.following(&level.scene)).is_retuning_of(&level)
     };
     assert!(is_retuning("(64, 0)", "(65, 0), rotation: 2"));

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath, Scene};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Edit, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 

@@ -2,14 +2,14 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::render::SoftwareBackend;
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::internal::tiles;
-use levelsmith_runtime::render::{Node, NodeId, NodeSet, RenderSystem, RenderingBackend};
+use levelsmith_runtime::render::{
+    Node, NodeId, NodeSet, RenderSystem, RenderingBackend, SoftwareBackend,
+};
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::tiles::{Cell, Flip, Tile, TileLayer};
-use levelsmith_runtime::{Rect, Vec2};
+use levelsmith_runtime::{Rect, Vec2, tiles};
 
 use crate::support::{game, set};
 

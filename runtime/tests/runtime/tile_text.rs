@@ -1,11 +1,9 @@
 //! Tile layers as text: reading, painting and merging.
 
-use levelsmith_runtime::internal::scene::{Edit, Scene};
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::internal::tiles::{self, Tileset};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Edit, Level, Scene};
+use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::Game;
-use levelsmith_runtime::tiles::{Cell, Tile, TileGrid, TileLayer};
+use levelsmith_runtime::tiles::{self, Cell, Tile, TileGrid, TileLayer, Tileset};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 

@@ -1,6 +1,6 @@
 //! Pictures and sounds that are large, odd or broken.
 
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
 
 use crate::support::{SCENE_FILE, Sandbox, scene};

@@ -1,6 +1,6 @@
 //! The samples as tests, and the proof that rewinding them changes nothing.
 
-use levelsmith_runtime::internal::replay::{Recording, Script, first_desync};
+use levelsmith_runtime::replay::{Recording, Script, first_desync};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;

@@ -108,8 +108,7 @@ fn any_reference_is_picked_in_the_viewport() {
 #[test]
 fn a_games_own_nested_and_optional_fields_have_handles() {
     use levelsmith_runtime::Vec2;
-    use levelsmith_runtime::internal::schema::SchemaFile;
-    use levelsmith_runtime::schema::{Component, Field, Registry};
+    use levelsmith_runtime::schema::{Component, Field, Registry, SchemaFile};
 
     #[derive(Field, Clone, Default)]
     struct Beam {

@@ -4,7 +4,7 @@
 use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, pos2};
 use egui_kittest::kittest::{NodeT, Queryable};
 use fastrand::Rng;
-use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::scene::Scene;
 
 use super::RANGE;
 use crate::support::{CTRL, SCENE_FILE, Sandbox, Session, scene};

@@ -1,7 +1,7 @@
 //! The tileset editor.
 
 use egui::Key;
-use levelsmith_runtime::internal::project::Project;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Rect, Vec2};
 

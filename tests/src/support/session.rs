@@ -9,10 +9,9 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, Viewport
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 use levelsmith::{Editor, Environment};
-use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::tiles;
 use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::tiles::{Cell, TileLayer};
+use levelsmith_runtime::{Vec2, tiles};
 
 use super::{FileWork, Sandbox, scene};
 

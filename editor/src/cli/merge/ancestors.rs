@@ -5,7 +5,7 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use levelsmith_runtime::internal::scene::{MarkerStyle, Markers};
+use levelsmith_runtime::scene::{MarkerStyle, Markers};
 use levelsmith_runtime::schema::Registry;
 
 use super::{git, texts};

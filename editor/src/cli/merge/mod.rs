@@ -8,10 +8,9 @@ mod texts;
 
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::scene::{MarkerStyle, Markers, Side};
+use levelsmith_runtime::scene::{MarkerStyle, Markers, Side};
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::{Problem, Problems, files};
 
 use super::output::{Failure, Outcome, say};
 use crate::writing;

@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::scene::{Conflict, FileMerge, Marked, MarkerStyle, Side};
+use levelsmith_runtime::scene::{Conflict, FileMerge, Marked, MarkerStyle, Side};
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::{Problem, Problems};
+use levelsmith_runtime::{Problem, Problems, files};
 
 pub struct Merged {
     pub text: Marked,

@@ -4,10 +4,8 @@ mod reference;
 
 use std::path::PathBuf;
 
-use levelsmith_runtime::Problem;
-use levelsmith_runtime::internal::files;
-use levelsmith_runtime::internal::schema::SchemaFile;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{Registry, SchemaFile};
+use levelsmith_runtime::{Problem, files};
 
 use super::output::{Outcome, print_text, write_files};
 use crate::export::{Output, refuse_source};

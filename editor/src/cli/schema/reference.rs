@@ -1,7 +1,6 @@
 //! The manual's reference of the components, made from their schema.
 
-use levelsmith_runtime::internal::schema::{FieldInfo, Fields, Kind, StructInfo, Value};
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{FieldInfo, Fields, Kind, Registry, StructInfo, Value};
 
 pub fn markdown(registry: &Registry) -> String {
     let mut components: Vec<_> = registry.components().collect();

@@ -9,9 +9,8 @@ use std::rc::Rc;
 
 use egui::util::undoer::Undoer;
 use egui::{Key, Modifiers, Ui, vec2};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::internal::tiles::{Atlas, Tileset};
-use levelsmith_runtime::schema::TilesetName;
+use levelsmith_runtime::schema::{AssetKind, TilesetName};
+use levelsmith_runtime::tiles::{Atlas, Tileset};
 
 use super::{Dialog, Flow, Question, buttons};
 use crate::commands::tiles::start_painting;

@@ -2,15 +2,13 @@
 
 use egui::emath::Numeric;
 use egui::{DragValue, TextEdit, Ui, vec2};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::TextureName;
+use levelsmith_runtime::schema::{AssetKind, TextureName};
 
 use super::TilesetEditor;
 use crate::dialogs::FileRequest;
 use crate::document::tilesets;
-use crate::library;
-use crate::ui;
 use crate::workspace::Workspace;
+use crate::{library, ui};
 
 impl TilesetEditor {
     pub(super) fn source(&mut self, ui: &mut Ui, workspace: &mut Workspace) {

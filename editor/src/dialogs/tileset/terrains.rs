@@ -1,8 +1,7 @@
 //! The page of the tileset editor where terrain rules are clicked together.
 
 use egui::{Button, Color32, Frame, Painter, Rect, Sense, StrokeKind, Ui, WidgetInfo, vec2};
-use levelsmith_runtime::internal::tiles::{Atlas, Neighbor, Role, Rule, Terrain, Tileset};
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::tiles::{Atlas, Cell, Neighbor, Role, Rule, Terrain, Tileset};
 use lucide_icons::Icon;
 
 use crate::ui::{self, Palette, icon_button};

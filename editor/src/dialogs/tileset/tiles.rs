@@ -4,10 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use egui::{Align2, Color32, DragValue, FontId, Painter, Rect, Shape, Ui, vec2};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::tiles::{
-    Atlas, Frame, Outline, Role, Terrain, TileInfo, Tileset,
-};
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::tiles::{Atlas, Cell, Frame, Outline, Role, Terrain, TileInfo, Tileset};
 use lucide_icons::Icon;
 
 use super::{Page, TilesetEditor, terrains};

@@ -6,12 +6,11 @@ use image::{Rgba, RgbaImage};
 use indexmap::IndexMap;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::{UVec2, Vec4};
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
-use levelsmith_runtime::internal::tiles::{Atlas, TileInfo};
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::render::{Quad, Texture};
 use levelsmith_runtime::schema::{Color, TilesetName};
 use levelsmith_runtime::sim::World;
-use levelsmith_runtime::tiles::TileLayer;
+use levelsmith_runtime::tiles::{Atlas, TileInfo, TileLayer};
 
 use super::objects::points;
 use super::properties::{property, wrap};

@@ -2,8 +2,7 @@
 
 use levelsmith_runtime::gameplay::{AnimatedSprite, Collider, Sprite, Transform};
 use levelsmith_runtime::imported::{MapObject, MapShape};
-use levelsmith_runtime::internal::render::sprite_quad;
-use levelsmith_runtime::render::Quad;
+use levelsmith_runtime::render::{Quad, sprite_quad};
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};
 

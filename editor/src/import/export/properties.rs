@@ -4,9 +4,8 @@ use std::fmt::Display;
 
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::imported::{ImportedLayer, MapInfo, MapObject};
-use levelsmith_runtime::internal::schema::Value;
 use levelsmith_runtime::render::{Layer, OnLayer};
-use levelsmith_runtime::schema::Record;
+use levelsmith_runtime::schema::{Record, Value};
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::TileLayer;
 

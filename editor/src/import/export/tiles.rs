@@ -3,11 +3,10 @@
 use std::collections::{BTreeMap, HashMap};
 
 use levelsmith_runtime::glam::IVec2;
-use levelsmith_runtime::internal::tiles::Palette;
 use levelsmith_runtime::render::Quad;
 use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::sim::Entity;
-use levelsmith_runtime::tiles::{Cell, Solidity, Tile, TileLayer};
+use levelsmith_runtime::tiles::{Cell, Palette, Solidity, Tile, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::properties::{property, wrap};

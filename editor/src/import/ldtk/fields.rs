@@ -1,8 +1,7 @@
 //! The definitions and values of custom fields.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::schema::{AssetKind, EntityId};
 
 use super::{Reader, idle};
 use crate::import::element::{Element, Json, Read, parse_flag, parse_whole};

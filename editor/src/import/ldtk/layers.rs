@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use levelsmith_runtime::glam::{IVec2, UVec2};
-use levelsmith_runtime::internal::limits::MAX_CELL_DISTANCE;
+use levelsmith_runtime::limits::MAX_CELL_DISTANCE;
 use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::{Rect, Vec2};
 use serde::Deserialize;

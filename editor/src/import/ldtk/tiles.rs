@@ -1,7 +1,7 @@
 //! The tiles of tile layers and auto layers.
 
 use levelsmith_runtime::glam::{BVec2, IVec2, UVec2};
-use levelsmith_runtime::internal::limits::MAX_CELL_DISTANCE;
+use levelsmith_runtime::limits::MAX_CELL_DISTANCE;
 use levelsmith_runtime::tiles::Flip;
 use levelsmith_runtime::{Rect, Vec2};
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::gameplay::Region;
 use levelsmith_runtime::glam::{IVec2, UVec2};
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 
 use super::{Reader, idle, uid};
 use crate::import::element::{Element, Read, Whole};

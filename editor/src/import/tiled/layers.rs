@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::{BVec2, IVec2, UVec2};
-use levelsmith_runtime::internal::limits::{MAX_CELL_DISTANCE, MAX_NESTING};
+use levelsmith_runtime::limits::{MAX_CELL_DISTANCE, MAX_NESTING};
 use levelsmith_runtime::schema::Color;
 
 use super::tilesets::Gids;

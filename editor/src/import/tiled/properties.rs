@@ -1,6 +1,6 @@
 //! Custom properties, in the three ways that Tiled has written them.
 
-use levelsmith_runtime::internal::limits::MAX_NESTING;
+use levelsmith_runtime::limits::MAX_NESTING;
 
 use super::Reader;
 use crate::import::element::{Element, Json, Read, parse_flag, parse_whole};

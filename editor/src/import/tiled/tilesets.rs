@@ -1,7 +1,7 @@
 //! Tilesets, and the global ids by which maps and templates refer to their tiles.
 
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::tiles::Flip;
 use levelsmith_runtime::{Problems, Vec2};
 

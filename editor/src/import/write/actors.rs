@@ -4,8 +4,7 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{
     AnimatedSprite, Camera, Collider, Enemy, Movement, Owner, Shadow, Sprite, Transform, Weapon,
 };
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::schema::{EntityId, Field, Record};
+use levelsmith_runtime::schema::{EntityId, Field, Record, Value};
 
 use super::entity::Entity;
 use crate::import::mapping::Role;

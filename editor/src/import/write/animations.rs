@@ -3,7 +3,7 @@
 use image::{Rgba, RgbaImage};
 use levelsmith_runtime::gameplay::{AnimatedSprite, Region};
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 
 use super::ProjectWriter;
 use crate::import::model::{Picture, TileId};

@@ -1,9 +1,8 @@
 //! An entity that is being put together.
 
 use indexmap::IndexMap;
-use levelsmith_runtime::internal::scene::{Edit, EntityText, FieldPath};
-use levelsmith_runtime::internal::schema::{Fields, Value};
-use levelsmith_runtime::schema::{EntityId, Name, PrefabName, Record, Registry};
+use levelsmith_runtime::scene::{Edit, EntityText, FieldPath};
+use levelsmith_runtime::schema::{EntityId, Fields, Name, PrefabName, Record, Registry, Value};
 
 /// Each component holds the fields that the entity has to say.
 #[derive(Clone, Default)]

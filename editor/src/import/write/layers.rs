@@ -4,10 +4,9 @@ use indexmap::IndexSet;
 use levelsmith_runtime::gameplay::{Fill, Sprite, Transform};
 use levelsmith_runtime::glam::{BVec2, IVec2};
 use levelsmith_runtime::imported::{ImportedLayer, NamedValue};
-use levelsmith_runtime::render;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::tiles::{Cell, RenderOrder, Solidity, Tile, TileLayer};
-use levelsmith_runtime::{Rect, Vec2};
+use levelsmith_runtime::{Rect, Vec2, render};
 
 use super::entity::Entity;
 use super::scene::SceneWriter;

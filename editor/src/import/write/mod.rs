@@ -20,11 +20,9 @@ use entity::Entity;
 use indexmap::IndexMap;
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::internal::project::{PROJECT_FILE, Project};
-use levelsmith_runtime::internal::scene::{Edit, FORMAT_VERSION, Scene};
-use levelsmith_runtime::internal::schema::{AssetKind, SchemaFile, Value};
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::{EntityId, Registry};
+use levelsmith_runtime::project::{PROJECT_FILE, Project};
+use levelsmith_runtime::scene::{Edit, FORMAT_VERSION, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, EntityId, Registry, SchemaFile, Value};
 use levelsmith_runtime::{Problem, Problems, Vec2};
 use schema::Schema;
 

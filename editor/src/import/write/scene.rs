@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::imported::MapInfo;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
+use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
 use levelsmith_runtime::sim::{Game, World};
 use levelsmith_runtime::{Problems, Rect, Vec2, render};

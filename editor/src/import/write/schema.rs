@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::schema::{
-    FieldInfo, Fields, Handle, Identifiers, Kind, SchemaFile, StructInfo, Value,
+use levelsmith_runtime::schema::{
+    Field, FieldInfo, Fields, Handle, Identifiers, Kind, Name, Registry, SchemaFile, StructInfo,
+    Value,
 };
-use levelsmith_runtime::schema::{Field, Name, Registry};
 
 use super::entity::differing;
 use crate::import::fields::{CustomField, Data, FieldKind, ROUNDED};

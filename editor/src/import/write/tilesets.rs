@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use image::{Rgba, RgbaImage};
 use levelsmith_runtime::glam::{UVec2, Vec2};
-use levelsmith_runtime::internal::limits::MAX_TEXTURE_SIDE;
-use levelsmith_runtime::internal::tiles::{Frame, Outline, TileInfo, Tileset};
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::schema::Color;
+use levelsmith_runtime::tiles::{Frame, Outline, TileInfo, Tileset};
 
 use super::shapes::solid_outlines;
 use crate::import::fields::bytes_of;

@@ -2,7 +2,7 @@
 
 use egui::collapsing_header::CollapsingState;
 use egui::{AtomExt, Button, Frame, Id, Label, RichText, Ui};
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
+use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::Name;
 use levelsmith_runtime::sim::Remark;
 use lucide_icons::Icon;

@@ -3,10 +3,8 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, Id, Label, Layout, Response, RichText, Ui, vec2};
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
-use levelsmith_runtime::internal::schema::{FieldInfo, Kind, StructInfo, Value};
-use levelsmith_runtime::schema::EntityId;
-use levelsmith_runtime::schema::Record;
+use levelsmith_runtime::scene::{Edit, FieldPath};
+use levelsmith_runtime::schema::{EntityId, FieldInfo, Kind, Record, StructInfo, Value};
 use lucide_icons::Icon;
 
 use super::subject::Subject;

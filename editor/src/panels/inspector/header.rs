@@ -1,7 +1,7 @@
 //! The top of the inspector: an entity's id, or with nothing selected the scene's name.
 
 use egui::{Id, Ui};
-use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::EntityId;
 
 use super::subject::{MOST_READ, Subject};

@@ -10,7 +10,7 @@ pub(super) mod values;
 
 use egui::{Button, ScrollArea, Ui};
 pub use header::start_renaming;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
+use levelsmith_runtime::scene::{Edit, FieldPath};
 use lucide_icons::Icon;
 use subject::Subject;
 

@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::scene::{Blueprint, FieldPath};
-use levelsmith_runtime::internal::schema::{Fields, Value};
-use levelsmith_runtime::schema::{ComponentInfo, EntityId};
+use levelsmith_runtime::scene::{Blueprint, FieldPath};
+use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, Value};
 use levelsmith_runtime::sim::Entity;
 
 use crate::ui::SelectedInstance;

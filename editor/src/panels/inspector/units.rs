@@ -1,6 +1,6 @@
 //! The unit that a number is shown and typed in, which for an angle is not the file's.
 
-use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
+use levelsmith_runtime::schema::{FieldInfo, Kind};
 
 const RADIANS: &str = "rad";
 

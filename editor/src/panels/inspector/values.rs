@@ -3,9 +3,10 @@
 use egui::color_picker::{Alpha, color_edit_button_srgba};
 use egui::{Button, Color32, DragValue, Response, Ui, vec2};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::internal::schema::{AssetKind, FieldInfo, Handle, Kind, StructInfo, Value};
-use levelsmith_runtime::schema::{Color, EntityId, Field};
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::{
+    AssetKind, Color, EntityId, Field, FieldInfo, Handle, Kind, StructInfo, Value,
+};
 
 use super::units::ShownUnit;
 use crate::ui::{self, Palette};

@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::gameplay::{Owner, Parent};
 use levelsmith_runtime::hecs::{Or, Satisfies};
-use levelsmith_runtime::internal::scene::Order;
+use levelsmith_runtime::scene::Order;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
 

@@ -6,9 +6,8 @@ mod tree;
 
 use egui::{Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
 use levelsmith_runtime::gameplay::{Sprite, Transform};
-use levelsmith_runtime::internal::render::sprite_quad;
+use levelsmith_runtime::render::{Layer, sprite_quad};
 
-use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::tiles::TileLayer;

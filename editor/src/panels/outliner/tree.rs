@@ -4,10 +4,9 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
-use levelsmith_runtime::internal::scene::Order;
-use levelsmith_runtime::internal::sim::Edition;
+use levelsmith_runtime::scene::Order;
 use levelsmith_runtime::schema::EntityId;
-use levelsmith_runtime::sim::{Entity, Identity, World};
+use levelsmith_runtime::sim::{Edition, Entity, Identity, World};
 
 use super::census::Census;
 use crate::document::references::carrier;
@@ -197,9 +196,8 @@ fn span(rows: &[Row], family: Order) -> Range<usize> {
 mod tests {
     use std::cell::Cell;
 
-    use levelsmith_runtime::internal::project::Project;
-    use levelsmith_runtime::internal::scene::Scene;
-    use levelsmith_runtime::scene::Level;
+    use levelsmith_runtime::project::Project;
+    use levelsmith_runtime::scene::{Level, Scene};
     use levelsmith_runtime::schema::Registry;
     use levelsmith_runtime::sim::Game;
     use proptest::prelude::*;

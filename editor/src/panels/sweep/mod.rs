@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use egui::{Button, ProgressBar, RichText, ScrollArea, TextEdit, Ui, vec2};
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::internal::replay::{Axis, Outcome, Script, Sweep, SweepProgress};
-use levelsmith_runtime::internal::scene::FieldPath;
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::replay::{Axis, Outcome, Script, Sweep, SweepProgress};
+use levelsmith_runtime::scene::{FieldPath, Level};
+use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
 use results::Results;

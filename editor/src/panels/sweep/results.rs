@@ -2,8 +2,8 @@
 
 use egui::{Align, CursorIcon, Layout, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridMark, PlotPoint, Text};
-use levelsmith_runtime::internal::replay::{Outcome, Sweep};
-use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::replay::{Outcome, Sweep};
+use levelsmith_runtime::scene::Edit;
 
 use crate::dialogs::FileRequest;
 use crate::document::Transaction;

@@ -1,7 +1,7 @@
 //! Shots, hits, deaths, exits and tweaks on the track.
 
 use egui::{Color32, Painter, Pos2, Ui, pos2};
-use levelsmith_runtime::internal::replay::{Effect, MarkKind};
+use levelsmith_runtime::replay::{Effect, MarkKind};
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 

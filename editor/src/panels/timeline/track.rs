@@ -1,7 +1,9 @@
 //! The ruler that the cursor, the loop and the marks lie on.
 
-use egui::{Align2, CursorIcon, FontId, Painter, PointerButton, Rangef, Rect, Response, Sense, Ui};
-use egui::{WidgetInfo, pos2, vec2};
+use egui::{
+    Align2, CursorIcon, FontId, Painter, PointerButton, Rangef, Rect, Response, Sense, Ui,
+    WidgetInfo, pos2, vec2,
+};
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 
 use super::{change_run, clock_time, marks};

@@ -2,7 +2,7 @@
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use levelsmith_runtime::gameplay::Metrics;
-use levelsmith_runtime::internal::replay::Probe;
+use levelsmith_runtime::replay::Probe;
 
 use super::hint;
 use crate::play::Rivals;

@@ -1,9 +1,9 @@
 //! Fields of any entities, side by side.
 
 use egui::{Button, Label, Sense, Ui, vec2};
-use levelsmith_runtime::internal::replay::Probe;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
-use levelsmith_runtime::internal::schema::{FieldInfo, Kind};
+use levelsmith_runtime::replay::Probe;
+use levelsmith_runtime::scene::{Edit, FieldPath};
+use levelsmith_runtime::schema::{FieldInfo, Kind};
 use lucide_icons::Icon;
 
 use super::{TITLE, hint, line};

@@ -6,9 +6,8 @@ use std::f32::consts::FRAC_PI_2;
 
 use egui::Painter;
 use levelsmith_runtime::gameplay::{Collider, Door, Sprite, Transform};
-use levelsmith_runtime::internal::render::sprite_quad;
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::render::Quad;
+use levelsmith_runtime::render::{Quad, sprite_quad};
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Rect, Vec2};

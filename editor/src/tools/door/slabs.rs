@@ -1,7 +1,7 @@
 //! Openings in walls from the wall tool.
 
 use levelsmith_runtime::gameplay::{Collider, Fill, Parent, Sprite, Transform};
-use levelsmith_runtime::internal::scene::Edit;
+use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::{Rect, Vec2};
 

@@ -4,8 +4,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::project::Watcher;
-use levelsmith_runtime::internal::scene::Scene;
+use levelsmith_runtime::project::Watcher;
+use levelsmith_runtime::scene::Scene;
 
 use super::Tab;
 use crate::app::Environment;

@@ -1,7 +1,7 @@
 //! A tab's running game: a run of its own, or a game in another process.
 
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::internal::replay::Recording;
+use levelsmith_runtime::replay::Recording;
 
 use super::{Revision, Tab};
 use crate::attach::Attachment;

@@ -1,8 +1,8 @@
 //! What a tab's tile tools work on, and with.
 
 use levelsmith_runtime::gameplay::Transform;
-use levelsmith_runtime::internal::scene::{Edit, FieldPath};
 use levelsmith_runtime::render::Layer;
+use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Record, TilesetName};
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::{Cell, Solidity, TileLayer};

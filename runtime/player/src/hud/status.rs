@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, StrokeKind, pos2, vec2};
 use levelsmith_runtime::gameplay::{Health, Keyring, Mana, Sprite, Transform, Weapon};
-use levelsmith_runtime::internal::render::sprite_quad;
+use levelsmith_runtime::render::sprite_quad;
 use levelsmith_runtime::sim::{Entity, World};
 
 use super::{BLUE, GOLD, INK, PAPER, RED, bar, label};

@@ -13,9 +13,8 @@ use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{CameraView, Cue};
-use levelsmith_runtime::internal::project::{Project, Sound};
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::SoundName;
+use levelsmith_runtime::project::{Project, Sound};
+use levelsmith_runtime::schema::{AssetKind, SoundName};
 use levelsmith_runtime::sim::World;
 
 #[cfg(target_os = "linux")]

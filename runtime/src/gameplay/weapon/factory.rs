@@ -16,7 +16,7 @@ impl World {
     /// [`EquippedWeapon`], it becomes the primary.
     ///
     /// ```
-    /// # use levelsmith_runtime::{Vec2, gameplay::*, internal::project::Project, schema::Registry, sim::World};
+    /// # use levelsmith_runtime::{Vec2, gameplay::*, project::Project, schema::Registry, sim::World};
     /// # let mut world = World::new(Project::new(None, Registry::standard()).into());
     /// let hero = world.spawn("hero", (Transform::default(), Input::default()));
     /// let bow = world.spawn_weapon(hero, Weapon::preset(WeaponKind::Bow), Vec2::new(20.0, -5.0));

@@ -68,7 +68,6 @@ impl World {
     }
 
     /// The weapon on the floor that `owner` would pick up now.
-    #[doc(hidden)]
     pub fn weapon_in_reach(&self, owner: Entity) -> Option<Entity> {
         let from = self.placement(owner)?.position;
         let lying = self.in_order::<hecs::Without<(&Weapon, &Transform), &Owner>>().into_iter();

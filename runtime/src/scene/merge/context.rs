@@ -9,8 +9,7 @@ use crate::schema::{
     FieldInfo, Kind, Name, Reader, Record, Registry, StructInfo, Value, struct_info,
 };
 use crate::syntax::Node;
-use crate::tiles::TileLayer;
-use crate::tiles::internal::Tileset;
+use crate::tiles::{TileLayer, Tileset};
 
 static TILESET: LazyLock<StructInfo> = LazyLock::new(struct_info::<Tileset>);
 

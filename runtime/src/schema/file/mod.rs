@@ -16,7 +16,7 @@ use crate::problem::{Problem, Problems};
 /// may then use these components. `Display` writes the file's text.
 ///
 /// ```
-/// use levelsmith_runtime::internal::schema::*;
+/// use levelsmith_runtime::schema::*;
 ///
 /// let mut names = Identifiers::default();
 /// let gold = FieldInfo::new(&names.claim("Gold pieces"), "What it holds.", i32::kind());

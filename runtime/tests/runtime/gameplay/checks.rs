@@ -1,8 +1,7 @@
 //! The level checks.
 
-use levelsmith_runtime::internal::project::Project;
-use levelsmith_runtime::internal::schema::AssetKind;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::schema::{AssetKind, Registry};
 
 use super::*;
 use crate::support::level_of;

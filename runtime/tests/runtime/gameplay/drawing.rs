@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use levelsmith_runtime::Rect;
-use levelsmith_runtime::internal::schema::AssetKind;
 use levelsmith_runtime::render::{NodeId, NodeSet, Quad, RenderSystem};
+use levelsmith_runtime::schema::AssetKind;
 
 use super::*;
 

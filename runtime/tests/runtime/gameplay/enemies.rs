@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::gameplay::Enemy;
 use levelsmith_runtime::gameplay::events::{Fired, Hit, Spawned};
-use levelsmith_runtime::internal::schema::Value;
+use levelsmith_runtime::schema::Value;
 
 use super::*;
 

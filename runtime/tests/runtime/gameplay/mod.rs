@@ -15,8 +15,7 @@ mod weapons;
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{Health, Input, Projectile};
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::schema::Record;
+use levelsmith_runtime::schema::{Record, Value};
 use levelsmith_runtime::sim::{Game, Remark};
 
 use crate::support::{path, set};

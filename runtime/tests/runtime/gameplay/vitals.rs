@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::internal::scene::Edit;
-use levelsmith_runtime::internal::schema::AssetKind;
+use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::schema::AssetKind;
 
 use super::*;
 

@@ -1,6 +1,6 @@
 //! Changes that are apart in the text, and bear on each other all the same.
 
-use levelsmith_runtime::internal::scene::{Side, merge_files};
+use levelsmith_runtime::scene::{Side, merge_files};
 use levelsmith_runtime::schema::Registry;
 
 use super::{merge_entities, places, scene_of};

@@ -1,6 +1,6 @@
 //! Conflicts are written as git writes them, and read back value by value.
 
-use levelsmith_runtime::internal::scene::{FileMerge, Marked, MarkerStyle, Markers, Side};
+use levelsmith_runtime::scene::{FileMerge, Marked, MarkerStyle, Markers, Side};
 use levelsmith_runtime::schema::Registry;
 
 use super::{changed, scene_of};

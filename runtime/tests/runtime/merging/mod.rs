@@ -6,10 +6,8 @@ mod markers;
 mod oracle;
 mod tilesets;
 
-use levelsmith_runtime::internal::scene::{Merge, Scene, Side, merge_files};
-use levelsmith_runtime::internal::schema::Value;
-use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::scene::{Level, Merge, Scene, Side, merge_files};
+use levelsmith_runtime::schema::{Registry, Value};
 
 use crate::support::{level_of, path};
 

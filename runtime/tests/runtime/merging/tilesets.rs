@@ -1,7 +1,7 @@
 //! Cells keep their pictures, whatever becomes of their layer's list of tilesets.
 
-use levelsmith_runtime::internal::scene::{Merge, Side};
-use levelsmith_runtime::internal::syntax::Tree;
+use levelsmith_runtime::scene::{Merge, Side};
+use levelsmith_runtime::syntax::Tree;
 
 use super::{merge_entities, places};
 
