@@ -7,25 +7,19 @@ mod attach;
 mod cli;
 mod commands;
 mod dialogs;
-mod document;
 mod export;
-mod import;
-mod library;
 mod logging;
-mod painting;
 mod panels;
-mod paths;
 mod play;
-mod recovery;
-mod stored;
 mod task;
 mod tools;
 mod ui;
 mod viewport;
 mod workspace;
-mod writing;
 
 #[doc(hidden)]
 pub use app::{Editor, Environment};
 pub use cli::run;
+use levelsmith_maps as import;
+use levelsmith_model::{document, library, painting, paths, recovery, stored, writing};
 pub use levelsmith_runtime as runtime;

@@ -17,7 +17,7 @@ const TEMPLATE: [(&str, &str); 7] = [
     ("README.md", include_str!("../../templates/game/README.md")),
     ("src/main.rs", include_str!("../../templates/game/src/main.rs")),
     ("game.schema.ron", include_str!("../../templates/game/game.schema.ron")),
-    ("levelsmith.project.ron", include_str!("../../templates/game/levelsmith.project.ron")),
+    ("levelsmith.project.ron", crate::library::templates::PROJECT),
     ("scenes/main.scene.ron", include_str!("../../templates/game/scenes/main.scene.ron")),
 ];
 

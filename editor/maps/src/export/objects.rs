@@ -1,0 +1,116 @@
+//! Entities as objects.
+
+use levelsmith_runtime::gameplay::{AnimatedSprite, Collider, Sprite, Transform};
+use levelsmith_runtime::imported::{MapObject, MapShape};
+use levelsmith_runtime::render::{Quad, sprite_quad};
+use levelsmith_runtime::sim::Entity;
+use levelsmith_runtime::{Rect, Vec2};
+
+use super::Exporter;
+use super::properties::wrap;
+use super::xml::Tag;
+use crate::model::{tidy, to_world};
+use crate::tiled::{FLIPPED_X, FLIPPED_Y};
+
+impl Exporter<'_> {
+    pub fn object(&mut self, entity: Entity) -> Tag {
+        let (world, id) = (self.world, self.world.id(entity));
+        let marker = world.get::<MapObject>(entity).map(|marker| MapObject::clone(&marker));
+        let prefab = self.game.level().blueprint(&id).and_then(|blueprint| blueprint.prefab);
+        let (name, class) = match &marker {
+            Some(marker) => (marker.name.as_str(), marker.class.as_str()),
+            None => (id.as_str(), prefab.as_ref().map_or("", |name| name.as_str())),
+        };
+        let tag = Tag::new("object")
+            .with("id", self.object_ids[&id])
+            .unless("name", name, "")
+            .unless("type", class, "");
+        let tag = tag.children(wrap(self.properties(entity)));
+        let mut sprite = self.first_frame(entity);
+        // A hidden object came in with an opacity of 0. One that has been given more is shown.
+        let is_hidden = marker.as_ref().is_some_and(|marker| marker.hidden)
+            && sprite.as_ref().is_none_or(|sprite| sprite.opacity == 0.0);
+        sprite.iter_mut().filter(|_| is_hidden).for_each(|sprite| sprite.opacity = 1.0);
+        let tag = tag.unless("visible", u8::from(!is_hidden), 1);
+        let sprite = sprite.zip(world.placement(entity));
+        let quad =
+            sprite.map(|(sprite, placement)| sprite_quad(world.project(), &sprite, placement));
+        if let Some(quad) = quad.filter(|quad| quad.bounds().size().min_element() > 0.0) {
+            let tile = marker.and_then(|_| self.catalog.tile_showing(&quad));
+            return self.pictured(tag, &quad, tile);
+        }
+        let marker = marker.unwrap_or_else(|| {
+            let (mut marker, size) =
+                (MapObject::default(), world.get::<Collider>(entity).map(|collider| collider.size));
+            (marker.shape, marker.size) =
+                size.map_or((MapShape::Point, Vec2::ZERO), |size| (MapShape::Rectangle, size));
+            marker
+        });
+        outlined(tag, &marker, self.placement(entity))
+    }
+
+    /// The sprite of `entity`, cut to one frame if it is animated.
+    fn first_frame(&self, entity: Entity) -> Option<Sprite> {
+        let mut sprite = Sprite::clone(&*self.world.get::<Sprite>(entity)?);
+        if let Some(animation) = self.world.get::<AnimatedSprite>(entity)
+            && let Ok(sheet) = self.world.project().texture(&sprite.texture_name)
+        {
+            sprite.region = Some(animation.region(sprite.region, sheet.dimensions()));
+        }
+        Some(sprite)
+    }
+
+    /// `tag` as a tile object that looks like `quad`. With no `gid`, it gets a picture of its own.
+    pub fn pictured(&mut self, tag: Tag, quad: &Quad, gid: Option<u32>) -> Tag {
+        let [top_left, top_right, bottom_right, bottom_left] = quad.corners;
+        let (across, up) = (top_right - top_left, top_left - bottom_left);
+        let (flag, corner, across) = match across.perp_dot(up) < 0.0 {
+            false => (0, bottom_left, across),
+            true if across.x < 0.0 => (FLIPPED_X, bottom_right, -across),
+            true => (FLIPPED_Y, top_left, across),
+        };
+        let gid =
+            gid.unwrap_or_else(|| self.catalog.picture(quad, quad.source.size() * quad.repeats));
+        placed(
+            tag.with("gid", gid | flag),
+            corner,
+            Vec2::new(across.length(), up.length()),
+            across.to_angle(),
+        )
+    }
+}
+
+fn outlined(tag: Tag, marker: &MapObject, placement: Transform) -> Tag {
+    let corners = || marker.points.iter().map(|point| to_world(*point * placement.scale));
+    let (is_box, shape) = match marker.shape {
+        MapShape::Point => (false, Some(Tag::new("point"))),
+        MapShape::Polygon => (false, Some(points("polygon", corners()))),
+        MapShape::Polyline => (false, Some(points("polyline", corners()))),
+        MapShape::Ellipse => (true, Some(Tag::new("ellipse"))),
+        MapShape::Capsule => (true, Some(Tag::new("capsule"))),
+        _ => (
+            true,
+            (!marker.text.is_empty()).then(|| Tag::new("text").with("wrap", 1).text(&marker.text)),
+        ),
+    };
+    let size = if is_box { marker.size } else { Vec2::ZERO };
+    let top_left = placement.apply(Rect::centered(Vec2::ZERO, size).corners()[0]);
+    placed(tag, top_left, size * placement.scale, placement.rotation).children(shape)
+}
+
+/// `corner` is in the world, and `angle` is counter-clockwise.
+fn placed(tag: Tag, corner: Vec2, size: Vec2, angle: f32) -> Tag {
+    let (corner, size) = (tidy(to_world(corner)) + 0.0, tidy(size));
+    let degrees = (-angle.to_degrees() * 1e3).round() / 1e3;
+    tag.with("x", corner.x)
+        .with("y", corner.y)
+        .unless("width", size.x, 0.0)
+        .unless("height", size.y, 0.0)
+        .unless("rotation", degrees, 0.0)
+}
+
+pub fn points(kind: &'static str, points: impl Iterator<Item = Vec2>) -> Tag {
+    let pairs: Vec<_> =
+        points.map(|point| format!("{},{}", point.x + 0.0, point.y + 0.0)).collect();
+    Tag::new(kind).with("points", pairs.join(" "))
+}

@@ -1,0 +1,160 @@
+//! Which of a source's classes, layers and values mean something to the game.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use levelsmith_runtime::Problems;
+use levelsmith_runtime::scene::FORMAT_VERSION;
+use serde::{Deserialize, Serialize};
+
+use super::fields::CustomField;
+use super::guess::denies_solid;
+use super::model::{GridValue, Layer, Object, TileInfo};
+
+/// What it says is by name, so it holds for later versions of the source too.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Mapping {
+    version: u32,
+    pub players: BTreeSet<String>,
+    pub enemies: BTreeSet<String>,
+    pub solid_classes: BTreeSet<String>,
+    pub solid_layers: BTreeSet<String>,
+    /// Values of IntGrid layers, by [`value_name`].
+    pub solid_values: BTreeSet<String>,
+    /// The classes, tags and true properties that make a tile or an object solid.
+    pub solid_marks: BTreeSet<String>,
+    /// The classes, names and true properties of the collision shapes that stop nothing.
+    pub passable_shapes: BTreeSet<String>,
+    /// The names that a guess has offered, so that one that was turned down stays so.
+    guessed: BTreeSet<String>,
+}
+
+/// What the objects of a class are in the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    Player,
+    Enemy,
+    Solid,
+}
+
+impl Default for Mapping {
+    fn default() -> Self {
+        Self {
+            version: FORMAT_VERSION,
+            players: BTreeSet::new(),
+            enemies: BTreeSet::new(),
+            solid_classes: BTreeSet::new(),
+            solid_layers: BTreeSet::new(),
+            solid_values: BTreeSet::new(),
+            solid_marks: BTreeSet::new(),
+            passable_shapes: BTreeSet::new(),
+            guessed: BTreeSet::new(),
+        }
+    }
+}
+
+impl Mapping {
+    /// Where an imported project keeps the mapping that it was made with.
+    pub const FILE: &str = "import.mapping.ron";
+
+    pub fn read(path: &Path) -> Result<Self, Problems> {
+        levelsmith_model::stored::read(path)
+    }
+
+    pub fn to_ron(&self) -> Result<String, ron::Error> {
+        let style =
+            ron::ser::PrettyConfig::new().struct_names(true).compact_arrays(true).new_line("\n");
+        Ok(ron::ser::to_string_pretty(self, style)? + "\n")
+    }
+
+    fn lists(&mut self) -> [&mut BTreeSet<String>; 7] {
+        [
+            &mut self.players,
+            &mut self.enemies,
+            &mut self.solid_classes,
+            &mut self.solid_layers,
+            &mut self.solid_values,
+            &mut self.solid_marks,
+            &mut self.passable_shapes,
+        ]
+    }
+
+    /// Adds what `guess` says of the names that are new since this was chosen.
+    pub(super) fn updated(mut self, mut guess: Self) -> Self {
+        let known = self.clone().offered(self.clone()).guessed;
+        for (own, guessed) in self.lists().into_iter().zip(guess.lists()) {
+            own.extend(guessed.difference(&known).cloned());
+        }
+        self
+    }
+
+    /// Notes that the names in `guess` have been offered.
+    pub(super) fn offered(mut self, mut guess: Self) -> Self {
+        self.guessed.extend(guess.lists().into_iter().flat_map(std::mem::take));
+        self
+    }
+
+    pub fn role(&self, label: &str) -> Role {
+        let sets = [
+            (&self.players, Role::Player),
+            (&self.enemies, Role::Enemy),
+            (&self.solid_classes, Role::Solid),
+        ];
+        sets.iter().find(|(set, _)| set.contains(label)).map_or(Role::Plain, |(_, role)| *role)
+    }
+
+    pub fn set_role(&mut self, label: &str, role: Role) {
+        choose(&mut self.players, label, role == Role::Player);
+        choose(&mut self.enemies, label, role == Role::Enemy);
+        choose(&mut self.solid_classes, label, role == Role::Solid);
+    }
+
+    pub(super) fn marks_solid(&self, class: &str, fields: &[CustomField]) -> bool {
+        marks(class, fields).any(|mark| self.solid_marks.contains(mark))
+    }
+
+    pub(super) fn is_wall(&self, shape: &Object) -> bool {
+        !denies_solid(&shape.fields)
+            && !shape_names(shape).any(|name| self.passable_shapes.contains(name))
+    }
+
+    /// The collision shapes of a tile that are solid.
+    pub(super) fn walls<'a>(&'a self, tile: &'a TileInfo) -> impl Iterator<Item = &'a Object> {
+        tile.solids.iter().filter(|shape| self.is_wall(shape))
+    }
+}
+
+pub fn choose(set: &mut BTreeSet<String>, name: &str, is_chosen: bool) {
+    if is_chosen {
+        set.insert(name.to_owned());
+    } else {
+        set.remove(name);
+    }
+}
+
+/// `Collisions/walls`, or `Collisions/2` for a value without a name.
+pub(super) fn value_name(layer: &Layer, value: &GridValue) -> String {
+    let name = if value.name.is_empty() { &value.value.to_string() } else { &value.name };
+    format!("{}/{name}", layer.name)
+}
+
+/// The class, and the names of the fields that are true.
+pub(super) fn marks<'a>(
+    class: &'a str,
+    fields: &'a [CustomField],
+) -> impl Iterator<Item = &'a str> {
+    let names = fields.iter().filter(|it| it.flag() == Some(true)).map(|it| it.name.as_str());
+    names.chain(Some(class).filter(|class| !class.is_empty()))
+}
+
+/// An object's tags and true fields. Its class has a role instead.
+pub(super) fn object_marks(object: &Object) -> impl Iterator<Item = &str> {
+    marks("", &object.fields).chain(object.tags.iter().map(String::as_str))
+}
+
+/// What a mapping can call the collision shape of a tile.
+pub(super) fn shape_names(shape: &Object) -> impl Iterator<Item = &str> {
+    marks(&shape.class, &shape.fields).chain(Some(shape.name.as_str()).filter(|it| !it.is_empty()))
+}

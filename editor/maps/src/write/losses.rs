@@ -1,0 +1,35 @@
+//! What the source says about tiles that a tileset has no place for.
+
+use super::ProjectWriter;
+use crate::model::{Object, Shape};
+use crate::report::Report;
+
+impl ProjectWriter<'_> {
+    pub fn report_tiles(&self, report: &mut Report) {
+        for info in self.source.tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
+            let names = info.fields.iter().map(|field| &field.name).chain([&info.class]);
+            for name in names.filter(|it| !it.is_empty() && !self.mapping.solid_marks.contains(*it))
+            {
+                let message = "these classes and properties of tiles are kept only on objects that show the tile";
+                report.list_in(self.file, message, name);
+            }
+            info.solids.iter().for_each(|shape| self.report_shape(shape, report));
+        }
+    }
+
+    fn report_shape(&self, shape: &Object, report: &mut Report) {
+        let message = if shape.shape == Shape::Point {
+            "points among the collision shapes of tiles are left out"
+        } else if self.mapping.is_wall(shape) {
+            "collision shapes are solid, and lose these classes, names and properties"
+        } else {
+            "collision shapes with these classes, names and properties are not solid, and are left out"
+        };
+        let names = [&shape.class, &shape.name].into_iter();
+        let names = names.chain(shape.fields.iter().map(|field| &field.name));
+        names.filter(|it| !it.is_empty()).for_each(|name| report.list_in(self.file, message, name));
+        if shape.shape == Shape::Point {
+            report.note_in(self.file, message);
+        }
+    }
+}

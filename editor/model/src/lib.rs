@@ -1,0 +1,10 @@
+//! What the Levelsmith editor edits, and how that reaches the disk. Nothing here knows egui.
+
+pub mod document;
+pub mod library;
+pub mod output;
+pub mod painting;
+pub mod paths;
+pub mod recovery;
+pub mod stored;
+pub mod writing;
