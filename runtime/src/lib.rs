@@ -17,23 +17,14 @@
 
 #![warn(missing_docs)]
 
-// The derives name this crate by its public path, here as in a game.
-extern crate self as levelsmith_runtime;
-
 #[cfg(feature = "attach")]
 pub mod attach;
 mod cells;
 pub mod crash;
-pub mod files;
-mod fix;
 pub mod gameplay;
-mod geometry;
 pub mod imported;
-#[doc(hidden)]
-pub mod internal;
 pub mod limits;
-mod parallel;
-mod problem;
+mod media;
 pub mod project;
 pub mod render;
 #[allow(missing_docs)]
@@ -41,12 +32,16 @@ pub mod replay;
 pub mod scene;
 pub mod schema;
 pub mod sim;
-#[allow(missing_docs)]
-pub mod syntax;
 pub mod tiles;
+mod world;
 
-pub use fix::Fix;
-pub use geometry::Rect;
 pub use glam::Vec2;
+pub use levelsmith_format as format;
+pub use levelsmith_format::edit::Fix;
+pub use levelsmith_format::geometry::Rect;
+#[doc(hidden)]
+pub use levelsmith_format::internal;
+pub use levelsmith_format::{files, syntax};
+use levelsmith_format::{parallel, problem};
 pub use problem::{Finding, Problem, Problems, Severity};
 pub use {glam, hecs};

@@ -127,7 +127,7 @@ pub fn copy_area(workspace: &mut Workspace) -> Option<()> {
     let (target, area) = selected(workspace)?;
     let mut layer = target.canvas.layer.clone();
     layer.cells = target.canvas.copy(area).cells;
-    let add = Edit::Add { id: "tiles".into(), body: layer.entity_text(None), before: None };
+    let add = Edit::Add { id: "tiles".into(), body: layer.entity_text(), before: None };
     let copy = workspace.tab().level().with_scene(Scene::new(COPIED_TILES)).edited(&[add]).ok()?;
     workspace.ctx.copy_text(copy.scene.text());
     workspace.inform(format!("Copied {}", crate::ui::counted(layer.cells.len(), "tile", "tiles")));

@@ -1,4 +1,5 @@
-//! The derives that give a type its Levelsmith schema. Use them through `levelsmith_runtime`.
+//! The derives that give a type its Levelsmith schema. Use them through `levelsmith_runtime` or
+//! `levelsmith_format`.
 
 mod attributes;
 mod enums;

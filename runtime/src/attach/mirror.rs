@@ -34,7 +34,7 @@ impl Mirror {
         let schema: String = client.request(&Request::Schema)?;
         let (schema, _) = SchemaFile::parse(&schema, "the game's schema".as_ref())
             .map_err(|problems| AttachError::Refused(problems.first().to_string()))?;
-        let project = Arc::new(project.describing(schema));
+        let project = Arc::new(project.with_data(project.describing(schema)));
         let kinds = project.registry().components().map(|info| {
             (info.name().clone(), (info.id(), unlimited(&Kind::Struct(info.schema().clone()))))
         });
@@ -67,12 +67,10 @@ impl Mirror {
             let tree = Tree::parse(ron).ok()?;
             Some((*id, Reader::default().fields(tree.root(), kind.as_struct()?)?))
         };
-        Blueprint {
-            id: EntityId::new(id),
-            order: Order { entry, part },
-            components: components.iter().filter_map(read).collect(),
-            ..Blueprint::default()
-        }
+        let mut blueprint =
+            Blueprint::new(EntityId::new(id), components.iter().filter_map(read).collect());
+        blueprint.order = Order { entry, part };
+        blueprint
     }
 }
 

@@ -5,6 +5,7 @@ use glam::Vec2;
 use super::{Facing, Projectile, Side, Velocity, priority};
 use crate::schema::{Color, Component, Field, Registry, TextureName};
 use crate::sim::{Among, System, World};
+pub use crate::tiles::Region;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Sprite>();
@@ -61,36 +62,6 @@ pub enum Fill {
     Stretch,
     /// Repeated at its own size, from the top left.
     Repeat,
-}
-
-/// A part of a texture, in pixels from its top left.
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Region {
-    /// Its left edge.
-    #[schema(unit = "px")]
-    pub x: u32,
-    /// Its top edge.
-    #[schema(unit = "px")]
-    pub y: u32,
-    /// Its width.
-    #[schema(unit = "px", min = 1)]
-    pub width: u32,
-    /// Its height.
-    #[schema(unit = "px", min = 1)]
-    pub height: u32,
-}
-
-impl Region {
-    pub(crate) fn rect(self) -> crate::Rect {
-        let min = Vec2::new(self.x as f32, self.y as f32);
-        crate::Rect { min, max: min + Vec2::new(self.width as f32, self.height as f32) }
-    }
-}
-
-impl Default for Region {
-    fn default() -> Self {
-        Self { x: 0, y: 0, width: 16, height: 16 }
-    }
 }
 
 impl Default for Sprite {

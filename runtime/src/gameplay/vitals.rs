@@ -5,9 +5,9 @@ use crate::schema::{Component, Gauge, Registry};
 use crate::sim::{System, TICKS_PER_SECOND, World, ticks_in};
 
 pub(super) fn register(registry: &mut Registry) {
-    let gauge = Some(Gauge { amount: "current", capacity: "max" });
-    registry.component::<Health>().gauge = gauge;
-    registry.component::<Mana>().gauge = gauge;
+    let gauge = Gauge { amount: "current", capacity: "max" };
+    registry.gauge::<Health>(gauge);
+    registry.gauge::<Mana>(gauge);
     registry.system(System::new("regenerate", priority::REGENERATION, regenerate));
 }
 

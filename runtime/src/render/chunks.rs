@@ -35,7 +35,9 @@ impl Look {
         for tile in chunk.distinct() {
             let frames = self.palette.info(*tile).into_iter().flat_map(|info| &info.frames);
             for id in frames.map(|frame| frame.tile).chain([tile.id]) {
-                let quad = self.palette.quad(&self.tiles, Cell::default(), Tile { id, ..*tile }, 0);
+                let mut shown = *tile;
+                shown.id = id;
+                let quad = self.palette.quad(&self.tiles, Cell::default(), shown, 0);
                 reach = reach.union(quad.bounds());
             }
         }
@@ -158,5 +160,24 @@ impl Recipe for Patch {
         let last = self.first + Cell::new(CHUNK_SIDE - 1, CHUNK_SIDE - 1);
         let corners = tiles.cell_rect(self.first).union(tiles.cell_rect(last)).corners();
         Some(Quad::new(corners.map(|c| placement.apply(c)), Some(Texture::new(image)), tiles.tint))
+    }
+}
+
+impl Palette {
+    /// What `tile` looks like in `cell` once `tick` has run, relative to `layer`. A tile with no
+    /// picture is a placeholder.
+    pub fn quad(&self, layer: &TileLayer, cell: Cell, tile: Tile, tick: u64) -> Quad {
+        let atlas = self.atlas(tile.tileset);
+        let picture = atlas.and_then(|atlas| atlas.picture(atlas.frame(tile.id, tick)));
+        let place = self.placing(layer, cell, tile, picture.map(|(_, source)| source.size()));
+        let mut color = layer.tint;
+        color.0[3] *= f32::from(tile.opacity) / 100.0;
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y].map(place);
+        match picture {
+            Some((texture, source)) => {
+                Quad { source, ..Quad::new(corners, Some(texture.clone()), color) }
+            }
+            None => Quad::new(corners, Some(Texture::placeholder()), color),
+        }
     }
 }

@@ -8,9 +8,11 @@ use super::{DrawOrder, Node, Quad};
 use crate::gameplay::{Owner, Parent};
 use crate::limits::MAX_HIERARCHY_DEPTH;
 use crate::problem::{Finding, Severity};
+use crate::scene::EntityText;
 use crate::scene::Order;
-use crate::schema::{Component, EntityId, Fields, Registry, given_fields};
+use crate::schema::{Component, EntityId, Fields, Record, Registry, given_fields};
 use crate::sim::{Entity, Identity, World};
+use crate::tiles::TileLayer;
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<Layer>();
@@ -74,6 +76,11 @@ impl Default for Layer {
 }
 
 impl Layer {
+    /// An entity that is this layer, and holds `tiles`.
+    pub fn entity_text(&self, tiles: &TileLayer) -> EntityText {
+        EntityText::new(None, [(Self::NAME, self.fields()), (TileLayer::NAME, tiles.fields())])
+    }
+
     /// The fields that are not at their default, for [`EntityText`](crate::scene::EntityText).
     pub fn fields(&self) -> Fields {
         given_fields(self)

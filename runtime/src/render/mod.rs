@@ -7,13 +7,11 @@ mod looks;
 mod node;
 mod node_set;
 mod overview;
-mod png;
 mod quads;
 mod software;
 mod spatial;
 mod sprites;
 mod system;
-mod texture;
 mod tiles;
 mod view;
 
@@ -21,12 +19,12 @@ pub(crate) use layer::register;
 pub use layer::{Layer, OnLayer};
 pub use node::{DrawOrder, Node, NodeId, Quad};
 pub use node_set::NodeSet;
-pub(crate) use png::{Png, TextureBudget};
 pub use quads::Quads;
 pub use system::{RenderSystem, RenderingBackend};
-pub use texture::Texture;
 pub use view::View;
 
 pub use software::{Picture, SoftwareBackend};
 pub use spatial::SpatialIndex;
 pub use sprites::sprite_quad;
+
+pub use crate::media::Texture;

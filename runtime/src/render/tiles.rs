@@ -45,8 +45,10 @@ impl TileNodes {
             if !layer.visible || tiles.holds_values && !with_values {
                 continue;
             }
+            let mut without_cells = tiles.clone();
+            without_cells.cells = TileGrid::default();
             let mut look = Look {
-                tiles: TileLayer { cells: TileGrid::default(), ..tiles.clone() },
+                tiles: without_cells,
                 palette: Palette::new(tiles, world.project()),
                 layer,
                 placement: world.placement(entity).unwrap_or_default(),

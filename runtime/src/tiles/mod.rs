@@ -8,31 +8,32 @@
 //! assert_eq!(layer.cells.len(), 1);
 //! ```
 
-mod atlas;
 mod checks;
-mod grid;
-mod layer;
+mod palette;
 mod solids;
-mod terrain;
-pub(crate) mod text;
-mod tile;
-mod tileset;
 
-pub(crate) use grid::Chunk;
-pub use grid::{Cell, TileGrid};
-pub use layer::{RenderOrder, Solidity, TileLayer};
-pub use tile::{Flip, Tile};
-
-pub use atlas::{Atlas, Palette};
-pub use grid::CHUNK_SIDE;
-pub use layer::count;
+pub use levelsmith_format::grid::{CHUNK_SIDE, Cell, Flip, Tile, TileGrid};
+pub(crate) use levelsmith_format::grid::{Chunk, text};
+pub use levelsmith_format::tiles::*;
+pub use palette::Palette;
 pub use solids::{Solid, solids};
-pub use terrain::{Neighbor, Role, Rule, Terrain};
-pub use tileset::{Frame, Outline, TileInfo, Tileset};
 
 use crate::schema::Registry;
+pub use crate::world::Atlas;
+use crate::world::World;
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<TileLayer>();
     registry.check_structure(checks::tiles_exist);
+}
+
+/// How many tiles the layers of `world` hold, hidden ones and each of a stack too. Cells that
+/// [hold values](TileLayer::holds_values) are not tiles.
+pub fn count(world: &World) -> usize {
+    world
+        .query::<&TileLayer>()
+        .iter()
+        .filter(|layer| !layer.holds_values)
+        .map(|layer| layer.cells.len())
+        .sum()
 }

@@ -81,7 +81,7 @@ fn open(folder: &TempDir, registry: Registry) -> Level {
 }
 
 fn compiled_and_described() -> [Level; 2] {
-    let folder = project(&SchemaFile::of_game(&own_registry()).to_string());
+    let folder = project(&own_registry().own_schema().to_string());
     [own_registry(), Registry::standard()].map(|registry| open(&folder, registry))
 }
 
@@ -137,7 +137,7 @@ fn edits_reach_a_running_game_but_not_its_snapshot() {
 
 #[test]
 fn a_changed_schema_file_reaches_a_running_game() {
-    let folder = project(&SchemaFile::of_game(&own_registry()).to_string());
+    let folder = project(&own_registry().own_schema().to_string());
     let mut game = Game::new(open(&folder, Registry::standard()));
     game.step(None);
     let guard = r#""Ant": (), "Guard": (fields: {"hat": (kind: Int, default: 4)})"#;
@@ -153,7 +153,7 @@ fn a_changed_schema_file_reaches_a_running_game() {
 
 #[test]
 fn a_schema_file_is_plain_ron_and_loses_nothing() {
-    let own = SchemaFile::of_game(&own_registry());
+    let own = own_registry().own_schema();
     ron::from_str::<ron::Value>(&own.to_string()).unwrap();
     let (read, warnings) = SchemaFile::parse(&own.to_string(), "a".as_ref()).unwrap();
     assert_eq!((format!("{read:?}"), warnings), (format!("{own:?}"), vec![]));

@@ -26,7 +26,7 @@ fn painted(level: &Level, strokes: &[(i32, i32, &str)]) -> Level {
 }
 
 fn with_layer(strokes: &[(i32, i32, &str)]) -> Level {
-    let body = TileLayer::of("dungeon").entity_text(None);
+    let body = TileLayer::of("dungeon").entity_text();
     let add = Edit::Add { id: "ground".into(), body, before: None };
     painted(&level_of(&Scene::new("").text()).edited(&[add]).unwrap(), strokes)
 }

@@ -124,7 +124,7 @@ fn a_games_own_nested_and_optional_fields_have_handles() {
 
     let (sandbox, mut registry) = (Sandbox::new(), Registry::standard());
     registry.component::<Lighthouse>();
-    sandbox.write(SchemaFile::GAME, SchemaFile::of_game(&registry).to_string());
+    sandbox.write(SchemaFile::GAME, registry.own_schema().to_string());
     let tower = r#""tower": (components: {"Transform": (), "Lighthouse": (beams: [(source: (-24, -16))])}),"#;
     sandbox.write("a.scene.ron", scene(tower));
     let mut session = Session::start(sandbox, Some("a.scene.ron"));

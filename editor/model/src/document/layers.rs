@@ -66,7 +66,7 @@ pub fn reorder(rows: &[Row], from: usize, to: usize) -> Transaction {
 pub fn add(level: &Level, rows: &[Row], tiles: Option<TileLayer>) -> (EntityId, Transaction) {
     let mut layer = Layer::default();
     let (noun, body) = match tiles {
-        Some(tiles) => ("tiles", tiles.entity_text(Some(&layer))),
+        Some(tiles) => ("tiles", layer.entity_text(&tiles)),
         None => {
             layer.order = rows.first().map_or(1, |top| top.layer.order.saturating_add(1));
             ("layer", EntityText::new(None, [(Layer::NAME, layer.fields())]))

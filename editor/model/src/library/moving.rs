@@ -57,7 +57,7 @@ fn rewrites(project: &Arc<Project>, rename: &AssetRename) -> io::Result<Vec<Rewr
                 path.display()
             ))
         };
-        let after = rename.in_file(project, &path, &before).ok_or_else(unreadable)?;
+        let after = project.renamed_in(rename, &path, &before).ok_or_else(unreadable)?;
         // A symlink may lead to a file that is listed already.
         if after != before && real_paths.insert(path.canonicalize()?) {
             rewrites.push(Rewrite { path, before, after });

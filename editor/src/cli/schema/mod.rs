@@ -33,7 +33,7 @@ pub struct Schema {
 
 impl Schema {
     pub fn run(self, registry: &Registry) -> Outcome {
-        let own = SchemaFile::of_game(registry);
+        let own = registry.own_schema();
         let (text, usual_name) = match self.markdown {
             true => (reference::markdown(registry), "components.md"),
             false => {

@@ -175,11 +175,9 @@ impl Target {
             Some(None) => {
                 vec![Edit::Set(FieldPath::new(&id, TileLayer::NAME), layer.fields().to_string())]
             }
-            None => vec![Edit::Add {
-                id,
-                body: layer.entity_text(Some(&Layer::default())),
-                before: None,
-            }],
+            None => {
+                vec![Edit::Add { id, body: Layer::default().entity_text(layer), before: None }]
+            }
         };
         Transaction::new(label, edits)
     }

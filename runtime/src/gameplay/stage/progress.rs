@@ -71,7 +71,7 @@ impl Carried {
         let blueprint = |entity: Entity| {
             let components = world.components(entity).into_iter();
             let components = components.map(|(info, fields)| (info.id(), fields)).collect();
-            Blueprint { id: world.id(entity), components, ..Blueprint::default() }
+            Blueprint::new(world.id(entity), components)
         };
         let tree = world.derived::<Family>().tree(world, player);
         Some(Self {

@@ -116,7 +116,7 @@ pub(super) fn note_turn(project: &Project, blueprint: &Blueprint, entity: Entity
         return;
     }
     let of_prefab = || {
-        let prefab = project.prefab(blueprint.prefab.as_ref()?, &[])?;
+        let prefab = project.prefab(blueprint.prefab.as_ref()?)?;
         given(
             prefab.instantiate(&blueprint.id, blueprint.order).first()?,
             Transform::NAME,

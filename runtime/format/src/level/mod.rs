@@ -1,0 +1,17 @@
+//! A scene with its project: resolved into blueprints, checked, edited, or read as plain data.
+
+mod apply;
+mod expand;
+mod paint;
+mod plain;
+mod read;
+mod refill;
+mod report;
+mod resolution;
+mod resolve;
+mod retuning;
+mod stretches;
+
+pub use plain::{PlainEntity, PlainScene};
+pub use read::Level;
+pub use resolution::Resolution;

@@ -1,0 +1,112 @@
+//! Finds the place in a scene's text that each flaw and finding is about.
+
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::resolve::Resolver;
+use crate::problem::{Finding, Flaw, Locator, Problem, Tally};
+use crate::scene::{Scene, descend, steps_to_entity, steps_to_field};
+use crate::schema::{Catalog, Reader};
+use crate::syntax::Tree;
+use crate::value::EntityId;
+
+/// Collects what is wrong with a scene, then places it all in one pass over the text.
+#[derive(Default)]
+pub(crate) struct Report {
+    /// At offsets into the entry of the id.
+    flaws: Vec<(EntityId, Flaw)>,
+    findings: Vec<Finding>,
+    tally: Tally,
+}
+
+impl Report {
+    pub fn take_flaws(&mut self, listed: &EntityId, resolver: &mut Resolver<'_>) {
+        self.flaws.extend(resolver.reader.flaws.drain(..).map(|flaw| (listed.clone(), flaw)));
+    }
+
+    pub fn add(&mut self, finding: Finding) {
+        if self.tally.admits(finding.severity) {
+            self.findings.push(finding);
+        }
+    }
+
+    pub fn finish(self, scene: &Scene, file: &Path, resolver: Resolver<'_>) -> Vec<Problem> {
+        let mut placed: Vec<_> = frame_flaws(scene).map(|flaw| (None, flaw, Vec::new())).collect();
+        placed.extend(self.flaws.into_iter().map(|(id, flaw)| (Some(id), flaw, Vec::new())));
+        for finding in self.findings {
+            let offset = offset_of(scene, resolver.project.catalog(), &finding);
+            let Finding { severity, message, entity, trail, fixes } = finding;
+            let flaw = Flaw { severity, offset: offset.unwrap_or(0), message, trail };
+            placed.push((entity.filter(|_| offset.is_some()), flaw, fixes));
+        }
+        let mut problems = resolver.prefab_problems();
+        if placed.is_empty() {
+            return problems;
+        }
+
+        let listed = |entity: &Option<EntityId>| scene.listed_for(entity.as_ref()?);
+        let mut starts: HashMap<_, _> =
+            placed.iter().filter_map(|(id, ..)| Some((listed(id)?, 0))).collect();
+        let head = &scene.frame.head;
+        let is_in_head = |offset: usize| head.get(offset..).is_some_and(|rest| rest.contains('\n'));
+        let text = if starts.is_empty() && placed.iter().all(|(_, flaw, _)| is_in_head(flaw.offset))
+        {
+            scene.frame.text()
+        } else {
+            scene.text_noting(|entry, start| {
+                starts.get_mut(&entry.id).into_iter().for_each(|slot| *slot = start);
+            })
+        };
+        let entries_length = text.len() - scene.frame.head.len() - scene.frame.tail.len();
+        for (entity, flaw, _) in &mut placed {
+            flaw.offset += match listed(entity) {
+                Some(id) => starts[id],
+                None if flaw.offset >= scene.frame.head.len() => entries_length,
+                None => 0,
+            };
+        }
+        placed.sort_by_key(|(_, flaw, _)| flaw.offset);
+        let mut locator = Locator::new(file, &text);
+        for (entity, flaw, fixes) in placed {
+            let mut problem = locator.problem(flaw);
+            (problem.entity, problem.fixes) = (entity, fixes);
+            problems.push(problem);
+        }
+        problems
+    }
+}
+
+/// The offset, in its entity's entry, of what `finding` is about.
+fn offset_of(scene: &Scene, catalog: &Catalog, finding: &Finding) -> Option<usize> {
+    let entity = finding.entity.as_ref()?;
+    let (_, entry) = scene.entry_for(entity)?;
+    let mut steps = steps_to_entity(&entry.id, entity);
+    let entity_depth = steps.len();
+    if let Some((component, fields)) = finding.trail.split_first() {
+        steps.extend(steps_to_field(catalog, component, fields));
+    }
+    let tree = entry.tree().ok()?;
+    let nodes = descend(tree.root(), &steps);
+    // What a prefab gives is not in the text, so the nearest id stands for it.
+    if nodes.len() <= entity_depth + 2 {
+        return nodes.get(entity_depth).or(nodes.first()).map(|node| node.item_start());
+    }
+    let is_value = nodes.len() > steps.len() && finding.trail.len() > 1;
+    nodes.last().map(|node| if is_value { node.start() } else { node.item_start() })
+}
+
+fn frame_flaws(scene: &Scene) -> impl Iterator<Item = Flaw> {
+    const KNOWN: [&str; 3] = ["version", "name", "entities"];
+    let (text, mut reader) = (scene.frame.text(), Reader::default());
+    if let Ok(tree) = Tree::parse(&text) {
+        for item in tree.root().items() {
+            match item.key().as_deref() {
+                Some("name") => _ = reader.text(item.inside_some(), "text in double quotes"),
+                Some(key) if !KNOWN.contains(&key) => reader.unknown_field(item, "Scene", KNOWN),
+                _ => {}
+            }
+        }
+    }
+    reader.flaws.into_iter()
+}

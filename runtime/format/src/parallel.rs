@@ -1,0 +1,31 @@
+//! Shares work among the processor's cores.
+
+use std::num::NonZero;
+use std::sync::{LazyLock, Mutex, PoisonError};
+use std::thread;
+
+/// The result of `work` for each of `jobs`, in their order. A lone job starts no thread, and where
+/// none can be started this one does them all.
+pub fn map<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<R> {
+    static CORES: LazyLock<usize> =
+        LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
+    if jobs.len() <= 1 {
+        return jobs.into_iter().map(work).collect();
+    }
+    let mut results: Vec<Option<R>> = jobs.iter().map(|_| None).collect();
+    let helpers = jobs.len().min(*CORES) - 1;
+    let queue = Mutex::new(jobs.into_iter().zip(&mut results));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || std::iter::from_fn(next).for_each(|(job, result)| *result = Some(work(job)));
+    thread::scope(|scope| {
+        let start = |_| thread::Builder::new().spawn_scoped(scope, drain).ok();
+        let helpers: Vec<_> = (0..helpers).filter_map(start).collect();
+        drain();
+        // The scope would replace a panic's message with one of its own.
+        for helper in helpers {
+            helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        }
+    });
+    drop(queue);
+    results.into_iter().flatten().collect()
+}

@@ -1,0 +1,127 @@
+//! Reads a file's text, and cuts it into entries.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::Scene;
+use super::entry::Entry;
+use super::size::too_many_entities;
+use super::text::{Frame, PLACE_GAP};
+use crate::files;
+use crate::limits::{MAX_ENTITIES, MAX_PROBLEMS};
+use crate::problem::{Flaw, Locator, Problems};
+use crate::schema::{migrate, read_header};
+use crate::syntax::{Node, Shape, Style, Tree, item_end};
+use crate::value::EntityId;
+
+impl Scene {
+    /// Reads the file at `path`.
+    ///
+    /// # Errors
+    /// The file cannot be read, or [`parse`](Self::parse) refuses it.
+    pub fn read(path: &Path) -> Result<Self, Problems> {
+        Self::parse(files::read_text(path)?, path)
+    }
+
+    /// Parses `text`. `file` names it in messages.
+    ///
+    /// # Errors
+    /// It is not RON, not a scene, of a newer version, or has an id twice. Values are not checked.
+    pub fn parse(text: String, file: &Path) -> Result<Self, Problems> {
+        Self::parse_with(text, file, false)
+    }
+
+    /// Like [`parse`](Self::parse), but keeps an entity with a mistyped value, such as `0,5`, or
+    /// with a repeated id, so that an editor can show it. [`Level::check`](crate::level::Level::check)
+    /// reports them. A second `door` goes by the id `door (2)` until it is renamed.
+    ///
+    /// # Errors
+    /// It is not a scene, is of a newer version, or is too broken to tell its entities apart.
+    pub fn parse_tolerantly(text: String, file: &Path) -> Result<Self, Problems> {
+        Self::parse_with(text, file, true)
+    }
+
+    fn parse_with(text: String, file: &Path, is_tolerant: bool) -> Result<Self, Problems> {
+        let source = Arc::new(text);
+        let locator = Locator::new(file, &source);
+        let tree = match Tree::parse_outline(&source, 2) {
+            Ok(tree) => tree,
+            Err(errors) => return Err(locator.problems(errors)),
+        };
+        let mut flaws: Vec<Flaw> = tree.typos().iter().cloned().map(Flaw::from).collect();
+        let root = tree.root();
+        let checked = read_header(root, &["Scene", "Prefab"]).and_then(|()| entity_map(root));
+        match checked {
+            Ok(entities) => {
+                if let Some(text) = migrate::upgraded(root) {
+                    return Self::parse_with(text, file, is_tolerant);
+                }
+                let scene = Self::cut(&source, entities, &mut flaws);
+                let inside = scene.frame.head.len()..source.len() - scene.frame.tail.len();
+                let is_tolerated = |flaw: &Flaw| is_tolerant && inside.contains(&flaw.offset);
+                if flaws.iter().all(is_tolerated) {
+                    return Ok(scene);
+                }
+            }
+            Err(flaw) if flaws.iter().any(|typo| typo.offset == flaw.offset) => {}
+            Err(flaw) => flaws.push(flaw),
+        }
+        flaws.sort_by_key(|flaw| flaw.offset);
+        Err(locator.problems(flaws))
+    }
+
+    fn cut(source: &Arc<String>, entities: Option<Node<'_>>, flaws: &mut Vec<Flaw>) -> Self {
+        let mut at = entities.map_or(source.len(), |map| item_end(source, map.inside()).end);
+        let head = source[..at].to_owned();
+        let mut scene = Self::framed(Frame { head, tail: String::new(), style: Style::of(source) });
+        let mut repeats = Vec::new();
+        for (item, index) in entities.into_iter().flat_map(Node::items).zip(1..) {
+            let id = EntityId::new(item.key().unwrap_or_default());
+            let entry = Entry::cut(id, source, at, item.span().end);
+            at = entry.end();
+            let entry = entry.lightened();
+            if scene.contains(&entry.id) {
+                if flaws.len() < MAX_PROBLEMS {
+                    flaws.push(Flaw::error(item.item_start(), used_twice(&entry.id)));
+                }
+                repeats.push((index * PLACE_GAP, entry));
+            } else {
+                scene.put(index * PLACE_GAP, entry);
+            }
+        }
+        let mut counts = foldhash::HashMap::<EntityId, usize>::default();
+        for (place, mut entry) in repeats {
+            let (written, count) = (entry.id.clone(), counts.entry(entry.id.clone()).or_insert(1));
+            while scene.contains(&entry.id) {
+                *count += 1;
+                entry.id = EntityId::new(format!("{written} ({count})"));
+            }
+            scene.put(place, entry);
+        }
+        Arc::make_mut(&mut scene.frame).tail = source[at..].to_owned();
+        scene
+    }
+}
+
+pub(crate) fn used_twice(id: &str) -> String {
+    format!("the id `{id}` is used twice")
+}
+
+fn entity_map(root: Node<'_>) -> Result<Option<Node<'_>>, Flaw> {
+    let Some(entities) = root.get("entities") else { return Ok(None) };
+    if entities.shape() != Shape::Map {
+        let message = "`entities` must be a map, as in `{ \"hero\": (components: {…}) }`";
+        return Err(Flaw::error(entities.start(), message));
+    }
+    if let Some(item) = entities.items().nth(MAX_ENTITIES) {
+        return Err(Flaw::error(item.item_start(), too_many_entities()));
+    }
+    let has_id =
+        |item: &Node<'_>| item.has_text_key() && item.key().is_some_and(|id| !id.is_empty());
+    match entities.items().find(|item| !has_id(item)) {
+        Some(item) => {
+            Err(Flaw::error(item.item_start(), "an entity's id is some text in double quotes"))
+        }
+        None => Ok(Some(entities)),
+    }
+}

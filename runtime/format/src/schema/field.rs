@@ -1,0 +1,182 @@
+//! The Rust types that a field can have.
+
+use glam::Vec2;
+
+use super::Kind;
+use crate::grid::TileGrid;
+use crate::names::Name;
+use crate::value::{
+    AssetKind, Color, EntityId, Fields, PrefabName, SceneName, SoundName, TextureName, TilesetName,
+    Value,
+};
+
+/// A type that can be a field of a component. Derive it for your own structs and enums: it
+/// cannot be implemented by hand.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a field of a component",
+    note = "use bool, f32, an integer, String, Vec2, Color, EntityId, an asset name, an Option or \
+            a Vec of one, or a type with `#[derive(Field, Clone, Default)]`"
+)]
+pub trait Field: Clone + Default + Send + Sync + 'static {
+    /// The description of the type.
+    fn kind() -> Kind;
+
+    /// The value, without the type.
+    fn to_value(&self) -> Value;
+
+    /// Takes `value` over. A value of another kind changes nothing.
+    fn assign(&mut self, value: &Value);
+
+    /// The default, with `value` assigned.
+    fn from_value(value: &Value) -> Self {
+        let mut field = Self::default();
+        field.assign(value);
+        field
+    }
+}
+
+/// A struct that derives `Component` or `Field`.
+pub trait Record: Field {
+    /// The struct's name.
+    const NAME: &'static str;
+
+    /// Takes over the given fields, and keeps the others.
+    fn assign_fields(&mut self, fields: &Fields);
+}
+
+/// A struct that entities can carry. Derive it, then add it to a [`Catalog`](super::Catalog), or to
+/// the runtime's `Registry`.
+pub trait Component: Record {
+    /// Whether only a running game adds it.
+    const RUNTIME: bool;
+
+    /// The defaults, where they depend on a field that is given.
+    const DEFAULTS: Option<fn(&Self) -> Self>;
+
+    /// The component with the fields that are `given`, and defaults for the others.
+    fn from_given(given: &Fields) -> Self {
+        let mut component = Self::default();
+        component.assign_fields(given);
+        if let Some(defaults) = Self::DEFAULTS {
+            component = defaults(&component);
+            component.assign_fields(given);
+        }
+        component
+    }
+}
+
+macro_rules! plain_field {
+    ($($ty:ty: $variant:ident),*) => {$(
+        impl Field for $ty {
+            fn kind() -> Kind {
+                Kind::$variant
+            }
+
+            fn to_value(&self) -> Value {
+                Value::$variant(self.to_owned().into())
+            }
+
+            fn assign(&mut self, value: &Value) {
+                if let Value::$variant(value) = value {
+                    *self = value.to_owned().into();
+                }
+            }
+        }
+    )*};
+}
+
+plain_field!(
+    bool: Bool, f32: Float, String: Text, Name: Text, Vec2: Vec2, Color: Color, EntityId: Entity
+);
+
+macro_rules! integer_field {
+    ($($ty:ty),*) => {$(
+        impl Field for $ty {
+            fn kind() -> Kind {
+                Kind::Int(<$ty>::MIN as i64..=i64::try_from(<$ty>::MAX).unwrap_or(i64::MAX))
+            }
+
+            fn to_value(&self) -> Value {
+                Value::Int(*self as i64)
+            }
+
+            fn assign(&mut self, value: &Value) {
+                if let Value::Int(number) = *value {
+                    *self = number as $ty;
+                }
+            }
+        }
+    )*};
+}
+
+integer_field!(u8, u16, u32, u64, usize, i8, i16, i32, i64);
+
+impl<T: Field> Field for Option<T> {
+    fn kind() -> Kind {
+        Kind::Option(Box::new(T::kind()))
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Option(self.as_ref().map(|inner| Box::new(inner.to_value())))
+    }
+
+    fn assign(&mut self, value: &Value) {
+        *self = value.present().map(T::from_value);
+    }
+}
+
+impl<T: Field> Field for Vec<T> {
+    fn kind() -> Kind {
+        Kind::List(Box::new(T::kind()))
+    }
+
+    fn to_value(&self) -> Value {
+        Value::List(self.iter().map(T::to_value).collect())
+    }
+
+    fn assign(&mut self, value: &Value) {
+        if let Value::List(items) = value {
+            *self = items.iter().map(T::from_value).collect();
+        }
+    }
+}
+
+macro_rules! asset_field {
+    ($($ty:ty: $asset:ident),*) => {$(
+        impl Field for $ty {
+            fn kind() -> Kind {
+                Kind::Asset(AssetKind::$asset)
+            }
+
+            fn to_value(&self) -> Value {
+                Value::Text(self.to_name())
+            }
+
+            fn assign(&mut self, value: &Value) {
+                if let Value::Text(name) = value {
+                    *self = Self::new(name.clone());
+                }
+            }
+        }
+    )*};
+}
+
+asset_field!(
+    TextureName: Texture, SoundName: Sound, PrefabName: Prefab, SceneName: Scene, TilesetName: Tileset
+);
+
+impl Field for TileGrid {
+    fn kind() -> Kind {
+        Kind::Tiles
+    }
+
+    fn to_value(&self) -> Value {
+        Value::Tiles(self.clone())
+    }
+
+    fn assign(&mut self, value: &Value) {
+        if let Value::Tiles(grid) = value {
+            self.clone_from(grid);
+        }
+    }
+}

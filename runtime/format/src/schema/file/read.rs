@@ -1,0 +1,273 @@
+//! Reads the text of a schema file.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::SchemaFile;
+use crate::limits::{MAX_DEFAULT_VALUES, MAX_SCHEMA_ITEMS};
+use crate::names::{Name, did_you_mean, is_identifier};
+use crate::problem::{Locator, Problem, Problems, Severity};
+use crate::schema::header::read_header;
+use crate::schema::{Field, FieldInfo, Handle, Kind, Reader, StructInfo};
+use crate::syntax::{Node, Number, Shape, Tree};
+use crate::value::{AssetKind, Fields, Value};
+
+const HANDLES: [Handle; 7] = [
+    Handle::Offset,
+    Handle::HeldOffset,
+    Handle::Radius,
+    Handle::Angle,
+    Handle::Size,
+    Handle::Path,
+    Handle::Route,
+];
+const ASSETS: &[AssetKind] = &[
+    AssetKind::Texture,
+    AssetKind::Sound,
+    AssetKind::Prefab,
+    AssetKind::Scene,
+    AssetKind::Tileset,
+];
+const FIELD_KEYS: [&str; 11] = [
+    "kind",
+    "default",
+    "unit",
+    "min",
+    "max",
+    "slider",
+    "handle",
+    "group",
+    "old_names",
+    "runtime",
+    "help",
+];
+
+impl SchemaFile {
+    /// Parses the text of a schema file, and gives its warnings too. `file` names it in messages.
+    ///
+    /// # Errors
+    /// It has errors.
+    pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
+        let mut locator = Locator::new(file, text);
+        let tree = Tree::parse(text).map_err(|error| locator.problem(error.into()))?;
+        read_header(tree.root(), &["Schema"]).map_err(|flaw| locator.problem(flaw))?;
+        let mut parser = Parser::default();
+        parser.expect_keys(tree.root(), "Schema", &["version", "components"]);
+        let components = tree.root().get("components").map(|map| parser.structs(map));
+        let problems = parser.reader.flaws.into_iter().map(|flaw| locator.problem(flaw)).collect();
+        Ok((Self::new(components.unwrap_or_default()), Problems::refuse_errors(problems)?))
+    }
+}
+
+pub(super) fn parse_default(kind: &Kind, ron: &str) -> Result<Value, String> {
+    FieldInfo::new("default", "", unlimited(kind)).parse(ron)
+}
+
+/// `kind` without limits or run-time fields, to read any value that its Rust type can hold.
+///
+/// A default is whatever the Rust type starts with: limits and `runtime` do not bind it.
+pub fn unlimited(kind: &Kind) -> Kind {
+    let field = |field: &FieldInfo| FieldInfo::new(&field.name, "", unlimited(&field.kind));
+    let fields = |info: &StructInfo| {
+        StructInfo::new(&info.name, "", info.fields.iter().map(field).collect(), Fields::default())
+    };
+    match kind {
+        Kind::Option(inner) => Kind::Option(Box::new(unlimited(inner))),
+        Kind::List(item) => Kind::List(Box::new(unlimited(item))),
+        Kind::Struct(info) => Kind::Struct(Arc::new(fields(info))),
+        Kind::Enum(variants) => Kind::Enum(variants.iter().map(fields).collect()),
+        _ => kind.clone(),
+    }
+}
+
+/// How many values `value` is made of.
+fn weight(value: &Value) -> usize {
+    1 + match value {
+        Value::Option(inner) => inner.as_deref().map_or(0, weight),
+        Value::List(items) => items.iter().map(weight).sum(),
+        Value::Struct(fields) | Value::Variant(_, fields) => {
+            fields.iter().map(|(_, value)| weight(value)).sum()
+        }
+        _ => 0,
+    }
+}
+
+#[derive(Default)]
+struct Parser {
+    reader: Reader,
+    /// Of all the defaults so far.
+    weight: usize,
+}
+
+impl Parser {
+    fn error<T>(&mut self, node: Node<'_>, message: String) -> Option<T> {
+        self.reader.report(Severity::Error, node.item_start(), message);
+        None
+    }
+
+    fn expect_keys(&mut self, node: Node<'_>, owner: &str, known: &[&str]) -> Option<()> {
+        self.reader.expect_keys(node, owner, known).then_some(())
+    }
+
+    /// The value under `key`, if it is there and is a `T`.
+    fn get<T: Field>(&mut self, node: Node<'_>, key: &str) -> Option<T> {
+        let (node, field) = (node.get(key)?, FieldInfo::new(key, "", T::kind()));
+        self.reader.trail.push(key.into());
+        let value = self.reader.value(node, &field.kind, &field);
+        self.reader.trail.pop();
+        value.as_ref().map(T::from_value)
+    }
+
+    /// Reads each entry of a map from names to descriptions.
+    fn entries<T>(
+        &mut self,
+        map: Node<'_>,
+        mut read: impl FnMut(&mut Self, &str, usize, Node<'_>) -> Option<T>,
+    ) -> Vec<T> {
+        if map.shape() != Shape::Map {
+            return self
+                .reader
+                .mismatch(map, "a map, as in `{ \"name\": (…) }`")
+                .unwrap_or_default();
+        }
+        if let Some(extra) = map.items().nth(MAX_SCHEMA_ITEMS) {
+            let message = format!("this map has over {MAX_SCHEMA_ITEMS} entries, the limit");
+            return self.error(extra, message).unwrap_or_default();
+        }
+        let (mut seen, mut entries) = (foldhash::HashSet::default(), Vec::new());
+        for (index, item) in map.items().enumerate() {
+            let name = Name::new(item.key().unwrap_or_default());
+            self.reader.trail.push(name.clone());
+            if seen.insert(name.clone()) {
+                entries.extend(read(self, &name, index, item));
+            } else {
+                self.reader.repeated(item, &name);
+            }
+            self.reader.trail.pop();
+        }
+        entries
+    }
+
+    fn expect_identifier(&mut self, name: &str, node: Node<'_>) -> Option<()> {
+        let rule = "use letters, digits and `_`, and no digit first";
+        is_identifier(name)
+            .then_some(())
+            .or_else(|| self.error(node, format!("`{name}` cannot be a name: {rule}")))
+    }
+
+    fn structs(&mut self, map: Node<'_>) -> Vec<StructInfo> {
+        self.entries(map, |parser, name, _, node| {
+            parser.expect_identifier(name, node)?;
+            parser.body(name, node)
+        })
+    }
+
+    fn body(&mut self, name: &str, node: Node<'_>) -> Option<StructInfo> {
+        self.expect_keys(node, name, &["name", "help", "old_names", "fields"])?;
+        let read = |parser: &mut Self, name: &str, index: usize, node: Node<'_>| {
+            // The fields of a tuple variant are known by their position.
+            if name != index.to_string() {
+                parser.expect_identifier(name, node)?;
+            }
+            parser.field(name, node)
+        };
+        let fields = node.get("fields").map(|map| self.entries(map, read)).unwrap_or_default();
+        let (fields, defaults): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
+        let names = fields.iter().map(|field| field.name.clone());
+        let defaults = Fields::from_distinct(names.zip(defaults).collect());
+        let help: Name = self.get(node, "help").unwrap_or_default();
+        let mut info = StructInfo::new(name, &help, fields, defaults);
+        info.old_names = self.get(node, "old_names").unwrap_or_default();
+        Some(info)
+    }
+
+    fn field(&mut self, name: &str, node: Node<'_>) -> Option<(FieldInfo, Value)> {
+        self.expect_keys(node, name, &FIELD_KEYS)?;
+        let missing = || format!("`{name}` needs a kind, as in `kind: Float`");
+        let (kind, before) =
+            (node.get("kind").or_else(|| self.error(node, missing()))?, self.weight);
+        let mut field = FieldInfo::new(name, "", self.kind(kind)?);
+        field.help = self.get(node, "help").unwrap_or_default();
+        field.unit = self.get(node, "unit").unwrap_or_default();
+        field.group = self.get(node, "group").unwrap_or_default();
+        (field.min, field.max) = (self.get(node, "min"), self.get(node, "max"));
+        field.slider = self.get(node, "slider").map(|ends: glam::Vec2| ends.x..=ends.y);
+        field.handle = node.get("handle").and_then(|handle| self.handle(handle));
+        field.old_names = self.get(node, "old_names").unwrap_or_default();
+        field.runtime = self.get(node, "runtime").unwrap_or_default();
+        let is_reversed = field.min.zip(field.max).is_some_and(|(min, max)| min > max);
+        if is_reversed || field.slider.as_ref().is_some_and(|range| range.is_empty()) {
+            return self.error(node, format!("a range of `{name}` ends before it starts"));
+        }
+        let default = match node.get("default") {
+            Some(default) => self.default_value(default, &field.kind, self.weight - before)?,
+            None => field.kind.blank(),
+        };
+        self.weight += weight(&default);
+        Some((field, default))
+    }
+
+    /// `inner` is the weight of the defaults inside `kind`, which each part of `node` may repeat.
+    fn default_value(&mut self, node: Node<'_>, kind: &Kind, inner: usize) -> Option<Value> {
+        let given =
+            parse_default(kind, node.text()).map_err(|why| self.error::<()>(node, why)).ok()?;
+        if weight(&given).saturating_mul(inner + 1) + self.weight > MAX_DEFAULT_VALUES {
+            let message = format!("the defaults have over {MAX_DEFAULT_VALUES} values, the limit");
+            return self.error(node, message);
+        }
+        kind.assigned(&kind.blank(), &given)
+    }
+
+    fn handle(&mut self, node: Node<'_>) -> Option<Handle> {
+        let names = HANDLES.map(|handle| format!("{handle:?}"));
+        let found = names.iter().position(|name| name == node.text()).map(|index| HANDLES[index]);
+        found.or_else(|| self.error(node, format!("a handle is one of {}", names.join(", "))))
+    }
+
+    fn kind(&mut self, node: Node<'_>) -> Option<Kind> {
+        let whole = |node: &Node<'_>| node.number().and_then(Number::whole);
+        Some(match (node.name(), node.items().collect::<Vec<_>>().as_slice()) {
+            ("Int", []) => i64::kind(),
+            ("Int", [min, max]) => match whole(min).zip(whole(max)) {
+                Some((min, max)) if min <= max => Kind::Int(min..=max),
+                _ => return self.reader.mismatch(node, "`Int(least, most)`"),
+            },
+            ("Option", [inner]) => Kind::Option(Box::new(self.kind(*inner)?)),
+            ("List", [item]) => Kind::List(Box::new(self.kind(*item)?)),
+            ("Struct", _) => {
+                let name: Name = self.get(node, "name").unwrap_or_default();
+                Kind::Struct(Arc::new(self.body(&name, node)?))
+            }
+            ("Enum", [map]) if map.items().next().is_some() => {
+                Kind::Enum(self.structs(*map).into())
+            }
+            _ => return self.plain_kind(node),
+        })
+    }
+
+    fn plain_kind(&mut self, node: Node<'_>) -> Option<Kind> {
+        let plain = [
+            Kind::Bool,
+            Kind::Float,
+            Kind::Text,
+            Kind::Vec2,
+            Kind::Color,
+            Kind::Entity,
+            Kind::Tiles,
+        ];
+        let plain = plain.map(|kind| (format!("{kind:?}"), kind));
+        let assets = ASSETS.iter().map(|asset| (format!("{asset:?}"), Kind::Asset(*asset)));
+        let (names, mut kinds): (Vec<_>, Vec<_>) = plain.into_iter().chain(assets).unzip();
+        let found = names.iter().position(|name| name == node.text());
+        found.map(|index| kinds.swap_remove(index)).or_else(|| {
+            let message = format!(
+                "`{}` is not a kind: use {}, Int, Option(…), List(…), Struct(…), or Enum({{…}}) \
+                 with a variant{}",
+                node.excerpt(),
+                names.join(", "),
+                did_you_mean(node.name(), &names)
+            );
+            self.error(node, message)
+        })
+    }
+}

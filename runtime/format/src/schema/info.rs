@@ -1,0 +1,229 @@
+//! Descriptions of fields and structs.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use crate::names::{Name, same_spelling};
+use crate::value::{AssetKind, Color, EntityId, Fields, Value, lane};
+
+/// What a field holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Kind {
+    /// `true` or `false`.
+    Bool,
+    /// A whole number in the range of its Rust type.
+    Int(RangeInclusive<i64>),
+    /// A finite number.
+    Float,
+    /// Any text.
+    Text,
+    /// Two numbers.
+    Vec2,
+    /// A colour.
+    Color,
+    /// A reference to an entity.
+    Entity,
+    /// The name of a file in the project, or of a built-in one.
+    Asset(AssetKind),
+    /// The cells of a tile layer.
+    Tiles,
+    /// A value that may be absent.
+    Option(Box<Kind>),
+    /// Any number of values.
+    List(Box<Kind>),
+    /// Named fields.
+    Struct(Arc<StructInfo>),
+    /// One of several variants, each with its own fields.
+    Enum(Arc<[StructInfo]>),
+}
+
+impl Kind {
+    /// The kind inside an option, or this kind if it is not optional.
+    pub fn required(&self) -> &Self {
+        match self {
+            Self::Option(inner) => inner,
+            _ => self,
+        }
+    }
+
+    /// The description of the struct that this is, if it is one.
+    pub fn as_struct(&self) -> Option<&StructInfo> {
+        match self {
+            Self::Struct(info) => Some(info),
+            _ => None,
+        }
+    }
+
+    /// A value to start from, as for a new item of a list.
+    pub fn blank(&self) -> Value {
+        match self {
+            Self::Bool => Value::Bool(false),
+            Self::Int(range) => Value::Int(0.max(*range.start()).min(*range.end())),
+            Self::Float => Value::Float(0.0),
+            Self::Text | Self::Asset(_) => Value::Text(Name::default()),
+            Self::Vec2 => Value::Vec2(Vec2::ZERO),
+            Self::Color => Value::Color(Color::WHITE),
+            Self::Entity => Value::Entity(EntityId::default()),
+            Self::Tiles => Value::Tiles(Default::default()),
+            Self::Option(_) => Value::Option(None),
+            Self::List(_) => Value::List(Vec::new()),
+            Self::Struct(info) => Value::Struct(info.defaults.clone()),
+            Self::Enum(variants) => variants.first().map_or(Value::Option(None), |first| {
+                Value::Variant(first.name.clone(), first.defaults.clone())
+            }),
+        }
+    }
+
+    /// Whether this kind, or any inside it, passes `test`.
+    pub fn contains(&self, test: &impl Fn(&Self) -> bool) -> bool {
+        let in_struct =
+            |info: &StructInfo| info.fields.iter().any(|field| field.kind.contains(test));
+        test(self)
+            || match self {
+                Self::Option(inner) | Self::List(inner) => inner.contains(test),
+                Self::Struct(info) => in_struct(info),
+                Self::Enum(variants) => variants.iter().any(in_struct),
+                _ => false,
+            }
+    }
+}
+
+/// How the viewport lets a field be dragged.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Handle {
+    /// A point relative to the entity.
+    Offset,
+    /// A point relative to the entity that the same component refers to, with x negated when that
+    /// one faces left.
+    HeldOffset,
+    /// A distance from the entity.
+    Radius,
+    /// An angle in radians.
+    Angle,
+    /// A width and a height, centred on the entity or on an `Offset` beside this field.
+    Size,
+    /// The corners of a shape, relative to the entity or to an `Offset` beside this field.
+    Path,
+    /// The stops of a round that starts and ends at the entity. They are relative to it, but do
+    /// not turn or scale with it.
+    Route,
+}
+
+/// The description of one field.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FieldInfo {
+    /// The name in files and in `sim`'s output.
+    pub name: Name,
+    /// What it does.
+    pub help: Name,
+    /// What it holds.
+    pub kind: Kind,
+    /// The unit of its numbers, or empty.
+    pub unit: Name,
+    /// The heading that the inspector folds it under, or empty.
+    pub group: Name,
+    /// The lowest number allowed.
+    pub min: Option<f32>,
+    /// The highest number allowed.
+    pub max: Option<f32>,
+    /// The usual range.
+    pub slider: Option<RangeInclusive<f32>>,
+    /// Its handle in the viewport.
+    pub handle: Option<Handle>,
+    /// Other names that files may use.
+    pub old_names: Vec<Name>,
+    /// Whether it is state of a running game, which is never saved.
+    pub runtime: bool,
+}
+
+impl FieldInfo {
+    /// A field with no options.
+    pub fn new(name: &str, help: &str, kind: Kind) -> Self {
+        Self {
+            name: name.into(),
+            help: help.into(),
+            kind,
+            unit: Name::default(),
+            group: Name::default(),
+            min: None,
+            max: None,
+            slider: None,
+            handle: None,
+            old_names: Vec::new(),
+            runtime: false,
+        }
+    }
+
+    /// The description of the part that [`Value::part`] calls `step`.
+    pub fn part(&self, step: &str) -> Option<Self> {
+        let inner = |kind: &Kind| Self { name: step.into(), kind: kind.clone(), ..self.clone() };
+        let part = match self.kind.required() {
+            Kind::Struct(info) => info.field(step).cloned(),
+            Kind::Enum(variants) => variants.iter().find_map(|info| info.field(step).cloned()),
+            Kind::List(item) => step.parse::<usize>().ok().map(|_| inner(item)),
+            Kind::Vec2 => lane(step, "xy").map(|_| inner(&Kind::Float)),
+            Kind::Color => lane(step, "rgba").map(|_| Self {
+                min: Some(0.0),
+                max: Some(1.0),
+                ..inner(&Kind::Float)
+            }),
+            _ => None,
+        }?;
+        Some(Self { runtime: self.runtime || part.runtime, ..part })
+    }
+}
+
+/// The description of a struct, or of one variant of an enum.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct StructInfo {
+    /// Its name.
+    pub name: Name,
+    /// What it is for.
+    pub help: Name,
+    /// Its fields, in order.
+    pub fields: Vec<FieldInfo>,
+    /// The value of each field when none is given.
+    pub defaults: Fields,
+    /// Other names that files may use.
+    pub old_names: Vec<Name>,
+}
+
+impl StructInfo {
+    /// A description with no old names.
+    pub fn new(name: &str, help: &str, fields: Vec<FieldInfo>, defaults: Fields) -> Self {
+        Self { name: name.into(), help: help.into(), fields, defaults, old_names: Vec::new() }
+    }
+
+    /// The field that a file means by `spelling`: `manaCost` finds `mana_cost`.
+    pub fn field(&self, spelling: &str) -> Option<&FieldInfo> {
+        let exact = self.fields.iter().find(|field| field.name == spelling);
+        exact.or_else(|| {
+            self.fields.iter().find(|field| is_called(&field.name, &field.old_names, spelling))
+        })
+    }
+
+    pub(crate) fn is_called(&self, spelling: &str) -> bool {
+        is_called(&self.name, &self.old_names, spelling)
+    }
+}
+
+/// The description of the struct `T`.
+pub fn struct_info<T: super::Record>() -> StructInfo {
+    let empty = || StructInfo::new(T::NAME, "", Vec::new(), Fields::default());
+    T::kind().as_struct().cloned().unwrap_or_else(empty)
+}
+
+/// The fields of `record` that are not at their default: all that a file has to say.
+pub fn given_fields<T: super::Record>(record: &T) -> Fields {
+    record.to_value().into_fields().changed_since(&T::default().to_value().into_fields())
+}
+
+fn is_called(name: &Name, old_names: &[Name], spelling: &str) -> bool {
+    std::iter::once(name).chain(old_names).any(|name| same_spelling(name, spelling))
+}

@@ -1,0 +1,28 @@
+//! Describes components as data, and reads values by that description.
+//!
+//! `levelsmith_runtime::schema` lists the options of the derives.
+
+mod assign;
+mod catalog;
+mod field;
+mod file;
+mod gauge;
+mod header;
+mod identifiers;
+mod info;
+pub(crate) mod migrate;
+mod read;
+mod read_grid;
+
+pub use catalog::{Catalog, ComponentId, ComponentSchema};
+pub use field::{Component, Field, Record};
+pub use file::{SchemaFile, unlimited};
+pub use gauge::Gauge;
+pub use header::{FORMAT_VERSION, read_file_struct};
+pub(crate) use header::{read_header, read_version};
+pub use identifiers::Identifiers;
+pub use info::{FieldInfo, Handle, Kind, StructInfo, given_fields, struct_info};
+pub use levelsmith_derive::{Component, Field};
+pub(crate) use read::AssetUse;
+pub use read::Reader;
+pub(crate) use read_grid::{CELLS_APART, read_grid};

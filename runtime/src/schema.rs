@@ -1,0 +1,48 @@
+//! Describes components as data. One description drives the reader, validation, the inspector,
+//! viewport handles and `sim`'s output.
+//!
+//! ```
+//! use levelsmith_runtime::schema::{Component, Registry};
+//!
+//! /// Pushes whatever stands on it.
+//! #[derive(Component, Clone, Default)]
+//! struct Spring {
+//!     /// How hard it pushes.
+//!     #[schema(unit = "px/s", min = 0, slider = 0..=900, old_name = "power")]
+//!     strength: f32,
+//! }
+//!
+//! let mut registry = Registry::standard();
+//! registry.component::<Spring>();
+//! ```
+//!
+//! The first paragraph of a doc comment is the help text, and `Default` gives the defaults.
+//!
+//! | `#[schema(…)]` | On | Meaning |
+//! |---|---|---|
+//! | `unit = "s"` | field | Shown after the number. |
+//! | `min = 0`, `max = 1` | field | Hard limits: a value outside them is an error. |
+//! | `slider = 0..=10` | field | The usual range, which sets how fast a drag moves. |
+//! | `handle = Radius` | field | Its handle in the viewport: `Offset`, `HeldOffset`, `Radius`, `Angle`, `Size`, `Path` or `Route`. |
+//! | `group = "Ammunition"` | field | The heading that the inspector folds it under. |
+//! | `old_name = "…"` | field, type, variant | Another name that files may use. |
+//! | `runtime` | field, component | State of a running game: shown, never saved. |
+//! | `defaults = Self::f` | component | `fn(&Self) -> Self`: defaults that depend on a field. |
+//!
+//! A field can be a `bool`, an `f32`, an integer, a `String`, a `Vec2`, a [`Color`], an [`EntityId`],
+//! an asset's name, a struct or an enum that derives [`Field`], or an `Option` or a `Vec` of any of
+//! these. Any other type is a compile error that lists them:
+//!
+//! ```compile_fail,E0277
+//! #[derive(levelsmith_runtime::schema::Component, Clone, Default)]
+//! struct Spring {
+//!     strength: f64,
+//! }
+//! ```
+
+pub use levelsmith_format::names::Name;
+pub(crate) use levelsmith_format::names::did_you_mean;
+pub use levelsmith_format::schema::*;
+pub use levelsmith_format::value::*;
+
+pub use crate::world::{ComponentInfo, Registry};

@@ -1,0 +1,139 @@
+//! Tilesets together with their textures.
+
+use std::sync::Arc;
+
+use foldhash::HashMap;
+use glam::{UVec2, Vec2};
+use levelsmith_format::geometry::Rect;
+use levelsmith_format::tiles::{Frame, TileInfo, Tileset};
+use levelsmith_format::value::TextureName;
+
+use super::{Project, TICKS_PER_SECOND};
+use crate::media::{Png, Texture};
+
+/// The tiles right of a tileset's `columns` are numbered from here, by their row and column, so
+/// that no number changes however the sheet grows.
+const FIRST_ADDED: u32 = 100_000_000;
+const ADDED_IN_A_ROW: u32 = 10_000;
+
+/// A tileset that is ready to draw.
+#[derive(Debug)]
+pub struct Atlas {
+    tileset: Tileset,
+    infos: HashMap<u32, TileInfo>,
+    textures: HashMap<TextureName, Arc<Png>>,
+    sheet: Option<Arc<Png>>,
+    /// The columns and rows that fit in the sheet.
+    fit: UVec2,
+    lacks_columns: bool,
+}
+
+impl Atlas {
+    /// `tileset` with the textures of `project`.
+    pub fn new(tileset: Tileset, project: &Project) -> Self {
+        // The level checks report a texture that cannot be read.
+        let load = |name: &TextureName| Some((name.clone(), project.png(name).ok()?));
+        let textures: HashMap<_, _> = tileset.textures().filter_map(load).collect();
+        let sheet = textures.get(&tileset.texture).cloned();
+        let (margin, spacing) = (tileset.margin as f32, tileset.spacing as f32);
+        let room = sheet.as_ref().map_or(Vec2::ZERO, |sheet| sheet.size() - margin + spacing);
+        let fit = (room / (tileset.tile_size.max(Vec2::ONE) + spacing)).as_uvec2();
+        let mut infos: HashMap<_, _> =
+            tileset.tiles.iter().map(|info| (info.id, info.clone())).collect();
+        for id in tileset.implied_walls() {
+            infos.entry(id).or_insert_with(|| TileInfo::new(id)).solid = true;
+        }
+        let lacks_columns = tileset.columns == 0 && fit.x > 0;
+        Self { tileset, infos, textures, sheet, fit, lacks_columns }
+    }
+
+    /// This atlas as if its file gave `columns`.
+    pub(crate) fn numbered_by(mut self, columns: u32) -> Self {
+        if columns != self.layout()[0] {
+            self.tileset.columns = columns;
+        }
+        self
+    }
+
+    /// What its file says.
+    pub fn tileset(&self) -> &Tileset {
+        &self.tileset
+    }
+
+    /// Whether its file leaves the numbers of its tiles to the width of its sheet.
+    pub fn lacks_columns(&self) -> bool {
+        self.lacks_columns
+    }
+
+    /// The columns and rows of the tiles that are numbered row by row from 0.
+    pub fn layout(&self) -> [u32; 2] {
+        [if self.tileset.columns > 0 { self.tileset.columns } else { self.fit.x }, self.fit.y]
+    }
+
+    /// The columns and rows of the whole sheet, which may have been widened.
+    pub fn sheet_size(&self) -> [u32; 2] {
+        [self.layout()[0].max(self.fit.x), self.fit.y]
+    }
+
+    /// The number of the tile at a place in the sheet.
+    pub fn id_at(&self, column: u32, row: u32) -> u32 {
+        let [columns, _] = self.layout();
+        if column < columns {
+            row * columns + column
+        } else {
+            FIRST_ADDED + row * ADDED_IN_A_ROW + column
+        }
+    }
+
+    /// The column and row of the tile `id`, if the sheet has it.
+    pub fn place_of(&self, id: u32) -> Option<UVec2> {
+        let (index, columns) = match id.checked_sub(FIRST_ADDED) {
+            Some(index) => (index, ADDED_IN_A_ROW),
+            None => (id, self.layout()[0]),
+        };
+        let place = UVec2::new(index.checked_rem(columns)?, index / columns);
+        place.cmplt(self.sheet_size().into()).all().then_some(place)
+    }
+
+    /// What is special about the tile `id`, if anything.
+    pub fn info(&self, id: u32) -> Option<&TileInfo> {
+        self.infos.get(&id)
+    }
+
+    /// The texture of the tile `id` and the part of it, unless either is missing.
+    pub fn picture(&self, id: u32) -> Option<(&Texture, Rect)> {
+        let (png, source) = self.source(id)?;
+        // One that fails has logged why, and its tiles show as placeholders.
+        Some((png.texture().ok()?, source))
+    }
+
+    /// The same, without decoding anything.
+    pub(crate) fn source(&self, id: u32) -> Option<(&Png, Rect)> {
+        let info = self.info(id);
+        let own = info.map(|info| &info.texture).filter(|name| !name.is_empty());
+        let png = own.map_or(self.sheet.as_ref(), |name| self.textures.get(name))?;
+        let source = match info.and_then(|info| info.region) {
+            Some(region) => region.rect(),
+            None if own.is_some() => Rect { min: Vec2::ZERO, max: png.size() },
+            None => {
+                let Tileset { tile_size, margin, spacing, .. } = self.tileset;
+                let min =
+                    self.place_of(id)?.as_vec2() * (tile_size + spacing as f32) + margin as f32;
+                // The sheet may have been cut narrower than its `columns`.
+                (min.x < png.size().x).then_some(Rect { min, max: min + tile_size })?
+            }
+        };
+        Some((png, source))
+    }
+
+    /// The tile that `id` shows once `tick` has run.
+    pub fn frame(&self, id: u32, tick: u64) -> u32 {
+        let frames = self.info(id).map_or(&[][..], |info| &info.frames);
+        let millis = |frame: &Frame| (frame.duration * 1000.0).round() as u64;
+        let now = tick.saturating_mul(1000) / TICKS_PER_SECOND as u64;
+        let mut left = now % frames.iter().map(millis).sum::<u64>().max(1);
+        let is_showing =
+            |frame: &&Frame| left.checked_sub(millis(frame)).map(|l| left = l).is_none();
+        frames.iter().find(is_showing).or(frames.first()).map_or(id, |frame| frame.tile)
+    }
+}

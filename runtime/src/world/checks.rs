@@ -1,0 +1,213 @@
+//! The checks that follow from the schema alone: every reference and asset name must lead somewhere.
+
+use std::collections::BTreeSet;
+
+use foldhash::HashMap;
+use levelsmith_format::edit::{Edit, FieldPath, Fix};
+use levelsmith_format::names::{Name, nearest, suggestion};
+use levelsmith_format::problem::{Finding, Severity};
+use levelsmith_format::schema::{Kind, StructInfo};
+use levelsmith_format::value::{AssetKind, EntityId, Fields, Value, quoted};
+
+use super::{ComponentInfo, Project, Registry, World};
+use crate::limits::MAX_TEXTURE_BYTES;
+use crate::media::TextureBudget;
+
+/// Suggestions search every id, so a scene that has lost thousands gets them for the first few.
+const MOST_SUGGESTIONS: usize = 20;
+
+pub(crate) fn register_checks(registry: &mut Registry) {
+    registry.check_structure(names_lead_somewhere);
+}
+
+fn names_lead_somewhere(world: &World) -> Vec<Finding> {
+    let is_name = |kind: &Kind| matches!(kind, Kind::Entity | Kind::Asset(_));
+    let has_names =
+        |info: &&ComponentInfo| info.schema().fields.iter().any(|f| f.kind.contains(&is_name));
+    let components: Vec<_> = world.project().registry().components().filter(has_names).collect();
+    let mut check = NameCheck { world, assets: HashMap::default(), dangling: 0 };
+    let mut findings = Vec::new();
+    let (mut types, mut present) = (Vec::new(), Vec::new());
+    for view in world.ecs.iter() {
+        // Entities of one archetype come together.
+        if !view.component_types().eq(types.iter().copied()) {
+            types = view.component_types().collect();
+            let may_have =
+                |info: &&ComponentInfo| info.is_described() || info.storage.read(view).is_some();
+            present = components.iter().copied().filter(may_have).collect();
+        }
+        for info in &present {
+            let Some(fields) = info.storage.read(view) else { continue };
+            let mut visit = |kind: &Kind, value: &Value, trail: &[&str]| {
+                let Some(fault) = check.fault(kind, value, trail) else { return };
+                findings.push(fault.finding(info, &world.id(view.entity()), trail));
+            };
+            visit_fields(info.schema(), &fields, &mut vec![info.name()], &mut visit);
+        }
+    }
+    findings.extend(check.excess_of_textures());
+    findings.extend(check.faults_of_replaced_sounds());
+    findings
+}
+
+/// A name that leads nowhere.
+#[derive(Clone)]
+struct Fault {
+    severity: Severity,
+    message: String,
+    /// What was probably meant.
+    meant: Option<String>,
+}
+
+impl Fault {
+    fn error(message: String) -> Self {
+        Self { severity: Severity::Error, message, meant: None }
+    }
+
+    fn finding(self, info: &ComponentInfo, id: &EntityId, trail: &[&str]) -> Finding {
+        let finding = Finding::new(self.severity, self.message).at(id, trail);
+        // A name inside a list or a variant has no path of its own here.
+        let field = info.schema().field(trail[1]).filter(|_| trail.len() == 2);
+        let Some(field) = field.filter(|field| !matches!(field.kind.required(), Kind::List(_)))
+        else {
+            return finding;
+        };
+        let path = FieldPath::new(id, info.name()).join(&field.name);
+        let replace = self.meant.map(|name| {
+            Fix::edit(format!("Use {name}"), Edit::Set(path.clone(), quoted(&name).to_string()))
+        });
+        let remove = match field.kind {
+            Kind::Entity => {
+                Fix::edit(format!("Remove {}", info.name()), Edit::RemoveComponent(path))
+            }
+            _ => Fix::edit("Clear it", Edit::set(path, &field.kind.blank())),
+        };
+        finding.mended_by(replace.into_iter().chain([remove]))
+    }
+}
+
+struct NameCheck<'a> {
+    world: &'a World,
+    /// What is wrong with each asset that was looked up.
+    assets: HashMap<(AssetKind, Name), Option<Fault>>,
+    dangling: usize,
+}
+
+impl NameCheck<'_> {
+    fn excess_of_textures(&self) -> Option<Finding> {
+        let project = self.world.project();
+        let mut names = BTreeSet::new();
+        for (kind, name) in self.assets.keys() {
+            match kind {
+                AssetKind::Texture => names.extend([name.to_string()]),
+                AssetKind::Tileset => {
+                    for atlas in project.tileset(name).iter() {
+                        names.extend(atlas.tileset().textures().map(ToString::to_string));
+                    }
+                }
+                _ => {}
+            }
+        }
+        // Those that cannot be read are reported by themselves.
+        let bytes: u64 =
+            names.iter().flat_map(|name| project.png(name)).map(|png| png.decoded_bytes()).sum();
+        (bytes > MAX_TEXTURE_BYTES).then(|| {
+            let limit = TextureBudget::limit();
+            let message = format!(
+                "not all of this scene's textures can be drawn: they take {} MiB, which is {limit}",
+                bytes.div_ceil(1 << 20)
+            );
+            Finding::new(Severity::Warning, message)
+        })
+    }
+
+    /// A project's own version of a built-in sound may play though no field names it.
+    fn faults_of_replaced_sounds(&self) -> Vec<Finding> {
+        let project = self.world.project();
+        let is_unchecked = |name: &&str| {
+            !self.assets.contains_key(&(AssetKind::Sound, Name::new(name)))
+                && project.file(AssetKind::Sound, name).is_some()
+        };
+        let faults = project
+            .built_in_names(AssetKind::Sound)
+            .into_iter()
+            .filter(is_unchecked)
+            .filter_map(|name| project.sound_fault(name));
+        faults.map(|fault| Finding::new(Severity::Warning, fault)).collect()
+    }
+
+    fn fault(&mut self, kind: &Kind, value: &Value, trail: &[&str]) -> Option<Fault> {
+        let world = self.world;
+        match (kind, value) {
+            (_, Value::Entity(id)) if id.is_empty() => {
+                Some(Fault::error(format!("`{}` needs an entity's id", trail.join("."))))
+            }
+            (_, Value::Entity(id)) if world.entity(id).is_none() => {
+                self.dangling += 1;
+                let ids = world.ecs.iter().map(|view| world.id(view.entity()).to_string());
+                let meant = (self.dangling <= MOST_SUGGESTIONS).then(|| nearest(id, ids)).flatten();
+                let (field, hint) = (trail.join("."), suggestion(meant.as_ref()));
+                let message =
+                    format!("`{field}` refers to `{id}`, but there is no such entity{hint}");
+                Some(Fault { meant, ..Fault::error(message) })
+            }
+            (Kind::Asset(kind), Value::Text(name)) if !name.is_empty() => {
+                let look_up = || asset_fault(world.project(), *kind, name);
+                self.assets.entry((*kind, name.clone())).or_insert_with(look_up).clone()
+            }
+            _ => None,
+        }
+    }
+}
+
+fn asset_fault(project: &Project, kind: AssetKind, name: &str) -> Option<Fault> {
+    let severity = if kind == AssetKind::Prefab { Severity::Error } else { Severity::Warning };
+    if project.bytes(kind, name).is_none() {
+        let meant = nearest(name, project.names(kind));
+        return Some(Fault { severity, message: project.missing(kind, name), meant });
+    }
+    let message = match kind {
+        AssetKind::Texture => project.texture_fault(name)?,
+        AssetKind::Sound => project.sound_fault(name)?,
+        AssetKind::Prefab => {
+            let prefab = project.prefab(&name.into())?;
+            let error = prefab.problems.iter().find(|problem| problem.is_error())?;
+            format!("the prefab `{name}` is broken: {error}")
+        }
+        _ => return None,
+    };
+    Some(Fault { severity, message, meant: None })
+}
+
+type Visit<'v> = dyn FnMut(&Kind, &Value, &[&str]) + 'v;
+
+fn visit_fields<'a>(
+    info: &'a StructInfo,
+    fields: &Fields,
+    trail: &mut Vec<&'a str>,
+    visit: &mut Visit<'_>,
+) {
+    for (field, (_, value)) in
+        info.fields.iter().zip(fields.iter()).filter(|(field, _)| !field.runtime)
+    {
+        trail.push(&field.name);
+        visit_value(&field.kind, value, trail, visit);
+        trail.pop();
+    }
+}
+
+fn visit_value<'a>(kind: &'a Kind, value: &Value, trail: &mut Vec<&'a str>, visit: &mut Visit<'_>) {
+    match (kind, value) {
+        (Kind::Option(kind), Value::Option(Some(value))) => visit_value(kind, value, trail, visit),
+        (Kind::List(kind), Value::List(items)) => {
+            items.iter().for_each(|item| visit_value(kind, item, trail, visit))
+        }
+        (Kind::Struct(info), Value::Struct(fields)) => visit_fields(info, fields, trail, visit),
+        (Kind::Enum(variants), Value::Variant(name, fields)) => {
+            if let Some(info) = variants.iter().find(|variant| variant.name == *name) {
+                visit_fields(info, fields, trail, visit);
+            }
+        }
+        _ => visit(kind, value, trail),
+    }
+}

@@ -1,0 +1,96 @@
+//! A fingerprint of a world's whole state.
+
+use levelsmith_format::value::{Fields, Value};
+
+use super::World;
+use super::entities::Counters;
+
+/// FNV-1a, written out because the standard hasher may change between Rust releases.
+struct Fingerprint(u64);
+
+impl Fingerprint {
+    const START: Self = Self(0xcbf2_9ce4_8422_2325);
+
+    fn bytes(&mut self, bytes: &[u8]) {
+        for byte in bytes {
+            self.0 = (self.0 ^ u64::from(*byte)).wrapping_mul(0x0100_0000_01b3);
+        }
+    }
+
+    fn number(&mut self, number: u64) {
+        self.bytes(&number.to_le_bytes());
+    }
+
+    fn text(&mut self, text: &str) {
+        self.bytes(text.as_bytes());
+        self.bytes(&[0xff]);
+    }
+
+    fn floats(&mut self, numbers: &[f32]) {
+        // Zero has two signs and NaN many patterns, which platforms choose differently.
+        let canonical = |number: f32| if number.is_nan() { f32::NAN } else { number + 0.0 };
+        numbers.iter().for_each(|number| self.bytes(&canonical(*number).to_le_bytes()));
+    }
+
+    fn fields(&mut self, fields: &Fields) {
+        fields.iter().for_each(|(_, value)| self.value(value));
+    }
+
+    fn values<'a>(&mut self, values: impl ExactSizeIterator<Item = &'a Value>) {
+        self.number(values.len() as u64);
+        values.for_each(|value| self.value(value));
+    }
+
+    fn value(&mut self, value: &Value) {
+        match value {
+            Value::Bool(flag) => self.bytes(&[u8::from(*flag)]),
+            Value::Int(number) => self.number(*number as u64),
+            Value::Float(number) => self.floats(&[*number]),
+            Value::Text(text) => self.text(text),
+            Value::Entity(id) => self.text(id),
+            Value::Vec2(vector) => self.floats(&vector.to_array()),
+            Value::Color(color) => self.floats(&color.0),
+            Value::Tiles(grid) => {
+                self.number(grid.len() as u64);
+                grid.chunks().for_each(|(first, chunk)| {
+                    self.number((first.row as u64) << 32 | u64::from(first.column as u32));
+                    self.number(chunk.fingerprint());
+                });
+            }
+            Value::Option(inner) => self.values(inner.as_deref().into_iter()),
+            Value::List(items) => self.values(items.iter()),
+            Value::Struct(fields) => self.fields(fields),
+            Value::Variant(name, fields) => {
+                self.text(name);
+                self.fields(fields);
+            }
+        }
+    }
+}
+
+impl World {
+    /// A fingerprint of every entity, resource and counter. The same state gives the same number
+    /// on every platform, within one release.
+    pub fn state_hash(&self) -> u64 {
+        let mut hash = Fingerprint::START;
+        let Counters { tick, spawned, random } = self.counters;
+        [tick, spawned, random].into_iter().for_each(|number| hash.number(number));
+        let resources =
+            self.resources.iter().map(|((name, _), resource)| (*name, resource.value()));
+        let mut resources: Vec<_> = resources.collect();
+        // The order of two types with one name differs between builds.
+        resources.sort_by(|a, b| a.0.cmp(b.0).then_with(|| a.1.to_string().cmp(&b.1.to_string())));
+        for (name, value) in &resources {
+            hash.text(name);
+            hash.value(value);
+        }
+        for entity in self.in_order::<()>() {
+            hash.text(&self.id(entity));
+            for (info, fields) in self.components(entity) {
+                hash.text(info.name());
+                hash.fields(&fields);
+            }
+        }
+        hash.0
+    }
+}

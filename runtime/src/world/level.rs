@@ -1,0 +1,149 @@
+//! A scene together with the project that gives it meaning.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelsmith_format::edit::{Edit, EditError, EntityText, FieldPath};
+use levelsmith_format::files;
+use levelsmith_format::level::Level as LevelData;
+use levelsmith_format::problem::Problems;
+use levelsmith_format::scene::{Blueprint, Scene};
+use levelsmith_format::schema::FieldInfo;
+use levelsmith_format::value::{AssetKind, EntityId, Value};
+
+use super::{Project, Registry};
+
+/// A scene with its project: all that is needed to spawn it. Cheap to clone.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Level {
+    /// The scene's file, as messages name it.
+    pub path: PathBuf,
+    /// The scene's text.
+    pub scene: Scene,
+    /// Where its components, prefabs and textures come from.
+    pub project: Arc<Project>,
+}
+
+impl Level {
+    /// A level from its parts.
+    pub fn new(path: impl Into<PathBuf>, scene: Scene, project: Arc<Project>) -> Self {
+        Self { path: path.into(), scene, project }
+    }
+
+    /// Reads the scene at `path`, in the project that lies above it.
+    ///
+    /// # Errors
+    /// The file is not a scene. Its values are checked when it is spawned.
+    pub fn open(
+        path: impl AsRef<Path>,
+        registry: impl Into<Arc<Registry>>,
+    ) -> Result<Self, Problems> {
+        let path = path.as_ref();
+        Ok(Self::new(path, Scene::read(path)?, Arc::new(Project::containing(path, registry))))
+    }
+
+    /// Like [`open`](Self::open), with [`Scene::parse_tolerantly`].
+    ///
+    /// # Errors
+    /// The file is not a scene.
+    pub fn open_tolerantly(
+        path: impl AsRef<Path>,
+        registry: impl Into<Arc<Registry>>,
+    ) -> Result<Self, Problems> {
+        let path = path.as_ref();
+        let scene = Scene::parse_tolerantly(files::read_text(path)?, path)?;
+        Ok(Self::new(path, scene, Arc::new(Project::containing(path, registry))))
+    }
+
+    /// This level with another text.
+    #[must_use]
+    pub fn with_scene(&self, scene: Scene) -> Self {
+        Self { scene, ..self.clone() }
+    }
+
+    /// Whether both have one text, one path and the very same project.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.project, &other.project)
+            && self.path == other.path
+            && self.scene == other.scene
+    }
+
+    /// Whether its file is a prefab.
+    pub fn is_prefab(&self) -> bool {
+        self.path.to_string_lossy().ends_with(AssetKind::Prefab.extension())
+    }
+
+    /// The components and systems of its project.
+    pub fn registry(&self) -> &Registry {
+        self.project.registry()
+    }
+
+    /// The files whose change would change this level, whether or not they exist.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let mut files = self.project.files();
+        files.push(self.path.clone());
+        files
+    }
+
+    /// The level as the format crate knows it, without systems or decoded assets.
+    pub fn data(&self) -> LevelData {
+        LevelData::new(&self.path, self.scene.clone(), self.project.data().clone())
+    }
+
+    /// The listed entity `id`, then the entities inside it if it is a prefab instance.
+    pub fn blueprints(&self, id: &str) -> Vec<Blueprint> {
+        self.data().blueprints(id)
+    }
+
+    /// The entity `id`, which may lie inside a prefab instance.
+    pub fn blueprint(&self, id: &str) -> Option<Blueprint> {
+        self.data().blueprint(id)
+    }
+
+    /// The authored value at `path`, or its default.
+    pub fn value(&self, path: &FieldPath) -> Option<Value> {
+        self.data().value(path)
+    }
+
+    /// The text that this file has at `path`, if it says anything there.
+    pub fn written(&self, path: &FieldPath) -> Option<String> {
+        self.data().written(path)
+    }
+
+    /// The components that this file gives `id` and the registry does not know, with their text.
+    pub fn unknown_components(&self, id: &EntityId) -> Vec<(String, String)> {
+        self.data().unknown_components(id)
+    }
+
+    /// `path` in the schema's own spelling, with the description of what it addresses.
+    ///
+    /// # Errors
+    /// The schema has no such component or field. The entity is not looked up.
+    pub fn describe(&self, path: &FieldPath) -> Result<(FieldPath, FieldInfo), EditError> {
+        self.data().describe(path)
+    }
+
+    /// The text of the listed entity `id`, with each reference that `remap` knows replaced.
+    pub fn entity_text(
+        &self,
+        id: &str,
+        remap: impl Fn(&str) -> Option<EntityId>,
+    ) -> Option<EntityText> {
+        self.data().entity_text(id, remap)
+    }
+
+    /// Whether it differs from `earlier` in well-formed numbers and flags alone.
+    pub fn is_retuning_of(&self, earlier: &Self) -> bool {
+        self.data().is_retuning_of(&earlier.data())
+    }
+
+    /// This level with all of `edits` made, in order.
+    ///
+    /// # Errors
+    /// One of them names no entity, needs an id that is taken, or sets a value that the schema
+    /// refuses. Components and fields that the schema lacks take any RON.
+    pub fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Self, EditError> {
+        self.data().edited(edits).map(|edited| self.with_scene(edited.scene))
+    }
+}

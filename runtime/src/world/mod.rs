@@ -1,0 +1,37 @@
+//! The registry, the project, the level and the world, which all refer to each other.
+//!
+//! The modules `schema`, `project`, `scene`, `sim` and `tiles` give them their public paths.
+
+mod action;
+mod atlas;
+mod changes;
+mod checks;
+mod clock;
+mod entities;
+mod event;
+mod footprint;
+mod hash;
+mod insight;
+mod level;
+mod loading;
+mod patch;
+mod project;
+mod registry;
+mod resources;
+mod spawning;
+mod storage;
+mod system;
+
+pub use action::{Action, PadButton};
+pub use atlas::Atlas;
+pub use changes::{Changes, Edition};
+pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
+pub(crate) use entities::Among;
+pub use entities::{Identity, World};
+pub use event::Event;
+pub use insight::{Figure, Guide, GuideKind, Remark};
+pub use level::Level;
+pub use project::Project;
+pub use registry::{ComponentInfo, Registry};
+pub use resources::Derived;
+pub use system::System;

@@ -1,0 +1,200 @@
+//! A project as a game needs it: with systems, and with its textures and sounds decoded.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use levelsmith_format::names::Name;
+use levelsmith_format::problem::Problems;
+use levelsmith_format::project::Cache;
+use levelsmith_format::project::Project as ProjectData;
+use levelsmith_format::scene::Scene;
+use levelsmith_format::tiles::Tileset;
+use levelsmith_format::value::AssetKind;
+
+use super::{Atlas, Level, Registry};
+use crate::media::{BuiltInAssets, Png, Sound, Texture, TextureBudget};
+
+/// A registry, and the assets of one folder backed by the built-in ones. It derefs to the format
+/// crate's project, which finds and reads the files.
+///
+/// A file is read when it is first needed and never again, so a level keeps its meaning while
+/// files change. [`refreshed`](Self::refreshed) gives the project as it is now.
+pub struct Project {
+    data: Arc<ProjectData>,
+    registry: Arc<Registry>,
+    textures: Cache<Name, Result<Arc<Png>, String>>,
+    texture_budget: TextureBudget,
+    /// Why each sound that was tried cannot be played, if it cannot.
+    sound_faults: Cache<Name, Option<String>>,
+    /// How many columns fitted in the sheet of each tileset that states none, when it was first
+    /// read. Its tiles keep those numbers while the sheet changes.
+    first_columns: Cache<Name, u32>,
+    tilesets: Cache<Name, Result<Arc<Atlas>, Problems>>,
+}
+
+impl std::ops::Deref for Project {
+    type Target = ProjectData;
+
+    fn deref(&self) -> &ProjectData {
+        &self.data
+    }
+}
+
+impl Project {
+    /// The project in the folder `root`; with none, only the built-in assets. Its schema files
+    /// add to `registry`.
+    pub fn new(root: Option<PathBuf>, registry: impl Into<Arc<Registry>>) -> Self {
+        let registry = registry.into();
+        let data = ProjectData::new(root, registry.catalog().clone())
+            .with_shelves(Arc::new(BuiltInAssets));
+        Self {
+            registry: registry.with_catalog(data.catalog()),
+            data: Arc::new(data),
+            textures: Cache::default(),
+            texture_budget: TextureBudget::default(),
+            sound_faults: Cache::default(),
+            first_columns: Cache::default(),
+            tilesets: Cache::default(),
+        }
+    }
+
+    /// The project of `file`: the nearest folder above it with a project file, else its own.
+    pub fn containing(file: &Path, registry: impl Into<Arc<Registry>>) -> Self {
+        Self::new(Some(ProjectData::root_of(file)), registry)
+    }
+
+    /// Its files and its catalog.
+    pub fn data(&self) -> &Arc<ProjectData> {
+        &self.data
+    }
+
+    /// Its components and systems.
+    pub fn registry(&self) -> &Arc<Registry> {
+        &self.registry
+    }
+
+    /// The texture called `name`, to draw.
+    ///
+    /// # Errors
+    /// Why there is none: it is missing, too large or not a PNG, or too many are decoded.
+    pub fn texture(&self, name: &str) -> Result<Texture, String> {
+        self.png(name)?.texture().cloned().map_err(String::clone)
+    }
+
+    /// The file of the texture called `name`, not yet decoded.
+    pub(crate) fn png(&self, name: &str) -> Result<Arc<Png>, String> {
+        self.textures.get_or_insert(Name::new(name), || {
+            let bytes = self.bytes(AssetKind::Texture, name);
+            let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Texture, name))?;
+            Png::open(name, bytes, self.texture_budget.clone()).map(Arc::new)
+        })
+    }
+
+    /// What is known to be wrong with the texture called `name`, without decoding it.
+    pub(crate) fn texture_fault(&self, name: &str) -> Option<String> {
+        self.png(name).map_or_else(Some, |png| png.known_fault().cloned())
+    }
+
+    fn opened_pngs(&self) -> impl Iterator<Item = Arc<Png>> {
+        self.textures.entries().into_iter().flat_map(|(_, png)| png)
+    }
+
+    /// Reads the pixels of each texture that was asked for, and says whether all are sound.
+    pub(crate) fn verify_textures(&self) -> bool {
+        self.opened_pngs().filter(|png| !png.verify()).count() == 0
+    }
+
+    /// Why a texture was not drawn, if the decoded ones left no room for it.
+    pub fn texture_refusal(&self) -> Option<String> {
+        self.opened_pngs().filter_map(|png| png.refusal().cloned()).min()
+    }
+
+    /// The sound called `name`, decoded anew.
+    ///
+    /// # Errors
+    /// It is missing, or cannot be played.
+    pub fn sound(&self, name: &str) -> Result<Sound, String> {
+        let bytes = self.bytes(AssetKind::Sound, name);
+        let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Sound, name))?;
+        Sound::decode(&bytes).map_err(|cause| format!("the sound `{name}` {cause}"))
+    }
+
+    pub(crate) fn sound_fault(&self, name: &str) -> Option<String> {
+        self.sound_faults.get_or_insert(Name::new(name), || self.sound(name).err())
+    }
+
+    /// The tileset called `name`.
+    ///
+    /// # Errors
+    /// It is missing, or its file has errors.
+    pub fn tileset(&self, name: &str) -> Result<Arc<Atlas>, Problems> {
+        self.tilesets.get_or_insert(Name::new(name), || {
+            let (path, text) = self.text(AssetKind::Tileset, name)?;
+            let (tileset, _) = Tileset::parse(&text, &path)?;
+            let atlas = Atlas::new(tileset, self);
+            if !atlas.lacks_columns() {
+                return Ok(Arc::new(atlas));
+            }
+            let columns = self.first_columns.get_or_insert(Name::new(name), || atlas.layout()[0]);
+            Ok(Arc::new(atlas.numbered_by(columns)))
+        })
+    }
+
+    /// The scene or the prefab called `name`, as a level in this project.
+    ///
+    /// # Errors
+    /// It is missing, or is not a scene.
+    pub fn level(self: &Arc<Self>, kind: AssetKind, name: &str) -> Result<Level, Problems> {
+        let (path, text) = self.text(kind, name)?;
+        let scene = Scene::parse(text, &path)?;
+        Ok(Level::new(path, scene, self.clone()))
+    }
+
+    /// The project with its files read again, if any has changed. A texture that no longer
+    /// decodes, as when it is half written, keeps its last good image.
+    pub fn refreshed(&self) -> Option<Self> {
+        let is_broken = |kind, name: &str, bytes: &Arc<[u8]>| {
+            let open = || Png::open(name, bytes.clone(), TextureBudget::default());
+            kind == AssetKind::Texture && !open().is_ok_and(|png| png.verify())
+        };
+        self.data.refreshed_unless(is_broken).map(|data| self.with_data(data))
+    }
+
+    /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
+    #[must_use]
+    pub fn pinning(&self, kind: AssetKind, name: &str, bytes: Option<Arc<[u8]>>) -> Self {
+        self.with_data(self.data.pinning(kind, name, bytes))
+    }
+
+    /// The project with `data`, a later version of its own. What was decoded from files that are
+    /// still the same is kept.
+    #[must_use]
+    pub fn with_data(&self, data: ProjectData) -> Self {
+        let project = Self {
+            registry: self.registry.clone().with_catalog(data.catalog()),
+            data: Arc::new(data),
+            textures: self.textures.clone(),
+            texture_budget: self.texture_budget.clone(),
+            sound_faults: self.sound_faults.clone(),
+            first_columns: self.first_columns.clone(),
+            tilesets: self.tilesets.clone(),
+        };
+        for (kind, name) in project.changed_assets(self) {
+            match kind {
+                AssetKind::Texture => {
+                    if let Some(Ok(png)) = self.textures.get(&name) {
+                        png.leave_budget();
+                    }
+                    project.textures.retain(|cached, _| *cached != name);
+                }
+                AssetKind::Sound => project.sound_faults.retain(|cached, _| *cached != name),
+                AssetKind::Tileset => project.first_columns.retain(|cached, _| *cached != name),
+                _ => {}
+            }
+            if matches!(kind, AssetKind::Texture | AssetKind::Tileset) {
+                project.tilesets.retain(|_, _| false);
+            }
+        }
+        project
+    }
+}

@@ -1,0 +1,107 @@
+//! Adds entities to a world, and removes them.
+
+use hecs::{DynamicBundle, Entity};
+use levelsmith_format::scene::{Blueprint, Order};
+use levelsmith_format::value::{EntityId, PrefabName};
+
+use super::{Identity, World};
+
+impl World {
+    /// Adds an entity with the id `stem#N`. Components that the registry lacks are not in snapshots.
+    pub fn spawn(&mut self, stem: &str, components: impl DynamicBundle) -> Entity {
+        let identity = self.next_identity(stem);
+        self.builder.add_bundle(components);
+        self.add(identity)
+    }
+
+    /// Quicker than [`spawn`](Self::spawn), which has to take a bundle apart to add the identity.
+    /// No cache may depend on what it adds.
+    pub(crate) fn spawn_bundle<B: DynamicBundle>(
+        &mut self,
+        stem: &str,
+        with_identity: impl FnOnce(Identity) -> B,
+    ) -> Entity {
+        let identity = self.next_identity(stem);
+        let id = identity.id.clone();
+        let entity = self.ecs.spawn(with_identity(identity));
+        self.ids.insert(id, entity);
+        self.log.forget();
+        entity
+    }
+
+    /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
+    pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
+        let prefab = self.project.prefab(name)?;
+        let Identity { id, order } = self.next_identity(name);
+        let mut parts = prefab.instantiate(&id, order);
+        parts.first_mut()?.prefab = Some(name.clone());
+        parts.iter().for_each(|part| _ = self.spawn_blueprint(part));
+        self.entity(&id)
+    }
+
+    /// Adds the entity of `blueprint`, in place of any with its id.
+    pub(crate) fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
+        for (component, fields) in &blueprint.components {
+            self.project.registry()[*component].storage.build(fields, &mut self.builder);
+        }
+        let entity = self.add(Identity { id: blueprint.id.clone(), order: blueprint.order });
+        self.prepare(entity, blueprint);
+        entity
+    }
+
+    /// Lets the components of `entity` take what they need from how it is authored.
+    pub(super) fn prepare(&self, entity: Entity, blueprint: &Blueprint) {
+        for (component, _) in &blueprint.components {
+            if let Some(prepare) = self.project.registry()[*component].prepare
+                && let Some(view) = self.view(entity)
+            {
+                prepare(&self.project, blueprint, view);
+            }
+        }
+    }
+
+    pub(crate) fn next_identity(&mut self, stem: &str) -> Identity {
+        loop {
+            self.counters.spawned += 1;
+            let id = EntityId::new(smol_str::format_smolstr!("{stem}#{}", self.counters.spawned));
+            if self.entity(&id).is_none() {
+                return Identity { id, order: Order::spawned(self.counters.spawned) };
+            }
+        }
+    }
+
+    /// Adds an entity with what the builder holds.
+    fn add(&mut self, identity: Identity) -> Entity {
+        let id = identity.id.clone();
+        self.builder.add(identity);
+        // An edited entity keeps its handle, so what was drawn for it can be kept too.
+        let entity = match self.entity(&id) {
+            Some(old) => {
+                self.touch(old);
+                self.ecs.spawn_at(old, self.builder.build());
+                old
+            }
+            None => {
+                let new = self.ecs.spawn(self.builder.build());
+                self.ids.insert(id, new);
+                new
+            }
+        };
+        self.touch(entity);
+        entity
+    }
+
+    /// Removes `entity`, and nothing else.
+    pub fn despawn(&mut self, entity: Entity) {
+        if let Some(id) = self.get::<Identity>(entity).map(|identity| identity.id.clone()) {
+            self.despawn_named(&id);
+        }
+    }
+
+    pub(crate) fn despawn_named(&mut self, id: &str) {
+        if let Some(entity) = self.ids.remove(id) {
+            self.touch(entity);
+            _ = self.ecs.despawn(entity);
+        }
+    }
+}

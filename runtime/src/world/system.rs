@@ -1,0 +1,65 @@
+//! One step of a tick.
+
+use super::World;
+use super::entities::Among;
+
+/// A function that runs once a tick, by ascending priority.
+#[derive(Clone, Copy, Debug)]
+pub struct System {
+    name: &'static str,
+    priority: i32,
+    run: fn(&mut World),
+    pose: Option<Pose>,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Pose {
+    Whole(fn(&mut World)),
+    Local(fn(&mut World, Among<'_>)),
+}
+
+impl System {
+    /// A system that runs `run` each tick.
+    pub const fn new(name: &'static str, priority: i32, run: fn(&mut World)) -> Self {
+        Self { name, priority, run, pose: None }
+    }
+
+    /// Also runs `pose` when no time passes: after a spawn or an edit. It puts things where they
+    /// belong, such as a weapon in a hand, and running it twice must change nothing more.
+    #[must_use]
+    pub const fn posing(self, pose: fn(&mut World)) -> Self {
+        Self { pose: Some(Pose::Whole(pose)), ..self }
+    }
+
+    /// The same, for a `pose` that goes by nothing but an entity and what it hangs from or is held
+    /// by. After an edit it is given the entities that are concerned, and changes no others.
+    pub(crate) const fn posing_locally(self, pose: fn(&mut World, Among<'_>)) -> Self {
+        Self { pose: Some(Pose::Local(pose)), ..self }
+    }
+
+    pub(super) fn may_pose_anything(&self) -> bool {
+        matches!(self.pose, Some(Pose::Whole(_)))
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Its place in the tick. The built-in ones are in [`priority`](crate::gameplay::priority).
+    pub(crate) fn priority(&self) -> i32 {
+        self.priority
+    }
+
+    pub(super) fn run(&self, world: &mut World) {
+        (self.run)(world);
+    }
+
+    pub(super) fn pose(&self, world: &mut World, among: Among<'_>) {
+        match self.pose {
+            Some(Pose::Whole(pose)) => pose(world),
+            Some(Pose::Local(pose)) => pose(world, among),
+            None => {}
+        }
+    }
+}
