@@ -138,7 +138,7 @@ fn unreadable(name: &str, error: &ImageError) -> String {
     }
 }
 
-#[cfg(test)]
+#[cfg(all(test, feature = "assets"))]
 mod tests {
     use levelsmith_assets::TEXTURES;
 

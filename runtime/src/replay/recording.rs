@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Change, Claim, Expectation, Script, When};
-use crate::files;
 use crate::gameplay::Input;
 use crate::limits::MAX_RECORDED_TICKS;
 use crate::problem::{Problem, Problems, Severity};
@@ -78,8 +77,9 @@ impl Recording {
 
     /// # Errors
     /// The file cannot be read or has errors.
+    #[cfg(feature = "fs")]
     pub fn read(path: &Path) -> Result<(Self, Vec<Problem>), Problems> {
-        Self::parse(&files::read_text(path)?, path)
+        Self::parse(&crate::files::read_text(path)?, path)
     }
 
     /// Gives the warnings too.

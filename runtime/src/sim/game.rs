@@ -1,5 +1,6 @@
 //! A level, and the world that was spawned from it.
 
+#[cfg(feature = "fs")]
 use std::path::Path;
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ use crate::gameplay::events::Restarted;
 use crate::gameplay::{Carried, Departure, Input, Metrics, Progress, control_players};
 use crate::problem::{Problem, Problems};
 use crate::scene::{FieldPath, Level};
-use crate::schema::{AssetKind, Registry, Value};
+use crate::schema::{AssetKind, Value};
 
 /// A level being played. A clone is a snapshot: it goes on exactly as the original would.
 ///
@@ -35,9 +36,10 @@ impl Game {
     ///
     /// # Errors
     /// The scene has errors.
+    #[cfg(feature = "fs")]
     pub fn load(
         path: impl AsRef<Path>,
-        registry: impl Into<Arc<Registry>>,
+        registry: impl Into<Arc<crate::schema::Registry>>,
     ) -> Result<Self, Problems> {
         let (game, problems) = Self::checked(Level::open(path, registry)?);
         Problems::refuse_errors(problems).map(|_| game)

@@ -24,6 +24,7 @@ impl Inputs {
     ///
     /// # Errors
     /// The file cannot be read or has errors.
+    #[cfg(feature = "fs")]
     pub fn read(path: &Path) -> Result<(Self, Vec<Problem>), Problems> {
         Self::parse(&crate::files::read_text(path)?, path)
     }

@@ -1,11 +1,13 @@
 //! The simulation: a world of entities that systems advance 60 ticks a second.
 
 mod game;
+#[cfg(feature = "watch")]
 mod hot_reload;
 mod inputs;
 
 pub use game::Game;
 pub use hecs::Entity;
+#[cfg(feature = "watch")]
 pub use hot_reload::HotReload;
 pub(crate) use inputs::Frame;
 pub use inputs::Inputs;

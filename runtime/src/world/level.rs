@@ -1,11 +1,15 @@
 //! A scene together with the project that gives it meaning.
 
-use std::path::{Path, PathBuf};
+#[cfg(feature = "fs")]
+use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use levelsmith_format::edit::{Edit, EditError, EntityText, FieldPath};
+#[cfg(feature = "fs")]
 use levelsmith_format::files;
 use levelsmith_format::level::Level as LevelData;
+#[cfg(feature = "fs")]
 use levelsmith_format::problem::Problems;
 use levelsmith_format::scene::{Blueprint, Scene};
 use levelsmith_format::schema::FieldInfo;
@@ -35,6 +39,7 @@ impl Level {
     ///
     /// # Errors
     /// The file is not a scene. Its values are checked when it is spawned.
+    #[cfg(feature = "fs")]
     pub fn open(
         path: impl AsRef<Path>,
         registry: impl Into<Arc<Registry>>,
@@ -47,6 +52,7 @@ impl Level {
     ///
     /// # Errors
     /// The file is not a scene.
+    #[cfg(feature = "fs")]
     pub fn open_tolerantly(
         path: impl AsRef<Path>,
         registry: impl Into<Arc<Registry>>,

@@ -1,8 +1,12 @@
 //! A project as a game needs it: with systems, and with its textures and sounds decoded.
 
+#[cfg(feature = "fs")]
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_format::files::Files;
+#[cfg(feature = "fs")]
+use levelsmith_format::files::Folder;
 use levelsmith_format::names::Name;
 use levelsmith_format::problem::Problems;
 use levelsmith_format::project::Cache;
@@ -12,7 +16,7 @@ use levelsmith_format::tiles::Tileset;
 use levelsmith_format::value::AssetKind;
 
 use super::{Atlas, Level, Registry};
-use crate::media::{BuiltInAssets, Png, Sound, Texture, TextureBudget};
+use crate::media::{Png, Sound, Texture, TextureBudget};
 
 /// A registry, and the assets of one folder backed by the built-in ones. It derefs to the format
 /// crate's project, which finds and reads the files.
@@ -43,10 +47,29 @@ impl std::ops::Deref for Project {
 impl Project {
     /// The project in the folder `root`; with none, only the built-in assets. Its schema files
     /// add to `registry`.
+    #[cfg(feature = "fs")]
     pub fn new(root: Option<PathBuf>, registry: impl Into<Arc<Registry>>) -> Self {
+        match root {
+            Some(root) => Self::of(Arc::new(Folder::new(root)), registry),
+            None => Self::rootless(registry),
+        }
+    }
+
+    /// The project of `files`, which may be held in memory. Its schema files add to `registry`.
+    pub fn of(files: Arc<dyn Files>, registry: impl Into<Arc<Registry>>) -> Self {
         let registry = registry.into();
-        let data = ProjectData::new(root, registry.catalog().clone())
-            .with_shelves(Arc::new(BuiltInAssets));
+        Self::around(ProjectData::of(files, registry.catalog().clone()), registry)
+    }
+
+    /// A project with only the built-in assets, and no folder.
+    pub fn rootless(registry: impl Into<Arc<Registry>>) -> Self {
+        let registry = registry.into();
+        Self::around(ProjectData::rootless(registry.catalog().clone()), registry)
+    }
+
+    fn around(data: ProjectData, registry: Arc<Registry>) -> Self {
+        #[cfg(feature = "assets")]
+        let data = data.with_shelves(Arc::new(crate::media::BuiltInAssets));
         Self {
             registry: registry.with_catalog(data.catalog()),
             data: Arc::new(data),
@@ -59,6 +82,7 @@ impl Project {
     }
 
     /// The project of `file`: the nearest folder above it with a project file, else its own.
+    #[cfg(feature = "fs")]
     pub fn containing(file: &Path, registry: impl Into<Arc<Registry>>) -> Self {
         Self::new(Some(ProjectData::root_of(file)), registry)
     }

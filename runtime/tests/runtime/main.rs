@@ -8,6 +8,7 @@ mod described;
 mod determinism;
 mod edits;
 mod gameplay;
+mod in_memory;
 mod laws;
 mod live_updates;
 mod merging;

@@ -1,6 +1,6 @@
 //! A scene together with the project that gives it meaning.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::resolve::Resolver;
@@ -35,8 +35,9 @@ impl Level {
     ///
     /// # Errors
     /// The file is not a scene. [`check`](Self::check) looks at its values.
+    #[cfg(feature = "fs")]
     pub fn open(
-        path: impl AsRef<Path>,
+        path: impl AsRef<std::path::Path>,
         catalog: impl Into<Arc<Catalog>>,
     ) -> Result<Self, Problems> {
         let path = path.as_ref();

@@ -2,6 +2,8 @@
 
 mod cache;
 mod layout;
+#[cfg(feature = "fs")]
+mod on_disk;
 mod schemas;
 mod settings;
 
@@ -12,7 +14,7 @@ pub use cache::Cache;
 use schemas::Schemas;
 pub use settings::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings};
 
-use crate::files;
+use crate::files::{self, Files, Memory};
 use crate::names::{Name, did_you_mean};
 use crate::problem::{Problem, Problems};
 use crate::scene::Prefab;
@@ -33,7 +35,9 @@ pub trait Shelves: Send + Sync {
 /// A file is read when it is first needed and never again, so a level keeps its meaning while
 /// files change. [`refreshed`](Self::refreshed) gives the project as it is now.
 pub struct Project {
-    root: Option<PathBuf>,
+    storage: Arc<dyn Files>,
+    /// Whether it has no place for files, as that of a scene that was never saved.
+    is_rootless: bool,
     catalog: Arc<Catalog>,
     shelves: Option<Arc<dyn Shelves>>,
     schemas: Arc<Schemas>,
@@ -59,12 +63,17 @@ impl PartialEq for Source {
 }
 
 impl Project {
-    /// The project in the folder `root`; with none, only the built-in assets. Its schema files
-    /// add to `catalog`.
-    pub fn new(root: Option<PathBuf>, catalog: impl Into<Arc<Catalog>>) -> Self {
-        let mut schemas = Schemas::read(root.as_deref());
+    /// A project with no files and no folder.
+    pub fn rootless(catalog: impl Into<Arc<Catalog>>) -> Self {
+        Self { is_rootless: true, ..Self::of(Arc::new(Memory::default()), catalog) }
+    }
+
+    /// The project of `files`. Its schema files add to `catalog`.
+    pub fn of(files: Arc<dyn Files>, catalog: impl Into<Arc<Catalog>>) -> Self {
+        let mut schemas = Schemas::read(&*files);
         Self {
-            root,
+            storage: files,
+            is_rootless: false,
             catalog: schemas.extend(catalog.into()),
             shelves: None,
             schemas: Arc::new(schemas),
@@ -72,16 +81,6 @@ impl Project {
             pins: Cache::default(),
             prefabs: Cache::default(),
         }
-    }
-
-    /// The project of `file`: the nearest folder above it with a project file, else its own.
-    pub fn containing(file: &Path, catalog: impl Into<Arc<Catalog>>) -> Self {
-        Self::new(Some(Self::root_of(file)), catalog)
-    }
-
-    /// The folder of the project that `file` belongs to.
-    pub fn root_of(file: &Path) -> PathBuf {
-        layout::root_of(file)
     }
 
     /// The project with built-in assets behind its files.
@@ -102,7 +101,12 @@ impl Project {
 
     /// Its folder.
     pub fn root(&self) -> Option<&Path> {
-        self.root.as_deref()
+        (!self.is_rootless).then(|| self.storage.root())
+    }
+
+    /// Where its files come from.
+    pub fn storage(&self) -> &Arc<dyn Files> {
+        &self.storage
     }
 
     /// Its components.
@@ -117,7 +121,7 @@ impl Project {
 
     /// The names of its assets of one kind, the built-in ones included, sorted.
     pub fn names(&self, kind: AssetKind) -> Vec<String> {
-        let mut names = [layout::names(self.root(), kind), self.pinned(kind)].concat();
+        let mut names = [layout::names(&*self.storage, kind), self.pinned(kind)].concat();
         names.extend(self.built_in_names(kind).into_iter().map(str::to_owned));
         names.sort();
         names.dedup();
@@ -142,14 +146,24 @@ impl Project {
 
     /// The file of an asset, unless it is built in or missing.
     pub fn file(&self, kind: AssetKind, name: &str) -> Option<PathBuf> {
-        layout::candidates(self.root(), kind, name).into_iter().find(|path| path.is_file())
+        self.find(kind, name).map(|path| self.storage.root().join(path))
+    }
+
+    /// The path of an asset's file, from the top folder.
+    fn find(&self, kind: AssetKind, name: &str) -> Option<PathBuf> {
+        layout::candidates(kind, name).into_iter().find(|path| self.storage.is_file(path))
+    }
+
+    /// The files that `name` may mean, the preferred one first.
+    fn candidates(&self, kind: AssetKind, name: &str) -> Vec<PathBuf> {
+        let Some(root) = self.root() else { return Vec::new() };
+        layout::candidates(kind, name).iter().map(|path| root.join(path)).collect()
     }
 
     /// The files that it has looked for, whether or not it found them.
     pub fn files(&self) -> Vec<PathBuf> {
         let sources = self.sources.entries().into_iter();
-        let assets =
-            sources.flat_map(|((kind, name), _)| layout::candidates(self.root(), kind, &name));
+        let assets = sources.flat_map(|((kind, name), _)| self.candidates(kind, &name));
         let usual_schema = self.root().map(|root| root.join(SchemaFile::GAME));
         assets.chain(self.schemas.paths()).chain(usual_schema).collect()
     }
@@ -171,7 +185,7 @@ impl Project {
             (!keeps_old).then_some((kind, name, new))
         });
         let changed: Vec<_> = changed.collect();
-        let mut schemas = Schemas::read(self.root());
+        let mut schemas = Schemas::read(&*self.storage);
         if schemas.is_same(&self.schemas) {
             return (!changed.is_empty()).then(|| self.replacing(changed));
         }
@@ -210,7 +224,7 @@ impl Project {
 
     /// The file of an asset, or else where that would go.
     pub fn place_for(&self, kind: AssetKind, name: &str) -> Option<PathBuf> {
-        let usual = || layout::candidates(self.root(), kind, name).into_iter().next();
+        let usual = || self.candidates(kind, name).into_iter().next();
         self.file(kind, name).or_else(usual)
     }
 
@@ -226,7 +240,8 @@ impl Project {
 
     fn replacing(&self, changed: Vec<(AssetKind, Name, Option<Source>)>) -> Self {
         let project = Self {
-            root: self.root.clone(),
+            storage: self.storage.clone(),
+            is_rootless: self.is_rootless,
             catalog: self.catalog.clone(),
             shelves: self.shelves.clone(),
             schemas: self.schemas.clone(),
@@ -275,7 +290,7 @@ impl Project {
                 "the {noun} `{name}` lies outside the project's folder: move it inside"
             );
         }
-        if let Some(error) = self.file(kind, name).and_then(|file| files::read_bytes(&file).err()) {
+        if let Some(error) = self.find(kind, name).and_then(|path| self.storage.read(&path).err()) {
             return format!("the {noun} `{name}` cannot be read: {error}");
         }
         format!("there is no {noun} `{name}`{}", did_you_mean(name, self.names(kind)))
@@ -290,9 +305,12 @@ impl Project {
     }
 
     fn read(&self, kind: AssetKind, name: &str) -> Option<Source> {
-        if let Some(path) = self.file(kind, name) {
+        if let Some(path) = self.find(kind, name) {
             // `missing` gives the cause. A built-in asset of that name must not hide it.
-            return Some(Source { bytes: files::read_bytes(&path).ok()?.into(), path });
+            return Some(Source {
+                bytes: self.storage.read(&path).ok()?,
+                path: self.storage.root().join(path),
+            });
         }
         let bytes = self.shelves.as_ref()?.get(kind, name)?.into();
         Some(Source { path: format!("built-in/{name}{}", kind.extension()).into(), bytes })

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::files;
+use super::layout::visible_items;
+use crate::files::Files;
 use crate::problem::{Problem, Problems, Severity};
 use crate::schema::{Catalog, SchemaFile};
 
@@ -14,9 +15,16 @@ pub(crate) struct Schemas {
 }
 
 impl Schemas {
-    pub fn read(root: Option<&Path>) -> Self {
-        let paths = root.into_iter().flat_map(SchemaFile::paths_in);
-        let files = paths.map(|path| (path.clone(), files::read_text(&path))).collect();
+    pub fn read(storage: &dyn Files) -> Self {
+        let is_schema = |path: &PathBuf| {
+            path.to_str().is_some_and(|name| name.ends_with(SchemaFile::EXTENSION))
+                && storage.is_file(path)
+        };
+        let items = visible_items(storage, Path::new("")).into_iter();
+        let mut paths: Vec<_> = items.map(|item| item.path).filter(is_schema).collect();
+        paths.sort();
+        let files =
+            paths.iter().map(|path| (storage.root().join(path), storage.read_text(path))).collect();
         Self { files, problems: Vec::new() }
     }
 

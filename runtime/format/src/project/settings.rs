@@ -1,9 +1,7 @@
 //! The project file.
 
-use std::path::Path;
-
 use crate::edit::EditError;
-use crate::files;
+use crate::files::Files;
 use crate::problem::{Problem, Problems};
 use crate::scene::set_in_file_struct;
 use crate::schema::{Field, StructInfo, read_file_struct, struct_info};
@@ -29,9 +27,18 @@ impl ProjectSettings {
     ///
     /// # Errors
     /// The file is missing or has errors.
-    pub fn read(root: &Path) -> Result<(Self, Vec<Problem>), Problems> {
-        let path = root.join(PROJECT_FILE);
-        let text = files::read_text(&path)?;
+    #[cfg(feature = "fs")]
+    pub fn read(root: &std::path::Path) -> Result<(Self, Vec<Problem>), Problems> {
+        Self::of(&crate::files::Folder::new(root))
+    }
+
+    /// Reads the project file among `files`, and gives its warnings too.
+    ///
+    /// # Errors
+    /// The file is missing or has errors.
+    pub fn of(files: &dyn Files) -> Result<(Self, Vec<Problem>), Problems> {
+        let path = files.root().join(PROJECT_FILE);
+        let text = files.read_text(PROJECT_FILE.as_ref())?;
         let (fields, warnings) = read_file_struct(&text, &path, &Self::schema(), |_, _| {})?;
         Ok((Self::from_value(&Value::Struct(fields)), warnings))
     }

@@ -7,7 +7,6 @@ use super::Scene;
 use super::entry::Entry;
 use super::size::too_many_entities;
 use super::text::{Frame, PLACE_GAP};
-use crate::files;
 use crate::limits::{MAX_ENTITIES, MAX_PROBLEMS};
 use crate::problem::{Flaw, Locator, Problems};
 use crate::schema::{migrate, read_header};
@@ -19,8 +18,9 @@ impl Scene {
     ///
     /// # Errors
     /// The file cannot be read, or [`parse`](Self::parse) refuses it.
+    #[cfg(feature = "fs")]
     pub fn read(path: &Path) -> Result<Self, Problems> {
-        Self::parse(files::read_text(path)?, path)
+        Self::parse(crate::files::read_text(path)?, path)
     }
 
     /// Parses `text`. `file` names it in messages.

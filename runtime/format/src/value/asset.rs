@@ -55,7 +55,11 @@ impl AssetKind {
     /// The name that the file at `path` has in the project at `root`, if it is of this kind.
     pub fn name_of(self, root: &Path, path: &Path) -> Option<String> {
         let (root, path) = (std::path::absolute(root).ok()?, std::path::absolute(path).ok()?);
-        let relative = path.strip_prefix(root).ok()?;
+        self.name_at(path.strip_prefix(root).ok()?)
+    }
+
+    /// The same, for a path that starts at the project's top folder.
+    pub fn name_at(self, relative: &Path) -> Option<String> {
         let relative = relative.strip_prefix(self.folder()).unwrap_or(relative);
         Some(relative.to_str()?.strip_suffix(self.extension())?.replace('\\', "/"))
     }

@@ -43,6 +43,15 @@ const FIELD_KEYS: [&str; 11] = [
 ];
 
 impl SchemaFile {
+    /// Reads a schema file, and gives its warnings too.
+    ///
+    /// # Errors
+    /// The file cannot be read or has errors.
+    #[cfg(feature = "fs")]
+    pub fn read(path: &Path) -> Result<(Self, Vec<Problem>), Problems> {
+        Self::parse(&crate::files::read_text(path)?, path)
+    }
+
     /// Parses the text of a schema file, and gives its warnings too. `file` names it in messages.
     ///
     /// # Errors

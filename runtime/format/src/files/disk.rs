@@ -1,18 +1,19 @@
-//! Reads whole files, within the limits, and follows their paths.
+//! Reads whole files from disk, within the limits, and follows their paths.
 
-use std::fs::File;
+use std::fs::{DirEntry, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
+use super::{Files, Listed, decode_text, too_large, unreadable};
 use crate::limits::MAX_FILE_BYTES;
-use crate::problem::{Flaw, Locator, Problem, Problems};
+use crate::problem::Problems;
 
 /// Reads a file of at most [`MAX_FILE_BYTES`].
 ///
 /// # Errors
 /// The file is missing, unreadable or too large.
 pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20));
     let file = File::open(path)?;
     let length = file.metadata()?.len();
     if length > MAX_FILE_BYTES {
@@ -28,26 +29,8 @@ pub fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {
 /// # Errors
 /// The file cannot be read, or has another encoding.
 pub fn read_text(path: &Path) -> Result<String, Problems> {
-    let bytes = read_bytes(path)
-        .map_err(|error| Problem::in_file(path, format!("cannot read this file: {error}")))?;
+    let bytes = read_bytes(path).map_err(|error| unreadable(path, &error))?;
     decode_text(bytes, path)
-}
-
-/// The contents of the file `path` as text.
-///
-/// # Errors
-/// They are not UTF-8.
-pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Problems> {
-    if let [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [0, 1..=127, ..] | [1..=127, 0, ..] = bytes[..] {
-        return Err(Problem::in_file(path, "this file is UTF-16: save it as UTF-8").into());
-    }
-    String::from_utf8(bytes).map_err(|error| {
-        let flaw = Flaw::error(
-            error.utf8_error().valid_up_to(),
-            "this is not UTF-8: save the file as UTF-8",
-        );
-        Locator::new(path, &String::from_utf8_lossy(error.as_bytes())).problem(flaw).into()
-    })
 }
 
 /// Where a chain of symlinks ends, whether or not a file is there.
@@ -63,7 +46,39 @@ pub fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN)
 }
 
-/// Whether both paths lead to one file.
-pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b || a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+/// The files in a folder on disk.
+#[derive(Clone, Debug)]
+pub struct Folder(PathBuf);
+
+impl Folder {
+    /// The folder at `root`, which need not exist yet.
+    pub fn new(root: impl Into<PathBuf>) -> Self {
+        Self(root.into())
+    }
+}
+
+impl Files for Folder {
+    fn root(&self) -> &Path {
+        &self.0
+    }
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.0.join(path).is_file()
+    }
+
+    fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
+        read_bytes(&self.0.join(path)).map(Arc::from)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<Listed>> {
+        let listed = |entry: io::Result<DirEntry>| {
+            let entry = entry?;
+            Ok(Listed {
+                path: folder.join(entry.file_name()),
+                is_folder: entry.file_type()?.is_dir(),
+            })
+        };
+        // An empty root is the current folder.
+        Path::new(".").join(&self.0).join(folder).read_dir()?.map(listed).collect()
+    }
 }
