@@ -2,43 +2,30 @@
 
 use std::sync::Arc;
 
-use foldhash::HashMap;
+use levelsmith_attach::{AttachError, Client, EntityChanges, Observer};
 
-use super::protocol::{Difference, EntityState};
-use super::{AttachError, Client, Request};
 use crate::project::Project;
-use crate::scene::{Blueprint, Order};
-use crate::schema::{ComponentId, EntityId, Kind, Name, Reader, SchemaFile, unlimited};
 use crate::sim::World;
-use crate::syntax::Tree;
 
 /// Reads a game's entities. Use one for each connection.
 pub struct Mirror {
     project: Arc<Project>,
-    /// How to read each component, run-time fields and values past their limits included.
-    kinds: HashMap<Name, (ComponentId, Kind)>,
+    observer: Observer,
 }
 
 /// How a game's entities differ from the last time that a [`Mirror`] looked.
-pub struct Changes {
-    changed: Vec<Blueprint>,
-    removed: Vec<EntityId>,
-}
+pub struct Changes(EntityChanges);
 
 impl Mirror {
-    /// Asks the game for its schema, and adds the components that `project` lacks.
+    /// Asks the game for its schema, and adds the components that `project` lacks. One of the
+    /// game's own takes the place of a built-in one of its name.
     ///
     /// # Errors
     /// The game is gone.
     pub fn new(client: &mut Client, project: &Project) -> Result<Self, AttachError> {
-        let schema: String = client.request(&Request::Schema)?;
-        let (schema, _) = SchemaFile::parse(&schema, "the game's schema".as_ref())
-            .map_err(|problems| AttachError::Refused(problems.first().to_string()))?;
-        let project = Arc::new(project.with_data(project.describing(schema)));
-        let kinds = project.registry().components().map(|info| {
-            (info.name().clone(), (info.id(), unlimited(&Kind::Struct(info.schema().clone()))))
-        });
-        Ok(Self { kinds: kinds.collect(), project: project.clone() })
+        let foreign = client.foreign_components(project.catalog())?;
+        let project = Arc::new(project.with_data(project.describing(foreign)));
+        Ok(Self { observer: Observer::new(project.catalog()), project })
     }
 
     /// The project that a world needs for these changes.
@@ -51,40 +38,23 @@ impl Mirror {
     /// # Errors
     /// The game is gone, or is not running its loop.
     pub fn changes(&self, client: &mut Client) -> Result<Changes, AttachError> {
-        let Difference { changed, removed } = client.request(&Request::Changes)?;
-        Ok(Changes {
-            changed: changed.into_iter().map(|entity| self.blueprint(entity)).collect(),
-            removed: removed.into_iter().map(EntityId::new).collect(),
-        })
-    }
-
-    fn blueprint(
-        &self,
-        EntityState { id, order: (entry, part), components }: EntityState,
-    ) -> Blueprint {
-        let read = |(name, ron): &(String, String)| {
-            let (id, kind) = self.kinds.get(name.as_str())?;
-            let tree = Tree::parse(ron).ok()?;
-            Some((*id, Reader::default().fields(tree.root(), kind.as_struct()?)?))
-        };
-        let mut blueprint =
-            Blueprint::new(EntityId::new(id), components.iter().filter_map(read).collect());
-        blueprint.order = Order { entry, part };
-        blueprint
+        self.observer.changes(client).map(Changes)
     }
 }
 
 impl Changes {
     /// Whether nothing has changed.
     pub fn is_empty(&self) -> bool {
-        self.changed.is_empty() && self.removed.is_empty()
+        self.0.changed.is_empty() && self.0.removed.is_empty()
     }
 
     /// Makes them in `world`, which has the mirror's project and has had all earlier changes.
     pub fn apply(&self, world: &mut World) {
-        for id in &self.removed {
-            world.entity(id).into_iter().for_each(|entity| world.despawn(entity));
+        for id in &self.0.removed {
+            world.despawn_named(id);
         }
-        self.changed.iter().for_each(|blueprint| _ = world.spawn_blueprint(blueprint));
+        for blueprint in &self.0.changed {
+            world.spawn_blueprint(blueprint);
+        }
     }
 }

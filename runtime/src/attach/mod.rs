@@ -3,28 +3,20 @@
 //! A game opts in with [`Game::allow_attach`]. Tools find it with [`Announcement::all_in`], and talk
 //! to it through a [`Client`]. The manual's page "Attach" has the protocol.
 
-mod announcement;
-mod answers;
-mod client;
-mod connection;
-mod host;
-mod json;
 mod mirror;
-mod protocol;
-mod server;
-mod tweaks;
 
 use std::io;
 use std::path::Path;
 
-pub use announcement::{Announcement, default_folder};
-pub use client::{AttachError, Client};
+use levelsmith_attach::Server;
+pub use levelsmith_attach::{
+    Announcement, AttachError, Client, EventLog, Request, Status, SystemTime, Tweak, WatchHit,
+    default_folder,
+};
+pub use levelsmith_attach::{MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION};
 pub use mirror::{Changes, Mirror};
-pub use protocol::{EventLog, Request, Status, SystemTime, Tweak, WatchHit};
-pub use protocol::{MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION};
-pub(crate) use server::Link;
 
-use crate::sim::Game;
+use crate::sim::{Game, Link};
 
 impl Game {
     /// Lets this user's editor and scripts attach, on loopback, until the game is dropped.
@@ -43,7 +35,7 @@ impl Game {
     /// # Errors
     /// There is no free port, or `folder` cannot be written.
     pub fn allow_attach_in(&mut self, folder: &Path) -> io::Result<()> {
-        self.link = Link::open(self.level(), folder)?;
+        self.link = Link::to(Server::listen(&self.level().data(), folder)?);
         Ok(())
     }
 }

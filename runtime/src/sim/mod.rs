@@ -4,6 +4,8 @@ mod game;
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod inputs;
+#[cfg(feature = "attach")]
+mod link;
 
 pub use game::Game;
 pub use hecs::Entity;
@@ -19,7 +21,7 @@ pub use crate::world::{
 };
 
 #[cfg(feature = "attach")]
-use crate::attach::Link;
+pub(crate) use link::Link;
 
 /// Without the feature `attach`, nothing comes between a game and its ticks.
 #[cfg(not(feature = "attach"))]

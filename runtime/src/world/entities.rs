@@ -166,6 +166,11 @@ impl World {
         self.ids.is_empty()
     }
 
+    /// The id of each entity, in no fixed order.
+    pub fn ids(&self) -> impl ExactSizeIterator<Item = &EntityId> {
+        self.ids.keys()
+    }
+
     /// The entity with the id `id`.
     pub fn entity(&self, id: &str) -> Option<Entity> {
         self.ids.get(id).copied()

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use levelsmith_runtime::attach::{
     Announcement, AttachError, Client, MAX_REQUEST_BYTES, Mirror, Request,
 };
+use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{Component, Field, Registry};
@@ -17,6 +18,7 @@ use levelsmith_runtime::sim::{Game, System, World};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
+use crate::attach_laws;
 use crate::support::{level_of, path};
 
 #[derive(Component, Clone, Default)]
@@ -55,12 +57,17 @@ impl Running {
     fn start() -> Self {
         let mut registry = Registry::standard();
         registry.system(System::new("count", 0, count)).component::<Counter>();
-        let Level { scene, path, .. } = level_of(
+        Self::of(
+            registry,
             r#"Scene(entities: {
                 "a.b": (components: {"Counter": ()}),
                 "rock": (components: {"Transform": (scale: 0.2), "Parent": (parent: "a.b")}),
             })"#,
-        );
+        )
+    }
+
+    fn of(registry: Registry, scene: &str) -> Self {
+        let Level { scene, path, .. } = level_of(scene);
         let mut game = Game::new(Level::new(path, scene, Project::new(None, registry).into()));
         let (folder, tick, stop) = (TempDir::new().unwrap(), Arc::default(), Arc::default());
         game.allow_attach_in(folder.path()).unwrap();
@@ -305,4 +312,63 @@ fn a_mirror_shows_components_that_the_tool_lacks() {
     assert_eq!(counter.to_string(), "(stride: 0, mode: Plain, total: 4)");
     let ids = world.in_order::<()>().into_iter().map(|entity| world.id(entity).to_string());
     assert_eq!(ids.collect::<Vec<_>>(), ["a.b", "rock"]);
+}
+
+mod own {
+    use levelsmith_runtime::schema::Component;
+
+    #[derive(Component, Clone, Default)]
+    pub struct Health {
+        pub hearts: u8,
+    }
+}
+
+#[test]
+fn a_games_own_component_under_a_built_in_name_counts_in_a_mirror() {
+    let mut registry = Registry::standard();
+    registry.component::<own::Health>();
+    let scene = r#"Scene(entities: {"a": (components: {"Transform": (), "Health": (hearts: 3)})})"#;
+    let game = Running::of(registry.clone(), scene);
+    let mirrored = |registry: Registry| {
+        let client = &mut game.client();
+        let mirror = Mirror::new(client, &Project::new(None, registry)).unwrap();
+        let mut world = World::new(mirror.project().clone());
+        mirror.changes(client).unwrap().apply(&mut world);
+        assert_eq!(world.value(&path("a.Health")).unwrap().to_string(), "(hearts: 3)");
+        world
+    };
+
+    let stock = mirrored(Registry::standard());
+    assert!(stock.has::<Transform>(stock.entity("a").unwrap()));
+    // An editor that is built with the game's type keeps that, with its hooks.
+    let games_own = mirrored(registry);
+    assert_eq!(games_own.get::<own::Health>(games_own.entity("a").unwrap()).unwrap().hearts, 3);
+}
+
+#[test]
+fn a_server_and_a_client_understand_each_other_with_no_socket() {
+    let requests =
+        ["schema", "own_components", "changes"].map(|it| json!({"request": it}).to_string());
+    let replies = attach_laws::requests(
+        format!("{}\n{}", attach_laws::HELLO, requests.join("\n")).as_bytes(),
+    );
+    let lines: String = replies.iter().map(|reply| format!("{reply}\n")).collect();
+    let world = attach_laws::replies(lines.as_bytes()).unwrap();
+    assert_eq!(world.value(&path("rock.Parent.parent")).unwrap().to_string(), r#""floor""#);
+
+    let ungreeted = attach_laws::requests(requests.join("\n").as_bytes());
+    assert!(ungreeted.iter().all(|reply| reply["error"].is_string()), "{ungreeted:?}");
+}
+
+#[test]
+fn a_game_that_does_not_name_its_own_components_is_mirrored_by_their_names() {
+    let replies = [
+        json!({"ok": {"protocol": 1}}),
+        json!({"ok": r#"Schema(components: {"Transform": (fields: {"scale": (kind: Float)})})"#}),
+        json!({"error": "this is not a request: unknown variant `own_components`"}),
+        json!({"ok": {"changed": [{"id": "a", "order": [1, 0], "components": [["Transform", "(scale: 2.0)"]]}], "removed": []}}),
+    ];
+    let lines: String = replies.iter().map(|reply| format!("{reply}\n")).collect();
+    let world = attach_laws::replies(lines.as_bytes()).unwrap();
+    assert_eq!(world.get::<Transform>(world.entity("a").unwrap()).unwrap().scale, 2.0);
 }

@@ -4,6 +4,8 @@
 
 #[cfg(feature = "attach")]
 mod attach;
+#[cfg(feature = "attach")]
+mod attach_laws;
 mod described;
 mod determinism;
 mod edits;

@@ -5,6 +5,8 @@ mod classes;
 mod corpus;
 mod dialog;
 mod export;
+mod fuzzed;
+mod laws;
 mod ldtk;
 mod ldtk_painter;
 mod ldtk_pictures;

@@ -228,13 +228,13 @@ impl Project {
         self.file(kind, name).or_else(usual)
     }
 
-    /// The project with the components of `schema` that it lacks.
+    /// The project with the components of `schema` for its described ones, and for any others of
+    /// their names.
     #[must_use]
     pub fn describing(&self, schema: SchemaFile) -> Self {
         let mut catalog = Catalog::clone(&self.catalog);
         catalog.forget_described();
-        // A name that is taken keeps its compiled component.
-        schema.components.into_iter().for_each(|info| _ = catalog.describe(info));
+        schema.components.into_iter().for_each(|info| _ = catalog.describe_instead(info));
         Self { catalog: catalog.into(), prefabs: Cache::default(), ..self.replacing(Vec::new()) }
     }
 

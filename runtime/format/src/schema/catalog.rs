@@ -27,8 +27,14 @@ pub struct ComponentSchema {
     schema: Arc<StructInfo>,
     runtime: bool,
     pub(crate) gauge: Option<Gauge>,
-    /// How its Rust type fills in defaults, if it has one.
-    complete: Option<fn(&Fields) -> Fields>,
+    rust_type: Option<RustType>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct RustType {
+    id: TypeId,
+    /// Fills in the defaults.
+    complete: fn(&Fields) -> Fields,
 }
 
 impl ComponentSchema {
@@ -54,13 +60,18 @@ impl ComponentSchema {
 
     /// Whether a schema file describes it, with no Rust type behind it.
     pub fn is_described(&self) -> bool {
-        self.complete.is_none()
+        self.rust_type.is_none()
+    }
+
+    /// The Rust type behind it, unless it is described.
+    pub fn rust_type(&self) -> Option<TypeId> {
+        self.rust_type.map(|it| it.id)
     }
 
     /// Every field, with defaults for those that `given` leaves out.
     pub fn complete(&self, given: &Fields) -> Fields {
-        match self.complete {
-            Some(complete) => complete(given),
+        match self.rust_type {
+            Some(rust_type) => (rust_type.complete)(given),
             None => self.schema.assigned(&self.schema.defaults, given),
         }
     }
@@ -82,7 +93,11 @@ impl Catalog {
             return id;
         }
         let complete = |given: &Fields| T::from_given(given).to_value().into_fields();
-        let id = self.push(struct_info::<T>(), T::RUNTIME, Some(complete));
+        let id = self.push(
+            struct_info::<T>(),
+            T::RUNTIME,
+            Some(RustType { id: TypeId::of::<T>(), complete }),
+        );
         self.by_type.insert(TypeId::of::<T>(), id);
         id
     }
@@ -92,10 +107,16 @@ impl Catalog {
         (!self.by_name.contains_key(&schema.name)).then(|| self.push(schema, false, None))
     }
 
+    /// Adds a component that has no Rust type. Its name now means this one, whatever had it.
+    pub fn describe_instead(&mut self, schema: StructInfo) -> ComponentId {
+        self.push(schema, false, None)
+    }
+
     /// Removes the described components. They come last, so the others keep their ids.
     pub fn forget_described(&mut self) {
-        while let Some(component) = self.components.pop_if(|it| it.is_described()) {
-            self.by_name.remove(component.name());
+        if self.components.last().is_some_and(ComponentSchema::is_described) {
+            self.components.retain(|component| !component.is_described());
+            self.by_name = self.components.iter().map(|it| (it.name().clone(), it.id)).collect();
         }
     }
 
@@ -108,12 +129,12 @@ impl Catalog {
         &mut self,
         schema: StructInfo,
         runtime: bool,
-        complete: Option<fn(&Fields) -> Fields>,
+        rust_type: Option<RustType>,
     ) -> ComponentId {
         let id = ComponentId(self.components.len() as u32);
         self.by_name.insert(schema.name.clone(), id);
         let schema = Arc::new(schema);
-        self.components.push(ComponentSchema { id, schema, runtime, gauge: None, complete });
+        self.components.push(ComponentSchema { id, schema, runtime, gauge: None, rust_type });
         id
     }
 

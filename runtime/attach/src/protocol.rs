@@ -13,6 +13,9 @@ pub const MAX_REQUEST_BYTES: usize = 1 << 20;
 /// The longest reply, in bytes.
 pub const MAX_REPLY_BYTES: usize = 256 << 20;
 
+/// How the refusal of an unknown or malformed request starts.
+pub(crate) const NOT_A_REQUEST: &str = "this is not a request";
+
 /// What a client asks of a game. A `field` is `ID.Component.field`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "request", rename_all = "snake_case")]
@@ -83,6 +86,8 @@ pub enum Request {
     },
     /// Gives the text of a schema file with all of the game's components.
     Schema,
+    /// Gives the names of the components that are the game's own, and none of Levelsmith's.
+    OwnComponents,
     /// Gives the entities that differ from this connection's last `Changes`.
     Changes,
 }
@@ -159,20 +164,26 @@ pub struct EventLog {
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Reply<T> {
+pub(crate) enum Reply<T> {
     Ok(T),
     Error(String),
 }
 
+impl<T> From<Result<T, String>> for Reply<T> {
+    fn from(answer: Result<T, String>) -> Self {
+        answer.map_or_else(Self::Error, Self::Ok)
+    }
+}
+
 /// The reply to `Changes`.
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Difference {
+pub(crate) struct Difference {
     pub changed: Vec<EntityState>,
     pub removed: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct EntityState {
+pub(crate) struct EntityState {
     pub id: String,
     pub order: (u64, u32),
     /// Each one's name and RON.
@@ -180,7 +191,7 @@ pub(super) struct EntityState {
 }
 
 /// The next line. One of over `limit` bytes is `InvalidData`, and is not read to its end.
-pub(super) fn read_line(input: &mut impl BufRead, limit: usize) -> io::Result<Vec<u8>> {
+pub(crate) fn read_line(input: &mut impl BufRead, limit: usize) -> io::Result<Vec<u8>> {
     let mut line = Vec::new();
     input.take(limit as u64 + 1).read_until(b'\n', &mut line)?;
     match line.last() {
@@ -191,7 +202,7 @@ pub(super) fn read_line(input: &mut impl BufRead, limit: usize) -> io::Result<Ve
 }
 
 /// A message of over `limit` bytes is `InvalidData`, and nothing of it is sent.
-pub(super) fn write_line(
+pub(crate) fn write_line(
     mut output: impl Write,
     message: &impl Serialize,
     limit: usize,

@@ -3,20 +3,20 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Weak};
 
-use super::announcement::scene_file;
-use super::tweaks::Tweaks;
-use super::{Status, SystemTime, WatchHit};
-use crate::scene::FieldPath;
-use crate::schema::Value;
-use crate::sim::{Event, Game, World};
+use levelsmith_format::edit::FieldPath;
+use levelsmith_format::value::Value;
+
+use crate::announcement::scene_file;
+use crate::tweaks::Tweaks;
+use crate::{Attachable, Event, Status, SystemTime, WatchHit};
 
 const MOST_EVENTS: usize = 1000;
 
 /// Lives as long as one connection does.
-pub(super) type Owner = Weak<()>;
+pub(crate) type Owner = Weak<()>;
 
 #[derive(Default)]
-pub(super) struct Host {
+pub(crate) struct Host {
     pause: Option<Pause>,
     watches: Vec<Watch>,
     events: VecDeque<Event>,
@@ -36,31 +36,41 @@ struct Pause {
 struct Watch {
     owner: Owner,
     path: FieldPath,
+    /// What was there when the tick began.
+    before: Option<Value>,
+}
+
+impl Watch {
+    fn hit(&self, game: &dyn Attachable) -> Option<WatchHit> {
+        let now = Some(game.value(&self.path)).filter(|now| *now != self.before)?;
+        // As text, NaN equals itself.
+        let [from, to] = [&self.before, &now].map(|value| value.as_ref().map(Value::to_string));
+        (from != to).then(|| WatchHit { field: self.path.to_string(), from, to })
+    }
 }
 
 impl Host {
-    /// Runs `tick` unless the game is paused, and notes what it did.
-    pub fn run(&mut self, game: &mut Game, tick: impl FnOnce(&mut Game)) {
+    /// Says whether the game may run a tick now.
+    pub fn begin_tick(&mut self, game: &dyn Attachable) -> bool {
         self.forget_the_gone();
         match &mut self.pause {
-            // Otherwise the last tick's sounds would play again on every step.
-            Some(Pause { steps_left: 0, .. }) => return game.world_mut().events.clear(),
+            Some(Pause { steps_left: 0, .. }) => return false,
             Some(pause) => pause.steps_left -= 1,
             None => {}
         }
-        let before: Vec<_> = self.watches.iter().map(|w| game.world().value(&w.path)).collect();
-        game.world_mut().time_systems();
-        tick(game);
-        self.note(game.world());
-        let hit = self.watches.iter().zip(before).find_map(|(watch, from)| {
-            let ron = |value: Option<Value>| value.map(|value| value.to_string());
-            let to = Some(game.world().value(&watch.path)).filter(|to| *to != from)?;
-            // As text, NaN equals itself.
-            let (from, to) = (ron(from), ron(to));
-            let cause = (from != to).then(|| WatchHit { field: watch.path.to_string(), from, to });
-            cause.is_some().then(|| Pause { owner: watch.owner.clone(), steps_left: 0, cause })
-        });
-        self.pause = hit.or(self.pause.take());
+        for watch in &mut self.watches {
+            watch.before = game.value(&watch.path);
+        }
+        true
+    }
+
+    /// Pauses the game if the tick has changed what a client watches.
+    pub fn check_watches(&mut self, game: &dyn Attachable) {
+        let pause = |watch: &Watch| {
+            let cause = Some(watch.hit(game)?);
+            Some(Pause { owner: watch.owner.clone(), steps_left: 0, cause })
+        };
+        self.pause = self.watches.iter().find_map(pause).or(self.pause.take());
     }
 
     fn forget_the_gone(&mut self) {
@@ -68,10 +78,14 @@ impl Host {
         self.watches.retain(|watch| watch.owner.strong_count() > 0);
     }
 
-    fn note(&mut self, world: &World) {
-        let events = world.events();
+    pub fn note_events(
+        &mut self,
+        events: impl ExactSizeIterator<Item = Event> + DoubleEndedIterator,
+    ) {
         self.event_count += events.len() as u64;
-        self.events.extend(events[events.len().saturating_sub(MOST_EVENTS)..].iter().cloned());
+        // From the back, so that those which would not be kept are never made.
+        let latest: Vec<_> = events.rev().take(MOST_EVENTS).collect();
+        self.events.extend(latest.into_iter().rev());
         self.events.drain(..self.events.len().saturating_sub(MOST_EVENTS));
     }
 
@@ -89,12 +103,17 @@ impl Host {
     pub fn step(&mut self, owner: Owner, ticks: u32) {
         self.forget_the_gone();
         let pause = self.pause.get_or_insert(Pause { owner, steps_left: 0, cause: None });
-        (pause.steps_left, pause.cause) = (pause.steps_left.saturating_add(ticks), None);
+        pause.steps_left = pause.steps_left.saturating_add(ticks);
+        pause.cause = None;
     }
 
     pub fn watch(&mut self, owner: &Owner, paths: Vec<FieldPath>) {
         self.watches.retain(|watch| !watch.owner.ptr_eq(owner));
-        self.watches.extend(paths.into_iter().map(|path| Watch { owner: owner.clone(), path }));
+        self.watches.extend(paths.into_iter().map(|path| Watch {
+            owner: owner.clone(),
+            path,
+            before: None,
+        }));
     }
 
     /// The events after the first `since`, and how many there have been.
@@ -103,23 +122,21 @@ impl Host {
         (self.events.range(self.events.len() - new..).cloned().collect(), self.event_count)
     }
 
-    pub fn status(&mut self, game: &Game, asker: &Owner) -> Status {
+    pub fn status(&mut self, game: &dyn Attachable, asker: &Owner) -> Status {
         self.forget_the_gone();
-        let systems = game.level().registry().systems().iter().zip(game.world().system_times());
+        let level = game.level();
+        let systems = game.system_times().into_iter();
         Status {
-            scene: scene_file(game.level()),
-            tick: game.world().tick(),
-            entities: game.world().len(),
+            scene: scene_file(&level),
+            tick: game.tick(),
+            entities: game.ids().len(),
             paused: self.pause.is_some(),
             steps_left: self.pause.as_ref().map_or(0, |pause| pause.steps_left),
             watch_hit: self.pause.as_ref().and_then(|pause| pause.cause.clone()),
             systems: systems
-                .map(|(system, mean)| SystemTime {
-                    name: system.name().into(),
-                    microseconds: mean.as_secs_f32() * 1e6,
-                })
+                .map(|(name, mean)| SystemTime { name, microseconds: mean.as_secs_f32() * 1e6 })
                 .collect(),
-            tweaks: self.tweaks.list(game.level(), asker),
+            tweaks: self.tweaks.list(&level, asker),
         }
     }
 }

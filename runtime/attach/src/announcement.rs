@@ -4,10 +4,10 @@ use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use levelsmith_format::level::Level;
 use serde::{Deserialize, Serialize};
 
-use super::PROTOCOL_VERSION;
-use crate::scene::Level;
+use crate::PROTOCOL_VERSION;
 
 /// Where games announce themselves: `attach` in `LEVELSMITH_HOME`, or in the user's data folder.
 ///
@@ -40,7 +40,7 @@ pub struct Announcement {
 }
 
 impl Announcement {
-    pub(super) fn new(level: &Level, port: u16) -> io::Result<Self> {
+    pub(crate) fn new(level: &Level, port: u16) -> io::Result<Self> {
         let mut secret = [0_u8; 32];
         getrandom::fill(&mut secret).map_err(|error| io::Error::other(error.to_string()))?;
         let program = std::env::current_exe().unwrap_or_default();
@@ -77,7 +77,7 @@ impl Announcement {
         Some(game)
     }
 
-    pub(super) fn post(&self, folder: &Path) -> io::Result<Posted> {
+    pub(crate) fn post(&self, folder: &Path) -> io::Result<Posted> {
         let (mut folders, mut options) = (DirBuilder::new(), OpenOptions::new());
         #[cfg(unix)]
         {
@@ -97,12 +97,12 @@ impl Announcement {
     }
 }
 
-pub(super) fn scene_file(level: &Level) -> String {
+pub(crate) fn scene_file(level: &Level) -> String {
     std::path::absolute(&level.path).unwrap_or_default().display().to_string()
 }
 
 /// An announcement's file, for as long as this lives.
-pub(super) struct Posted {
+pub(crate) struct Posted {
     path: PathBuf,
     _lock: File,
 }

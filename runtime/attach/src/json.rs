@@ -1,11 +1,11 @@
 //! Turns a value in the form that `sim` prints back into RON, for the one reader to check.
 
+use levelsmith_format::schema::{Kind, StructInfo};
+use levelsmith_format::value::quoted;
 use serde_json::{Map, Value as Json};
 
-use crate::schema::{Kind, StructInfo, quoted};
-
 /// What does not fit `kind` is passed on, for the reader to refuse.
-pub(super) fn to_ron(json: &Json, kind: &Kind) -> String {
+pub(crate) fn to_ron(json: &Json, kind: &Kind) -> String {
     match (json, kind.required()) {
         (Json::Null, _) => "None".to_owned(),
         (Json::String(text), _) => quoted(text).to_string(),

@@ -1,17 +1,20 @@
 //! The values that clients have set, each with its scene and with what it replaced there.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::Tweak;
-use super::announcement::scene_file;
-use super::host::Owner;
-use crate::scene::{FieldPath, Level};
-use crate::schema::Value;
+use levelsmith_format::edit::FieldPath;
+use levelsmith_format::level::Level;
+use levelsmith_format::value::Value;
+
+use crate::Tweak;
+use crate::announcement::scene_file;
+use crate::host::Owner;
 
 const MOST_TWEAKS: usize = 10_000;
 
 #[derive(Default)]
-pub(super) struct Tweaks {
+pub(crate) struct Tweaks {
     /// By scene and field. The order puts a whole before its parts, so the later of the two wins
     /// when they are kept.
     noted: BTreeMap<(String, FieldPath), Noted>,
@@ -65,7 +68,12 @@ impl Tweaks {
 
     /// Forgets those whose field a reload has changed, since the game then took the file's value.
     fn follow(&mut self, level: &Level) {
-        if self.seen.as_ref().is_none_or(|seen| !seen.is_same(level)) {
+        let is_same = |seen: &Level| {
+            Arc::ptr_eq(&seen.project, &level.project)
+                && seen.path == level.path
+                && seen.scene == level.scene
+        };
+        if !self.seen.as_ref().is_some_and(is_same) {
             let running = scene_file(level);
             self.noted
                 .retain(|(scene, path), it| *scene != running || level.value(path) == it.authored);
