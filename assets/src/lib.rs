@@ -35,7 +35,8 @@ impl Shelf {
         self.files().map(|(name, _)| name)
     }
 
-    fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+    /// Every name on the shelf, with the contents of its file.
+    pub fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
         self.folder.entries().iter().filter_map(|entry| {
             let name = entry.path().to_str()?.strip_suffix(self.extension)?;
             Some((name, entry.as_file()?.contents()))

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::Rect;
-use crate::gameplay::Sprite;
+use crate::basics::Sprite;
 use crate::problem::{Finding, Severity};
 use crate::schema::{Component, Field, Registry};
 use crate::sim::{Entity, Figure, Guide, GuideKind, Identity, World};

@@ -19,13 +19,16 @@
 
 #[cfg(feature = "attach")]
 pub mod attach;
+pub mod basics;
 mod cells;
 pub mod crash;
+#[cfg(feature = "gameplay")]
 pub mod gameplay;
 pub mod imported;
 pub mod limits;
 mod media;
 pub mod project;
+mod registries;
 pub mod render;
 #[allow(missing_docs)]
 pub mod replay;

@@ -75,8 +75,10 @@ fn check_file(file: &Path, registry: &Arc<Registry>) -> Result<Vec<Problem>, Pro
         Ok(SchemaFile::read(file)?.1)
     } else if has_extension(file, Recording::EXTENSION) {
         let (recording, mut warnings) = Recording::read(file)?;
-        // A schema file does not list actions, so only the game's own program knows them.
-        if missing_systems(&Project::containing(file, registry.clone())).is_none() {
+        // A schema file does not list actions and metrics, so only the game's own program knows them.
+        let project = Project::containing(file, registry.clone());
+        if missing_systems(&project).is_none() {
+            warnings.extend(recording.unknown_metrics(project.registry()));
             warnings.extend(recording.unknown_actions(registry));
         }
         Ok(warnings)

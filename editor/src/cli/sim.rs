@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use levelsmith_runtime::gameplay::Metrics;
-use levelsmith_runtime::schema::{Field, Registry, Value};
+use levelsmith_runtime::schema::{Fields, Registry, Value};
 use levelsmith_runtime::sim::{Event, World};
 use serde::{Serialize, Serializer};
 
@@ -28,7 +27,7 @@ pub struct Sim {
 struct Report<'a> {
     tick: u64,
     state_hash: String,
-    metrics: Value,
+    metrics: Fields,
     #[serde(skip_serializing_if = "Option::is_none")]
     entities: Option<Entities<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -59,7 +58,7 @@ impl Sim {
         print_json(&Report {
             tick: world.tick(),
             state_hash: format!("{:016x}", world.state_hash()),
-            metrics: world.resource::<Metrics>().to_value(),
+            metrics: world.metrics(),
             entities: (!self.summary).then_some(Entities(world)),
             events,
         })

@@ -67,6 +67,7 @@ impl Test {
             return Ok(0);
         }
         let level = Level::open(self.scene_of(&recording, file, registry)?, registry.clone())?;
+        Problems::refuse_errors(recording.unknown_metrics(level.registry()))?;
         let (game, problems) = Game::checked(level.clone());
         Problems::refuse_errors(problems)?;
         let script = recording.script(level)?;

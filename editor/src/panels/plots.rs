@@ -67,7 +67,8 @@ fn add_button(ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
     let button =
         ui.button((ui::icon(Icon::Plus), "Plot a number")).accessible_name("Plot a number");
     let names = || {
-        let metrics = Probe::metrics().into_iter().map(|info| Probe::Metric(info.name));
+        let infos = tab.level().registry().metric_infos();
+        let metrics = infos.into_iter().map(|info| Probe::Metric(info.field.name.clone()));
         numbers_at_hand(tab)
             .into_iter()
             .map(Probe::Field)

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use levelsmith_runtime::replay::{
-    Change, Claim, Effect, Expectation, MarkKind, Recording, TimedChange, When,
+    Change, Claim, Effect, Expectation, MarkKind, Probe, Recording, TimedChange, When,
 };
 use levelsmith_runtime::scene::{Edit, Level};
-use levelsmith_runtime::schema::AssetKind;
+use levelsmith_runtime::schema::{AssetKind, EntityId};
 
 use super::tuning::changes_of;
 use super::{Run, tweaks_between};
@@ -68,12 +68,15 @@ impl Run {
     /// What a test of this run might well expect: all of it is true of the run.
     pub fn likely_expectations(&self) -> Vec<Expectation> {
         let (trace, end) = (self.timeline.trace(), self.timeline.end().max(1));
-        let has_player = self.game().world().player().is_some();
-        let survives = (has_player && trace.metrics().deaths == 0)
-            .then(|| Expectation { when: When::Always, claim: Claim::Alive("player".into()) });
+        let world = self.game().world();
+        let has_died = |id: EntityId| trace.marks(MarkKind::Death).iter().any(|it| it.entity == id);
+        let survivor = world.controlled().filter(|entity| !has_died(world.id(*entity)));
+        let alive = Claim::Alive(Probe::CONTROLLED.into());
+        let survives = survivor.map(|_| Expectation { when: When::Always, claim: alive });
         let last_death =
             trace.marks(MarkKind::Death).last().map(|mark| Claim::Dead(mark.entity.clone()));
-        let exit = trace.marks(MarkKind::Exit).first().map(|_| Claim::Happens("exited".into()));
+        let exit =
+            trace.marks(MarkKind::Departure).first().map(|mark| Claim::Happens(mark.event.clone()));
         let by_the_end = last_death.into_iter().chain(exit);
         survives
             .into_iter()

@@ -1,9 +1,9 @@
 //! The run's inputs, played under each set of tweaks, so that their metrics can be compared.
 
 use levelsmith_runtime::crash::Crash;
-use levelsmith_runtime::gameplay::Metrics;
 use levelsmith_runtime::replay::Script;
 use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::schema::Fields;
 use levelsmith_runtime::sim::{Game, TICKS_PER_SECOND};
 
 use super::run::Take;
@@ -18,7 +18,7 @@ pub struct Rivals {
     games: Vec<Game>,
     task: Option<Task<Vec<Game>>>,
     tick: u64,
-    metrics: Result<Vec<Metrics>, Crash>,
+    metrics: Result<Vec<Fields>, Crash>,
 }
 
 impl Rivals {
@@ -32,7 +32,7 @@ impl Rivals {
         run: &Run,
         authored: &Level,
         sets: &[TweakSet],
-    ) -> &'a Result<Vec<Metrics>, Crash> {
+    ) -> &'a Result<Vec<Fields>, Crash> {
         rivals.take_if(|it| {
             !it.authored.is_same(authored) || it.sets != sets || it.take != *run.take()
         });
@@ -53,7 +53,7 @@ impl Rivals {
         if let Some(outcome) = Task::finish(&mut self.task) {
             self.metrics = outcome.map(|games| {
                 self.games = games;
-                self.games.iter().map(|game| game.world().resource()).collect()
+                self.games.iter().map(|game| game.world().metrics()).collect()
             });
         }
         let (end, lag) =

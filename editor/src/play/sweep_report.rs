@@ -1,7 +1,7 @@
 //! A sweep's results as JSON and as CSV.
 
-use levelsmith_runtime::replay::{Axis, Outcome, Probe};
-use levelsmith_runtime::schema::{Field, Fields, Value};
+use levelsmith_runtime::replay::{Axis, Outcome};
+use levelsmith_runtime::schema::{Fields, Value};
 use serde::Serialize;
 
 pub struct SweepReport<'a> {
@@ -17,7 +17,7 @@ struct Json {
 #[derive(Serialize)]
 struct JsonRun {
     values: Fields,
-    metrics: Value,
+    metrics: Fields,
     state_hash: String,
 }
 
@@ -25,7 +25,7 @@ impl SweepReport<'_> {
     pub fn json(&self) -> String {
         let run = |outcome: &Outcome| JsonRun {
             values: self.names().zip(outcome.values.iter().cloned()).collect(),
-            metrics: outcome.metrics.to_value(),
+            metrics: outcome.metrics.clone(),
             state_hash: format!("{:016x}", outcome.state_hash),
         };
         let json = Json { runs: self.outcomes.iter().map(run).collect() };
@@ -33,11 +33,11 @@ impl SweepReport<'_> {
     }
 
     pub fn csv(&self) -> String {
-        let metrics = Probe::metrics();
-        let titles = self.names().chain(metrics.iter().map(|metric| metric.name.as_str()));
+        let metrics = self.outcomes.iter().take(1).flat_map(|first| first.metrics.iter());
+        let titles = self.names().chain(metrics.map(|(name, _)| name.as_str()));
         let row = |outcome: &Outcome| {
-            let metrics = outcome.metrics.to_value().into_fields();
-            outcome.values.iter().chain(metrics.iter().map(|(_, it)| it)).map(cell).collect()
+            let metrics = outcome.metrics.iter().map(|(_, value)| value);
+            outcome.values.iter().chain(metrics).map(cell).collect()
         };
         let rows =
             std::iter::once(titles.map(text_cell).collect()).chain(self.outcomes.iter().map(row));

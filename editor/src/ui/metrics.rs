@@ -1,51 +1,58 @@
 //! The metrics that the editor shows, and how it writes them.
 
-use levelsmith_runtime::gameplay::Metrics;
-use levelsmith_runtime::schema::Field;
+use levelsmith_runtime::schema::{Fields, Name, Registry, Value};
+use levelsmith_runtime::sim::{Headline, MetricInfo};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// A metric that has a headline.
+#[derive(Clone)]
 pub struct Metric {
-    /// Its field in [`Metrics`].
-    pub name: &'static str,
-    pub title: &'static str,
-    unit: Unit,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Unit {
-    Amount,
-    Share,
-    Seconds,
+    pub headline: Headline,
+    pub help: Name,
+    /// The name of the resource that it is a field of.
+    pub resource: &'static str,
+    unit: Name,
 }
 
 impl Metric {
-    pub const DAMAGE_RATE: Self = Self::new("damage_per_second", "Damage a second", Unit::Amount);
-
-    pub const ALL: [Self; 8] = [
-        Self::new("shots_fired", "Shots", Unit::Amount),
-        Self::new("accuracy", "Accuracy", Unit::Share),
-        Self::DAMAGE_RATE,
-        Self::new("time_to_kill", "Time to kill", Unit::Seconds),
-        Self::new("damage_taken", "Damage taken", Unit::Amount),
-        Self::new("time_out_of_mana", "Out of mana", Unit::Seconds),
-        Self::new("kills", "Kills", Unit::Amount),
-        Self::new("deaths", "Deaths", Unit::Amount),
-    ];
-
-    const fn new(name: &'static str, title: &'static str, unit: Unit) -> Self {
-        Self { name, title, unit }
+    /// Those of the plug-ins that are on.
+    pub fn all(registry: &Registry) -> Vec<Self> {
+        let shown = |info: &MetricInfo| {
+            Some(Self {
+                headline: info.headline.clone()?,
+                help: info.field.help.clone(),
+                resource: info.resource,
+                unit: info.field.unit.clone(),
+            })
+        };
+        registry.metric_infos().into_iter().filter_map(shown).collect()
     }
 
-    pub fn number(self, metrics: &Metrics) -> f64 {
-        metrics.to_value().part(self.name).and_then(|value| value.as_number()).unwrap_or(0.0)
+    pub fn title(&self) -> &str {
+        &self.headline.title
     }
 
-    pub fn text(self, metrics: &Metrics) -> String {
-        let number = self.number(metrics);
-        match self.unit {
-            Unit::Amount => egui::emath::round_to_decimals(number, 1).to_string(),
-            Unit::Share => format!("{:.0}%", number * 100.0),
-            Unit::Seconds => format!("{number:.2} s"),
+    fn value<'a>(&self, metrics: &'a Fields) -> Option<&'a Value> {
+        metrics.get(&self.headline.name)?.present()
+    }
+
+    /// For a chart: `true` is 1, and what is no number is 0.
+    pub fn number(&self, metrics: &Fields) -> f64 {
+        match self.value(metrics) {
+            Some(Value::Bool(flag)) => u8::from(*flag).into(),
+            value => value.and_then(Value::as_number).unwrap_or(0.0),
+        }
+    }
+
+    pub fn text(&self, metrics: &Fields) -> String {
+        let Some(value) = self.value(metrics) else { return "–".into() };
+        let Some(number) = value.as_number() else { return value.to_string() };
+        let rounded = egui::emath::round_to_decimals(number, 1);
+        match self.unit.as_str() {
+            _ if self.headline.is_share => format!("{:.0}%", number * 100.0),
+            "s" => format!("{number:.2} s"),
+            // A rate such as "/s" is in its title.
+            unit if unit.is_empty() || unit.starts_with('/') => rounded.to_string(),
+            unit => format!("{rounded} {unit}"),
         }
     }
 }

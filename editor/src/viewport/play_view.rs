@@ -59,11 +59,15 @@ fn paint_differences(painter: &Painter, run: &Run) {
     let Some(ghost) = run.timeline().ghost().filter(is_comparable) else { return };
     let (mut job, palette) = (egui::text::LayoutJob::default(), &Palette::DARK);
     let format = |color| egui::TextFormat::simple(egui::FontId::proportional(12.0), color);
-    for metric in Metric::ALL {
+    for metric in Metric::all(run.game().level().registry()) {
         let [before, after] = [ghost, trace].map(|trace| metric.text(trace.metrics()));
         if before != after {
             let lead = if job.is_empty() { "" } else { "\n" };
-            job.append(&format!("{lead}{}  {before} → ", metric.title), 0.0, format(palette.weak));
+            job.append(
+                &format!("{lead}{}  {before} → ", metric.title()),
+                0.0,
+                format(palette.weak),
+            );
             job.append(&after, 0.0, format(palette.strong));
         }
     }

@@ -1,9 +1,9 @@
-//! Where the player, enemies and shots go round the cursor, beside the ghosts of the run before.
+//! Where the entities that have a trail go round the cursor, beside the ghosts of the run before.
 
 use egui::{Color32, Painter, Pos2, Shape, Stroke};
 use levelsmith_player::Screen;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::replay::{MoverKind, Timeline, Trail};
+use levelsmith_runtime::replay::{Timeline, Trail, TrailKind};
 
 use crate::play::Run;
 use crate::ui::Palette;
@@ -28,9 +28,9 @@ pub fn paint(painter: &Painter, screen: &Screen, run: &Run) {
 
 fn paint_trail(painter: &Painter, screen: &Screen, trail: &Trail, cursor: u64) {
     let (color, width) = match trail.kind {
-        MoverKind::Player => (Palette::DARK.accent, 2.5),
-        MoverKind::Enemy => (Palette::DARK.error, 2.0),
-        MoverKind::Shot => (Palette::DARK.warning.gamma_multiply(0.7), 1.0),
+        TrailKind::Lead => (Palette::DARK.accent, 2.5),
+        TrailKind::Fleeting => (Palette::DARK.warning.gamma_multiply(0.7), 1.0),
+        _ => (Palette::DARK.error, 2.0),
     };
     let now = trail.points.partition_point(|(tick, _)| *tick <= cursor);
     let (past, future) = (&trail.points[..now], &trail.points[now.saturating_sub(1)..]);
@@ -43,8 +43,8 @@ fn paint_trail(painter: &Painter, screen: &Screen, trail: &Trail, cursor: u64) {
 }
 
 fn paint_ghost(painter: &Painter, screen: &Screen, ghost: &Trail, cursor: u64) {
-    let is_shot = ghost.kind == MoverKind::Shot;
-    let stroke = if is_shot {
+    let is_fleeting = ghost.kind == TrailKind::Fleeting;
+    let stroke = if is_fleeting {
         Stroke::new(1.0, GHOST.gamma_multiply(0.3))
     } else {
         Stroke::new(1.5, GHOST.gamma_multiply(0.75))
@@ -58,7 +58,7 @@ fn paint_ghost(painter: &Painter, screen: &Screen, ghost: &Trail, cursor: u64) {
         painter.line(line, stroke);
     }
     if let Some((_, position)) = ghost.points.iter().find(|(tick, _)| tick.abs_diff(cursor) <= 1) {
-        let radius = if is_shot { 3.0 } else { (6.0 * screen.view.zoom).clamp(5.0, 24.0) };
+        let radius = if is_fleeting { 3.0 } else { (6.0 * screen.view.zoom).clamp(5.0, 24.0) };
         painter.circle(screen.pos(*position), radius, GHOST.gamma_multiply(0.2), (1.0, GHOST));
     }
 }

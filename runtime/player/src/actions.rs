@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use egui::Key;
+use levelsmith_runtime::basics::Button;
 use levelsmith_runtime::schema::{Name, Registry};
 use levelsmith_runtime::sim::Action;
 
@@ -22,7 +23,8 @@ pub struct UnknownKey {
 /// # Errors
 /// The first name that means nothing.
 pub fn check_actions(registry: &Registry) -> Result<(), UnknownKey> {
-    registry.actions().iter().try_for_each(|action| {
+    let buttons = registry.hooks::<Button>().map(|button| &button.action);
+    registry.actions().iter().chain(buttons).try_for_each(|action| {
         let unknown = action.keys.iter().find(|name| Key::from_name(name).is_none());
         unknown.map_or(Ok(()), |name| Err(UnknownKey { action: action.name, name }))
     })

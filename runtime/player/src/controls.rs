@@ -2,7 +2,7 @@
 
 use egui::{Event, InputState, Key, Response};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Input;
+use levelsmith_runtime::basics::{Button, Input};
 use levelsmith_runtime::sim::World;
 
 use crate::actions::HeldActions;
@@ -16,16 +16,8 @@ const MOVE_KEYS: [([Key; 2], Vec2); 4] = [
     ([Key::D, Key::ArrowRight], Vec2::X),
 ];
 
-/// Where an `Input` keeps one button.
-type Button = fn(&mut Input) -> &mut bool;
-
-const BUTTONS: [(Key, Button); 5] = [
-    (Key::Space, |input| &mut input.is_shooting),
-    (Key::Q, |input| &mut input.switch_weapon),
-    (Key::E, |input| &mut input.pick_up),
-    (Key::X, |input| &mut input.drop_weapon),
-    (Key::R, |input| &mut input.reload),
-];
+/// The button that every game has. The mouse and a gamepad's right triggers press it too.
+const MAIN_KEY: Key = Key::Space;
 
 /// What the devices ask of the player. Read them once a frame, and take an `Input` once a tick.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +27,8 @@ pub struct Controls {
     tapped: Input,
     is_latched: bool,
     actions: HeldActions,
+    /// The game's own, as of the last reading.
+    buttons: Vec<Button>,
     /// Whether a stick has moved since the mouse last did.
     aims_by_stick: bool,
 }
@@ -54,6 +48,7 @@ impl Controls {
         let (is_on_viewport, was_clicked) =
             (viewport.is_pointer_button_down_on(), viewport.clicked());
         let keys = Keys::of(&viewport.ctx);
+        self.buttons = world.registry().hooks().copied().collect();
         self.read_keys(&keys);
         self.actions.read(&keys, world.project().registry().actions());
         viewport.ctx.input(|input| {
@@ -62,23 +57,28 @@ impl Controls {
             self.tapped.is_shooting |=
                 (is_on_viewport || was_clicked) && input.pointer.primary_pressed();
         });
-        self.add_gamepad(gamepad::read());
+        let mut pad = gamepad::read();
+        for Button { action, flag, .. } in &self.buttons {
+            *flag(&mut pad) = gamepad::holds_any(action.buttons);
+        }
+        self.add_gamepad(pad);
     }
 
     fn read_keys(&mut self, keys: &Keys) {
         self.held.move_direction = direction(|key| keys.is_down(key));
         self.tapped.move_direction += direction(|key| keys.was_pressed(key));
-        for (key, button) in BUTTONS {
-            *button(&mut self.held) = keys.is_down(key);
-            *button(&mut self.tapped) |= keys.was_pressed(key);
+        self.held.is_shooting = keys.is_down(MAIN_KEY);
+        self.tapped.is_shooting |= keys.was_pressed(MAIN_KEY);
+        for Button { action, flag, .. } in &self.buttons {
+            let mut bound = action.keys.iter().filter_map(|name| Key::from_name(name));
+            *flag(&mut self.held) = bound.clone().any(|key| keys.is_down(key));
+            *flag(&mut self.tapped) |= bound.any(|key| keys.was_pressed(key));
         }
     }
 
     fn add_gamepad(&mut self, pad: Input) {
         let mut pad = gamepad::steadied(pad);
-        for (_, button) in BUTTONS {
-            *button(&mut self.held) |= *button(&mut pad);
-        }
+        press_too(&self.buttons, &mut self.held, &mut pad);
         if pad.move_direction != Vec2::ZERO {
             self.held.move_direction = pad.move_direction;
         }
@@ -92,7 +92,8 @@ impl Controls {
     /// Lets go of every key, for a frame in which the game does not have the keyboard.
     pub fn release(&mut self) {
         self.held.move_direction = Vec2::ZERO;
-        BUTTONS.iter().for_each(|(_, button)| *button(&mut self.held) = false);
+        self.held.is_shooting = false;
+        self.buttons.iter().for_each(|button| *(button.flag)(&mut self.held) = false);
         self.actions.release();
     }
 
@@ -108,14 +109,23 @@ impl Controls {
 
     /// The input for the next tick.
     pub fn take_input(&mut self) -> Input {
-        let (mut input, mut tapped) = (self.held.clone(), std::mem::take(&mut self.tapped));
-        BUTTONS.iter().for_each(|(_, button)| *button(&mut input) |= *button(&mut tapped));
+        let mut input = self.held.clone();
+        let mut tapped = std::mem::take(&mut self.tapped);
+        press_too(&self.buttons, &mut input, &mut tapped);
         input.actions = self.actions.take();
         input.is_shooting |= self.is_latched;
         if input.move_direction == Vec2::ZERO {
             input.move_direction = tapped.move_direction.normalize_or_zero();
         }
         input
+    }
+}
+
+/// Presses in `input` the buttons that are down in `other`.
+fn press_too(buttons: &[Button], input: &mut Input, other: &mut Input) {
+    input.is_shooting |= other.is_shooting;
+    for Button { flag, .. } in buttons {
+        *flag(input) |= *flag(other);
     }
 }
 
@@ -131,23 +141,25 @@ fn direction(is_down: impl Fn(Key) -> bool) -> Vec2 {
     held.map(|(_, way)| way).sum::<Vec2>().normalize_or_zero()
 }
 
-/// The way from the player to `target`: from its weapon, so that shots go through the cursor,
-/// unless the cursor is so near that the weapon would flip from side to side.
+/// The way from the controlled entity to `target`: from its aim's origin, unless the cursor is so
+/// near that the origin would flip from side to side.
 fn aim_at(world: &World, target: Vec2) -> Option<Vec2> {
-    let player = world.player()?;
-    let body = world.placement(player)?.position;
-    let hand = world.weapons_of(player)[0].and_then(|weapon| world.placement(weapon));
-    let is_clear = |hand: &Vec2| (target.x - body.x).abs() > 1.5 * hand.distance(body);
-    (target - hand.map(|hand| hand.position).filter(is_clear).unwrap_or(body)).try_normalize()
+    let entity = world.controlled()?;
+    let body = world.placement(entity)?.position;
+    let is_clear = |origin: &Vec2| (target.x - body.x).abs() > 1.5 * origin.distance(body);
+    (target - world.aim_origin(entity).filter(is_clear).unwrap_or(body)).try_normalize()
 }
 
 #[cfg(test)]
 mod tests {
+    use levelsmith_runtime::schema::Registry;
+
     use super::*;
 
     #[test]
     fn a_gamepad_walks_aims_and_presses_but_does_not_drift() {
         let (mut controls, mut pad) = (Controls::default(), Input::default());
+        controls.buttons = Registry::standard().hooks().copied().collect();
         (pad.move_direction, pad.aim_direction) = (Vec2::splat(0.1), Vec2::splat(-0.1));
         controls.add_gamepad(pad.clone());
         assert_eq!(controls.take_input(), Input::default());

@@ -1,7 +1,7 @@
 //! What the editor's viewport and the game's own window both show of a running game.
 
 use egui::{Color32, FontId, Painter, vec2};
-use levelsmith_runtime::gameplay::CameraView;
+use levelsmith_runtime::basics::CameraView;
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Problem, Vec2};
 

@@ -1,7 +1,7 @@
 //! Gamepads, through gilrs. On Linux that needs udev's headers, so there it is a feature.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Input;
+use levelsmith_runtime::basics::Input;
 use levelsmith_runtime::sim::PadButton;
 
 /// What the gamepads ask for now. Nothing, if there is none.
@@ -41,7 +41,7 @@ mod connected {
 
     use gilrs::{Axis, Button, Gilrs};
     use levelsmith_runtime::Vec2;
-    use levelsmith_runtime::gameplay::Input;
+    use levelsmith_runtime::basics::Input;
     use levelsmith_runtime::sim::PadButton;
 
     thread_local! {
@@ -78,10 +78,6 @@ mod connected {
             input.aim_direction += stick(Axis::RightStickX, Axis::RightStickY);
             input.is_shooting |=
                 pad.is_pressed(Button::RightTrigger2) || pad.is_pressed(Button::RightTrigger);
-            input.pick_up |= pad.is_pressed(Button::South);
-            input.drop_weapon |= pad.is_pressed(Button::East);
-            input.reload |= pad.is_pressed(Button::West);
-            input.switch_weapon |= pad.is_pressed(Button::North);
         }
         input
     }

@@ -5,7 +5,7 @@ use std::time::Instant;
 use egui::{
     Color32, Context, IconData, Key, Sense, Ui, ViewportBuilder, ViewportCommand, WidgetInfo,
 };
-use levelsmith_runtime::gameplay::{CameraView, Progress};
+use levelsmith_runtime::basics::CameraView;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::RenderSystem;
 use levelsmith_runtime::schema::Registry;
@@ -47,7 +47,7 @@ pub fn open_window<A: eframe::App + 'static>(
         .with_app_id("levelsmith")
         .with_inner_size([1280.0, 720.0])
         .with_min_inner_size([640.0, 400.0]);
-    if let Ok(icon) = Project::new(None, Registry::standard()).texture("icon") {
+    if let Ok(icon) = Project::new(None, Registry::empty()).texture("icon") {
         let [width, height] = icon.dimensions();
         viewport = viewport.with_icon(IconData { rgba: icon.rgba().to_vec(), width, height });
     }
@@ -146,7 +146,7 @@ impl PlayerApp {
     }
 
     fn is_won(&self) -> bool {
-        self.game.world().resource::<Progress>().won_at.is_some()
+        self.game.world().won_at().is_some()
     }
 
     fn read_ending_keys(&mut self, ctx: &Context) {

@@ -16,7 +16,7 @@ pub use levelsmith_attach::{
 pub use levelsmith_attach::{MAX_REPLY_BYTES, MAX_REQUEST_BYTES, PROTOCOL_VERSION};
 pub use mirror::{Changes, Mirror};
 
-use crate::sim::{Game, Link};
+use crate::sim::{Attachment, Game};
 
 impl Game {
     /// Lets this user's editor and scripts attach, on loopback, until the game is dropped.
@@ -35,7 +35,7 @@ impl Game {
     /// # Errors
     /// There is no free port, or `folder` cannot be written.
     pub fn allow_attach_in(&mut self, folder: &Path) -> io::Result<()> {
-        self.link = Link::to(Server::listen(&self.level().data(), folder)?);
+        self.link = Attachment::to(Server::listen(&self.level().data(), folder)?);
         Ok(())
     }
 }

@@ -2,14 +2,14 @@
 
 use glam::Vec2;
 
-use super::camera::shake;
-use super::collision::{Convex, Obstacles, area_of, zone};
-use super::effects::{self, BurstKind};
+use super::bursts::{self, BurstKind};
 use super::events::{Died, Hit};
 use super::hierarchy::Family;
 use super::movement::knock_back;
 use super::weapon::let_go;
 use super::{Health, Metrics, Player, Progress, Weapon, priority, range_guide};
+use crate::basics::collision::{Convex, Obstacles, area_of, moves, zone};
+use crate::replay::MarkKind;
 use crate::schema::{Component, EntityId, Field, Name, PrefabName, Registry};
 use crate::sim::{Entity, Identity, System, World, ticks_in};
 
@@ -20,6 +20,8 @@ pub(super) fn register(registry: &mut Registry) {
         range_guide(area.map(|area| area.figure()))
     });
     registry.component::<Drops>();
+    registry.mark(MarkKind::Harm, "was hit", |hit: Hit| hit.target);
+    registry.mark(MarkKind::Death, "died", |died: Died| died.entity);
     registry.system(System::new("hazards", priority::DAMAGE, hurt_on_touch));
     registry.system(System::new("death", priority::DAMAGE, bury));
 }
@@ -135,9 +137,9 @@ impl Blow {
         let attacker = self.attacker.clone();
         world.emit(Hit { target: world.id(target), attacker, damage, position });
         knock_back(world, target, heading * self.knockback);
-        effects::burst(world, BurstKind::Hit, position, heading);
+        bursts::burst(world, BurstKind::Hit, position, heading);
         if is_player {
-            shake(world, HURT_SHAKE);
+            world.shake_camera(HURT_SHAKE);
         }
         true
     }
@@ -183,7 +185,7 @@ fn hurt_on_touch(world: &mut World) {
 
 /// Only what moves runs into a hazard: a slime does not eat the crate beside it.
 fn touch(world: &mut World, blow: &Blow, hazard: &Convex, target: Entity) -> bool {
-    let is_exposed = world.view(target).is_some_and(super::collision::moves);
+    let is_exposed = world.view(target).is_some_and(|it| moves(it, world.registry()));
     let Some(at) = world.placement(target).filter(|_| is_exposed && !blow.spares(world, target))
     else {
         return false;
@@ -215,7 +217,7 @@ fn die(world: &mut World, family: &Family, entity: Entity) {
     let (was_player, layer) = (world.has::<Player>(entity), world.layer_entity(entity));
     let loot = world.get::<Drops>(entity).map(|drops| drops.items.clone()).unwrap_or_default();
     world.emit(Died { entity: id.clone(), position });
-    effects::burst(world, BurstKind::Death, position, Vec2::ZERO);
+    bursts::burst(world, BurstKind::Death, position, Vec2::ZERO);
     let mut kept = Vec::new();
     for weapon in family.held(&id) {
         if world.get::<Weapon>(*weapon).is_some_and(|weapon| weapon.drops_on_death) {

@@ -2,7 +2,8 @@
 
 use glam::Vec2;
 
-use crate::schema::{EntityId, Field, SceneName, SoundName};
+pub use crate::basics::Sounded;
+use crate::schema::{EntityId, Field, SceneName};
 
 macro_rules! events {
     ($($(#[$doc:meta])* $name:ident { $($(#[$about:meta])* $field:ident: $ty:ty,)* })*) => {$(
@@ -104,9 +105,4 @@ events! {
     }
     /// The level began again after the last player died.
     Restarted {}
-    /// A game's own system wants a sound played.
-    Sounded {
-        /// The sound.
-        sound: SoundName,
-    }
 }

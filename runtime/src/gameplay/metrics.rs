@@ -2,10 +2,20 @@
 
 use super::priority;
 use crate::schema::{Field, Registry};
-use crate::sim::{System, TICKS_PER_SECOND, World};
+use crate::sim::{Headline, System, TICKS_PER_SECOND, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.system(System::new("metrics", priority::METRICS, derive_rates));
+    registry.metrics_headed::<Metrics>(&[
+        Headline::new("shots_fired", "Shots"),
+        Headline::new("accuracy", "Accuracy").share(),
+        Headline::new("damage_per_second", "Damage a second").main(),
+        Headline::new("time_to_kill", "Time to kill"),
+        Headline::new("damage_taken", "Damage taken"),
+        Headline::new("time_out_of_mana", "Out of mana"),
+        Headline::new("kills", "Kills"),
+        Headline::new("deaths", "Deaths"),
+    ]);
 }
 
 /// Totals of a run, across exits and restarts: a resource.

@@ -1,59 +1,53 @@
-//! The built-in components, each beside its systems.
+//! The built-in top-down game: a [plug-in](Registry::plugin) like any other, with each component
+//! beside its systems. Needs the cargo feature `gameplay`, which is on by default.
+//!
+//! The components of [`basics`](crate::basics) can be named from here too.
 
 mod ai;
-mod animation;
-mod camera;
+mod bursts;
 mod charge;
-mod collision;
 mod damage;
-pub(crate) mod effects;
 pub mod events;
 mod hierarchy;
+mod hud;
 mod idle;
-mod input;
+mod looks;
 mod metrics;
 mod movement;
+mod player;
 mod sounds;
-mod sprite;
 mod stage;
-mod transform;
 mod vitals;
 mod weapon;
 
 pub use ai::{Behavior, Enemy};
-pub use animation::AnimatedSprite;
-pub use camera::{Camera, CameraView};
 pub use charge::{Charge, ChargeEffect};
-pub use collision::{Collider, Shape};
 pub use damage::{Drops, Hazard, Loot, Team};
-pub use effects::{Light, Particles, Shadow};
-pub(crate) use input::control_players;
-pub use input::{Facing, Input, Player, Side, Unarmed};
 pub use metrics::Metrics;
 pub use movement::Movement;
-pub use sounds::Cue;
-pub use sprite::{Fill, Region, Sprite};
-pub(crate) use stage::{Carried, Departure};
+pub use player::{Player, Unarmed};
 pub use stage::{
     Door, Encounter, Exit, Key, Keyring, Opening, Pickup, Progress, Spawner, Trigger, Wave,
 };
-pub use transform::{Parent, Transform, Velocity};
 pub use vitals::{Health, Mana};
 pub use weapon::{Delivery, EquippedWeapon, FireMode, Owner, Projectile, Weapon, WeaponKind};
 
+pub use crate::basics::{
+    AnimatedSprite, Camera, CameraView, Collider, Cue, Facing, Fill, Input, Light, Parent,
+    Particles, Region, Shadow, Shape, Side, Sprite, Transform, Velocity,
+};
 use crate::schema::Registry;
 use crate::sim::{Figure, Guide, GuideKind};
 
+/// The plug-in's name, for [`Registry::has_plugin`] and a project's `gameplay` list.
+pub const TOP_DOWN: &str = "top_down";
+
 /// When the built-in systems run. Lower runs first.
 pub mod priority {
-    /// Players turn to face their aim.
-    pub const INPUT: i32 = 10;
+    pub use crate::basics::priority::*;
+
     /// Enemies write their `Input`.
     pub const AI: i32 = 15;
-    /// `Input` becomes motion.
-    pub const MOVEMENT: i32 = 20;
-    /// Motion is swept against colliders.
-    pub const COLLISION: i32 = 30;
     /// Health and mana come back.
     pub const REGENERATION: i32 = 35;
     /// Weapons are switched, dropped and picked up.
@@ -68,22 +62,18 @@ pub mod priority {
     pub const DAMAGE: i32 = 65;
     /// Pickups, triggers, doors, spawners and exits act.
     pub const STAGE: i32 = 70;
-    /// Animations advance.
-    pub const ANIMATION: i32 = 75;
     /// Charge effects appear, at their first frame.
     pub const CHARGE_EFFECT: i32 = 80;
-    /// The camera follows.
-    pub const CAMERA: i32 = 90;
-    /// The run's rates are worked out.
-    pub const METRICS: i32 = 95;
-    /// Sprites take their look for drawing.
-    pub const RENDER: i32 = 100;
 }
 
-/// The order here is the order of the inspector and of `sim`'s output.
+/// The order of the components here is the order of the inspector and of `sim`'s output.
 pub(crate) fn register(registry: &mut Registry) {
-    transform::register(registry);
-    input::register(registry);
+    registry.component::<Transform>();
+    registry.component::<Parent>();
+    registry.component::<Velocity>();
+    player::register(registry);
+    registry.component::<Input>();
+    registry.component::<Facing>();
     weapon::register(registry);
     ai::register(registry);
     stage::register(registry);
@@ -91,14 +81,21 @@ pub(crate) fn register(registry: &mut Registry) {
     movement::register(registry);
     damage::register(registry);
     charge::register(registry);
-    collision::register(registry);
-    sprite::register(registry);
-    animation::register(registry);
-    effects::register(registry);
-    camera::register(registry);
-    hierarchy::register(registry);
+    bursts::register(registry);
     idle::register(registry);
     metrics::register(registry);
+    register_data(registry);
+}
+
+/// What gives the components their meaning without any system: their roles, looks and prefabs.
+pub(crate) fn register_data(registry: &mut Registry) {
+    registry.controlled::<Player>();
+    registry.link::<Owner>();
+    registry.prefabs(levelsmith_assets::PREFABS.files());
+    weapon::bind_buttons(registry);
+    looks::register(registry);
+    sounds::register(registry);
+    hud::register(registry);
 }
 
 fn range_guide(figure: Option<Figure>) -> Vec<Guide> {

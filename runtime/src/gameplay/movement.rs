@@ -1,22 +1,18 @@
 //! Walking, drifting and being knocked back.
 
-use foldhash::HashMap;
 use glam::Vec2;
 use hecs::Or;
 
-use super::collision::{Bodies, Grid, Obstacles, bodies};
-use super::{Collider, Enemy, Input, Owner, Player, Projectile, Transform, Velocity, priority};
+use super::{Enemy, Input, Player, Velocity, priority};
+use crate::basics::Step;
 use crate::schema::{Component, Registry};
-use crate::sim::{Entity, Identity, System, TICKS_PER_SECOND, World};
-
-/// The longest step of one tick, which keeps positions finite.
-const LONGEST_STEP: f32 = 1e6;
+use crate::sim::{Entity, System, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Movement>();
     registry.component::<Knockback>();
     registry.system(System::new("walk", priority::MOVEMENT, walk));
-    registry.system(System::new("move and collide", priority::COLLISION, move_and_collide));
+    registry.steps(steps);
 }
 
 /// How the entity walks when its Input says so. Without this, the defaults hold.
@@ -52,22 +48,12 @@ pub(super) fn knock_back(world: &mut World, entity: Entity, distance: Vec2) {
     let can_move = world.has::<Input>(entity) || world.has::<Velocity>(entity);
     if can_move && distance * share != Vec2::ZERO {
         let before = world.get::<Knockback>(entity).map_or(Vec2::ZERO, |push| push.remaining);
-        world.insert(entity, Knockback { remaining: bounded(before + distance * share) });
+        world.insert(entity, Knockback { remaining: Step::bounded(before + distance * share) });
     }
 }
 
-pub(super) fn bounded(step: Vec2) -> Vec2 {
-    step.max(Vec2::splat(-LONGEST_STEP)).min(Vec2::splat(LONGEST_STEP))
-}
-
-/// How far `velocity` goes in one tick.
-#[inline]
-pub(super) fn step_of(velocity: Vec2) -> Vec2 {
-    bounded(velocity / TICKS_PER_SECOND as f32)
-}
-
 fn walking_velocity(input: &Input, movement: Option<&Movement>) -> Vec2 {
-    bounded(input.move_direction).clamp_length_max(1.0)
+    Step::bounded(input.move_direction).clamp_length_max(1.0)
         * movement.copied().unwrap_or_default().speed
 }
 
@@ -82,74 +68,28 @@ fn walk(world: &mut World) {
 }
 
 /// Where each entity that moves on this tick wants to go, in scene order.
-fn wishes(world: &mut World) -> Vec<(Entity, Vec2)> {
+fn steps(world: &mut World) -> Vec<Step> {
     const KNOCKBACK_EASING: f32 = 0.25;
     type Mover<'a> = (Or<&'a Input, &'a Velocity>, Option<&'a Movement>, Option<Driven<'a>>);
-    let movers = world.query_mut::<(Entity, &Identity, Mover, Option<&mut Knockback>)>();
-    let mut wishes = Vec::new();
-    for (entity, identity, (mover, movement, driven), knockback) in
-        movers.with::<&Transform>().without::<Or<&Projectile, &Owner>>()
-    {
-        let (input, velocity) = mover.split();
+    world.steps_of::<(Mover, Option<&mut Knockback>)>(|entity, (mover, knockback)| {
+        let (cause, movement, driven) = mover;
+        let (input, velocity) = cause.split();
         let stands = input.is_none_or(|input| input.move_direction == Vec2::ZERO);
         if stands && velocity.is_none() && knockback.is_none() {
-            continue;
+            return None;
         }
-        let input = input.filter(|_| driven.is_none() || velocity.is_none());
-        let mut step = step_of(
-            input.map_or(Vec2::ZERO, |input| walking_velocity(input, movement))
-                + velocity.map_or(Vec2::ZERO, |velocity| velocity.linear),
-        );
+        let walk = input.map(|input| walking_velocity(input, movement));
+        // The `Velocity` of one that is driven holds its walk already.
+        let added_walk = walk.filter(|_| driven.is_none() || velocity.is_none());
+        let drift = velocity.map_or(Vec2::ZERO, |velocity| velocity.linear);
+        let mut step = Step::new(entity, Step::distance_at(added_walk.unwrap_or_default() + drift));
         if let Some(Knockback { remaining }) = knockback {
             let push = *remaining * if remaining.length() < 1.0 { 1.0 } else { KNOCKBACK_EASING };
             *remaining -= push;
-            step += push;
+            step.distance += push;
         }
-        if step != Vec2::ZERO {
-            wishes.push((identity.order, entity, step));
-        }
-    }
-    wishes.sort_by_key(|(order, ..)| *order);
-    wishes.into_iter().map(|(_, entity, step)| (entity, step)).collect()
-}
-
-fn move_and_collide(world: &mut World) {
-    let mut steps = wishes(world);
-    if steps.iter().any(|(entity, _)| world.has::<Collider>(*entity)) {
-        collide(world, &mut steps);
-    }
-    for (entity, step) in steps {
-        let parent = world.parent_placement(entity);
-        let step =
-            parent.map_or(step, |at| Transform { position: Vec2::ZERO, ..at }.localize(step));
-        if let Some(transform) = world.get_mut::<Transform>(entity) {
-            transform.position += step;
-        }
-    }
-    world.forget::<Bodies>();
-}
-
-/// Whether `step` is what the entity's `Input` asks for and no more, as a fall or a push is not.
-fn is_walk(world: &World, entity: Entity, step: Vec2) -> bool {
-    let movement = world.get::<Movement>(entity);
-    let walk = |input: hecs::Ref<'_, Input>| step_of(walking_velocity(&input, movement.as_deref()));
-    world.get::<Input>(entity).map(walk) == Some(step)
-}
-
-/// Shortens and bends each step to what the walls and the other bodies allow.
-fn collide(world: &World, steps: &mut [(Entity, Vec2)]) {
-    let (walls, mut solids) = (Obstacles::walls(world), bodies(world));
-    let places: HashMap<_, _> =
-        solids.iter().zip(0..).map(|(body, at)| (body.entity, at)).collect();
-    let place = |entity: Entity| -> Option<usize> { places.get(&Some(entity)).copied() };
-    for (index, step) in steps.iter().filter_map(|(entity, step)| Some((place(*entity)?, step))) {
-        solids[index].bounds = solids[index].bounds.expanded(Vec2::splat(step.length()));
-    }
-    let mut grid = Grid::new(solids);
-    for (entity, step) in steps {
-        if let Some(index) = place(*entity) {
-            *step = walls.slide(&grid.solids[index], *step, is_walk(world, *entity, *step), &grid);
-            grid.solids[index].shape.shift(*step);
-        }
-    }
+        // A fall or a push is more than its `Input` asks for.
+        step.slips = walk.map(Step::distance_at) == Some(step.distance);
+        Some(step)
+    })
 }

@@ -1,74 +1,37 @@
-//! What a tick sounds like. It follows from the tick's events, so the game plays nothing itself.
-
-use std::sync::Arc;
-
-use glam::Vec2;
+//! What the game's events sound like.
 
 use super::events::{
-    Charged, Died, DoorMoved, Dropped, Exited, Fired, Hit, PickedUp, Reloading, Sounded, Spawned,
-    Switched,
+    Charged, Died, DoorMoved, Dropped, Exited, Fired, Hit, PickedUp, Reloading, Spawned, Switched,
 };
-use super::{ChargeEffect, Player, Weapon};
-use crate::schema::{AssetKind, SoundName};
-use crate::sim::{Event, World};
+use super::{ChargeEffect, Cue, Player, Weapon};
+use crate::schema::Registry;
+use crate::sim::World;
 
-/// A sound to play once.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Cue {
-    /// The sound.
-    pub sound: SoundName,
-    /// Where it comes from. With none, it is heard everywhere.
-    pub position: Option<Vec2>,
-}
-
-impl World {
-    /// Plays the sound called `name` on this tick. The built-in events have their sounds already.
-    pub fn play_sound(&mut self, name: &str) {
-        self.emit(Sounded { sound: name.into() });
-    }
-
-    /// The WAV file of the sound called `name`, for a game that plays [`cues`](Self::cues) itself.
-    pub fn sound(&self, name: &SoundName) -> Option<Arc<[u8]>> {
-        self.project().bytes(AssetKind::Sound, name)
-    }
-
-    /// The sounds of the current tick. A project's own file of the same name replaces a built-in one.
-    pub fn cues(&self) -> impl Iterator<Item = Cue> {
-        self.events()
-            .iter()
-            .filter_map(|event| cue(self, event))
-            .filter(|cue| !cue.sound.is_empty())
-    }
-}
-
-fn cue(world: &World, event: &Event) -> Option<Cue> {
-    let place = |id: &str| Some(world.placement(world.entity(id)?)?.position);
-    let (sound, position): (SoundName, _) = if let Some(Fired { weapon, .. }) = event.read() {
-        (world.get::<Weapon>(world.entity(&weapon)?)?.sound.clone(), place(&weapon))
-    } else if let Some(Charged { effect, .. }) = event.read() {
-        (world.get::<ChargeEffect>(world.entity(&effect)?)?.sound.clone(), place(&effect))
-    } else if let Some(Hit { target, position, .. }) = event.read() {
+pub(super) fn register(registry: &mut Registry) {
+    registry.sound(|world, Fired { weapon, .. }| {
+        from(world, &weapon, &world.get::<Weapon>(world.entity(&weapon)?)?.sound)
+    });
+    registry.sound(|world, Charged { effect, .. }| {
+        from(world, &effect, &world.get::<ChargeEffect>(world.entity(&effect)?)?.sound)
+    });
+    registry.sound(|world, Hit { target, position, .. }| {
         let is_player = world.entity(&target).is_some_and(|it| world.has::<Player>(it));
-        (if is_player { "hurt" } else { "hit" }.into(), Some(position))
-    } else if let Some(Sounded { sound }) = event.read() {
-        (sound, None)
-    } else if let Some(Died { position, .. }) = event.read() {
-        ("death".into(), Some(position))
-    } else if let Some(Reloading { weapon }) = event.read() {
-        ("reload".into(), place(&weapon))
-    } else if let Some(PickedUp { entity, is_key, .. }) = event.read() {
-        (if is_key { "key" } else { "pickup" }.into(), place(&entity))
-    } else if let Some(DoorMoved { entity, .. }) = event.read() {
-        ("door".into(), place(&entity))
-    } else if let Some(Spawned { spawner, .. }) = event.read() {
-        ("spawn".into(), place(&spawner))
-    } else if let Some(Switched { weapon, .. }) = event.read() {
-        ("switch".into(), place(&weapon))
-    } else if let Some(Dropped { weapon, .. }) = event.read() {
-        ("switch".into(), place(&weapon))
-    } else {
-        (event.read::<Exited>().map(|_| "exit".into())?, None)
-    };
-    Some(Cue { sound, position })
+        Some(Cue::new(if is_player { "hurt" } else { "hit" }, Some(position)))
+    });
+    registry.sound(|_, Died { position, .. }| Some(Cue::new("death", Some(position))));
+    registry.sound(|world, Reloading { weapon }| from(world, &weapon, "reload"));
+    registry.sound(|world, PickedUp { entity, is_key, .. }| {
+        from(world, &entity, if is_key { "key" } else { "pickup" })
+    });
+    registry.sound(|world, DoorMoved { entity, .. }| from(world, &entity, "door"));
+    registry.sound(|world, Spawned { spawner, .. }| from(world, &spawner, "spawn"));
+    registry.sound(|world, Switched { weapon, .. }| from(world, &weapon, "switch"));
+    registry.sound(|world, Dropped { weapon, .. }| from(world, &weapon, "switch"));
+    registry.sound(|_, Exited { .. }| Some(Cue::new("exit", None)));
+}
+
+/// `sound`, from where the entity `id` is.
+fn from(world: &World, id: &str, sound: &str) -> Option<Cue> {
+    let placement = world.entity(id).and_then(|entity| world.placement(entity));
+    Some(Cue::new(sound, placement.map(|at| at.position)))
 }

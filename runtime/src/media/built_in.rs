@@ -1,6 +1,6 @@
 //! The assets that the runtime carries inside itself.
 
-use levelsmith_assets::{PREFABS, SOUNDS, Shelf, TEXTURES, TILESETS};
+use levelsmith_assets::{SOUNDS, Shelf, TEXTURES, TILESETS};
 use levelsmith_format::project::Shelves;
 use levelsmith_format::value::AssetKind;
 
@@ -10,7 +10,6 @@ fn shelf(kind: AssetKind) -> Option<&'static Shelf> {
     match kind {
         AssetKind::Texture => Some(&TEXTURES),
         AssetKind::Sound => Some(&SOUNDS),
-        AssetKind::Prefab => Some(&PREFABS),
         AssetKind::Tileset => Some(&TILESETS),
         _ => None,
     }

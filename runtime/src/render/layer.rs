@@ -5,18 +5,19 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use super::{DrawOrder, Node, Quad};
-use crate::gameplay::{Owner, Parent};
+use crate::basics::Parent;
 use crate::limits::MAX_HIERARCHY_DEPTH;
 use crate::problem::{Finding, Severity};
 use crate::scene::EntityText;
 use crate::scene::Order;
 use crate::schema::{Component, EntityId, Fields, Record, Registry, given_fields};
-use crate::sim::{Entity, Identity, World};
+use crate::sim::{Entity, Identity, Link, LinkKind, World};
 use crate::tiles::TileLayer;
 
-pub(crate) fn register(registry: &mut Registry) {
+pub(super) fn register(registry: &mut Registry) {
     registry.component::<Layer>();
     registry.component::<OnLayer>();
+    registry.link::<OnLayer>();
     registry.check_structure(layers_take_effect);
 }
 
@@ -113,8 +114,17 @@ pub struct OnLayer {
     pub layer: EntityId,
 }
 
+impl Link for OnLayer {
+    const KIND: LinkKind = LinkKind::Follows;
+    const FIELD: &str = "layer";
+
+    fn target(&self) -> &EntityId {
+        &self.layer
+    }
+}
+
 impl World {
-    /// The layer that `entity` is, or is on: by itself, else through its owner or its parent.
+    /// The layer that `entity` is, or is on: by itself, else through its holder or its parent.
     pub fn layer_entity(&self, entity: Entity) -> Option<Entity> {
         // A cycle is an error, but the editor still shows such a scene.
         const LONGEST_CHAIN: usize = MAX_HIERARCHY_DEPTH + 2;
@@ -122,7 +132,7 @@ impl World {
             let view = self.view(*below)?;
             let layer = view.get::<&OnLayer>().and_then(|on| self.entity(&on.layer));
             layer
-                .or_else(|| self.entity(&view.get::<&Owner>()?.owner))
+                .or_else(|| (self.registry().hold_on(view)?.target)(self, view))
                 .or_else(|| self.entity(&view.get::<&Parent>()?.parent))
         };
         std::iter::successors(Some(entity), above)
@@ -130,7 +140,7 @@ impl World {
             .find(|e| self.has::<Layer>(*e))
     }
 
-    /// The layer that `entity` is on, by itself or through its owner or parent; with none, the defaults.
+    /// The layer that `entity` is on, by itself or through its holder or parent; with none, the defaults.
     pub fn layer(&self, entity: Entity) -> Layer {
         self.layer_entity(entity)
             .and_then(|layer| Some(*self.get::<Layer>(layer)?))

@@ -1,91 +1,93 @@
-//! How gameplay changes the look of a sprite, without changing the `Sprite`.
+//! How plug-ins change the look of a sprite, without changing the `Sprite`.
 
 use std::borrow::Cow;
 
 use glam::Vec2;
-use hecs::Or;
+use hecs::EntityRef;
 
-use crate::gameplay::{
-    AnimatedSprite, Delivery, Door, Exit, Health, Key, Pickup, Spawner, Sprite, Transform, Trigger,
-    Weapon,
-};
+use crate::basics::{AnimatedSprite, Sprite, Transform};
+use crate::schema::{Color, Component, Registry};
 use crate::sim::World;
 
-/// How long a swing shows.
-const SWING_TICKS: u64 = 9;
-
-const FLASH_TICKS: u64 = 7;
-
-/// The components that bear on an entity's look.
-pub(super) struct Look<'a> {
-    sprite: &'a Sprite,
-    animation: Option<&'a AnimatedSprite>,
-    health: Option<&'a Health>,
-    weapon: Option<&'a Weapon>,
-    door: Option<&'a Door>,
-    exit: Option<&'a Exit>,
-    spawner: Option<&'a Spawner>,
-    trigger: Option<&'a Trigger>,
-    loot: Option<Or<&'a Pickup, &'a Key>>,
+/// How an entity's sprite shows on this tick. See [`Registry::look`].
+#[non_exhaustive]
+pub struct Look<'a> {
+    /// The world that it is in.
+    pub world: &'a World,
+    /// The sprite, at its current frame. `to_mut` gives a copy to change.
+    pub sprite: Cow<'a, Sprite>,
+    /// Multiplies its tint.
+    pub shade: Color,
+    /// How far from its place it is drawn, in world space.
+    pub shift: Vec2,
+    /// How much further it is turned, in radians.
+    pub turn: f32,
 }
 
-/// What to query for a [`Look`].
-pub(super) type Parts<'a> = (
-    &'a Sprite,
-    (Option<&'a AnimatedSprite>, Option<&'a Health>, Option<&'a Weapon>, Option<&'a Door>),
-    (Option<&'a Exit>, Option<&'a Spawner>, Option<&'a Trigger>, Option<Or<&'a Pickup, &'a Key>>),
-);
+type Change = dyn Fn(&mut Look<'_>, EntityRef<'_>) + Send + Sync;
+
+pub(super) struct LookHook {
+    is_on: fn(EntityRef<'_>) -> bool,
+    change: Box<Change>,
+}
+
+impl Registry {
+    /// Lets `change` alter how the sprite of each entity with a `T` shows, as a flash does. Several
+    /// act in the order in which they were added.
+    pub fn look<T: Component>(
+        &mut self,
+        change: impl Fn(&mut Look<'_>, &T) + Send + Sync + 'static,
+    ) -> &mut Self {
+        self.hook(LookHook {
+            is_on: |entity| entity.has::<T>(),
+            change: Box::new(move |look, entity| {
+                if let Some(component) = entity.get::<&T>() {
+                    change(look, &component);
+                }
+            }),
+        })
+    }
+
+    /// The hooks that act on entities with the components of `entity`.
+    pub(super) fn looks_for(&self, entity: EntityRef<'_>) -> Vec<&LookHook> {
+        self.hooks::<LookHook>().filter(|hook| (hook.is_on)(entity)).collect()
+    }
+}
 
 impl<'a> Look<'a> {
-    pub fn new(parts: Parts<'a>) -> Self {
-        let (sprite, (animation, health, weapon, door), (exit, spawner, trigger, loot)) = parts;
-        Self { sprite, animation, health, weapon, door, exit, spawner, trigger, loot }
-    }
-
-    /// The sprite as it shows on this tick, if it does.
-    pub fn sprite(&self, world: &World) -> Option<Cow<'_, Sprite>> {
-        let mut sprite = Cow::Borrowed(Some(self.sprite).filter(|sprite| !sprite.hidden)?);
-        if let Some(animation) = self.animation {
+    pub(super) fn new(
+        world: &'a World,
+        sprite: &'a Sprite,
+        animation: Option<&AnimatedSprite>,
+    ) -> Self {
+        let mut sprite = Cow::Borrowed(sprite);
+        if let Some(animation) = animation {
             animate(world, sprite.to_mut(), animation);
         }
-        if let Some(door) = self.door.filter(|door| door.open) {
-            sprite.to_mut().texture_name =
-                Some(&door.open_texture).filter(|it| !it.is_empty())?.clone();
-        }
-        if let Some(factors) = self.tint(world.tick()) {
-            let tint = &mut sprite.to_mut().tint.0;
-            tint.iter_mut().zip(factors).for_each(|(channel, factor)| *channel *= factor);
-        }
-        Some(sprite)
+        Self { world, sprite, shade: Color::WHITE, shift: Vec2::ZERO, turn: 0.0 }
     }
 
-    fn tint(&self, tick: u64) -> Option<[f32; 3]> {
-        let is_spent = self.exit.is_some_and(|exit| !exit.open)
-            || self.spawner.is_some_and(|spawner| !spawner.active || spawner.is_beaten())
-            || self
-                .trigger
-                .is_some_and(|it| it.darkens && (it.is_occupied || it.once && it.has_fired));
-        let is_flashing = self.health.is_some_and(|it| it.was_hit_within(FLASH_TICKS, tick));
-        is_flashing.then_some([1.0, 0.25, 0.25]).or(is_spent.then_some([0.5, 0.5, 0.6]))
+    pub(super) fn change(&mut self, hooks: &[&LookHook], entity: hecs::Entity) {
+        if !hooks.is_empty()
+            && let Some(view) = self.world.view(entity)
+        {
+            hooks.iter().for_each(|hook| (hook.change)(self, view));
+        }
     }
 
-    /// Where the sprite shows on `tick`: loot bobs, and a sword sweeps.
-    pub fn placement(&self, mut placement: Transform, tick: u64) -> Transform {
-        if self.loot.is_some() {
-            placement.position += Vec2::Y * (libm::sinf((tick % 72) as f32 * 0.087) * 1.5).round();
+    /// The sprite to draw and its place, for an entity at `placement`. `None` if it is hidden.
+    pub(super) fn finish(
+        mut self,
+        mut placement: Transform,
+    ) -> Option<(Cow<'a, Sprite>, Transform)> {
+        if self.shade != Color::WHITE {
+            let tint = &mut self.sprite.to_mut().tint.0;
+            tint.iter_mut().zip(self.shade.0).for_each(|(channel, factor)| *channel *= factor);
         }
-        if let Some((weapon, progress)) = self.weapon.and_then(|it| Some((it, swing(it, tick)?))) {
-            let side = if self.sprite.mirrored { -1.0 } else { 1.0 };
-            placement.rotation += side * weapon.arc.to_radians() * (0.5 - progress);
-        }
-        placement
+        placement.position += self.shift;
+        placement.rotation += self.turn;
+        (!self.sprite.hidden).then_some((self.sprite, placement))
     }
-}
-
-/// How far the swing of `weapon` has got on `tick`, from 0 to 1, while one shows.
-pub(super) fn swing(weapon: &Weapon, tick: u64) -> Option<f32> {
-    let age = tick.saturating_sub(weapon.last_fired_at?);
-    (weapon.delivery == Delivery::Arc && age < SWING_TICKS).then(|| age as f32 / SWING_TICKS as f32)
 }
 
 fn animate(world: &World, sprite: &mut Sprite, animation: &AnimatedSprite) {

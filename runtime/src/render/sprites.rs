@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use hecs::{Or, Satisfies};
+use hecs::EntityRef;
 
-use super::looks::{Look, Parts};
-use super::{DrawOrder, Layer, Node, NodeId, OnLayer, Quad, RenderingBackend, Texture};
+use super::looks::{Look, LookHook};
+use super::{DrawOrder, Layer, Node, NodeId, Quad, RenderingBackend, Texture};
 use crate::Rect;
-use crate::gameplay::{Fill, Owner, Parent, Region, Sprite, Transform};
+use crate::basics::{AnimatedSprite, Fill, Region, Sprite, Transform};
 use crate::project::Project;
 use crate::sim::{Among, Entity, Identity, World};
 
@@ -37,8 +37,12 @@ struct Setting {
     order: DrawOrder,
 }
 
-/// Whether an entity's place or layer is more than its own `Transform` says.
-type IsLinked<'a> = Satisfies<Or<Or<&'a Parent, &'a Owner>, Or<&'a OnLayer, &'a Layer>>>;
+/// What is the same for all entities with the same components.
+struct Plan<'a> {
+    /// Whether their place or layer is more than their own `Transform` says.
+    is_linked: bool,
+    looks: Vec<&'a LookHook>,
+}
 
 impl SpriteNodes {
     /// `pass` is a number that no earlier call had.
@@ -51,16 +55,26 @@ impl SpriteNodes {
     ) {
         let old_project = self.project.replace(world.project().clone());
         let has_same_textures = old_project.is_some_and(|old| Arc::ptr_eq(&old, world.project()));
-        type Drawn<'a> = (Entity, &'a Identity, &'a Transform, IsLinked<'a>, Parts<'a>);
-        world.each::<Drawn>(among, |(entity, identity, own, is_linked, parts)| {
-            let (at, layer) = match is_linked {
+        let registry = world.registry();
+        let plan = |entity: EntityRef<'_>| {
+            let is_linked = entity.has::<Layer>() || registry.is_linked(entity);
+            Some(Plan { is_linked, looks: registry.looks_for(entity) })
+        };
+        type Drawn<'a> = (&'a Identity, &'a Transform, &'a Sprite, Option<&'a AnimatedSprite>);
+        world.each_by_plan::<Drawn, _>(among, plan, |plan, entity, drawn| {
+            let (identity, own, sprite, animation) = drawn;
+            let (at, layer) = match plan.is_linked {
                 true => (world.placement(entity).unwrap_or(*own), world.layer(entity)),
                 false => (*own, Layer::default()),
             };
-            let look = Look::new(parts);
-            let Some(sprite) = look.sprite(world).filter(|_| layer.visible) else { return };
+            if !layer.visible {
+                return;
+            }
+            let mut look = Look::new(world, sprite, animation);
+            look.change(&plan.looks, entity);
+            let Some((sprite, placement)) = look.finish(at) else { return };
             let order = layer.draw_order(sprite.z_position, at.position.y, identity.order);
-            let setting = Setting { placement: look.placement(at, world.tick()), layer, order };
+            let setting = Setting { placement, layer, order };
             let slot = self.slot(entity);
             if let Some(old) = slot.take_if(|old| old.entity != entity) {
                 backend.remove_node(NodeId::sprite(old.entity));

@@ -63,7 +63,7 @@ impl RenderSystem {
         let is_stale = |synced: &Synced| synced.last_seen != pass;
         let gone: Vec<_> = match among {
             Some(entities) => {
-                let visited = entities.iter().copied().flat_map(effects::nodes_of);
+                let visited = effects::nodes_of(world, entities);
                 visited.filter(|id| self.effects.get(id).is_some_and(is_stale)).collect()
             }
             None => self.effects.iter().filter(|(_, it)| is_stale(it)).map(|(id, _)| *id).collect(),

@@ -5,11 +5,11 @@ use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 
+use super::marks::marks_of;
 use super::probe::resolve;
-use super::{Probe, Script};
-use crate::gameplay::events::Died;
+use super::{Mark, MarkKind, Probe, Script};
 use crate::schema::{EntityId, Field, FieldInfo, Name, Value};
-use crate::sim::Game;
+use crate::sim::{Game, World};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
@@ -74,15 +74,18 @@ pub fn verify(
     let deadlines = expectations.iter().filter_map(|expectation| expectation.when.deadline());
     let last = deadlines.fold(ticks.max(1), u64::max);
     let mut verdicts = vec![None; expectations.len()];
-    let (mut dead, mut last_player) = (HashSet::new(), None);
+    let mut dead = HashSet::new();
+    let mut controlled = None;
     for tick in 1..=last {
         if !goes_on() {
             return None;
         }
-        last_player = game.world().player().map(|player| game.world().id(player)).or(last_player);
+        controlled = game.world().controlled().map(|it| game.world().id(it)).or(controlled);
         script.play(&mut game, tick, |_| {});
-        for Died { entity, .. } in game.world().events().iter().filter_map(|event| event.read()) {
-            dead.extend((last_player.as_ref() == Some(&entity)).then(|| EntityId::new("player")));
+        for Mark { entity, .. } in marks_of(game.world(), MarkKind::Death) {
+            if controlled.as_ref() == Some(&entity) {
+                dead.insert(EntityId::new(Probe::CONTROLLED));
+            }
             dead.insert(entity);
         }
         for (expectation, verdict) in expectations.iter().zip(&mut verdicts) {
@@ -146,7 +149,9 @@ impl Claim {
                 (None, Probe::Field(path)) if whereabouts(&path.entity) != Whereabouts::Alive => {
                     Err(whereabouts(&path.entity).describe(game, &path.entity))
                 }
-                (None, _) => Err(format!("there is no {probe}")),
+                (None, _) => {
+                    Err(probe.fault(world.registry()).unwrap_or(format!("there is no {probe}")))
+                }
             },
         }
     }
@@ -161,14 +166,20 @@ enum Whereabouts {
 
 impl Whereabouts {
     fn describe(self, game: &Game, id: &EntityId) -> String {
-        let health = Probe::Field(crate::scene::FieldPath::new(id, "Health").join("current"));
-        match (self, health.read(game)) {
-            (Self::Alive, Some(health)) => format!("{id} is alive with {health} health"),
+        match (self, first_gauge(game.world(), id)) {
+            (Self::Alive, Some(gauge)) => format!("{id} is alive with {gauge}"),
             (Self::Alive, None) => format!("{id} is alive"),
             (Self::Dead, _) => format!("{id} is dead"),
             (Self::Unknown, _) => format!("there is no entity `{id}`"),
         }
     }
+}
+
+/// What the entity `id` has left in its first gauge, such as "3.0 fuel".
+fn first_gauge(world: &World, id: &EntityId) -> Option<String> {
+    world.components(world.entity(&resolve(world, id))?).into_iter().find_map(|(info, fields)| {
+        Some(format!("{} {}", fields.get(info.gauge()?.amount)?, info.name().to_lowercase()))
+    })
 }
 
 impl Operator {

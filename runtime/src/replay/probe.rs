@@ -3,11 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::gameplay::Metrics;
 use crate::scene::FieldPath;
-use crate::schema::{
-    AssetKind, EntityId, Field, FieldInfo, Name, Value, did_you_mean, struct_info,
-};
+use crate::schema::{AssetKind, EntityId, Name, Registry, Value, did_you_mean};
 use crate::sim::{Game, World};
 
 /// What a plot or an expectation looks at.
@@ -22,9 +19,15 @@ pub enum Probe {
 }
 
 impl Probe {
-    /// The descriptions of the metrics.
-    pub fn metrics() -> Vec<FieldInfo> {
-        struct_info::<Metrics>().fields
+    /// The id that stands for the [controlled](Registry::controlled) entity, unless an entity has it.
+    pub const CONTROLLED: &str = "player";
+
+    /// Why a game of `registry` never has it, if it is a metric that no plug-in has.
+    pub fn fault(&self, registry: &Registry) -> Option<String> {
+        let Self::Metric(name) = self else { return None };
+        let known: Vec<_> = registry.metric_infos().iter().map(|it| &it.field.name).collect();
+        (!known.contains(&name))
+            .then(|| format!("there is no metric `{name}`{}", did_you_mean(name, known)))
     }
 
     pub fn read(&self, game: &Game) -> Option<Value> {
@@ -33,7 +36,7 @@ impl Probe {
             Self::Field(path) => {
                 world.value(&FieldPath { entity: resolve(world, &path.entity), ..path.clone() })
             }
-            Self::Metric(name) => world.resource::<Metrics>().to_value().part(name),
+            Self::Metric(name) => world.metrics().get(name).cloned(),
             Self::Scene => {
                 let level = game.level();
                 Some(Value::Text(
@@ -52,10 +55,10 @@ impl Probe {
     }
 }
 
-/// `player` stands for whoever has `Player`, unless an entity has that id.
+/// `id`, or the one that [`Probe::CONTROLLED`] stands for.
 pub(super) fn resolve(world: &World, id: &EntityId) -> EntityId {
-    let is_alias = id.as_str() == "player" && world.entity(id).is_none();
-    is_alias.then(|| world.player()).flatten().map_or_else(|| id.clone(), |found| world.id(found))
+    let is_alias = id.as_str() == Probe::CONTROLLED && world.entity(id).is_none();
+    is_alias.then(|| world.controlled()).flatten().map_or_else(|| id.clone(), |it| world.id(it))
 }
 
 impl FromStr for Probe {
@@ -64,13 +67,7 @@ impl FromStr for Probe {
     fn from_str(text: &str) -> Result<Self, String> {
         match text.strip_prefix("metrics.").filter(|name| !name.contains('.')) {
             _ if text == "scene" => Ok(Self::Scene),
-            Some(name) if Self::metrics().iter().any(|metric| metric.name == name) => {
-                Ok(Self::Metric(name.into()))
-            }
-            Some(name) => {
-                let hint = did_you_mean(name, Self::metrics().into_iter().map(|info| info.name));
-                Err(format!("there is no metric `{name}`{hint}"))
-            }
+            Some(name) => Ok(Self::Metric(name.into())),
             None => text.parse::<FieldPath>().map(Self::Field).map_err(|error| error.to_string()),
         }
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{Change, Claim, Expectation, Script, When};
-use crate::gameplay::Input;
+use crate::basics::Input;
 use crate::limits::MAX_RECORDED_TICKS;
 use crate::problem::{Problem, Problems, Severity};
 use crate::scene::{FORMAT_VERSION, Level, read_file_struct};
@@ -149,6 +149,15 @@ impl Recording {
         Ok(script)
     }
 
+    /// An error for each expectation about a metric that `registry` lacks.
+    pub fn unknown_metrics(&self, registry: &Registry) -> Vec<Problem> {
+        let fault = |(index, expectation): (usize, &Expectation)| {
+            let Claim::Compares { probe, .. } = &expectation.claim else { return None };
+            Some(self.at_expectation(index, probe.fault(registry)?))
+        };
+        self.expectations.iter().enumerate().filter_map(fault).collect()
+    }
+
     /// A warning for each action that its frames hold and `registry` lacks.
     pub fn unknown_actions(&self, registry: &Registry) -> Vec<Problem> {
         let known = || registry.actions().iter().map(|action| action.name);
@@ -176,6 +185,25 @@ impl Recording {
     fn at_tweak(&self, index: usize, cause: impl Display) -> Problem {
         let message = format_args!("cannot make this tweak: {cause}");
         self.source.problem(self.source.tweaks.get(index), message)
+    }
+}
+
+impl Inputs {
+    /// Reads an inputs file, and gives its warnings too.
+    ///
+    /// # Errors
+    /// The file cannot be read or has errors.
+    #[cfg(feature = "fs")]
+    pub fn read(path: &Path) -> Result<(Self, Vec<Problem>), Problems> {
+        Self::parse(&crate::files::read_text(path)?, path)
+    }
+
+    /// Parses the text of an inputs file, and gives its warnings too. `file` names it in messages.
+    ///
+    /// # Errors
+    /// It has errors.
+    pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
+        Recording::parse(text, file).map(|(recording, warnings)| (recording.inputs, warnings))
     }
 }
 

@@ -4,12 +4,11 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 
 use super::Script;
-use crate::gameplay::Metrics;
 use crate::limits::MAX_SWEEP_RUNS;
 use crate::parallel;
 use crate::problem::Problems;
 use crate::scene::{Edit, FieldPath, Level};
-use crate::schema::Value;
+use crate::schema::{Fields, Value};
 use crate::sim::Game;
 use crate::syntax::Tree;
 
@@ -71,7 +70,7 @@ pub struct Sweep {
 pub struct Outcome {
     /// One for each axis.
     pub values: Vec<Value>,
-    pub metrics: Metrics,
+    pub metrics: Fields,
     pub state_hash: u64,
 }
 
@@ -106,6 +105,11 @@ impl Sweep {
         let run_count = count.filter(|count| *count <= MAX_SWEEP_RUNS);
         let run_count = run_count.ok_or(format!("a sweep has at most {MAX_SWEEP_RUNS} runs"))?;
         Ok(Self { script, ticks, axes, run_count })
+    }
+
+    /// The run that each one is a variation of.
+    pub fn script(&self) -> &Script {
+        &self.script
     }
 
     pub fn axes(&self) -> &[Axis] {
@@ -162,7 +166,7 @@ impl Sweep {
         }
         Ok(Some(Outcome {
             values: self.point(index).into_iter().map(|(_, value)| value.clone()).collect(),
-            metrics: game.world().resource(),
+            metrics: game.world().metrics(),
             state_hash: game.world().state_hash(),
         }))
     }

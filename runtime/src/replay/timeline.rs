@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::snapshots::Snapshots;
 use super::{Effect, History, Probe, Script, Trace};
-use crate::gameplay::Input;
+use crate::basics::Input;
 use crate::scene::{Edit, FieldPath, Level};
 use crate::schema::Value;
 use crate::sim::{Game, TICKS_PER_SECOND};

@@ -6,14 +6,12 @@ use std::ops::RangeInclusive;
 use foldhash::HashMap;
 use foldhash::fast::FixedState;
 use glam::Vec2;
-use hecs::Or;
 
-use super::Probe;
 use super::blocks::Blocks;
-use crate::gameplay::events::{Died, Exited, Fired, Hit};
-use crate::gameplay::{Enemy, Metrics, Player, Projectile, Transform};
-use crate::schema::EntityId;
-use crate::sim::{Entity, Event, Game, Identity};
+use super::marks::marks_of;
+use super::{Mark, MarkKind, Probe, TrailKind};
+use crate::schema::Fields;
+use crate::sim::{Game, Identity};
 
 /// Positions are noted on every tick that this divides.
 const SAMPLE_TICKS: u64 = 2;
@@ -25,37 +23,11 @@ const MOST_MARKS: usize = 4;
 #[derive(Clone, Default)]
 pub struct Trace {
     ticks: u64,
-    metrics: Metrics,
+    metrics: Fields,
     marks: [Vec<Mark>; MarkKind::ALL.len()],
     points: Blocks<Point>,
     /// A number for each tick from 1, or NaN where there was none.
     series: Vec<(Probe, Vec<f32>)>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MarkKind {
-    Shot,
-    Hit,
-    Death,
-    Exit,
-}
-
-impl MarkKind {
-    pub const ALL: [Self; 4] = [Self::Shot, Self::Hit, Self::Death, Self::Exit];
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Mark {
-    pub tick: u64,
-    /// The weapon, the victim or the exit.
-    pub entity: EntityId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MoverKind {
-    Player,
-    Enemy,
-    Shot,
 }
 
 #[derive(Clone, Copy)]
@@ -63,14 +35,14 @@ struct Point {
     tick: u32,
     scene: u32,
     mover: u32,
-    kind: MoverKind,
+    kind: TrailKind,
     position: Vec2,
 }
 
 /// An unbroken stretch of one entity's way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trail {
-    pub kind: MoverKind,
+    pub kind: TrailKind,
     /// Ticks and positions; never empty.
     pub points: Vec<(u64, Vec2)>,
 }
@@ -90,7 +62,7 @@ impl Trace {
     }
 
     /// The metrics on its last tick.
-    pub fn metrics(&self) -> &Metrics {
+    pub fn metrics(&self) -> &Fields {
         &self.metrics
     }
 
@@ -120,7 +92,7 @@ impl Trace {
             let tick = u64::from(tick);
             let goes_on = |(last_tick, last): &(u64, Vec2)| {
                 tick - last_tick == SAMPLE_TICKS
-                    && (kind == MoverKind::Shot || last.distance(position) < LONGEST_STRIDE)
+                    && (kind == TrailKind::Fleeting || last.distance(position) < LONGEST_STRIDE)
             };
             match open.get(&mover).filter(|at| trails[**at].points.last().is_some_and(goes_on)) {
                 Some(&index) => trails[index].points.push((tick, position)),
@@ -136,12 +108,10 @@ impl Trace {
     /// Notes the tick that `game` has just run, which must be the next one.
     pub(super) fn observe(&mut self, game: &Game) {
         let world = game.world();
-        (self.ticks, self.metrics) = (world.tick(), world.resource());
-        for (kind, entity) in world.events().iter().filter_map(mark_of) {
-            let marks = &mut self.marks[kind as usize];
-            if marks.iter().nth_back(MOST_MARKS - 1).is_none_or(|mark| mark.tick < self.ticks) {
-                marks.push(Mark { tick: self.ticks, entity });
-            }
+        self.ticks = world.tick();
+        self.metrics = world.metrics();
+        for (marks, kind) in self.marks.iter_mut().zip(MarkKind::ALL) {
+            marks.extend(marks_of(world, *kind).take(MOST_MARKS));
         }
         for (probe, numbers) in &mut self.series {
             numbers.push(probe.number(game).map_or(f32::NAN, |number| number as f32));
@@ -152,23 +122,23 @@ impl Trace {
     }
 
     fn observe_movers(&mut self, game: &Game) {
-        let (world, scene) = (game.world(), key(game.level().path.file_name()));
+        let world = game.world();
+        let scene = key(game.level().path.file_name());
+        let tick = self.ticks as u32;
         let mut counts = [0; 3];
-        type Moves<'a> = Or<&'a Projectile, Or<&'a Player, &'a Enemy>>;
-        for (entity, identity, moves) in &mut world.query::<(Entity, &Identity, Moves<'_>)>() {
-            let kind = match moves {
-                Or::Right(Or::Right(_)) => MoverKind::Enemy,
-                Or::Right(_) => MoverKind::Player,
-                _ => MoverKind::Shot,
-            };
-            counts[kind as usize] += 1;
-            if counts[kind as usize] <= MOST_MOVERS
-                && let Some(Transform { position, .. }) = world.placement(entity)
-            {
-                let (tick, mover) = (self.ticks as u32, key(identity.id.as_str()));
-                self.points.push(Point { tick, scene, mover, kind, position });
-            }
-        }
+        world.each_by_plan::<&Identity, _>(
+            None,
+            |entity| world.registry().trail_of(entity),
+            |&kind, entity, identity| {
+                counts[kind as usize] += 1;
+                if counts[kind as usize] <= MOST_MOVERS
+                    && let Some(position) = world.placement(entity).map(|at| at.position)
+                {
+                    let mover = key(identity.id.as_str());
+                    self.points.push(Point { tick, scene, mover, kind, position });
+                }
+            },
+        );
     }
 
     /// A copy of the part up to `tick`.
@@ -204,11 +174,4 @@ impl Trace {
             self.marks.iter_mut().for_each(|marks| _ = marks.drain(..marks.len() / 4));
         }
     }
-}
-
-fn mark_of(event: &Event) -> Option<(MarkKind, EntityId)> {
-    (event.read().map(|Fired { weapon, .. }| (MarkKind::Shot, weapon)))
-        .or_else(|| event.read().map(|Hit { target, .. }| (MarkKind::Hit, target)))
-        .or_else(|| event.read().map(|Died { entity, .. }| (MarkKind::Death, entity)))
-        .or_else(|| event.read().map(|Exited { entity, .. }| (MarkKind::Exit, entity)))
 }

@@ -1,31 +1,32 @@
 //! A level, and the world that was spawned from it.
 
 #[cfg(feature = "fs")]
+use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{Link, World};
+use super::course::{AfterTick, Lasting};
+use super::{Attachment, World};
+use crate::basics::Input;
 use crate::crash::{Crash, contain};
 use crate::files::is_same_file;
-use crate::gameplay::events::Restarted;
-use crate::gameplay::{Carried, Departure, Input, Metrics, Progress, control_players};
 use crate::problem::{Problem, Problems};
 use crate::scene::{FieldPath, Level};
 use crate::schema::{AssetKind, Value};
 
 /// A level being played. A clone is a snapshot: it goes on exactly as the original would.
 ///
-/// An exit takes it to another level, and the last player's death restarts the one that is
-/// running. The tick, the random numbers and the [`Metrics`] count on through both.
+/// Plug-ins take it to [another scene](Self::enter) or [restart](Self::restart) the one that is
+/// running. The tick, the random numbers and the [metrics](World::metrics) count on through both.
 #[derive(Clone)]
 pub struct Game {
     level: Level,
     world: World,
-    pub(crate) link: Link,
-    /// The levels that it has left or was handed. An exit prefers these to their files.
+    pub(crate) link: Attachment,
+    /// The levels that it has left or was handed. Entering a scene prefers these to their files.
     others: Vec<Level>,
-    /// What the player brought into this level, and has again after a restart.
-    carried: Option<Arc<Carried>>,
+    /// What plug-ins [keep](Self::keep), one of each type.
+    kept: Vec<Arc<dyn Any + Send + Sync>>,
     /// Whether a system's panic stops the game alone, and not the thread.
     is_guarded: bool,
     crash: Option<Crash>,
@@ -54,9 +55,9 @@ impl Game {
         Self {
             world,
             level,
-            link: Link::default(),
+            link: Attachment::default(),
             others: Vec::new(),
-            carried: None,
+            kept: Vec::new(),
             is_guarded: false,
             crash: None,
         }
@@ -110,9 +111,10 @@ impl Game {
         self.link.is_open()
     }
 
-    /// Runs one tick, with `input` driving the players. With none they keep the input they have.
+    /// Runs one tick, with `input` driving the [controlled](Registry::controlled) entities. With
+    /// none they keep the input they have.
     pub fn step(&mut self, input: Option<&Input>) {
-        Link::around(self, |game| match game.crash {
+        Attachment::around(self, |game| match game.crash {
             None => game.guard(|game| game.run_tick(input)),
             Some(_) => game.world.pass_tick(),
         });
@@ -125,24 +127,21 @@ impl Game {
     }
 
     fn run_tick(&mut self, input: Option<&Input>) {
-        control_players(&mut self.world, input);
+        if let Some(input) = input {
+            self.world.control(input);
+        }
         self.world.step();
-        let (departure, died_at) = self.world.change_resource(|progress: &mut Progress| {
-            (progress.departure.take(), progress.died_at)
-        });
-        if let Some(departure) = departure {
-            self.depart(&departure);
-        } else if died_at.is_some_and(|tick| self.world.tick() >= tick + Progress::RESTART_TICKS) {
-            self.world.emit(Restarted {});
-            self.begin(self.level.spawn(), true);
+        let project = self.level.project.clone();
+        for AfterTick(act) in project.registry().hooks() {
+            act(self);
         }
     }
 
     /// Takes over a new version of a level. Only what differs reaches the world, so a running
     /// game keeps its positions, health and cooldowns.
     ///
-    /// Levels are told apart by their paths. One that is not running is kept for when an exit leads
-    /// there, and only its project's prefabs and textures act at once. The running level's text
+    /// Levels are told apart by their paths. One that is not running is kept for when the game enters
+    /// it, and only its project's prefabs and textures act at once. The running level's text
     /// under a new path is that level, saved elsewhere.
     pub fn update(&mut self, mut level: Level) {
         if !is_same_file(&level.path, &self.level.path) && level.scene != self.level.scene {
@@ -170,19 +169,33 @@ impl Game {
         self.others.push(level);
     }
 
-    fn depart(&mut self, departure: &Departure) {
-        match self.destination(&departure.scene) {
-            Ok((level, world)) => {
-                self.carried = Carried::pack(&self.world, departure).map(Arc::new);
-                let left = std::mem::replace(&mut self.level, level);
-                self.remember(left);
-                self.begin(world, false);
-            }
-            Err(problems) => {
-                log::warn!("an exit leads nowhere: {}", problems.first());
-                Progress::announce(&mut self.world, &problems.first().to_string());
-            }
-        }
+    /// Goes on in the scene called `scene`, freshly spawned, and gives the world that it has left.
+    ///
+    /// # Errors
+    /// There is no such scene, or it has errors. The game stays where it is.
+    pub fn enter(&mut self, scene: &str) -> Result<World, Problems> {
+        let (level, world) = self.destination(scene)?;
+        let left = std::mem::replace(&mut self.level, level);
+        self.remember(left);
+        Ok(self.begin(world))
+    }
+
+    /// Goes on in the running level, freshly spawned, and gives the world that it has left.
+    pub fn restart(&mut self) -> World {
+        self.begin(self.level.spawn())
+    }
+
+    /// Keeps `value` for the rest of the run, in place of any other `T`. Snapshots share it, and
+    /// the state hash leaves it out: it suits what is written once, such as what a scene was
+    /// entered with.
+    pub fn keep<T: Any + Send + Sync>(&mut self, value: T) {
+        self.kept.retain(|kept| !kept.is::<T>());
+        self.kept.push(Arc::new(value));
+    }
+
+    /// The `T` that was [kept](Self::keep) last.
+    pub fn kept<T: Any + Send + Sync>(&self) -> Option<Arc<T>> {
+        self.kept.iter().find_map(|kept| kept.clone().downcast().ok())
     }
 
     fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
@@ -200,12 +213,12 @@ impl Game {
     }
 
     /// Goes on in `world`, which is the running level freshly spawned.
-    fn begin(&mut self, world: World, is_restart: bool) {
-        let old = std::mem::replace(&mut self.world, world);
-        let world = &mut self.world;
-        world.change_resource(|metrics: &mut Metrics| *metrics = old.resource());
-        world.change_resource(|progress: &mut Progress| progress.entered_at = old.tick());
-        world.continue_from(old);
-        self.carried.iter().for_each(|carried| carried.unpack(world, is_restart));
+    fn begin(&mut self, world: World) -> World {
+        let mut left = std::mem::replace(&mut self.world, world);
+        for Lasting(copy) in self.level.registry().hooks() {
+            copy(&left, &mut self.world);
+        }
+        self.world.continue_from(&mut left);
+        left
     }
 }

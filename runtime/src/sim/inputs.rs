@@ -1,11 +1,8 @@
 //! What the player does, tick by tick.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use crate::gameplay::Input;
-use crate::problem::{Problem, Problems};
-use crate::replay::Recording;
+use crate::basics::Input;
 
 /// What the player does on each tick. A frame holds from its tick until the next frame.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,23 +17,6 @@ pub(crate) struct Frame {
 }
 
 impl Inputs {
-    /// Reads an inputs file, and gives its warnings too.
-    ///
-    /// # Errors
-    /// The file cannot be read or has errors.
-    #[cfg(feature = "fs")]
-    pub fn read(path: &Path) -> Result<(Self, Vec<Problem>), Problems> {
-        Self::parse(&crate::files::read_text(path)?, path)
-    }
-
-    /// Parses the text of an inputs file, and gives its warnings too. `file` names it in messages.
-    ///
-    /// # Errors
-    /// It has errors.
-    pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
-        Recording::parse(text, file).map(|(recording, warnings)| (recording.inputs, warnings))
-    }
-
     /// The input on `tick`. Before the first frame, nothing is pressed.
     pub fn at(&self, tick: u64) -> Input {
         self.until(tick).last().map(|frame| frame.input.clone()).unwrap_or_default()

@@ -1,11 +1,13 @@
 //! The simulation: a world of entities that systems advance 60 ticks a second.
 
+#[cfg(feature = "attach")]
+mod attachment;
+mod course;
 mod game;
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod inputs;
-#[cfg(feature = "attach")]
-mod link;
+mod metrics;
 
 pub use game::Game;
 pub use hecs::Entity;
@@ -13,23 +15,23 @@ pub use hecs::Entity;
 pub use hot_reload::HotReload;
 pub(crate) use inputs::Frame;
 pub use inputs::Inputs;
+pub use metrics::{Headline, MetricInfo};
 
-pub(crate) use crate::world::Among;
 pub use crate::world::{
-    Action, Changes, Clock, Derived, Edition, Event, Figure, Guide, GuideKind, Identity, PadButton,
-    Remark, System, TICK_SECONDS, TICKS_PER_SECOND, World, ticks_in,
+    Action, Among, Changes, Clock, Derived, Edition, Event, Figure, Guide, GuideKind, Identity,
+    Link, LinkKind, PadButton, Remark, System, TICK_SECONDS, TICKS_PER_SECOND, World, ticks_in,
 };
 
 #[cfg(feature = "attach")]
-pub(crate) use link::Link;
+pub(crate) use attachment::Attachment;
 
 /// Without the feature `attach`, nothing comes between a game and its ticks.
 #[cfg(not(feature = "attach"))]
 #[derive(Clone, Default)]
-pub(crate) struct Link {}
+pub(crate) struct Attachment {}
 
 #[cfg(not(feature = "attach"))]
-impl Link {
+impl Attachment {
     fn is_open(&self) -> bool {
         false
     }

@@ -7,7 +7,7 @@ use crate::limits::MAX_TILES;
 use crate::problem::{Finding, Severity};
 use crate::project::Project;
 use crate::schema::Record;
-use crate::sim::World;
+use crate::world::World;
 
 pub(super) fn tiles_exist(world: &World) -> Vec<Finding> {
     let mut findings = Vec::new();

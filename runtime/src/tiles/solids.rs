@@ -6,7 +6,7 @@ use glam::Vec2;
 
 use super::{CHUNK_SIDE, Cell, Palette, Solidity, Tile, TileLayer};
 use crate::Rect;
-use crate::sim::{Entity, World};
+use crate::world::{Entity, World};
 
 /// A polygon that stops movers and shots.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,7 @@
 //! A game's own buttons.
 
 /// Something that a player can ask for, with the keys that mean it. While one is down, the
-/// player's [`Input`](crate::gameplay::Input) holds the action's name.
+/// player's [`Input`](crate::basics::Input) holds the action's name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Action {

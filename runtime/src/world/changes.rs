@@ -5,12 +5,10 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use foldhash::{HashMap, HashSet};
-use hecs::{Entity, EntityRef, Or};
+use hecs::{Entity, EntityRef};
 use levelsmith_format::value::EntityId;
 
-use super::{Derived, World};
-use crate::gameplay::{Owner, Parent};
-use crate::render::OnLayer;
+use super::{Derived, Registry, World};
 
 /// Names one state of one world. See [`World::changes_since`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +20,7 @@ pub struct Edition(u64);
 pub struct Changes {
     /// Each entity that came, went or changed, or that hangs from, is held by or is on one that did.
     pub entities: Vec<Entity>,
-    /// Whether any came or went, or has another place in scene order, owner, parent or layer.
+    /// Whether any came or went, or has another place in scene order or another [link](super::Link).
     pub is_rearranged: bool,
 }
 
@@ -84,33 +82,31 @@ impl World {
 }
 
 /// The entities that the place and the look of `entity` follow from.
-pub(super) fn links(entity: EntityRef<'_>) -> [Option<EntityId>; 3] {
-    [
-        entity.get::<&Owner>().map(|link| link.owner.clone()),
-        entity.get::<&Parent>().map(|link| link.parent.clone()),
-        entity.get::<&OnLayer>().map(|link| link.layer.clone()),
-    ]
+pub(super) fn links(registry: &Registry, entity: EntityRef<'_>) -> Vec<Option<EntityId>> {
+    registry.links().iter().map(|link| (link.target_id)(entity)).collect()
 }
 
 /// The other way round: who has [`links`] to each id.
 pub(super) struct Followers(HashMap<EntityId, Vec<Entity>>);
-
-type Linked<'a> = Or<&'a Owner, Or<&'a Parent, &'a OnLayer>>;
 
 impl Derived for Followers {
     const IS_ARRANGEMENT: bool = true;
 
     fn build(world: &World) -> Self {
         let mut followers = HashMap::<_, Vec<_>>::default();
-        for entity in &mut world.query::<Entity>().with::<Linked>() {
-            let ids = world.view(entity).into_iter().flat_map(links).flatten();
-            ids.for_each(|id| followers.entry(id).or_default().push(entity));
+        for link in world.registry().links() {
+            let has_link = |view: EntityRef<'_>| (link.is_on)(view).then_some(());
+            world.each_by_plan::<(), _>(None, has_link, |(), entity, ()| {
+                if let Some(id) = world.view(entity).and_then(link.target_id) {
+                    followers.entry(id).or_default().push(entity);
+                }
+            });
         }
         Self(followers)
     }
 
-    fn depends_on(entity: EntityRef<'_>) -> bool {
-        entity.satisfies::<Linked>()
+    fn depends_on(entity: EntityRef<'_>, registry: &Registry) -> bool {
+        registry.is_linked(entity)
     }
 }
 

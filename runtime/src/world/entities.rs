@@ -14,7 +14,7 @@ use levelsmith_format::value::{EntityId, Fields, Value};
 use super::changes::ChangeLog;
 use super::resources::{DerivedCache, Resource, ResourceKey};
 use super::storage::Described;
-use super::{ComponentInfo, Event, Project};
+use super::{ComponentInfo, Event, Project, Registry};
 use crate::crash::Crash;
 
 /// About how many ticks a system's mean time is taken over.
@@ -51,7 +51,7 @@ pub struct World {
 }
 
 /// Some entities, or with `None` all of them.
-pub(crate) type Among<'a> = Option<&'a [Entity]>;
+pub type Among<'a> = Option<&'a [Entity]>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Counters {
@@ -81,6 +81,11 @@ impl World {
     /// Where its components, prefabs and textures come from.
     pub fn project(&self) -> &Arc<Project> {
         &self.project
+    }
+
+    /// The components, systems and hooks of its project.
+    pub fn registry(&self) -> &Registry {
+        self.project.registry()
     }
 
     /// The tick that is running, or that ran last. Ticks count from 1.
@@ -126,9 +131,10 @@ impl World {
     }
 
     /// Takes over the tick, the random numbers, the id counter and this tick's events of `old`.
-    pub(crate) fn continue_from(&mut self, old: Self) {
-        (self.counters, self.events) = (old.counters, old.events);
-        self.system_times = old.system_times;
+    pub(crate) fn continue_from(&mut self, old: &mut Self) {
+        self.counters = old.counters;
+        self.events.clone_from(&old.events);
+        self.system_times = old.system_times.take();
     }
 
     /// Puts things where they belong, without letting time pass.
@@ -220,11 +226,41 @@ impl World {
     }
 
     /// Visits those of `among` that match `Q`.
-    pub(crate) fn each<Q: Query>(&self, among: Among<'_>, mut visit: impl FnMut(Q::Item<'_>)) {
+    pub fn each<Q: Query>(&self, among: Among<'_>, mut visit: impl FnMut(Q::Item<'_>)) {
         let mut query = self.ecs.query::<Q>();
         let Some(entities) = among else { return query.iter().for_each(visit) };
         let mut view = query.view();
         entities.iter().for_each(|entity| view.get_mut(*entity).into_iter().for_each(&mut visit));
+    }
+
+    /// Like [`each`](Self::each), for components that are not known at compile time. `plan` sees one
+    /// entity of each run that has the same components. With `None`, the whole run is skipped.
+    pub(crate) fn each_by_plan<Q: Query, Plan>(
+        &self,
+        among: Among<'_>,
+        plan: impl Fn(EntityRef<'_>) -> Option<Plan>,
+        mut visit: impl FnMut(&Plan, Entity, Q::Item<'_>),
+    ) {
+        let plan_for = |entity| self.view(entity).and_then(&plan);
+        let mut query = self.ecs.query::<(Entity, Q)>();
+        if let Some(entities) = among {
+            let mut view = query.view();
+            for &entity in entities {
+                if let Some((_, item)) = view.get_mut(entity)
+                    && let Some(plan) = plan_for(entity)
+                {
+                    visit(&plan, entity, item);
+                }
+            }
+            return;
+        }
+        // A batch never spans two archetypes.
+        for batch in query.iter_batched(u32::MAX) {
+            let mut run = batch.peekable();
+            if let Some(plan) = run.peek().and_then(|(first, _)| plan_for(*first)) {
+                run.for_each(|(entity, item)| visit(&plan, entity, item));
+            }
+        }
     }
 
     /// The entities that match `Q`, in scene order.
@@ -232,7 +268,8 @@ impl World {
         self.in_order_among::<Q>(None)
     }
 
-    pub(crate) fn in_order_among<Q: Query>(&self, among: Among<'_>) -> Vec<Entity> {
+    /// Those of `among` that match `Q`, in scene order.
+    pub fn in_order_among<Q: Query>(&self, among: Among<'_>) -> Vec<Entity> {
         let mut found = Vec::new();
         self.each::<With<(Entity, &Identity), Q>>(among, |(it, who)| found.push((who.order, it)));
         found.sort_by_key(|(order, _)| *order);

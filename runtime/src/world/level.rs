@@ -87,9 +87,7 @@ impl Level {
 
     /// The files whose change would change this level, whether or not they exist.
     pub fn files(&self) -> Vec<PathBuf> {
-        let mut files = self.project.files();
-        files.push(self.path.clone());
-        files
+        self.data().files()
     }
 
     /// The level as the format crate knows it, without systems or decoded assets.

@@ -39,7 +39,8 @@ impl Level {
         let mut report = world.spawn_level(&data);
         let mut crashes = Vec::from_iter(contain(|| world.pose()).err().map(|it| world.blame(it)));
         let mut findings = Vec::new();
-        for check in self.registry().checks() {
+        let is_prefab = self.is_prefab();
+        for check in self.registry().checks().filter(|it| it.is_for_prefabs || !is_prefab) {
             match contain(|| (check.run)(&world)) {
                 Ok(found) => findings.extend(found),
                 Err(crash) => crashes.push(crash.of("a level check")),
@@ -48,11 +49,10 @@ impl Level {
         for crash in crashes {
             report.add(Finding::new(Severity::Error, crash.to_string()));
         }
-        // A prefab is no level: it need not have a player, and its player need not be armed.
-        let is_prefab = self.is_prefab();
+        // What is said of a level as a whole does not hold for a prefab.
         findings
             .into_iter()
-            .filter(|found| !is_prefab || found.entity.is_some() && found.trail != ["Player"])
+            .filter(|found| !is_prefab || found.entity.is_some())
             .for_each(|found| report.add(found));
         (world, report.problems())
     }
@@ -66,7 +66,7 @@ impl Level {
 
     /// The errors that it has and `earlier` has not.
     pub fn new_errors(&self, earlier: &Self) -> Vec<Problem> {
-        let numbers_matter = self.registry().checks().iter().any(|check| check.reads_numbers);
+        let numbers_matter = self.registry().checks().any(|check| check.reads_numbers);
         if !numbers_matter && self.is_retuning_of(earlier) {
             return Vec::new();
         }

@@ -12,7 +12,6 @@ use levelsmith_format::value::{EntityId, Fields, Value};
 use super::changes::{Followers, links};
 use super::storage::Described;
 use super::{Changes, Identity, Level, System, World};
-use crate::gameplay::Owner;
 
 impl World {
     /// Takes what differs between `old`, which this world was spawned from, and `new`.
@@ -90,8 +89,10 @@ impl World {
             changes.is_rearranged = true;
         }
         for follower in followers.below(self, leaders) {
-            // Posing moved this to an owner that may not hold it any more.
-            let is_posed = self.tick() == 0 && self.has::<Owner>(follower);
+            // Posing moved this to a holder that may not hold it any more.
+            let is_held =
+                self.view(follower).is_some_and(|it| self.registry().hold_on(it).is_some());
+            let is_posed = self.tick() == 0 && is_held;
             let held = is_posed.then(|| new.blueprint(&self.id(follower)));
             held.flatten().into_iter().for_each(|it| _ = self.spawn_blueprint(&it));
             self.touch(follower);
@@ -103,7 +104,7 @@ impl World {
     fn respawn(&mut self, blueprint: &Blueprint, changes: &mut Changes) {
         let arrangement = |world: &Self| {
             let view = world.view(world.entity(&blueprint.id)?)?;
-            Some((view.get::<&Identity>()?.order, links(view)))
+            Some((view.get::<&Identity>()?.order, links(world.registry(), view)))
         };
         let before = arrangement(self);
         changes.entities.push(self.spawn_blueprint(blueprint));

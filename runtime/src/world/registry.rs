@@ -7,12 +7,13 @@ use hecs::{Entity, EntityRef};
 use levelsmith_format::problem::Finding;
 use levelsmith_format::scene::Blueprint;
 use levelsmith_format::schema::{
-    Catalog, Component, ComponentId, ComponentSchema, Gauge, SchemaFile, StructInfo,
+    Catalog, Component, ComponentId, ComponentSchema, Gauge, PluginId, SchemaFile, StructInfo,
 };
 use levelsmith_format::value::Fields;
 
+use super::hooks::Hooks;
 use super::storage::Storage;
-use super::{Action, Guide, Project, Remark, System, World};
+use super::{Action, Guide, LinkInfo, Project, Remark, System, World};
 use crate::crash::contain;
 
 /// Everything that is known about one component type.
@@ -21,7 +22,6 @@ pub struct ComponentInfo {
     in_catalog: ComponentSchema,
     explain: Option<fn(&World, Entity) -> Vec<Remark>>,
     guides: Option<fn(&World, Entity) -> Vec<Guide>>,
-    /// Sets the run-time fields that follow from how an entity is authored, after a spawn or an edit.
     pub(crate) prepare: Option<fn(&Project, &Blueprint, EntityRef<'_>)>,
     pub(crate) storage: Storage,
 }
@@ -63,6 +63,13 @@ impl ComponentInfo {
         self
     }
 
+    /// Lets `prepare` set the run-time fields that follow from how an entity is authored, after a
+    /// spawn or an edit.
+    pub fn prepared_by(&mut self, prepare: fn(&Project, &Blueprint, EntityRef<'_>)) -> &mut Self {
+        self.prepare = Some(prepare);
+        self
+    }
+
     /// What the component has to say about `entity` right now.
     pub fn remarks(&self, world: &World, entity: Entity) -> Vec<Remark> {
         let Some(explain) = self.explain else { return Vec::new() };
@@ -77,52 +84,59 @@ impl ComponentInfo {
     }
 }
 
-/// The components, systems and checks of a game.
+/// The components, systems and other hooks of a game. The manual's page "Plug-ins" lists them.
 #[derive(Clone)]
 pub struct Registry {
-    catalog: Arc<Catalog>,
+    pub(super) catalog: Arc<Catalog>,
     /// One for each of the catalog's, in its order.
     components: Vec<ComponentInfo>,
+    pub(super) hooks: Hooks,
+    /// The plug-in that is adding its parts.
+    pub(super) registering: Option<PluginId>,
+    /// These three repeat the hooks that are on, for those who need a slice or ask for each entity.
     systems: Vec<System>,
     actions: Vec<Action>,
-    checks: Vec<Check>,
+    links: Vec<LinkInfo>,
 }
 
-#[derive(Clone)]
 pub(crate) struct Check {
     pub run: fn(&World) -> Vec<Finding>,
     /// Whether a change of numbers alone may make it find an error.
     pub reads_numbers: bool,
+    pub is_for_prefabs: bool,
 }
 
 impl Registry {
-    /// The built-in gameplay.
-    pub fn standard() -> Self {
-        let mut registry = Self::empty();
-        crate::gameplay::register(&mut registry);
-        registry
-    }
-
-    /// No components and no systems, for a game that gives the built-in names meanings of its own.
-    pub fn empty() -> Self {
-        let mut registry = Self {
-            components: Vec::new(),
+    /// Nothing at all, not even layers and tiles.
+    pub(crate) fn blank() -> Self {
+        Self {
             catalog: Arc::default(),
+            components: Vec::new(),
+            hooks: Hooks::default(),
+            registering: None,
             systems: Vec::new(),
             actions: Vec::new(),
-            checks: Vec::new(),
-        };
-        super::checks::register_checks(&mut registry);
-        crate::render::register(&mut registry);
-        crate::tiles::register(&mut registry);
-        crate::imported::register(&mut registry);
-        registry
+            links: Vec::new(),
+        }
+    }
+
+    /// Marks the components so far as those that Levelsmith itself brings.
+    pub(crate) fn into_built_in(mut self) -> Self {
+        Arc::make_mut(&mut self.catalog).mark_built_in();
+        self
+    }
+
+    pub(super) fn list_hooks(&mut self) {
+        self.systems = self.hooks().copied().collect();
+        self.systems.sort_by_key(System::priority);
+        self.actions = self.hooks().copied().collect();
+        self.links = self.hooks().copied().collect();
     }
 
     /// Adds a component type. In files, its name now means this type.
     pub fn component<T: Component>(&mut self) -> &mut ComponentInfo {
         self.components.retain(|info| !info.is_described());
-        let id = Arc::make_mut(&mut self.catalog).add::<T>();
+        let id = Arc::make_mut(&mut self.catalog).add_for::<T>(self.registering);
         if id.index() == self.components.len() {
             self.push(id, Storage::of::<T>());
         }
@@ -146,14 +160,14 @@ impl Registry {
 
     /// The components that it adds to the built-in ones, and that scenes can have.
     pub fn own_schema(&self) -> SchemaFile {
-        let standard = Self::standard();
         let own = self.components().filter(|info| {
-            !info.is_runtime() && !info.is_described() && standard.find(info.name()).is_none()
+            !info.is_runtime() && !info.is_described() && !self.is_built_in(info.id())
         });
         SchemaFile::new(own.map(|info| StructInfo::clone(info.schema())).collect())
     }
 
-    /// This registry with `catalog`, which differs from its own in described components alone.
+    /// This registry with `catalog`, which differs from its own in described components and in
+    /// which plug-ins are on.
     pub(super) fn with_catalog(self: Arc<Self>, catalog: &Arc<Catalog>) -> Arc<Self> {
         if Arc::ptr_eq(&self.catalog, catalog) {
             return self;
@@ -164,6 +178,7 @@ impl Registry {
         for component in catalog.components().filter(|it| it.is_described()) {
             registry.push(component.id(), Storage::Described(component.schema().clone()));
         }
+        registry.list_hooks();
         Arc::new(registry)
     }
 
@@ -179,14 +194,13 @@ impl Registry {
 
     /// Adds a system. Equal priorities run in the order in which they were added.
     pub fn system(&mut self, system: System) -> &mut Self {
-        let place = self.systems.partition_point(|other| other.priority() <= system.priority());
-        self.systems.insert(place, system);
+        self.hook(system).list_hooks();
         self
     }
 
     /// Adds an input action.
     pub fn action(&mut self, action: Action) -> &mut Self {
-        self.actions.push(action);
+        self.hook(action).list_hooks();
         self
     }
 
@@ -197,15 +211,18 @@ impl Registry {
 
     /// Adds a check of a whole level, which sees the world before its first tick.
     pub fn check(&mut self, check: fn(&World) -> Vec<Finding>) -> &mut Self {
-        self.checks.push(Check { run: check, reads_numbers: true });
-        self
+        self.hook(Check { run: check, reads_numbers: true, is_for_prefabs: true })
     }
 
     /// Like [`check`](Self::check), for one that finds no new error when only numbers and flags
     /// change. While all checks are such, `set` and a reload of a large scene can skip them.
     pub fn check_structure(&mut self, check: fn(&World) -> Vec<Finding>) -> &mut Self {
-        self.checks.push(Check { run: check, reads_numbers: false });
-        self
+        self.hook(Check { run: check, reads_numbers: false, is_for_prefabs: true })
+    }
+
+    /// Like [`check_structure`](Self::check_structure), for what a scene needs and a prefab does not.
+    pub fn check_scene(&mut self, check: fn(&World) -> Vec<Finding>) -> &mut Self {
+        self.hook(Check { run: check, reads_numbers: false, is_for_prefabs: false })
     }
 
     /// Every component type, in the order in which they were added.
@@ -218,7 +235,7 @@ impl Registry {
         &self.systems
     }
 
-    /// The component that a file means by `spelling`: `WeaponComponent` finds `Weapon`.
+    /// The component that a file means by `spelling`: `SpriteComponent` finds `Sprite`.
     pub fn find(&self, spelling: &str) -> Option<&ComponentInfo> {
         self.catalog.find(spelling).map(|component| &self[component.id()])
     }
@@ -227,8 +244,12 @@ impl Registry {
         self.catalog.id_of_type(type_id).map(|id| &self[id])
     }
 
-    pub(crate) fn checks(&self) -> &[Check] {
-        &self.checks
+    pub(crate) fn checks(&self) -> impl Iterator<Item = &Check> {
+        self.hooks()
+    }
+
+    pub(super) fn links(&self) -> &[LinkInfo] {
+        &self.links
     }
 }
 

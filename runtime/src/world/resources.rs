@@ -8,7 +8,7 @@ use levelsmith_format::project::Cache;
 use levelsmith_format::schema::Record;
 use levelsmith_format::value::Value;
 
-use super::World;
+use super::{Registry, World};
 
 /// The name puts resources in the same order in every build. Two types may share one.
 pub(super) type ResourceKey = (&'static str, TypeId);
@@ -51,13 +51,13 @@ pub trait Derived: Send + Sync + Sized + 'static {
     fn build(world: &World) -> Self;
 
     /// Whether it would be different without `entity`.
-    fn depends_on(entity: EntityRef<'_>) -> bool;
+    fn depends_on(entity: EntityRef<'_>, registry: &Registry) -> bool;
 }
 
 #[derive(Clone)]
 pub(super) struct Built {
     value: Arc<dyn Any + Send + Sync>,
-    depends_on: fn(EntityRef<'_>) -> bool,
+    depends_on: fn(EntityRef<'_>, &Registry) -> bool,
     is_arrangement: bool,
 }
 
@@ -102,16 +102,18 @@ impl World {
     }
 
     /// Drops the cached `T`.
-    pub(crate) fn forget<T: Derived>(&mut self) {
+    pub fn forget<T: Derived>(&mut self) {
         self.derived.retain(|kind, _| *kind != TypeId::of::<T>());
     }
 
-    /// Call this after changing an `Owner`, a `Parent`, tiles, or the place or `Collider` of
-    /// something that does not move by itself. The world keeps indexes of those.
+    /// Call this after changing a [link](super::Link) such as `Parent`, tiles,
+    /// or the place or `Collider` of something that does not move by itself. The world
+    /// keeps indexes of those.
     pub fn touch(&mut self, entity: Entity) {
         self.log.forget();
         if let Ok(entity) = self.ecs.entity(entity) {
-            self.derived.retain_mut(|_, built| !(built.depends_on)(entity));
+            let registry = self.project.registry();
+            self.derived.retain_mut(|_, built| !(built.depends_on)(entity, registry));
         }
     }
 }

@@ -15,8 +15,8 @@ impl World {
     }
 
     /// Quicker than [`spawn`](Self::spawn), which has to take a bundle apart to add the identity.
-    /// No cache may depend on what it adds.
-    pub(crate) fn spawn_bundle<B: DynamicBundle>(
+    /// The bundle has to hold the identity, and no [cache](super::Derived) may depend on it.
+    pub fn spawn_bundle<B: DynamicBundle>(
         &mut self,
         stem: &str,
         with_identity: impl FnOnce(Identity) -> B,
@@ -40,7 +40,7 @@ impl World {
     }
 
     /// Adds the entity of `blueprint`, in place of any with its id.
-    pub(crate) fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
+    pub fn spawn_blueprint(&mut self, blueprint: &Blueprint) -> Entity {
         for (component, fields) in &blueprint.components {
             self.project.registry()[*component].storage.build(fields, &mut self.builder);
         }
@@ -60,7 +60,8 @@ impl World {
         }
     }
 
-    pub(crate) fn next_identity(&mut self, stem: &str) -> Identity {
+    /// An id `stem#N` that is free, and a place at the end of scene order.
+    pub fn next_identity(&mut self, stem: &str) -> Identity {
         loop {
             self.counters.spawned += 1;
             let id = EntityId::new(smol_str::format_smolstr!("{stem}#{}", self.counters.spawned));
@@ -98,7 +99,8 @@ impl World {
         }
     }
 
-    pub(crate) fn despawn_named(&mut self, id: &str) {
+    /// Removes the entity with the id `id`, and nothing else.
+    pub fn despawn_named(&mut self, id: &str) {
         if let Some(entity) = self.ids.remove(id) {
             self.touch(entity);
             _ = self.ecs.despawn(entity);

@@ -1,5 +1,7 @@
 //! One step of a tick.
 
+use std::fmt;
+
 use super::World;
 use super::entities::Among;
 
@@ -8,8 +10,23 @@ use super::entities::Among;
 pub struct System {
     name: &'static str,
     priority: i32,
-    run: fn(&mut World),
+    run: Run,
     pose: Option<Pose>,
+}
+
+#[derive(Clone, Copy)]
+enum Run {
+    Function(fn(&mut World)),
+    Closure(&'static (dyn Fn(&mut World) + Send + Sync)),
+}
+
+impl fmt::Debug for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Function(function) => function.fmt(f),
+            Self::Closure(_) => f.write_str("closure"),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -21,11 +38,21 @@ enum Pose {
 impl System {
     /// A system that runs `run` each tick.
     pub const fn new(name: &'static str, priority: i32, run: fn(&mut World)) -> Self {
-        Self { name, priority, run, pose: None }
+        Self { name, priority, run: Run::Function(run), pose: None }
+    }
+
+    /// A system that runs a closure each tick. What it captures is kept until the program ends, and
+    /// is no part of a snapshot: it suits settings and tables, not the game's state.
+    pub fn closure(
+        name: &'static str,
+        priority: i32,
+        run: impl Fn(&mut World) + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, priority, run: Run::Closure(Box::leak(Box::new(run))), pose: None }
     }
 
     /// Also runs `pose` when no time passes: after a spawn or an edit. It puts things where they
-    /// belong, such as a weapon in a hand, and running it twice must change nothing more.
+    /// belong, such as a tool in a hand, and running it twice must change nothing more.
     #[must_use]
     pub const fn posing(self, pose: fn(&mut World)) -> Self {
         Self { pose: Some(Pose::Whole(pose)), ..self }
@@ -33,7 +60,8 @@ impl System {
 
     /// The same, for a `pose` that goes by nothing but an entity and what it hangs from or is held
     /// by. After an edit it is given the entities that are concerned, and changes no others.
-    pub(crate) const fn posing_locally(self, pose: fn(&mut World, Among<'_>)) -> Self {
+    #[must_use]
+    pub const fn posing_locally(self, pose: fn(&mut World, Among<'_>)) -> Self {
         Self { pose: Some(Pose::Local(pose)), ..self }
     }
 
@@ -46,13 +74,16 @@ impl System {
         self.name
     }
 
-    /// Its place in the tick. The built-in ones are in [`priority`](crate::gameplay::priority).
-    pub(crate) fn priority(&self) -> i32 {
+    /// Its place in the tick. The engine's own are in [`priority`](crate::basics::priority).
+    pub fn priority(&self) -> i32 {
         self.priority
     }
 
     pub(super) fn run(&self, world: &mut World) {
-        (self.run)(world);
+        match self.run {
+            Run::Function(run) => run(world),
+            Run::Closure(run) => run(world),
+        }
     }
 
     pub(super) fn pose(&self, world: &mut World, among: Among<'_>) {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::{Input, Metrics};
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::replay::{History, MarkKind, MoverKind, Script, Timeline, first_desync};
+use levelsmith_runtime::replay::{History, MarkKind, Script, Timeline, TrailKind, first_desync};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{Registry, Value};
 use levelsmith_runtime::sim::{Game, System};
@@ -59,10 +59,10 @@ fn a_change_from_the_start_replays_the_same_inputs_beside_a_ghost() {
     assert_eq!(live(timeline.game(), COOL_DOWN), "0.1");
     settle(&mut timeline);
     assert_eq!((timeline.cursor(), shots(&timeline)), (120, 20));
-    let ticks = timeline.ghost().unwrap().marks(MarkKind::Shot).iter().map(|mark| mark.tick);
+    let ticks = timeline.ghost().unwrap().marks(MarkKind::Action).iter().map(|mark| mark.tick);
     assert_eq!(ticks.collect::<Vec<_>>(), [1, 13, 25, 37, 49, 61, 73, 85, 97, 109]);
     let trails = timeline.trace().trails(1..=120, timeline.game());
-    assert_eq!(trails.iter().filter(|trail| trail.kind == MoverKind::Shot).count(), 20);
+    assert_eq!(trails.iter().filter(|trail| trail.kind == TrailKind::Fleeting).count(), 20);
 }
 
 #[test]
@@ -151,7 +151,7 @@ proptest! {
         let mut straight = Game::new(timeline.script().level().clone());
         timeline.script().play(&mut straight, timeline.end(), |_| {});
         prop_assert_eq!(timeline.game().world().state_hash(), straight.world().state_hash());
-        prop_assert_eq!(timeline.trace().metrics(), &straight.world().resource::<Metrics>());
+        prop_assert_eq!(timeline.trace().metrics(), &straight.world().metrics());
     }
 }
 

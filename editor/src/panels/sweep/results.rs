@@ -8,7 +8,7 @@ use levelsmith_runtime::scene::Edit;
 use crate::dialogs::FileRequest;
 use crate::document::Transaction;
 
-use crate::panels::charts::fixed_plot;
+use crate::panels::charts::{fixed_plot, note};
 use crate::play::SweepReport;
 use crate::ui::{Metric, Palette, choice_box};
 use crate::workspace::{Actions, Tab};
@@ -17,25 +17,39 @@ pub struct Results {
     sweep: Sweep,
     /// Never empty.
     outcomes: Vec<Outcome>,
-    metric: Metric,
+    metrics: Vec<Metric>,
+    /// The place in `metrics` of the one that is charted.
+    charted: usize,
 }
 
 impl Results {
-    /// It charts the metric that `earlier` did, else the first in which the runs differ.
+    /// It charts a metric in which the runs differ: the one that `earlier` did, else the first.
     pub fn new(sweep: Sweep, outcomes: Vec<Outcome>, earlier: Option<Self>) -> Self {
-        let differs = |metric: &Metric| {
+        let metrics = Metric::all(sweep.script().level().registry());
+        let differs = |metric: &&Metric| {
             let first = metric.text(&outcomes[0].metrics);
             outcomes.iter().any(|outcome| metric.text(&outcome.metrics) != first)
         };
-        let favourites = earlier.map(|it| it.metric).into_iter().chain([Metric::DAMAGE_RATE]);
-        let metric = favourites.chain(Metric::ALL).find(differs).unwrap_or(Metric::ALL[0]);
-        Self { sweep, outcomes, metric }
+        let earlier = earlier.as_ref().and_then(|it| it.metrics.get(it.charted));
+        let by_resource = metrics.chunk_by(|a, b| a.resource == b.resource);
+        let main_first =
+            by_resource.flat_map(|all| all.iter().filter(|it| it.headline.is_main).chain(all));
+        let place_of =
+            |wanted: &Metric| metrics.iter().position(|it| it.headline == wanted.headline);
+        let charted = earlier.into_iter().chain(main_first).filter(differs).find_map(place_of);
+        Self { sweep, outcomes, metrics, charted: charted.unwrap_or(0) }
     }
 
     pub fn show(&mut self, ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
+        if self.metrics.is_empty() {
+            return note(
+                ui,
+                "This game has no metrics. Its code adds them with `Registry::metrics`.",
+            );
+        }
         ui.horizontal(|ui| {
-            let choices = Metric::ALL.map(|metric| (metric, metric.title));
-            choice_box(ui, "Metric", 130.0, &mut self.metric, &choices);
+            let choices: Vec<_> = self.metrics.iter().map(Metric::title).enumerate().collect();
+            choice_box(ui, "Metric", 130.0, &mut self.charted, &choices);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.export_buttons(ui, tab, actions);
                 let (done, all) = (self.outcomes.len(), self.sweep.run_count());
@@ -78,8 +92,8 @@ impl Results {
         /// More bars than this are too thin for a number each.
         const MOST_NUMBERED: usize = 14;
         let (palette, count) = (Palette::of(ui), self.outcomes.len());
-        let heights: Vec<_> =
-            self.outcomes.iter().map(|it| self.metric.number(&it.metrics)).collect();
+        let metric = &self.metrics[self.charted];
+        let heights: Vec<_> = self.outcomes.iter().map(|it| metric.number(&it.metrics)).collect();
         let top = heights.iter().copied().fold(f64::from(f32::EPSILON), f64::max);
         let room = 44.0 * self.sweep.axes().len() as f32;
         let stride = (count as f32 * room / ui.available_width()).ceil().max(1.0) as usize;
@@ -116,7 +130,7 @@ impl Results {
                 self.outcomes.iter().enumerate().take_while(|_| count <= MOST_NUMBERED)
             {
                 let text =
-                    RichText::new(self.metric.text(&outcome.metrics)).small().color(palette.strong);
+                    RichText::new(metric.text(&outcome.metrics)).small().color(palette.strong);
                 plot.text(
                     Text::new("", PlotPoint::new(index as f64, heights[index]), text)
                         .anchor(egui::Align2::CENTER_BOTTOM),
@@ -146,8 +160,8 @@ impl Results {
         for (axis, value) in self.sweep.axes().iter().zip(values) {
             ui.strong(format!("{} = {value}", axis.name));
         }
-        for metric in Metric::ALL {
-            ui.label(format!("{}: {}", metric.title, metric.text(metrics)));
+        for metric in &self.metrics {
+            ui.label(format!("{}: {}", metric.title(), metric.text(metrics)));
         }
     }
 }

@@ -1,7 +1,7 @@
-//! Shots, hits, deaths, exits and tweaks on the track.
+//! The plug-ins' marks, and tweaks, on the track.
 
 use egui::{Color32, Painter, Pos2, Ui, pos2};
-use levelsmith_runtime::replay::{Effect, MarkKind};
+use levelsmith_runtime::replay::{Effect, Mark, MarkKind};
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 
@@ -32,8 +32,8 @@ impl Lane {
     /// How far it lies above the track's foot.
     fn rise(self) -> f32 {
         match self {
-            Self::Event(MarkKind::Shot) => 4.5,
-            Self::Event(MarkKind::Hit) => 11.0,
+            Self::Event(MarkKind::Action) => 4.5,
+            Self::Event(MarkKind::Harm) => 11.0,
             _ => 20.0,
         }
     }
@@ -41,14 +41,14 @@ impl Lane {
     fn paint(self, painter: &Painter, at: Pos2, palette: &Palette) {
         let dash = |color: Color32| _ = painter.vline(at.x, at.y - 2.5..=at.y + 2.5, (1.5, color));
         match self {
-            Self::Event(MarkKind::Shot) => dash(palette.warning),
-            Self::Event(MarkKind::Hit) => dash(palette.error),
+            Self::Event(MarkKind::Harm) => dash(palette.error),
             Self::Event(MarkKind::Death) => {
                 paint_icon(painter, at, Icon::Skull, 12.0, palette.strong)
             }
-            Self::Event(MarkKind::Exit) => {
+            Self::Event(MarkKind::Departure) => {
                 paint_icon(painter, at, Icon::DoorOpen, 12.0, palette.playing)
             }
+            Self::Event(_) => dash(palette.warning),
             Self::Tweak => {
                 let corners =
                     [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)].map(|way| at + way.into());
@@ -81,8 +81,8 @@ pub fn paint(
             }
         }
     };
-    for kind in MarkKind::ALL {
-        let gap = if matches!(kind, MarkKind::Shot | MarkKind::Hit) { 2.0 } else { 8.0 };
+    for &kind in MarkKind::ALL {
+        let gap = if matches!(kind, MarkKind::Action | MarkKind::Harm) { 2.0 } else { 8.0 };
         show(
             Lane::Event(kind),
             spaced(run.timeline().trace().marks(kind), |mark| mark.tick, scale, gap),
@@ -114,7 +114,7 @@ impl Found {
     /// Pauses there, and selects whom it is about.
     pub fn go_to(self, run: &Run, actions: &mut Actions) {
         // On these ticks the entity has gone already.
-        let is_last = matches!(self.lane, Lane::Event(MarkKind::Death | MarkKind::Exit));
+        let is_last = matches!(self.lane, Lane::Event(MarkKind::Death | MarkKind::Departure));
         change_run(actions, move |run| run.seek(self.tick - u64::from(is_last)));
         actions.select(self.story(run).0);
     }
@@ -131,13 +131,7 @@ impl Found {
         let script = run.timeline().script();
         match self.lane {
             Lane::Event(kind) => {
-                let entity = &run.timeline().trace().marks(kind)[self.index].entity;
-                let verb = match kind {
-                    MarkKind::Shot => "fired",
-                    MarkKind::Hit => "was hit",
-                    MarkKind::Death => "died",
-                    MarkKind::Exit => "was taken",
-                };
+                let Mark { entity, verb, .. } = &run.timeline().trace().marks(kind)[self.index];
                 (Some(entity.clone()), format!("{entity} {verb}"))
             }
             Lane::Tweak => match &script.journal()[self.index].effect {

@@ -1,8 +1,7 @@
 //! How the whole run went, beside the run before or beside each set of tweaks.
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
-use levelsmith_runtime::gameplay::Metrics;
-use levelsmith_runtime::replay::Probe;
+use levelsmith_runtime::schema::Fields;
 
 use super::hint;
 use crate::play::Rivals;
@@ -17,6 +16,10 @@ pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
             "Press F5 to play. Then pause, change a field, and the same fight is played again.",
         );
     };
+    let shown = Metric::all(run.game().level().registry());
+    if shown.is_empty() {
+        return hint(ui, "This game has no metrics. Its code adds them with `Registry::metrics`.");
+    }
     let (timeline, sets) = (run.timeline(), workspace.tweak_sets());
     let mut columns = vec![("This run", Some(timeline.trace().metrics()))];
     if sets.len() > 1 {
@@ -35,10 +38,10 @@ pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
     } else if let Some(ghost) = timeline.ghost().filter(|ghost| ghost.ticks() == timeline.end()) {
         columns.push(("Before", Some(ghost.metrics())));
     }
-    table(ui, &columns);
+    table(ui, &shown, &columns);
 }
 
-fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
+fn table(ui: &mut Ui, shown: &[Metric], columns: &[(&str, Option<&Fields>)]) {
     const TITLE_WIDTH: f32 = 98.0;
     let palette = Palette::of(ui);
     let width =
@@ -49,7 +52,6 @@ fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
         ui.new_child(egui::UiBuilder::new().max_rect(area).layout(layout))
             .add(Label::new(text.small()).truncate())
     };
-    let infos = Probe::metrics();
     egui::ScrollArea::horizontal().id_salt("metrics").show(ui, |ui| {
         (ui.spacing_mut().item_spacing, ui.spacing_mut().interact_size.y) =
             (egui::Vec2::ZERO, 17.0);
@@ -59,12 +61,13 @@ fn table(ui: &mut Ui, columns: &[(&str, Option<&Metrics>)]) {
                 .iter()
                 .for_each(|(name, _)| _ = cell(ui, width, Align::Max, RichText::new(*name).weak()));
         });
-        for metric @ Metric { name, title, .. } in Metric::ALL {
+        for metric in shown {
+            let title = metric.title();
             let text =
-                |metrics: Option<&Metrics>| metrics.map_or("…".into(), |it| metric.text(it));
+                |metrics: Option<&Fields>| metrics.map_or("…".into(), |it| metric.text(it));
             let differs = columns.iter().any(|(_, metrics)| text(*metrics) != text(columns[0].1));
             let color = if differs { palette.accent } else { palette.text };
-            let help = infos.iter().find(|info| info.name == name).map_or("", |info| &info.help);
+            let help = metric.help.as_str();
             ui.horizontal(|ui| {
                 cell(ui, TITLE_WIDTH, Align::Min, RichText::new(title).weak()).on_hover_text(help);
                 for (column, metrics) in columns {

@@ -73,6 +73,7 @@ impl Level {
     /// The files whose change would change this level, whether or not they exist.
     pub fn files(&self) -> Vec<PathBuf> {
         let mut files = self.project.files();
+        files.extend(self.project.root().map(|root| root.join(crate::project::PROJECT_FILE)));
         files.push(self.path.clone());
         files
     }

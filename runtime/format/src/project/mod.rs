@@ -70,11 +70,12 @@ impl Project {
 
     /// The project of `files`. Its schema files add to `catalog`.
     pub fn of(files: Arc<dyn Files>, catalog: impl Into<Arc<Catalog>>) -> Self {
-        let mut schemas = Schemas::read(&*files);
+        let catalog = catalog.into();
+        let mut schemas = Schemas::read(&*files, &catalog);
         Self {
             storage: files,
             is_rootless: false,
-            catalog: schemas.extend(catalog.into()),
+            catalog: schemas.extend(catalog),
             shelves: None,
             schemas: Arc::new(schemas),
             sources: Cache::default(),
@@ -96,7 +97,15 @@ impl Project {
 
     /// The names of the built-in assets of one kind.
     pub fn built_in_names(&self, kind: AssetKind) -> Vec<&'static str> {
-        self.shelves.iter().flat_map(|shelves| shelves.names(kind)).collect()
+        let shelved = self.shelves.iter().flat_map(|shelves| shelves.names(kind));
+        shelved.chain(self.plugin_assets(kind).map(|(name, _)| name)).collect()
+    }
+
+    fn plugin_assets(
+        &self,
+        kind: AssetKind,
+    ) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        self.catalog.prefabs().filter(move |_| kind == AssetKind::Prefab)
     }
 
     /// Its folder.
@@ -114,7 +123,7 @@ impl Project {
         &self.catalog
     }
 
-    /// What is wrong with its schema files. Checking a level reports this too.
+    /// What is wrong with its schema files and its `gameplay` list. Checking a level reports this too.
     pub fn schema_problems(&self) -> &[Problem] {
         &self.schemas.problems
     }
@@ -185,16 +194,19 @@ impl Project {
             (!keeps_old).then_some((kind, name, new))
         });
         let changed: Vec<_> = changed.collect();
-        let mut schemas = Schemas::read(&*self.storage);
+        let mut schemas = Schemas::read(&*self.storage, &self.catalog);
         if schemas.is_same(&self.schemas) {
             return (!changed.is_empty()).then(|| self.replacing(changed));
         }
-        Some(Self {
+        let project = Self {
             catalog: schemas.extend(self.catalog.clone()),
             schemas: Arc::new(schemas),
             prefabs: Cache::default(),
             ..self.replacing(changed)
-        })
+        };
+        // A plug-in that went on or off takes its prefabs with it.
+        project.sources.retain(|(kind, _), _| *kind != AssetKind::Prefab);
+        Some(project)
     }
 
     /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
@@ -269,7 +281,7 @@ impl Project {
         stored.chain(pinned).filter(has_changed).collect()
     }
 
-    /// Whether both have the same schema files.
+    /// Whether both have the same schema files and `gameplay` list.
     pub fn has_same_schemas(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.schemas, &other.schemas) || self.schemas.is_same(&other.schemas)
     }
@@ -312,7 +324,9 @@ impl Project {
                 path: self.storage.root().join(path),
             });
         }
-        let bytes = self.shelves.as_ref()?.get(kind, name)?.into();
+        let of_plugin = self.plugin_assets(kind).find(|(found, _)| *found == name);
+        let shelved = || self.shelves.as_ref()?.get(kind, name);
+        let bytes = of_plugin.map(|(_, text)| text).or_else(shelved)?.into();
         Some(Source { path: format!("built-in/{name}{}", kind.extension()).into(), bytes })
     }
 }

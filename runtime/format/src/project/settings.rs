@@ -4,7 +4,8 @@ use crate::edit::EditError;
 use crate::files::Files;
 use crate::problem::{Problem, Problems};
 use crate::scene::set_in_file_struct;
-use crate::schema::{Field, StructInfo, read_file_struct, struct_info};
+use crate::schema::{Field, Reader, StructInfo, read_file_struct, struct_info};
+use crate::syntax::Node;
 use crate::value::{SceneName, Value};
 
 /// The name of the file that makes a folder a project.
@@ -20,6 +21,8 @@ pub struct ProjectSettings {
     pub name: String,
     /// The scene that the game starts in.
     pub start_scene: SceneName,
+    /// The built-in games that are on, such as top_down. With none, all of them.
+    pub gameplay: Option<Vec<String>>,
 }
 
 impl ProjectSettings {
@@ -51,10 +54,42 @@ impl ProjectSettings {
         set_in_file_struct(text, &Self::schema(), field, ron)
     }
 
+    /// The `gameplay` list in the `text` of the project file `path`, and an error for each name in
+    /// it that is not one of `known`. Whoever [reads](Self::read) the file reports its other faults.
+    pub(super) fn gameplay_in(
+        text: &str,
+        path: &std::path::Path,
+        known: &[&str],
+    ) -> (Option<Vec<String>>, Vec<Problem>) {
+        let mut problems = Vec::new();
+        let check = |root: Node<'_>, _: &mut Reader| {
+            for item in root.get("gameplay").into_iter().flat_map(names_in) {
+                if let Some(name) = item.string().filter(|name| !known.contains(&&**name)) {
+                    let choices = match known {
+                        [] => "this program has none".to_owned(),
+                        _ => format!("this program has `{}`", known.join("`, `")),
+                    };
+                    let message = format!("there is no gameplay `{name}`: {choices}");
+                    problems.push(Problem::at(path, root.source(), item.start(), message));
+                }
+            }
+        };
+        let fields = read_file_struct(text, path, &Self::schema(), check).ok();
+        (fields.and_then(|(fields, _)| Self::from_value(&Value::Struct(fields)).gameplay), problems)
+    }
+
     fn schema() -> StructInfo {
         let mut info = struct_info::<Self>();
         info.name = "Project".into();
         info
+    }
+}
+
+/// The strings in `list`, which may be wrapped in `Some(…)`.
+fn names_in(list: Node<'_>) -> Vec<Node<'_>> {
+    match list.string() {
+        Some(_) => vec![list],
+        None => list.items().flat_map(names_in).collect(),
     }
 }
 

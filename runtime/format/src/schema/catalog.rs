@@ -5,7 +5,8 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::{Component, Gauge, StructInfo, struct_info};
+use super::plugins::{BuiltInPrefab, Plugin};
+use super::{Component, Gauge, PluginId, StructInfo, struct_info};
 use crate::names::Name;
 use crate::value::Fields;
 
@@ -58,6 +59,11 @@ impl ComponentSchema {
         self.runtime
     }
 
+    /// Its pair of fields such as `current` and `max`, if it has one.
+    pub fn gauge(&self) -> Option<Gauge> {
+        self.gauge
+    }
+
     /// Whether a schema file describes it, with no Rust type behind it.
     pub fn is_described(&self) -> bool {
         self.rust_type.is_none()
@@ -83,23 +89,64 @@ pub struct Catalog {
     components: Vec<ComponentSchema>,
     by_name: HashMap<Name, ComponentId>,
     by_type: HashMap<TypeId, ComponentId>,
+    /// Who has added each component with a Rust type. It counts while any of those is on.
+    wanted: Vec<(ComponentId, Option<PluginId>)>,
+    /// How many of the first components Levelsmith itself brings.
+    built_in: usize,
+    pub(super) plugins: Vec<Plugin>,
+    pub(super) prefabs: Vec<BuiltInPrefab>,
 }
 
 impl Catalog {
     /// Adds a component type. In files, its name now means this type.
     pub fn add<T: Component>(&mut self) -> ComponentId {
+        self.add_for::<T>(None)
+    }
+
+    /// Like [`add`](Self::add), for as long as `plugin` is on.
+    pub fn add_for<T: Component>(&mut self, plugin: Option<PluginId>) -> ComponentId {
         self.forget_described();
-        if let Some(id) = self.id_of_type(TypeId::of::<T>()) {
-            return id;
-        }
-        let complete = |given: &Fields| T::from_given(given).to_value().into_fields();
-        let id = self.push(
-            struct_info::<T>(),
-            T::RUNTIME,
-            Some(RustType { id: TypeId::of::<T>(), complete }),
-        );
+        let id = self.id_of_type(TypeId::of::<T>()).unwrap_or_else(|| {
+            let complete = |given: &Fields| T::from_given(given).to_value().into_fields();
+            self.push(
+                struct_info::<T>(),
+                T::RUNTIME,
+                Some(RustType { id: TypeId::of::<T>(), complete }),
+            )
+        });
         self.by_type.insert(TypeId::of::<T>(), id);
+        self.wanted.push((id, plugin));
         id
+    }
+
+    /// Marks the components so far as those that Levelsmith itself brings.
+    pub fn mark_built_in(&mut self) {
+        self.built_in = self.components.len();
+    }
+
+    /// Whether Levelsmith itself brings `component`, and not a game or a schema file.
+    pub fn is_built_in(&self, component: ComponentId) -> bool {
+        component.index() < self.built_in
+    }
+
+    /// Whether a project can free the name of `component` by turning plug-ins off.
+    pub(crate) fn can_turn_off(&self, component: ComponentId) -> bool {
+        self.wanted.iter().all(|(id, plugin)| *id != component || self.is_optional(*plugin))
+    }
+
+    /// Whether the name of `T` means `T` in files: it is added, on, and not replaced.
+    pub fn means<T: Component>(&self) -> bool {
+        self.id_of_type(TypeId::of::<T>()).is_some_and(|id| self.by_name.get(T::NAME) == Some(&id))
+    }
+
+    /// Gives each name to the last component that has it and is on. Those that are off keep their
+    /// ids, so that a running game can go from one version of its project to the next.
+    pub(super) fn give_names(&mut self) {
+        let compiled = self.wanted.iter().filter(|(_, plugin)| self.is_on(*plugin));
+        let described = self.components.iter().filter(|it| it.is_described()).map(|it| it.id);
+        let mut ids: Vec<_> = compiled.map(|(id, _)| *id).chain(described).collect();
+        ids.sort_unstable();
+        self.by_name = ids.into_iter().map(|id| (self[id].name().clone(), id)).collect();
     }
 
     /// Adds a component that has no Rust type, unless its name is taken.
@@ -115,8 +162,8 @@ impl Catalog {
     /// Removes the described components. They come last, so the others keep their ids.
     pub fn forget_described(&mut self) {
         if self.components.last().is_some_and(ComponentSchema::is_described) {
-            self.components.retain(|component| !component.is_described());
-            self.by_name = self.components.iter().map(|it| (it.name().clone(), it.id)).collect();
+            self.components.retain(|it| !it.is_described());
+            self.give_names();
         }
     }
 

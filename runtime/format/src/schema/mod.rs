@@ -11,6 +11,7 @@ mod header;
 mod identifiers;
 mod info;
 pub(crate) mod migrate;
+mod plugins;
 mod read;
 mod read_grid;
 
@@ -23,6 +24,7 @@ pub(crate) use header::{read_header, read_version};
 pub use identifiers::Identifiers;
 pub use info::{FieldInfo, Handle, Kind, StructInfo, given_fields, struct_info};
 pub use levelsmith_derive::{Component, Field};
+pub use plugins::PluginId;
 pub(crate) use read::AssetUse;
 pub use read::Reader;
 pub(crate) use read_grid::{CELLS_APART, read_grid};

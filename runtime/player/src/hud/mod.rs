@@ -1,62 +1,51 @@
-//! What is drawn over a running game: bars, weapons, prompts and messages.
+//! Draws the [`Hud`] that a game's plug-ins fill in.
 
 mod notices;
 mod status;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
-use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{Health, Player};
 use levelsmith_runtime::render::NodeId;
-use levelsmith_runtime::sim::{Entity, Game, World};
+use levelsmith_runtime::render::hud::Hud;
+use levelsmith_runtime::sim::{Game, World};
 pub(crate) use notices::paint_ending_hint;
 
+use crate::backend::color32;
 use crate::{EguiBackend, Screen};
 
 const INK: Color32 = Color32::from_rgb(14, 11, 28);
 const PAPER: Color32 = Color32::from_rgb(243, 233, 207);
 const GOLD: Color32 = Color32::from_rgb(255, 203, 77);
 const RED: Color32 = Color32::from_rgb(220, 63, 76);
-const BLUE: Color32 = Color32::from_rgb(64, 163, 227);
 
 /// Draws the HUD of `game` over the area of `screen`, after `backend` has drawn its world.
 ///
 /// It follows from the game's state alone, so it is right at any tick of a timeline.
 pub fn paint_hud(painter: &Painter, screen: &Screen, game: &Game, backend: &mut EguiBackend) {
     let world = game.world();
-    paint_status(painter, screen, world, backend);
-    if let Some(player) = world.player() {
-        pick_up_prompt(painter, screen, world, player);
+    let hud = world.hud();
+    entity_bars(painter, screen, &hud, backend);
+    status::paint(painter, screen.area(), world.project(), &hud, backend);
+    for (position, text) in &hud.prompts {
+        label(painter, screen.pos(*position), Align2::CENTER_TOP, text, 13.0, GOLD);
     }
-    notices::paint(painter, screen.area(), game);
+    notices::paint(painter, screen.area(), game, &hud);
 }
 
-/// The bars and weapons of the HUD, without the prompts and notices that would cover the level.
+/// The bars and slots of the HUD, without the prompts and notices that would cover the level.
 pub fn paint_status(painter: &Painter, screen: &Screen, world: &World, backend: &mut EguiBackend) {
-    wounds(painter, screen, world, backend);
-    if let Some(player) = world.player() {
-        status::paint(painter, screen.area(), world, player, backend);
-    }
+    let hud = world.hud();
+    entity_bars(painter, screen, &hud, backend);
+    status::paint(painter, screen.area(), world.project(), &hud, backend);
 }
 
-/// A small bar over each thing that was hurt lately.
-fn wounds(painter: &Painter, screen: &Screen, world: &World, backend: &EguiBackend) {
-    const SHOWN_TICKS: u64 = 180;
-    for (entity, health) in &mut world.query::<(Entity, &Health)>().without::<&Player>() {
-        if health.was_hit_within(SHOWN_TICKS, world.tick())
-            && let Some(node) = backend.nodes().get(NodeId::sprite(entity))
-        {
+fn entity_bars(painter: &Painter, screen: &Screen, hud: &Hud, backend: &EguiBackend) {
+    for (entity, shown) in &hud.entity_bars {
+        if let Some(node) = backend.nodes().get(NodeId::sprite(*entity)) {
             let body = screen.rect(node.bounds);
             let size = vec2(body.width().clamp(24.0, 96.0), 6.0);
             let area = Rect::from_center_size(body.center_top() - vec2(0.0, 6.0), size);
-            bar(painter, area, health.current / health.max, RED);
+            bar(painter, area, shown.amount / shown.capacity, color32(shown.color));
         }
-    }
-}
-
-fn pick_up_prompt(painter: &Painter, screen: &Screen, world: &World, player: Entity) {
-    if let Some(at) = world.weapon_in_reach(player).and_then(|weapon| world.placement(weapon)) {
-        let below = screen.pos(at.position - Vec2::Y * 18.0);
-        label(painter, below, Align2::CENTER_TOP, "E  pick up", 13.0, GOLD);
     }
 }
 

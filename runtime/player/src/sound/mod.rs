@@ -12,7 +12,7 @@ use kira::backend::Backend;
 use kira::sound::static_sound::{StaticSoundData, StaticSoundSettings};
 use kira::{AudioManager, AudioManagerSettings, Decibels, Frame, Panning};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{CameraView, Cue};
+use levelsmith_runtime::basics::{CameraView, Cue};
 use levelsmith_runtime::project::{Project, Sound};
 use levelsmith_runtime::schema::{AssetKind, SoundName};
 use levelsmith_runtime::sim::World;

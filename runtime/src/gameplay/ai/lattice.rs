@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use crate::Rect;
-use crate::gameplay::collision::{Convex, Obstacles, Solid};
+use crate::basics::collision::{Convex, Obstacles, Solid};
 
 /// The ways from a point of the lattice to its neighbours.
 pub(in crate::gameplay) const STRAIGHT: [IVec2; 4] =

@@ -5,9 +5,9 @@ use glam::Vec2;
 use super::field::Answer;
 use super::ways::{Goal, Ways};
 use super::{Behavior, Enemy, Lattice};
-use crate::gameplay::collision::{Obstacles, area_of};
-use crate::gameplay::effects::noise;
-use crate::gameplay::input::turn;
+use crate::basics::collision::{Obstacles, area_of};
+use crate::basics::noise;
+use crate::gameplay::player::turn;
 use crate::gameplay::{
     Delivery, Facing, FireMode, Health, Input, Movement, Player, Transform, Weapon,
 };

@@ -9,12 +9,14 @@ use glam::Vec2;
 pub(super) use lattice::{Lattice, STRAIGHT};
 
 use super::{Input, priority};
+use crate::replay::TrailKind;
 use crate::schema::{Component, Field, Registry};
 use crate::sim::{Entity, Figure, Guide, GuideKind, Remark, System, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Enemy>().explained_by(explain).outlined_by(outline);
     registry.system(System::new("ai", priority::AI, mind::think));
+    registry.trail::<Enemy>(TrailKind::Other);
 }
 
 /// How an enemy fights.

@@ -7,8 +7,8 @@ use glam::{IVec2, Vec2};
 use hecs::Or;
 
 use super::{Door, Encounter, Exit, Key, Opening, Spawner, Trigger, exit, pickup};
+use crate::basics::collision::{Convex, Obstacles, Solid, area_of};
 use crate::gameplay::ai::{Lattice, STRAIGHT};
-use crate::gameplay::collision::{Convex, Obstacles, Solid, area_of};
 use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
 use crate::scene::{Edit, FieldPath};
@@ -17,7 +17,9 @@ use crate::sim::{Entity, World};
 use crate::{Fix, Rect};
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.check_structure(players_are_ready).check_structure(goals_can_be_reached);
+    // A prefab need not have a player, and its player need not be armed.
+    registry.check_scene(players_are_ready);
+    registry.check_structure(players_are_free).check_structure(goals_can_be_reached);
 }
 
 fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding {
@@ -27,13 +29,13 @@ fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding
 
 fn players_are_ready(world: &World) -> Vec<Finding> {
     let players = world.in_order::<&Player>();
-    if players.is_empty() {
+    // A game whose own component is called `Player` has its own idea of one.
+    if players.is_empty() && world.registry().means::<Player>() {
         let message = "there is no player: no entity has a `Player` component";
         return vec![
             Finding::new(Severity::Warning, message).mended_by([Fix::Place("knight".into())]),
         ];
     }
-    let walls = Obstacles::walls(world);
     let mut findings = Vec::new();
     for player in players {
         let mut warn = |trail, text, fixes: Vec<Fix>| {
@@ -55,18 +57,21 @@ fn players_are_ready(world: &World) -> Vec<Finding> {
                 vec![Fix::Place("handgun".into()), Fix::edit("Add Unarmed", unarmed)],
             );
         }
-        let is_other = |wall: &Solid| wall.root != Some(player);
-        let is_stuck = |body: &Convex| walls.overlap(body, is_other).is_some();
-        if let Some(body) = area_of(world, player).filter(is_stuck) {
-            let fix = way_out(&body, is_stuck).and_then(|offset| move_by(world, player, offset));
-            warn(
-                &["Transform", "position"],
-                "the player {} starts inside a wall",
-                Vec::from_iter(fix),
-            );
-        }
     }
     findings
+}
+
+fn players_are_free(world: &World) -> Vec<Finding> {
+    let stuck = |player: Entity| {
+        let walls = Obstacles::walls(world);
+        let is_other = |wall: &Solid| wall.root != Some(player);
+        let is_stuck = |body: &Convex| walls.overlap(body, is_other).is_some();
+        let body = area_of(world, player).filter(is_stuck)?;
+        let fix = way_out(&body, is_stuck).and_then(|offset| move_by(world, player, offset));
+        let text = "the player {} starts inside a wall";
+        Some(warning(world, player, &["Transform", "position"], text).mended_by(fix))
+    };
+    world.in_order::<&Player>().into_iter().filter_map(stuck).collect()
 }
 
 /// The shortest of a few straight moves that frees `body`.

@@ -1,8 +1,8 @@
 //! Doors.
 
 use super::{Encounter, Keyring, Progress, Trigger, players, visitor};
+use crate::basics::collision::area_of;
 use crate::gameplay::Collider;
-use crate::gameplay::collision::area_of;
 use crate::gameplay::events::{DoorMoved, PickedUp};
 use crate::schema::{Component, EntityId, Field, Registry, TextureName};
 use crate::sim::{Entity, Event, Remark, World};
@@ -14,6 +14,7 @@ const LOCKED: &str = "Locked. Find the key.";
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Door>().explained_by(explain);
+    registry.passable(|door: &Door| door.open);
 }
 
 /// What opens a door. A Trigger or an Encounter opens any.

@@ -3,8 +3,9 @@
 use glam::Vec2;
 
 use super::{Departure, Progress, players, range_guide, visitor, zone};
-use crate::gameplay::collision::Convex;
+use crate::basics::collision::Convex;
 use crate::gameplay::events::Exited;
+use crate::replay::MarkKind;
 use crate::schema::{Component, Registry, SceneName};
 use crate::sim::{Entity, Remark, World};
 
@@ -13,6 +14,7 @@ pub(super) fn register(registry: &mut Registry) {
         .component::<Exit>()
         .explained_by(explain)
         .outlined_by(|world, entity| range_guide(area(world, entity).map(|area| area.figure())));
+    registry.mark(MarkKind::Departure, "was taken", |exited: Exited| exited.entity);
 }
 
 /// Takes a player who steps into it to another scene, with its health, mana, keys and weapons.

@@ -13,13 +13,13 @@ pub use door::{Door, Opening};
 pub use exit::Exit;
 use glam::Vec2;
 pub use pickup::{Key, Keyring, Pickup};
+use progress::Departure;
 pub use progress::Progress;
-pub(crate) use progress::{Carried, Departure};
 pub use spawner::{Spawner, Wave};
 pub use trigger::{Encounter, Trigger};
 
-use super::collision::{Convex, area_of, zone};
 use super::{Player, priority, range_guide};
+use crate::basics::collision::{Convex, area_of, zone};
 use crate::schema::Registry;
 use crate::sim::{Entity, System, World};
 
@@ -29,6 +29,7 @@ pub(super) fn register(registry: &mut Registry) {
     pickup::register(registry);
     spawner::register(registry);
     exit::register(registry);
+    progress::register(registry);
     checks::register(registry);
     wiring::register(registry);
     let systems: [(_, fn(&mut World)); 6] = [

@@ -4,8 +4,8 @@ use glam::Vec2;
 use hecs::Or;
 
 use super::{players, visitor};
-use crate::gameplay::collision::{Convex, area_of};
-use crate::gameplay::effects::{self, BurstKind};
+use crate::basics::collision::{Convex, area_of};
+use crate::gameplay::bursts::{self, BurstKind};
 use crate::gameplay::events::PickedUp;
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::{Health, Mana, Weapon};
@@ -74,7 +74,7 @@ fn take(world: &mut World, player: Entity, item: Entity, area: &Convex) {
         world.insert(player, ring);
     }
     world.emit(PickedUp { entity: world.id(player), item: id, is_key });
-    effects::burst(world, BurstKind::Sparkle, area.bounds().center(), Vec2::Y);
+    bursts::burst(world, BurstKind::Sparkle, area.bounds().center(), Vec2::Y);
     for part in world.derived::<Family>().tree(world, item) {
         world.despawn(part);
     }

@@ -1,11 +1,55 @@
 //! How a run stands, and what a player takes from one level to the next.
 
 use super::{Keyring, exit};
+use crate::gameplay::events::Restarted;
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::{CameraView, EquippedWeapon, Health, Mana, Metrics, Transform, Weapon};
 use crate::scene::Blueprint;
-use crate::schema::{EntityId, Field, SceneName};
-use crate::sim::{Entity, World};
+use crate::schema::{EntityId, Field, Registry, SceneName};
+use crate::sim::{Entity, Game, World};
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.after_tick(change_level);
+    registry.victory(|world| world.resource::<Progress>().won_at);
+}
+
+/// Follows the exit that was taken, or restarts the level a while after the last player's death.
+fn change_level(game: &mut Game) {
+    let world = game.world_mut();
+    let departure = world.change_resource(|progress: &mut Progress| progress.departure.take());
+    let died_at = world.change_resource(|progress: &mut Progress| progress.died_at);
+    if let Some(departure) = departure {
+        depart(game, &departure);
+    } else if died_at.is_some_and(|tick| world.tick() >= tick + Progress::RESTART_TICKS) {
+        world.emit(Restarted {});
+        game.restart();
+        arrive(game, true);
+    }
+}
+
+fn depart(game: &mut Game, departure: &Departure) {
+    match game.enter(&departure.scene) {
+        Ok(left) => {
+            // The player has the same again after a restart.
+            game.keep(Carried::pack(&left, departure));
+            arrive(game, false);
+        }
+        Err(problems) => {
+            log::warn!("an exit leads nowhere: {}", problems.first());
+            Progress::announce(game.world_mut(), &problems.first().to_string());
+        }
+    }
+}
+
+fn arrive(game: &mut Game, is_restart: bool) {
+    let kept = game.kept::<Option<Carried>>();
+    let world = game.world_mut();
+    let tick = world.tick();
+    world.change_resource(|progress: &mut Progress| progress.entered_at = tick);
+    if let Some(Some(carried)) = kept.as_deref() {
+        carried.unpack(world, is_restart);
+    }
+}
 
 /// How a run stands in the current level: a resource.
 #[derive(Field, Clone, Debug, Default, PartialEq)]
@@ -35,7 +79,7 @@ pub(crate) struct Departure {
 
 impl Progress {
     /// How long after the last player's death the level restarts.
-    pub(crate) const RESTART_TICKS: u64 = 120;
+    const RESTART_TICKS: u64 = 120;
 
     pub(crate) fn announce(world: &mut World, message: &str) {
         let tick = world.tick();
@@ -53,7 +97,7 @@ impl Progress {
 }
 
 /// A player as it went through an exit.
-pub(crate) struct Carried {
+struct Carried {
     /// The player, then all that hangs from it or is held by it.
     entities: Vec<Blueprint>,
     /// Which of those are its weapons, or parts of them.

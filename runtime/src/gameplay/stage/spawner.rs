@@ -6,9 +6,9 @@ use glam::Vec2;
 
 use super::range_guide;
 use crate::Rect;
+use crate::basics::collision::{Convex, Obstacles};
 use crate::gameplay::Transform;
-use crate::gameplay::collision::{Convex, Obstacles};
-use crate::gameplay::effects::{self, BurstKind};
+use crate::gameplay::bursts::{self, BurstKind};
 use crate::gameplay::events::Spawned;
 use crate::limits::MAX_SPAWNING_ENTITIES;
 use crate::schema::{Component, EntityId, Field, PrefabName, Registry};
@@ -122,7 +122,7 @@ pub(super) fn run(world: &mut World) {
                 world.join_layer(made, world.layer_entity(entity));
                 spawner.alive.push(world.id(made));
                 world.emit(Spawned { entity: world.id(made), spawner: world.id(entity) });
-                effects::burst(world, BurstKind::Summon, position, Vec2::Y);
+                bursts::burst(world, BurstKind::Summon, position, Vec2::Y);
             }
             (spawner.spawned, spawner.wait) =
                 (spawner.spawned + 1, ticks_in(spawner.interval.into()));

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Owner, Projectile, Weapon, WeaponKind, equip, pose_held_by};
 use crate::gameplay::damage::Blow;
-use crate::gameplay::input::{aim_of, side_of};
+use crate::gameplay::player::{aim_of, side_of};
 use crate::gameplay::{EquippedWeapon, Facing, Player, Side, Sprite, Transform, Velocity};
 use crate::sim::{Entity, World};
 

@@ -3,9 +3,9 @@
 use glam::Vec2;
 
 use super::Projectile;
-use crate::gameplay::collision::{Obstacles, Probe, Solid};
-use crate::gameplay::effects::{self, BurstKind};
-use crate::gameplay::movement::step_of;
+use crate::basics::Step;
+use crate::basics::collision::{Obstacles, Probe, Solid};
+use crate::gameplay::bursts::{self, BurstKind};
 use crate::gameplay::{Health, Metrics, Transform, Velocity};
 use crate::sim::{Entity, Identity, World};
 use crate::{Rect, parallel};
@@ -15,7 +15,7 @@ impl Projectile {
     #[inline]
     fn leg(&self, velocity: Vec2) -> (Vec2, f32) {
         const SPENT: f32 = 0.01;
-        let step = step_of(velocity);
+        let step = Step::distance_at(velocity);
         let length = (step.x * step.x + step.y * step.y).sqrt();
         match self.range_left - length {
             left if left > SPENT => (step, left),
@@ -135,7 +135,7 @@ fn sweep(
         };
         let at = from + motion * contact.fraction;
         let Some(target) = solid.entity.filter(|target| world.has::<Health>(*target)) else {
-            effects::burst(world, BurstKind::Ricochet, at, contact.normal);
+            bursts::burst(world, BurstKind::Ricochet, at, contact.normal);
             return None;
         };
         if shot.blow.land(world, target, at, heading) && shot.blow.scores && shot.pierced.is_empty()

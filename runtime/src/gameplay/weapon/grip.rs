@@ -5,11 +5,11 @@ use hecs::{EntityRef, Or, Without};
 
 use super::{EquippedWeapon, Owner, Weapon};
 use crate::gameplay::hierarchy::Family;
-use crate::gameplay::input::aim_of;
+use crate::gameplay::player::aim_of;
 use crate::gameplay::{Facing, Input, Mana, Parent, Side, Sprite, Transform};
 use crate::project::Project;
 use crate::scene::Blueprint;
-use crate::schema::{EntityId, Field, Record, Value};
+use crate::schema::{EntityId, Field, Record, Registry, Value};
 use crate::sim::{Among, Derived, Entity, World};
 
 type Wielded<'a> = (&'a Weapon, &'a Owner, &'a Facing, &'a Transform);
@@ -42,7 +42,7 @@ impl Derived for Holdings {
         Self(world.in_order::<Wielded>().into_iter().map(holding).collect())
     }
 
-    fn depends_on(entity: EntityRef<'_>) -> bool {
+    fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
         entity.has::<Owner>()
     }
 }

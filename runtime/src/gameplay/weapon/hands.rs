@@ -6,8 +6,8 @@ use super::{EquippedWeapon, Owner, Weapon};
 use crate::gameplay::events::{Dropped, PickedUp, Switched};
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::{Facing, Input, Parent, Sprite, Transform};
-use crate::schema::{Component, EntityId};
-use crate::sim::{Entity, World};
+use crate::schema::{Component, EntityId, Registry};
+use crate::sim::{Action, Entity, PadButton, World};
 
 /// How near a weapon on the floor must be to be picked up.
 const REACH: f32 = 28.0;
@@ -22,6 +22,17 @@ pub(super) struct HeldButtons {
     drop_weapon: bool,
     /// `Input.pick_up`.
     pick_up: bool,
+}
+
+pub(in crate::gameplay) fn bind_buttons(registry: &mut Registry) {
+    let switch = Action::new("switch_weapon", &["Q"]).on_gamepad(&[PadButton::North]);
+    registry.button(switch, |input| &mut input.switch_weapon);
+    let pick_up = Action::new("pick_up", &["E"]).on_gamepad(&[PadButton::South]);
+    registry.button(pick_up, |input| &mut input.pick_up);
+    let drop = Action::new("drop_weapon", &["X"]).on_gamepad(&[PadButton::East]);
+    registry.button(drop, |input| &mut input.drop_weapon);
+    let reload = Action::new("reload", &["R"]).on_gamepad(&[PadButton::West]);
+    registry.button(reload, |input| &mut input.reload);
 }
 
 pub(super) fn handle(world: &mut World) {

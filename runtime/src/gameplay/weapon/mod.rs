@@ -13,16 +13,18 @@ mod system;
 pub use data::{Delivery, FireMode, Weapon, WeaponKind};
 use glam::Vec2;
 pub(super) use grip::pose_held_by;
-pub(super) use hands::{equip, let_go};
+pub(super) use hands::{bind_buttons, equip, let_go};
 pub use projectile::Projectile;
 
+use super::events::Fired;
 use super::priority;
+use crate::replay::{MarkKind, TrailKind};
 use crate::schema::{Component, EntityId, Registry};
-use crate::sim::System;
+use crate::sim::{Link, LinkKind, System};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Weapon>().explained_by(insight::explain).outlined_by(insight::outline);
-    registry.component::<Weapon>().prepare = Some(grip::note_turn);
+    registry.component::<Weapon>().prepared_by(grip::note_turn);
     registry.component::<Owner>();
     registry.component::<EquippedWeapon>();
     registry.component::<Projectile>();
@@ -32,6 +34,12 @@ pub(super) fn register(registry: &mut Registry) {
         .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(grip::pose));
     registry.system(System::new("projectile", priority::PROJECTILE, flight::fly));
     registry.check_structure(insight::check);
+    registry.self_propelled::<Projectile>();
+    registry.trail::<Projectile>(TrailKind::Fleeting);
+    registry.mark(MarkKind::Action, "fired", |fired: Fired| fired.weapon);
+    // From the weapon, so that shots go through the cursor.
+    registry
+        .aim_origin(|world, owner| Some(world.placement(world.weapons_of(owner)[0]?)?.position));
 }
 
 /// Puts the weapon in another entity's hand. A weapon without this lies on the floor.
@@ -47,6 +55,15 @@ pub struct Owner {
 impl Default for Owner {
     fn default() -> Self {
         Self { owner: EntityId::default(), offset: Vec2::new(20.0, -5.0) }
+    }
+}
+
+impl Link for Owner {
+    const KIND: LinkKind = LinkKind::HeldBy;
+    const FIELD: &str = "owner";
+
+    fn target(&self) -> &EntityId {
+        &self.owner
     }
 }
 

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::Weapon;
 use super::grip::Grip;
-use crate::gameplay::collision::{Convex, Obstacles, area_of};
+use crate::basics::collision::{Convex, Obstacles, area_of};
 use crate::gameplay::damage::Blow;
 use crate::gameplay::{Health, Metrics};
 use crate::sim::{Entity, World};

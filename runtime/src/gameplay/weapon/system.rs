@@ -2,7 +2,6 @@
 
 use super::grip::{FreeHolder, Grip, Holding, Holdings, Placed, put_in_hand};
 use super::{Delivery, FireMode, Owner, Weapon, projectile, strike};
-use crate::gameplay::camera::shake;
 use crate::gameplay::damage::Blow;
 use crate::gameplay::events::{Fired, Reloading};
 use crate::gameplay::{Mana, Metrics, Player};
@@ -157,7 +156,7 @@ fn fire(world: &mut World, entity: Entity, grip: &Grip, charge: f32, scores: boo
         metrics.attempts += if scores { attempts.into() } else { 0 };
     });
     if weapon.shake > 0.0 && world.has::<Player>(grip.owner) {
-        shake(world, weapon.shake);
+        world.shake_camera(weapon.shake);
     }
     let blow = Blow { scores, ..Blow::by(world, grip.owner, weapon.damage, weapon.knockback) };
     match weapon.delivery {

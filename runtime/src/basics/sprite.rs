@@ -2,10 +2,10 @@
 
 use glam::Vec2;
 
-use super::{Facing, Projectile, Side, Velocity, priority};
+use super::{Facing, Side, Velocity, priority};
 use crate::schema::{Color, Component, Field, Registry, TextureName};
-use crate::sim::{Among, System, World};
 pub use crate::tiles::Region;
+use crate::world::{Among, System, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Sprite>();
@@ -102,7 +102,8 @@ impl Sprite {
 
 fn mirror(world: &mut World, among: Among<'_>) {
     type Turning<'a> = (&'a mut Sprite, hecs::Or<&'a Facing, &'a Velocity>);
-    world.each::<hecs::Without<Turning, &Projectile>>(among, |(sprite, heading)| {
+    let turns = |it: hecs::EntityRef<'_>| (!world.registry().is_self_propelled(it)).then_some(());
+    world.each_by_plan::<Turning, _>(among, turns, |(), _, (sprite, heading)| {
         let (facing, velocity) = heading.split();
         let by_facing = facing.map(|facing| facing.facing == Side::Left);
         let by_motion =

@@ -7,7 +7,7 @@ use super::folding::{Folding, rough_cells};
 use super::vicinity::Vicinity;
 use crate::Rect;
 use crate::cells::Cells;
-use crate::sim::Entity;
+use crate::world::Entity;
 
 const CELL: f32 = 64.0;
 
@@ -16,7 +16,7 @@ const MOST_CELLS: u64 = 1024;
 
 /// One convex piece of something solid.
 #[derive(Clone, Debug)]
-pub(in crate::gameplay) struct Solid {
+pub(crate) struct Solid {
     pub shape: Convex,
     /// Holds the shape, wherever it may move while the grid is in use.
     pub bounds: Rect,
@@ -32,7 +32,7 @@ impl Solid {
     }
 }
 
-pub(in crate::gameplay) struct Grid {
+pub(crate) struct Grid {
     pub solids: Vec<Solid>,
     /// The smallest upright rectangle round them, if there are any.
     pub extent: Option<Rect>,

@@ -5,11 +5,11 @@ use hecs::EntityRef;
 
 use super::Convex;
 use crate::Rect;
-use crate::gameplay::{Input, Owner, Transform, Velocity};
+use crate::basics::{Input, Transform, Velocity};
 use crate::schema::{Component, Field, Registry};
-use crate::sim::{Entity, Figure, Guide, GuideKind, Remark, World};
+use crate::world::{Entity, Figure, Guide, GuideKind, Remark, World};
 
-pub(in crate::gameplay) fn register(registry: &mut Registry) {
+pub(crate) fn register(registry: &mut Registry) {
     registry.component::<Collider>().outlined_by(outline).explained_by(explain);
 }
 
@@ -83,7 +83,7 @@ impl Collider {
     }
 
     /// The shape of a collider that moves: upright, and with any hollows filled.
-    pub(in crate::gameplay) fn body(&self, placement: Transform) -> Convex {
+    pub(crate) fn body(&self, placement: Transform) -> Convex {
         self.whole(Transform { rotation: 0.0, ..placement })
     }
 
@@ -100,17 +100,20 @@ impl Collider {
 }
 
 /// Whether the entity can move by itself, or in a hand.
-pub(in crate::gameplay) fn moves(entity: EntityRef<'_>) -> bool {
-    entity.has::<Input>() || entity.has::<Velocity>() || entity.has::<Owner>()
+pub(crate) fn moves(entity: EntityRef<'_>, registry: &Registry) -> bool {
+    entity.has::<Input>() || entity.has::<Velocity>() || registry.hold_on(entity).is_some()
 }
 
 /// Whether the entity moves, or anything that it hangs from does.
 pub(super) fn is_mobile(world: &World, entity: Entity) -> bool {
-    world.lineage(entity).filter_map(|entity| world.view(entity)).any(moves)
+    world
+        .lineage(entity)
+        .filter_map(|entity| world.view(entity))
+        .any(|it| moves(it, world.registry()))
 }
 
 /// What `entity` covers: its collider, or else just its position.
-pub(in crate::gameplay) fn area_of(world: &World, entity: Entity) -> Option<Convex> {
+pub(crate) fn area_of(world: &World, entity: Entity) -> Option<Convex> {
     let view = world.view(entity)?;
     let placement = world.placement_of(view)?;
     Some(match view.get::<&Collider>() {
@@ -145,7 +148,7 @@ fn explain(world: &World, entity: Entity) -> Vec<Remark> {
 }
 
 /// The rectangle of `size` that turns and scales with `entity`.
-pub(in crate::gameplay) fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
+pub(crate) fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
     let at = world.placement(entity)?;
     Some(if at.rotation == 0.0 {
         Convex::Box(Rect::centered(at.position, size * at.scale))

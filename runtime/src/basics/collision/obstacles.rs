@@ -3,21 +3,39 @@
 use std::sync::Arc;
 
 use glam::Vec2;
-use hecs::{EntityRef, Or, Satisfies, With};
+use hecs::EntityRef;
 
 use super::collider::is_mobile;
 use super::convex::Contact;
 use super::vicinity::{Spot, Vicinity};
 use super::{Collider, Convex, Grid, Solid, moves};
 use crate::Rect;
-use crate::gameplay::{Door, Input, Owner, Parent, Transform, Velocity};
-use crate::sim::{Derived, Entity, Identity, World};
+use crate::basics::{Parent, Transform};
+use crate::schema::{Component, Registry};
 use crate::tiles::{self, TileLayer};
+use crate::world::{Derived, Entity, Identity, World};
 
 /// How far a body may sink into a wall before it counts, which covers rounding errors.
 pub(super) const SLACK: f32 = 1.0 / 64.0;
 
-/// The solid tiles. Movement, shots, sight, path finding and the level checks all see these.
+/// A component by which a `Collider` may be turned off.
+struct Passable {
+    is_on: fn(EntityRef<'_>) -> bool,
+    lets_through: Box<dyn Fn(EntityRef<'_>) -> bool + Send + Sync>,
+}
+
+impl Registry {
+    /// The `Collider` of an entity with a `T` blocks nothing while `lets_through` says so. Call
+    /// [`World::touch`] when that changes.
+    pub fn passable<T: Component>(&mut self, lets_through: fn(&T) -> bool) -> &mut Self {
+        self.hook(Passable {
+            is_on: |entity| entity.has::<T>(),
+            lets_through: Box::new(move |it| it.get::<&T>().is_some_and(|it| lets_through(&it))),
+        })
+    }
+}
+
+/// The solid tiles. Movement, sight, path finding and the level checks all see these.
 struct Terrain(Grid);
 
 impl Derived for Terrain {
@@ -26,7 +44,7 @@ impl Derived for Terrain {
         Self(Grid::new(shapes.map(|shape| Solid::new(shape, None, None)).collect()))
     }
 
-    fn depends_on(entity: EntityRef<'_>) -> bool {
+    fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
         entity.has::<TileLayer>()
     }
 }
@@ -40,12 +58,19 @@ struct Statics {
 
 impl Derived for Statics {
     fn build(world: &World) -> Self {
-        let (mut solids, mut carried) = (Vec::new(), Vec::new());
+        let registry = world.registry();
+        let passables = registry.hooks();
+        let mut solids = Vec::new();
+        let mut carried = Vec::new();
         for entity in world.in_order::<(&Collider, &Transform)>() {
-            let Some(view) = world.view(entity).filter(|view| !moves(*view)) else { continue };
+            let Some(view) = world.view(entity).filter(|view| !moves(*view, registry)) else {
+                continue;
+            };
             if is_mobile(world, entity) {
                 carried.push(entity);
-            } else if let Some((collider, placement)) = solid_collider(world, view) {
+            } else if let Some((collider, placement)) =
+                solid_collider(world, view, passables.clone())
+            {
                 let root = Some(world.root(entity));
                 let pieces = collider.pieces(placement).into_iter();
                 solids.extend(pieces.map(|shape| Solid::new(shape, Some(entity), root)));
@@ -54,50 +79,58 @@ impl Derived for Statics {
         Self { grid: Grid::new(solids), carried }
     }
 
-    fn depends_on(entity: EntityRef<'_>) -> bool {
-        entity.has::<Collider>() && !moves(entity)
+    fn depends_on(entity: EntityRef<'_>, registry: &Registry) -> bool {
+        entity.has::<Collider>() && !moves(entity, registry)
     }
 }
 
 fn solid_collider<'a>(
     world: &World,
     entity: EntityRef<'a>,
+    mut passables: impl Iterator<Item = &'a Passable>,
 ) -> Option<(hecs::Ref<'a, Collider>, Transform)> {
-    let is_open = entity.get::<&Door>().is_some_and(|door| door.open);
+    let is_open = passables.any(|passable| (passable.lets_through)(entity));
     Some((entity.get::<&Collider>().filter(|_| !is_open)?, world.placement_of(entity)?))
 }
 
 /// The colliders that move. Movement drops this cache on every tick.
-pub(in crate::gameplay) struct Bodies(Grid);
+pub(crate) struct Bodies(Grid);
 
 impl Derived for Bodies {
     fn build(world: &World) -> Self {
         Self(Grid::new(bodies(world)))
     }
 
-    fn depends_on(entity: EntityRef<'_>) -> bool {
+    fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
         entity.has::<Collider>()
     }
 }
 
 /// The colliders that move, as they stand now.
-pub(in crate::gameplay) fn bodies(world: &World) -> Vec<Solid> {
+pub(crate) fn bodies(world: &World) -> Vec<Solid> {
+    let registry = world.registry();
+    let passables = registry.hooks::<Passable>();
     let linked = |entity: Entity| {
-        let (collider, placement) = solid_collider(world, world.view(entity)?)?;
+        let (collider, placement) = solid_collider(world, world.view(entity)?, passables.clone())?;
         Some(Solid::new(collider.body(placement), Some(entity), Some(world.root(entity))))
     };
-    type Mover<'a> = Or<&'a Input, Or<&'a Velocity, &'a Owner>>;
-    type IsLinked<'a> = Satisfies<Or<&'a Door, Or<&'a Parent, &'a Owner>>>;
-    let mut movers =
-        world.query::<With<(Entity, &Identity, &Collider, &Transform, IsLinked), Mover>>();
+    let is_plain = |mover: EntityRef<'_>| {
+        !mover.has::<Parent>()
+            && registry.hold_on(mover).is_none()
+            && !passables.clone().any(|passable| (passable.is_on)(mover))
+    };
     let mut bodies = Vec::new();
-    for (entity, who, collider, at, is_linked) in &mut movers {
-        let body = match is_linked {
-            true => linked(entity),
-            false => Some(Solid::new(collider.body(*at), Some(entity), Some(entity))),
-        };
-        bodies.extend(body.map(|body| (who.order, body)));
-    }
+    world.each_by_plan::<(&Identity, &Collider, &Transform), _>(
+        None,
+        |entity| moves(entity, registry).then(|| is_plain(entity)),
+        |is_plain, entity, (who, collider, at)| {
+            let body = match is_plain {
+                true => Some(Solid::new(collider.body(*at), Some(entity), Some(entity))),
+                false => linked(entity),
+            };
+            bodies.extend(body.map(|body| (who.order, body)));
+        },
+    );
     bodies.sort_by_key(|(order, _)| *order);
     let statics = world.derived::<Statics>();
     let carried = statics.carried.iter().copied().filter_map(linked);
@@ -105,7 +138,7 @@ pub(in crate::gameplay) fn bodies(world: &World) -> Vec<Solid> {
 }
 
 /// What is in the way, as of when this was made.
-pub(in crate::gameplay) struct Obstacles {
+pub(crate) struct Obstacles {
     terrain: Arc<Terrain>,
     statics: Arc<Statics>,
     bodies: Option<Arc<Bodies>>,
@@ -118,7 +151,7 @@ impl World {
     }
 
     /// Whether such a wall lies on the straight line between two points.
-    pub(crate) fn has_wall_between(&self, from: Vec2, to: Vec2) -> bool {
+    pub fn has_wall_between(&self, from: Vec2, to: Vec2) -> bool {
         !Obstacles::walls(self).is_clear(Convex::point(from).bounds(), to - from, |_| true)
     }
 }
@@ -227,7 +260,7 @@ impl Obstacles {
 }
 
 /// Asks the obstacles about many small shapes, most of which meet nothing.
-pub(in crate::gameplay) struct Probe<'a> {
+pub(crate) struct Probe<'a> {
     obstacles: &'a Obstacles,
     vicinities: Vec<&'a Vicinity>,
 }

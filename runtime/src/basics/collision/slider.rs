@@ -6,7 +6,7 @@ use super::convex::Contact;
 use super::obstacles::{SLACK, swept};
 use super::{Convex, Grid, Obstacles, Solid};
 use crate::Rect;
-use crate::sim::Entity;
+use crate::world::Entity;
 
 impl Obstacles {
     /// How far `body` gets when it tries to move by `motion`, sliding along these walls and along

@@ -3,15 +3,12 @@
 
 use glam::Vec2;
 
-use super::priority;
-use crate::schema::{Color, Component, Field, Registry};
-use crate::sim::{System, World};
+use crate::schema::{Color, Component, Registry};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Light>();
     registry.component::<Shadow>();
     registry.component::<Particles>();
-    registry.system(System::new("fade bursts", priority::ANIMATION, fade));
 }
 
 /// Casts a pool of light on the floor and the walls round the entity.
@@ -87,56 +84,8 @@ impl Default for Particles {
     }
 }
 
-#[derive(Field, Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum BurstKind {
-    #[default]
-    Ricochet,
-    Hit,
-    Death,
-    Sparkle,
-    Summon,
-}
-
-/// Specks that fly out once.
-#[derive(Field, Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Burst {
-    pub kind: BurstKind,
-    pub position: Vec2,
-    /// The way that most of them go.
-    pub heading: Vec2,
-    pub tick: u64,
-}
-
-impl Burst {
-    pub const TICKS: u64 = 30;
-}
-
-/// The bursts that still show, oldest first: a resource.
-#[derive(Field, Clone, Debug, Default)]
-pub(crate) struct Bursts {
-    pub live: Vec<Burst>,
-}
-
-pub(super) fn burst(world: &mut World, kind: BurstKind, position: Vec2, heading: Vec2) {
-    // They are looks alone, and one more would be lost among so many.
-    const MOST: usize = 512;
-    let burst = Burst { kind, position, heading, tick: world.tick() };
-    world.change_resource(|bursts: &mut Bursts| {
-        if bursts.live.len() < MOST {
-            bursts.live.push(burst);
-        }
-    });
-}
-
-fn fade(world: &mut World) {
-    let tick = world.tick();
-    world.change_resource(|bursts: &mut Bursts| {
-        bursts.live.retain(|burst| tick - burst.tick < Burst::TICKS);
-    });
-}
-
 /// A number from 0 up to 1 that looks random and depends on `seed` alone.
-pub(crate) fn noise(seed: u64) -> f32 {
+pub fn noise(seed: u64) -> f32 {
     let bits = (seed ^ (seed >> 29)).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((bits ^ (bits >> 32)).wrapping_mul(0xd6e8_feb8_6659_fd93) >> 40) as f32 / (1 << 24) as f32
 }

@@ -5,7 +5,7 @@
 use glam::Vec2;
 
 use crate::Rect;
-use crate::sim::Figure;
+use crate::world::Figure;
 
 /// A shape without hollows.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use glam::Vec2;
 
 use super::{Input, Region, Velocity, priority};
 use crate::schema::{Component, Registry, TextureName};
-use crate::sim::{System, TICKS_PER_SECOND, World};
+use crate::world::{System, TICKS_PER_SECOND, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<AnimatedSprite>();
@@ -53,7 +53,7 @@ impl Default for AnimatedSprite {
 
 impl AnimatedSprite {
     /// Goes back to frame 0.
-    pub(crate) fn restart(&mut self) {
+    pub fn restart(&mut self) {
         (self.current_frame, self.elapsed) = (0, 0);
     }
 

@@ -3,10 +3,9 @@
 use glam::Vec2;
 use hecs::EntityRef;
 
-use super::Owner;
 use crate::limits::MAX_HIERARCHY_DEPTH;
 use crate::schema::{Component, EntityId, Registry};
-use crate::sim::{Entity, World};
+use crate::world::{Entity, Link, LinkKind, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Transform>();
@@ -72,6 +71,15 @@ pub struct Parent {
     pub parent: EntityId,
 }
 
+impl Link for Parent {
+    const KIND: LinkKind = LinkKind::Follows;
+    const FIELD: &str = "parent";
+
+    fn target(&self) -> &EntityId {
+        &self.parent
+    }
+}
+
 /// Moves the entity.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Velocity {
@@ -87,7 +95,7 @@ impl World {
     }
 
     /// The same for an entity that is looked up already. Most have no parent, and stop early.
-    pub(super) fn placement_of(&self, entity: EntityRef<'_>) -> Option<Transform> {
+    pub fn placement_of(&self, entity: EntityRef<'_>) -> Option<Transform> {
         let own = *entity.get::<&Transform>()?;
         let parent = entity.has::<Parent>().then(|| self.parent_placement(entity.entity()));
         Some(parent.flatten().map_or(own, |parent| parent.then(own)))
@@ -96,9 +104,10 @@ impl World {
     /// What the `Transform` of `entity` is relative to, unless that is the world.
     pub fn parent_placement(&self, entity: Entity) -> Option<Transform> {
         let above = |child: &Entity| {
-            // An owner places what it holds in world space.
             let view = self.view(*child)?;
-            self.entity(&view.get::<&Parent>().filter(|_| !view.has::<Owner>())?.parent)
+            let link = view.get::<&Parent>()?;
+            // What is held is placed in world space.
+            self.entity(&link.parent).filter(|_| self.registry().hold_on(view).is_none())
         };
         std::iter::successors(above(&entity), above)
             .take(MAX_HIERARCHY_DEPTH)

@@ -11,9 +11,9 @@ use crate::schema::{ComponentInfo, EntityId, Name, Registry, Value};
 
 /// A game's server, if it has one. A clone has none, since snapshots are not what clients watch.
 #[derive(Default)]
-pub(crate) struct Link(Option<Box<Server>>);
+pub(crate) struct Attachment(Option<Box<Server>>);
 
-impl Link {
+impl Attachment {
     pub fn to(server: Server) -> Self {
         Self(Some(Box::new(server)))
     }
@@ -43,7 +43,7 @@ impl Link {
     }
 }
 
-impl Clone for Link {
+impl Clone for Attachment {
     fn clone(&self) -> Self {
         Self(None)
     }

@@ -3,10 +3,9 @@
 use glam::Vec2;
 
 use super::collision::Obstacles;
-use super::effects::noise;
-use super::priority;
+use super::{noise, priority};
 use crate::schema::{Component, Field, Registry};
-use crate::sim::{Among, System, TICK_SECONDS, World};
+use crate::world::{Among, System, TICK_SECONDS, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Camera>();
@@ -75,12 +74,15 @@ impl CameraView {
     }
 }
 
-pub(super) fn shake(world: &mut World, distance: f32) {
-    world.change_resource(|view: &mut CameraView| view.tremor = view.tremor.max(distance));
+impl World {
+    /// Shakes the screen by up to `distance`, which dies down over a few ticks.
+    pub fn shake_camera(&mut self, distance: f32) {
+        self.change_resource(|view: &mut CameraView| view.tremor = view.tremor.max(distance));
+    }
 }
 
 fn target(world: &World) -> Option<(Vec2, Camera)> {
-    let entity = world.in_order::<&Camera>().first().copied().or_else(|| world.player())?;
+    let entity = world.in_order::<&Camera>().first().copied().or_else(|| world.controlled())?;
     let camera = world.get::<Camera>(entity).map(|camera| Camera::clone(&camera));
     Some((world.placement(entity)?.position, camera.unwrap_or_default()))
 }

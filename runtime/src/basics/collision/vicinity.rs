@@ -1,4 +1,4 @@
-//! A bitmap of the places near something solid. One bit tells most shots that they meet nothing.
+//! A bitmap of the places near something solid. One bit tells most small, fast things that they meet nothing.
 
 use glam::{IVec2, Vec2};
 

@@ -1,0 +1,47 @@
+//! The registries that a game starts from.
+
+#[cfg(feature = "gameplay")]
+use crate::gameplay;
+use crate::schema::Registry;
+use crate::{basics, imported, render, tiles, world};
+
+impl Registry {
+    /// The [`basics`], and the built-in game as the [optional](Self::optional_plugin) plug-in
+    /// `top_down`. Without the cargo feature `gameplay`, the basics alone.
+    pub fn standard() -> Self {
+        let mut registry = Self::engine();
+        // It goes first, since it puts the basics' components in their place among its own.
+        #[cfg(feature = "gameplay")]
+        registry.optional_plugin(gameplay::TOP_DOWN, gameplay::register);
+        basics::register(&mut registry);
+        registry.into_built_in()
+    }
+
+    /// The [`basics`] and no game: places, sprites, collision, the camera and input.
+    pub fn basics() -> Self {
+        let mut registry = Self::engine();
+        basics::register(&mut registry);
+        registry.into_built_in()
+    }
+
+    /// No components and no systems, for a game that gives the built-in names meanings of its own.
+    /// It can still use the built-in prefabs, and register single built-in components.
+    pub fn empty() -> Self {
+        #[allow(unused_mut)]
+        let mut registry = Self::engine();
+        #[cfg(feature = "gameplay")]
+        gameplay::register_data(&mut registry);
+        registry.into_built_in()
+    }
+
+    /// What every project has: layers, tiles, and how the basics' components are drawn.
+    fn engine() -> Self {
+        let mut registry = Self::blank();
+        world::register_checks(&mut registry);
+        registry.link::<basics::Parent>();
+        render::register(&mut registry);
+        tiles::register(&mut registry);
+        imported::register(&mut registry);
+        registry
+    }
+}
