@@ -7,7 +7,7 @@ use levelsmith_runtime::{Problem, Problems, files};
 use crate::writing::{Batch, Existing, Seal, WriteError};
 
 /// Files that were made from a level, and are yet to be written.
-#[derive(Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Output {
     files: Vec<(PathBuf, Seal, Vec<u8>)>,
     /// What they lack.

@@ -2,16 +2,15 @@
 
 use egui::{Context, Event, Key, Modifiers};
 
-use crate::commands::{self, Command};
 use crate::play::Run;
-use crate::workspace::Workspace;
+use crate::workspace::{Action, Call, Command, Subject, Workspace, ids};
 
 #[derive(Default)]
 pub struct Keyboard {
     /// Escape and Enter take the focus away before the frame sees them, yet were meant for the field.
     was_typing: bool,
     /// A command that waits one frame, for the field that was being typed in to hand its value over.
-    deferred: Option<&'static Command>,
+    deferred: Option<&'static str>,
 }
 
 impl Keyboard {
@@ -21,7 +20,7 @@ impl Keyboard {
         if ctx.current_pass_index() > 0 || !workspace.dialogs.is_empty() {
             return;
         }
-        self.deferred.take().inspect(|command| command.run(workspace));
+        workspace.perform(self.deferred.take().map(|id| Action::Run(id.into())));
         let is_typing = self.was_typing || ctx.text_edit_focused();
         for event in ctx.input(|input| input.events.clone()) {
             match event {
@@ -32,12 +31,14 @@ impl Keyboard {
                     let command = command_for(workspace, modifiers, key, is_typing);
                     if let Some(command) = command.filter(|command| !repeat || command.repeats) {
                         ctx.input_mut(|input| input.consume_key(modifiers, key));
-                        self.run(command, workspace);
+                        self.run(command.id, workspace);
                     }
                 }
-                Event::Copy if !is_typing => commands::COPY.run(workspace),
-                Event::Cut if !is_typing => commands::CUT.run(workspace),
-                Event::Paste(text) if !is_typing => commands::paste_text(workspace, text),
+                Event::Copy if !is_typing => run(ids::COPY, workspace),
+                Event::Cut if !is_typing => run(ids::CUT, workspace),
+                Event::Paste(text) if !is_typing => {
+                    run(Call::about(ids::PASTE, Subject::Text(text)), workspace)
+                }
                 _ => {}
             }
         }
@@ -47,15 +48,19 @@ impl Keyboard {
         self.was_typing = ctx.text_edit_focused() || ctx.any_popup_open();
     }
 
-    fn run(&mut self, command: &'static Command, workspace: &mut Workspace) {
+    fn run(&mut self, command: &'static str, workspace: &mut Workspace) {
         if workspace.ctx.text_edit_focused() {
             workspace.ctx.memory_mut(egui::Memory::stop_text_input);
             self.deferred = Some(command);
         } else {
-            command.run(workspace);
+            run(command, workspace);
         }
         workspace.ctx.request_repaint();
     }
+}
+
+fn run(command: impl Into<Call>, workspace: &mut Workspace) {
+    workspace.perform([Action::Run(command.into())]);
 }
 
 /// Function keys and Ctrl chords work everywhere. Plain keys belong first to a text field or the game.
@@ -64,14 +69,15 @@ fn command_for(
     modifiers: Modifiers,
     key: Key,
     is_typing: bool,
-) -> Option<&'static Command> {
+) -> Option<&Command> {
     use Key::{A, ArrowLeft, ArrowRight, Backspace, Delete, Y, Z};
     let is_function_key =
         key.name().strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
     let edits_text =
         is_typing && matches!(key, A | Y | Z | Backspace | Delete | ArrowLeft | ArrowRight);
     let is_taken = is_typing || workspace.tab().run().is_some_and(Run::is_playing);
-    commands::bound_to(modifiers, key)
+    workspace
+        .command_bound_to(modifiers, key)
         .filter(|_| is_function_key || modifiers.command && !edits_text || !is_taken)
 }
 
@@ -83,9 +89,9 @@ fn escape(workspace: &mut Workspace) {
         // It was for a drag in a panel.
     } else if let Some(run) = workspace.tab_mut().run_mut().filter(|run| run.is_playing()) {
         run.has_keyboard = false;
-    } else if !commands::SELECT_TOOL.is_checked(workspace) {
-        commands::SELECT_TOOL.run(workspace);
+    } else if *workspace.tool() != ids::SELECT_TOOL.into() {
+        workspace.perform([Action::TakeTool(ids::SELECT_TOOL.into())]);
     } else {
-        workspace.tab_mut().selection.clear();
+        workspace.perform([Action::Select(Vec::new())]);
     }
 }

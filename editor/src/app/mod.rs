@@ -1,14 +1,13 @@
 //! The editor's window: one frame, from input to actions.
 
-mod environment;
 mod keys;
 mod pacing;
+mod standard;
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::{Context, Ui, ViewportCommand};
-pub use environment::Environment;
 use keys::Keyboard;
 use levelsmith_player::Screen;
 use levelsmith_runtime::scene::Level;
@@ -16,16 +15,15 @@ use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::sim::World;
 use pacing::InputPacer;
 
-use crate::panels::{Panels, TimelineStrip};
-use crate::viewport::Viewport;
-use crate::workspace::{Actions, Settings, Tab, Workspace};
-use crate::{dialogs, ui};
+use crate::environment::Environment;
+use crate::ui;
+use crate::window::{self, Viewport};
+use crate::workspace::{Actions, Plugins, Settings, Tab, Workspace};
 
-/// The whole editor. It is public for the end-to-end tests alone.
+/// The whole editor, as an `eframe` app. [`run`](crate::run) gives it a window; a test of a plug-in
+/// drives it through `egui_kittest`.
 pub struct Editor {
     workspace: Workspace,
-    panels: Panels,
-    timeline: TimelineStrip,
     viewport: Viewport,
     pacer: InputPacer,
     shown_title: String,
@@ -37,6 +35,7 @@ impl Editor {
     pub fn new(
         ctx: &Context,
         registry: Arc<Registry>,
+        plugins: Plugins,
         environment: Environment,
         path: Option<PathBuf>,
     ) -> Self {
@@ -46,19 +45,22 @@ impl Editor {
         if let Some(size) = settings.window_size {
             ctx.send_viewport_cmd(ViewportCommand::InnerSize(size.map(|side| side as f32).into()));
         }
-        let mut workspace = Workspace::new(ctx, registry, environment, settings, path);
+        let mut workspace = Workspace::new(ctx, registry, plugins, environment, settings, path);
         if let Err(cause) = loaded {
             workspace.complain(cause);
         }
         Self {
             workspace,
-            panels: Panels::default(),
-            timeline: TimelineStrip::default(),
             viewport: Viewport::default(),
             pacer: InputPacer::default(),
             shown_title: String::new(),
             keyboard: Keyboard::default(),
         }
+    }
+
+    /// What plug-ins see of it.
+    pub fn workspace(&self) -> &Workspace {
+        &self.workspace
     }
 
     /// The window's title.
@@ -145,14 +147,13 @@ impl eframe::App for Editor {
         });
         let mut actions = Actions::default();
         workspace.guard("drawing the panels", |workspace| {
-            self.panels.show(ui, workspace, &mut actions);
-            self.timeline.show(ui, workspace, &mut actions);
+            window::show_edges(ui, workspace, &mut actions);
         });
         workspace.guard("a command", |workspace| workspace.perform(actions));
         egui::CentralPanel::no_frame().show(ui, |ui| {
             workspace.guard("the viewport", |workspace| self.viewport.show(ui, workspace));
         });
-        workspace.guard("a dialog", dialogs::show);
+        workspace.guard("a dialog", Workspace::show_front_dialog);
         self.finish_frame(ctx);
     }
 }

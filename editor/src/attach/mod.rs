@@ -3,43 +3,40 @@
 //! The tab then shows a mirror of that game's world, so the viewport, the outliner and the
 //! inspector work as they do in play. Edits go to the game and to a fork of the document.
 
-mod commands;
 mod link;
-mod panel;
 
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
-pub use commands::{ATTACH, DETACH, PAUSE, RESUME, STEP};
+use levelsmith_model::document::{Document, Transaction};
 use levelsmith_runtime::attach::{self, Announcement, Request, Status};
 use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::World;
 use link::{Link, News, Sight};
-pub use panel::{AttachPanel, paint_frame};
 
-use crate::document::{Document, Transaction};
 use crate::play::{Tweak, is_authored, tweaks_between};
+use crate::ui::Palette;
 
 const MOST_EVENTS: usize = 500;
 
 pub struct Attachment {
     link: Link,
-    game: Announcement,
+    pub game: Announcement,
     /// Why there is no connection now.
     loss: Option<String>,
     status: Status,
     /// Whether the game has gone on to another scene than the tab's.
-    is_elsewhere: bool,
+    pub is_elsewhere: bool,
     world: World,
     /// Takes the place of `world` with a new connection's first sight, so the view is never blank.
     next_world: Option<World>,
     /// The authored level, in the project that has the game's components.
     base: Level,
     fork: Document,
-    events: VecDeque<serde_json::Value>,
-    watched: Vec<FieldPath>,
+    pub events: VecDeque<serde_json::Value>,
+    pub watched: Vec<FieldPath>,
     /// The last thing that the game would not do.
     refusal: Option<String>,
 }
@@ -80,6 +77,51 @@ impl Attachment {
     /// The level with the tweaks.
     pub fn fork(&self) -> &Document {
         &self.fork
+    }
+
+    pub fn is_connected(&self) -> bool {
+        self.loss.is_none()
+    }
+
+    pub fn is_paused(&self) -> bool {
+        self.is_connected() && self.status.paused
+    }
+
+    /// The game, with the scene that it is in now.
+    pub fn game_now(&self) -> Announcement {
+        let mut game = self.game.clone();
+        game.scene.clone_from(&self.status.scene);
+        game
+    }
+
+    pub fn request(&self, request: Request) {
+        self.link.send(request);
+    }
+
+    /// How the game is doing, in words and as a colour.
+    pub fn state(&self, palette: &Palette) -> (String, egui::Color32) {
+        let (status, absent) = (&self.status, "absent".to_owned());
+        match (&self.loss, &self.refusal, &status.watch_hit) {
+            (Some(loss), ..) if loss.is_empty() => ("Connecting…".into(), palette.warning),
+            (Some(loss), ..) => (format!("Waiting for it to come back ({loss})"), palette.error),
+            (_, Some(refusal), _) => (format!("Refused: {refusal}"), palette.error),
+            (.., Some(hit)) => {
+                let [from, to] =
+                    [&hit.from, &hit.to].map(|value| value.as_ref().unwrap_or(&absent));
+                (
+                    format!(
+                        "Paused on tick {}: {} went from {from} to {to}",
+                        status.tick, hit.field
+                    ),
+                    palette.warning,
+                )
+            }
+            _ if self.next_world.is_some() => ("Reading its entities…".into(), palette.warning),
+            _ if status.paused => {
+                (format!("Paused on tick {}. F10 steps, F9 plays on", status.tick), palette.warning)
+            }
+            _ => (format!("Running, tick {}", status.tick), palette.playing),
+        }
     }
 
     pub fn tweaks(&self) -> Vec<Tweak> {
@@ -164,7 +206,7 @@ impl Attachment {
             ron.into_iter().for_each(|ron| self.send(path, ron));
             typed.insert(FieldPath::new(&path.entity, &path.component).join(&path.fields[0]));
         }
-        // A default may follow another field, as a weapon's do its kind.
+        // A default may follow another field, as many follow a kind.
         let followed = changed_fields(&before, self.fork.level());
         for (path, value) in followed.iter().filter(|(path, _)| !typed.contains(path)) {
             self.send(path, value.to_string());
@@ -203,7 +245,7 @@ impl Attachment {
         self.link.send(Request::Set { field: path.to_string(), value: ().into(), ron: Some(ron) });
     }
 
-    fn watch(&mut self, watched: Vec<FieldPath>) {
+    pub fn watch(&mut self, watched: Vec<FieldPath>) {
         self.link
             .send(Request::Watch { fields: watched.iter().map(ToString::to_string).collect() });
         self.watched = watched;

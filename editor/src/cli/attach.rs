@@ -167,7 +167,7 @@ fn keep_in_scene(
 ) -> Outcome<Vec<Tweak>> {
     let file = &tweaks[0].scene;
     let level = Level::open(file, registry.clone())?;
-    let name = crate::paths::file_name(file.as_ref());
+    let name = levelsmith_model::paths::file_name(file.as_ref());
     let prefix = match *file == report.scene {
         true => String::new(),
         false => format!("{}:", name.trim_end_matches(".ron")),

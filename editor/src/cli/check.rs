@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_model::paths::{self, has_extension};
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::Level;
@@ -12,7 +13,6 @@ use levelsmith_runtime::{Problem, Problems, files};
 
 use super::output::{Failure, Outcome, print_problems, say};
 use crate::export::missing_systems;
-use crate::paths::{self, has_extension};
 use crate::ui::counted;
 
 #[derive(clap::Args)]

@@ -3,16 +3,16 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_maps::export_tiled;
+use levelsmith_model::paths::{self, has_extension};
+use levelsmith_model::writing::Existing;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
 use super::output::{Outcome, print_problems, say, write_files};
 use crate::export::{self, Contents};
-use crate::import::export_tiled;
-use crate::paths::{self, has_extension};
 use crate::ui::counted;
-use crate::writing::Existing;
 
 #[derive(clap::Args)]
 pub struct Export {

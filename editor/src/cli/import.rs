@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_maps::{Existing, Mapping};
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Outcome, print_problems, say};
-use crate::import::{self, Existing, Mapping};
 use crate::ui::counted;
 
 #[derive(clap::Args)]
@@ -29,7 +29,7 @@ pub struct Import {
 
 impl Import {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let import = import::Import::read(&self.file)?;
+        let import = levelsmith_maps::Import::read(&self.file)?;
         let mapping = self
             .mapping
             .map_or_else(|| import.mapping_for(&self.output), |file| Mapping::read(&file))?;

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_model::paths;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 use serde::Serialize;
 
 use super::output::{Outcome, print_json};
-use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Info {

@@ -26,7 +26,9 @@ use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::schema::Registry;
 use output::Outcome;
 
-use crate::app::{Editor, Environment};
+use crate::app::Editor;
+use crate::environment::Environment;
+use crate::workspace::Plugins;
 
 /// A level editor and live-tuning tool for 2D action games.
 #[derive(Parser)]
@@ -76,13 +78,18 @@ enum Command {
 
 /// Runs the command line, and through it the editor, with the components and systems of `registry`.
 pub fn run(registry: Registry) -> ExitCode {
+    run_with(registry, Plugins::standard())
+}
+
+/// [`run`], with the editor's tools, panels, commands and map formats taken from `plugins`.
+pub fn run_with(registry: Registry, plugins: Plugins) -> ExitCode {
     let Arguments { path, command } = match crate::export::exported_folder() {
         Some(folder) => {
             Arguments { path: None, command: Some(Command::Play(play::exported(folder))) }
         }
         None => parse_arguments(),
     };
-    crate::logging::start(crate::paths::home());
+    crate::logging::start(levelsmith_model::paths::home());
     // Past a file-size limit a write should fail, and be reported, rather than end the process.
     #[cfg(unix)]
     let _ = signal_hook::flag::register(signal_hook::consts::SIGXFSZ, Arc::default());
@@ -90,14 +97,19 @@ pub fn run(registry: Registry) -> ExitCode {
         return output::Failure::message(error).report();
     }
     let registry = Arc::new(registry);
-    let outcome = contain(|| dispatch(command, path, registry))
+    let outcome = contain(|| dispatch(command, path, registry, plugins))
         .unwrap_or_else(|crash| Err(output::Failure::message(crash.of("the command"))));
     outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
 }
 
-fn dispatch(command: Option<Command>, path: Option<PathBuf>, registry: Arc<Registry>) -> Outcome {
+fn dispatch(
+    command: Option<Command>,
+    path: Option<PathBuf>,
+    registry: Arc<Registry>,
+    plugins: Plugins,
+) -> Outcome {
     match command {
-        None => edit(path, &registry),
+        None => edit(path, &registry, plugins),
         Some(Command::Play(command)) => command.run(&registry),
         Some(Command::Check(command)) => command.run(&registry),
         Some(Command::Info(command)) => command.run(&registry),
@@ -115,8 +127,8 @@ fn dispatch(command: Option<Command>, path: Option<PathBuf>, registry: Arc<Regis
     }
 }
 
-fn edit(path: Option<PathBuf>, registry: &Arc<Registry>) -> Outcome {
-    let create = |ctx: &_| Editor::new(ctx, registry.clone(), Environment::detect(), path);
+fn edit(path: Option<PathBuf>, registry: &Arc<Registry>, plugins: Plugins) -> Outcome {
+    let create = |ctx: &_| Editor::new(ctx, registry.clone(), plugins, Environment::detect(), path);
     Ok(levelsmith_player::open_window("Levelsmith", create)?)
 }
 

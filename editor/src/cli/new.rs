@@ -3,12 +3,12 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use levelsmith_model::writing::{self, Batch, Seal};
 use levelsmith_runtime::Problem;
 use levelsmith_runtime::schema::{SchemaFile, Value};
 
 use super::output::{Failure, Outcome, say};
 use crate::export::cannot_write;
-use crate::writing::{self, Batch, Seal};
 
 /// Each file's place and text. Cargo leaves a folder with a `Cargo.toml` out of a package.
 const TEMPLATE: [(&str, &str); 7] = [
@@ -17,7 +17,7 @@ const TEMPLATE: [(&str, &str); 7] = [
     ("README.md", include_str!("../../templates/game/README.md")),
     ("src/main.rs", include_str!("../../templates/game/src/main.rs")),
     ("game.schema.ron", include_str!("../../templates/game/game.schema.ron")),
-    ("levelsmith.project.ron", crate::library::templates::PROJECT),
+    ("levelsmith.project.ron", levelsmith_model::library::templates::PROJECT),
     ("scenes/main.scene.ron", include_str!("../../templates/game/scenes/main.scene.ron")),
 ];
 
@@ -39,7 +39,7 @@ pub struct New {
 impl New {
     pub fn run(self) -> Outcome {
         let folder = &self.folder;
-        if crate::paths::is_occupied(folder) {
+        if levelsmith_model::paths::is_occupied(folder) {
             return Err(Problem::in_file(folder, "this is there already: name a new folder").into());
         }
         let (dependency, lock_file) = match &self.git {

@@ -4,12 +4,12 @@ use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::process::ExitCode;
 
+use levelsmith_model::writing::{Existing, WriteError};
 use levelsmith_player::WindowError;
 use levelsmith_runtime::{Problem, Problems};
 use serde::Serialize;
 
 use crate::export::Output;
-use crate::writing::{Existing, WriteError};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 

@@ -3,13 +3,13 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_model::paths;
 use levelsmith_runtime::project::ProjectSettings;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Failure, Outcome};
 use super::run_options;
-use crate::paths;
 
 #[derive(clap::Args)]
 pub struct Play {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_model::writing::Seal;
 use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Rect, Vec2};
@@ -10,7 +11,6 @@ use levelsmith_runtime::{Rect, Vec2};
 use super::output::{Failure, Outcome, write_files};
 use super::run_options::RunOptions;
 use crate::export::{self, Output};
-use crate::writing::Seal;
 
 #[derive(clap::Args)]
 pub struct Render {

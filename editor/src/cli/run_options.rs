@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_model::paths;
 use levelsmith_runtime::Problems;
 use levelsmith_runtime::replay::{Recording, Script};
 use levelsmith_runtime::scene::{Edit, Level};
@@ -11,7 +12,6 @@ use levelsmith_runtime::sim::Game;
 
 use super::output::{Failure, Outcome, print_problems};
 use super::set::Assignment;
-use crate::paths;
 
 /// The game before its first tick. Warnings are printed, and errors refuse it.
 pub fn start(level: Level) -> Outcome<Game> {

@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
+use levelsmith_model::writing::{self, WriteError};
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::scene::{Edit, FieldPath, Level, PathError, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome};
-use crate::writing::{self, WriteError};
 
 #[derive(clap::Args)]
 pub struct Set {
@@ -24,7 +24,7 @@ pub struct Set {
 
 impl Set {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        match crate::paths::folder_of(&self.scene) {
+        match levelsmith_model::paths::folder_of(&self.scene) {
             Some(root) => self.set_in_project(root),
             None => self.set_in_scene(registry),
         }

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_model::paths;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::replay::{Recording, first_desync, verify};
 use levelsmith_runtime::scene::Level;
@@ -12,7 +13,6 @@ use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome, print_problems, print_text};
 use super::run_options::read_inputs;
-use crate::paths;
 use crate::ui::counted;
 
 #[derive(clap::Args)]

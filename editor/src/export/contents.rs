@@ -4,12 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_model::paths::{self, has_extension};
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::scene::{FORMAT_VERSION, Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
 use levelsmith_runtime::{Problem, Problems, Severity};
-
-use crate::paths::{self, has_extension};
 
 /// The kinds that a game's code may ask for by name.
 const ASSETS: [AssetKind; 4] =

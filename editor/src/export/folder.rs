@@ -5,6 +5,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+use levelsmith_model::paths::is_desktop_litter;
+use levelsmith_model::writing::{self, Batch, Cause, Existing, WriteError, checksum};
 use levelsmith_runtime::files::{self, is_same_file};
 use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE};
 use levelsmith_runtime::scene::FORMAT_VERSION;
@@ -12,8 +14,6 @@ use levelsmith_runtime::schema::Field;
 use serde::{Deserialize, Serialize};
 
 use super::Contents;
-use crate::paths::is_desktop_litter;
-use crate::writing::{self, Batch, Cause, Existing, WriteError, checksum};
 
 /// What the file [`EXPORT_MANIFEST`] holds. Files go by their place in the folder, with `/`.
 #[derive(Default, Serialize, Deserialize)]

@@ -1,21 +1,18 @@
 //! Exports: a folder that plays on its own, and one scene as JSON or as a picture.
 
 mod contents;
-mod dialog;
 mod folder;
 
 use std::path::Path;
 
 pub use contents::{Contents, missing_systems};
-pub use dialog::{EXPORT_GAME, EXPORT_JSON, EXPORT_PNG, export_scene};
 pub use folder::exported_folder;
 pub use levelsmith_model::output::{Output, cannot_write, refuse_source};
+use levelsmith_model::writing::Seal;
 use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Problem, Problems};
-
-use crate::writing::Seal;
 
 /// `level` with its prefabs resolved and its defaults filled in.
 pub fn json(level: &Level, file: &Path) -> Result<Output, Problems> {

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use levelsmith_model::document::arrange::{Mover, tidy};
+use levelsmith_model::document::{Document, Transaction};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::replay::Script;
@@ -10,8 +12,6 @@ use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{Field, Record, Value};
 
 use super::Run;
-use crate::document::arrange::{Mover, tidy};
-use crate::document::{Document, Transaction};
 
 /// The last change to the run's past, which Escape and Undo take back exactly.
 pub(super) struct Rewrite {

@@ -10,7 +10,7 @@ mod tweaks;
 
 pub use editing::is_authored;
 pub use rivals::Rivals;
-pub use run::{Loop, Run};
+pub use run::{Camera, Loop, Run, Take};
 pub use sweep_report::SweepReport;
 pub use tuning::{Tuning, TweakSet, changes_of};
 pub use tweaks::{Home, Tweak, keeping, tweaks_between};

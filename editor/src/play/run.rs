@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
+use levelsmith_model::document::Document;
 use levelsmith_player::{Controls, Screen, play_sounds};
 use levelsmith_runtime::limits::MAX_RECORDED_TICKS;
 use levelsmith_runtime::replay::{Expectation, History, Probe, Script, Timeline};
 use levelsmith_runtime::sim::{Clock, Game, TICK_SECONDS, World};
 
 use super::editing::Rewrite;
-use crate::document::Document;
-use crate::viewport::Camera;
 
 /// A running game. Edits go to its own fork of the document, so the authored one stays as it is,
 /// and what the game itself moves reaches neither.
@@ -39,14 +38,24 @@ pub struct Run {
     pub expectations: Vec<Expectation>,
 }
 
+/// Where the viewport looks.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    pub center: levelsmith_runtime::Vec2,
+    pub zoom: f32,
+}
+
 /// The ticks that a replay goes round in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Loop {
+    /// The first tick.
     pub first: u64,
+    /// The last tick.
     pub last: u64,
 }
 
 impl Loop {
+    /// From the earlier tick to the later; `None` if that is no range.
     pub fn between(a: u64, b: u64) -> Option<Self> {
         let (first, last) = (a.min(b).max(1), a.max(b));
         (first < last).then_some(Self { first, last })

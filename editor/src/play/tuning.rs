@@ -17,7 +17,9 @@ pub struct Tuning {
 /// Tweaks with a name, to come back to.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TweakSet {
+    /// As the Tuning panel shows it.
     pub name: String,
+    /// What it does to the scene as authored.
     pub changes: Vec<Change>,
 }
 
@@ -32,12 +34,12 @@ impl Tuning {
         self.plots.iter().filter_map(|plot| plot.parse().ok()).collect()
     }
 
-    pub fn toggle_pin(&mut self, path: &FieldPath) {
-        toggle(&mut self.pins, path.to_string());
+    pub fn set_pinned(&mut self, path: &FieldPath, is_pinned: bool) {
+        set_listed(&mut self.pins, path.to_string(), is_pinned);
     }
 
-    pub fn toggle_plot(&mut self, probe: &Probe) {
-        toggle(&mut self.plots, probe.to_string());
+    pub fn set_plotted(&mut self, probe: &Probe, is_plotted: bool) {
+        set_listed(&mut self.plots, probe.to_string(), is_plotted);
     }
 
     /// Adds a set, under the first free name of A, B, C and so on.
@@ -49,10 +51,11 @@ impl Tuning {
     }
 }
 
-fn toggle(list: &mut Vec<String>, item: String) {
-    match list.iter().position(|listed| *listed == item) {
-        Some(index) => _ = list.remove(index),
-        None => list.push(item),
+fn set_listed(list: &mut Vec<String>, item: String, is_listed: bool) {
+    if !is_listed {
+        list.retain(|listed| *listed != item);
+    } else if !list.contains(&item) {
+        list.push(item);
     }
 }
 

@@ -3,10 +3,9 @@
 use std::cell::OnceCell;
 use std::collections::HashMap;
 
+use levelsmith_model::document::{Transaction, overrides};
 use levelsmith_runtime::scene::{Blueprint, Edit, EditError, FieldPath, Level};
 use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, PrefabName, Value};
-
-use crate::document::{Transaction, overrides};
 
 /// One difference between the authored level and a run's fork of it.
 #[derive(Clone)]
@@ -136,7 +135,7 @@ fn entity_tweaks(tweaked: &Level, before: &Blueprint, after: &Blueprint) -> Vec<
     tweaks
 }
 
-/// A field whose default merely followed another one, as a weapon's follow `kind`, is no tweak.
+/// A field whose default merely followed another one, as many follow a `kind`, is no tweak.
 fn field_tweaks(
     tweaked: &Level,
     component: &FieldPath,

@@ -3,16 +3,14 @@
 use egui::{Button, Color32, Key, Response, RichText, Ui, vec2};
 use lucide_icons::Icon;
 
-use super::{Palette, icon, paint_icon};
-use crate::commands::{Command, Section};
-use crate::workspace::{Actions, Workspace};
+use super::{Palette, paint_icon};
 
 /// A square button that shows only `icon`, with `name` as its tooltip.
 pub fn icon_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
     square_button(ui, icon, 20.0, false).accessible_name(name).on_hover_text(name)
 }
 
-fn square_button(ui: &mut Ui, icon: Icon, side: f32, is_on: bool) -> Response {
+pub fn square_button(ui: &mut Ui, icon: Icon, side: f32, is_on: bool) -> Response {
     let button = Button::new("").selected(is_on).frame_when_inactive(is_on);
     let response = ui.add_sized(vec2(side, side), button);
     let palette = Palette::of(ui);
@@ -33,49 +31,4 @@ pub fn primary_button(ui: &mut Ui, text: &str) -> bool {
     let is_for_another =
         ui.memory(|memory| memory.focused().is_some()) && !ui.ctx().text_edit_focused();
     ui.add(accent_button(text)).clicked() || is_entered && !is_for_another
-}
-
-/// `command` as a toolbar button.
-pub fn command_button(
-    ui: &mut Ui,
-    command: &'static Command,
-    workspace: &Workspace,
-    actions: &mut Actions,
-) {
-    let icon = command.icon.unwrap_or(Icon::Dot);
-    let add = |ui: &mut Ui| square_button(ui, icon, 27.0, command.is_checked(workspace));
-    let response =
-        ui.add_enabled_ui(command.is_enabled(workspace), add).inner.accessible_name(command.name);
-    let tooltip = |ui: &mut Ui| {
-        ui.horizontal(|ui| {
-            ui.label(command.name);
-            ui.weak(command.shortcut(ui.ctx()));
-        });
-    };
-    if response.on_hover_ui(tooltip).on_disabled_hover_ui(tooltip).clicked() {
-        actions.run(command);
-    }
-}
-
-/// `command` as a line of a menu.
-fn command_item(
-    ui: &mut Ui,
-    command: &'static Command,
-    workspace: &Workspace,
-    actions: &mut Actions,
-) {
-    let mark = if command.is_checked(workspace) { Some(Icon::Check) } else { command.icon };
-    let mark = mark.map_or_else(|| icon(Icon::Dot).color(Color32::TRANSPARENT), icon);
-    let button =
-        Button::new((mark, command.name)).gap(8.0).shortcut_text(command.shortcut(ui.ctx()));
-    if ui.add_enabled(command.is_enabled(workspace), button).accessible_name(command.name).clicked()
-    {
-        actions.run(command);
-        ui.close();
-    }
-}
-
-/// The commands of `section` as lines of a menu.
-pub fn command_items(ui: &mut Ui, section: Section, workspace: &Workspace, actions: &mut Actions) {
-    section.iter().for_each(|command| command_item(ui, command, workspace, actions));
 }

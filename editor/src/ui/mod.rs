@@ -2,8 +2,8 @@
 
 mod buttons;
 mod cards;
-mod game_keys;
-mod instance;
+mod dialog;
+mod form;
 mod metrics;
 mod pickers;
 mod preview;
@@ -12,16 +12,16 @@ mod sheet;
 mod text;
 mod theme;
 
-pub use buttons::{accent_button, command_button, command_items, icon_button, primary_button};
+pub use buttons::{accent_button, icon_button, primary_button, square_button};
 pub use cards::{Card, ListingAge, card_grid};
-pub use game_keys::{Binding, game_bindings, game_hint};
-pub use instance::SelectedInstance;
+pub use dialog::{Answer, Flow, ask, buttons, well};
+pub use form::{Form, typed_path};
 pub use metrics::Metric;
 pub use pickers::{
     arrow_steps, best_matches, choice_box, chooser_button, drop_down, matches_search, name_chooser,
     name_row, picker_popup, search_field, searchable_list,
 };
-pub use preview::{PrefabLook, Role, ghost, paint_quads, paint_thumbnail, texture_quads};
+pub use preview::{PrefabLook, ghost, paint_quads, paint_thumbnail, texture_quads};
 pub use rows::{FIGURE_ROW_HEIGHT, figure_row, label_in_rest, rest_of_row, row_from_right};
 pub use sheet::{Sheet, paint_tiles};
 pub use text::{

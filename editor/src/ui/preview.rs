@@ -6,11 +6,11 @@ use std::sync::{Arc, Weak};
 use egui::mutex::Mutex;
 use egui::{Context, Id, Painter};
 use levelsmith_player::{EguiBackend, Screen};
-use levelsmith_runtime::gameplay::{Door, Input, Owner, Sprite, Transform, Weapon};
+use levelsmith_runtime::gameplay::{Sprite, Transform};
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::{NodeSet, Quad, RenderSystem, sprite_quad};
 use levelsmith_runtime::schema::PrefabName;
-use levelsmith_runtime::sim::World;
+use levelsmith_runtime::sim::{Entity, World};
 use levelsmith_runtime::{Rect, Vec2};
 
 /// Kept in egui's memory, since every panel draws previews and none owns them.
@@ -25,6 +25,7 @@ fn previews(ctx: &Context) -> Arc<Mutex<Previews>> {
     ctx.data_mut(|data| data.get_temp_mut_or_default::<Arc<Mutex<Previews>>>(Id::NULL).clone())
 }
 
+/// Draws `quads`, which are in the world, as `screen` shows them.
 pub fn paint_quads(painter: &Painter, screen: &Screen, quads: &[Quad]) {
     previews(painter.ctx()).lock().backend.paint_quads(painter, screen, quads);
 }
@@ -56,25 +57,21 @@ pub fn texture_quads(project: &Project, name: &str) -> [Quad; 1] {
 /// An instance of a prefab, as it would be at the origin.
 #[derive(Default)]
 pub struct PrefabLook {
+    /// Its picture, without the turn of its root.
     pub quads: Vec<Quad>,
-    pub role: Role,
-    /// The turn that `quads` lack. A door's are unturned, so that it can be fitted to any wall.
-    pub rotation: f32,
-}
-
-/// What a prefab is to the tools, and its place in the palette.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Role {
-    Character,
-    /// It cuts an opening in the wall that it is put on.
-    Door,
-    /// It can be put in a character's hand.
-    Weapon,
-    #[default]
-    Other,
+    rotation: f32,
+    /// A world with nothing else in it, and its root there.
+    pub(crate) instance: Option<(World, Entity)>,
 }
 
 impl PrefabLook {
+    /// Its picture, turned as the prefab says.
+    pub fn turned(&self) -> Vec<Quad> {
+        let turn = Transform { rotation: self.rotation, ..Transform::default() };
+        self.quads.iter().map(|quad| placed(quad, turn)).collect()
+    }
+
+    /// Of the prefab `name`. It is kept for as long as the project stays the same.
     pub fn of(ctx: &Context, project: &Arc<Project>, name: &PrefabName) -> Arc<Self> {
         let previews = previews(ctx);
         let mut previews = previews.lock();
@@ -89,12 +86,10 @@ impl PrefabLook {
     fn spawn(project: &Arc<Project>, name: &PrefabName) -> Option<Self> {
         let mut world = World::new(project.clone());
         let root = world.spawn_prefab(name)?;
-        let (is_door, mut rotation) = (world.has::<Door>(root), 0.0);
+        let mut rotation = 0.0;
         if let Some(transform) = world.get_mut::<Transform>(root) {
             transform.position = Vec2::ZERO;
-            if is_door {
-                rotation = std::mem::take(&mut transform.rotation);
-            }
+            rotation = std::mem::take(&mut transform.rotation);
         }
         world.pose();
         let mut nodes = NodeSet::default();
@@ -104,26 +99,19 @@ impl PrefabLook {
             .filter(|(id, _)| !id.is_effect())
             .filter(|(_, node)| node.quads.iter().any(|quad| quad.color.0[3] > 0.0))
             .flat_map(|(_, node)| node.quads.iter());
-        let role = match (
-            world.has::<Weapon>(root) && !world.has::<Owner>(root),
-            world.has::<Input>(root),
-        ) {
-            (true, _) => Role::Weapon,
-            (false, true) => Role::Character,
-            (false, false) if is_door => Role::Door,
-            (false, false) => Role::Other,
-        };
-        Some(Self { quads: quads.cloned().collect(), role, rotation })
+        Some(Self { quads: quads.cloned().collect(), rotation, instance: Some((world, root)) })
     }
+}
+
+fn placed(quad: &Quad, placement: Transform) -> Quad {
+    let mut quad = quad.clone();
+    quad.corners = quad.corners.map(|corner| placement.apply(corner));
+    quad
 }
 
 /// `quads` at `placement`, half transparent.
 pub fn ghost(quads: &[Quad], placement: Transform) -> Vec<Quad> {
-    let placed = |quad: &Quad| {
-        let mut quad = quad.clone();
-        quad.corners = quad.corners.map(|corner| placement.apply(corner));
-        quad.color.0[3] *= 0.65;
-        quad
-    };
-    quads.iter().map(placed).collect()
+    let mut ghost: Vec<_> = quads.iter().map(|quad| placed(quad, placement)).collect();
+    ghost.iter_mut().for_each(|quad| quad.color.0[3] *= 0.65);
+    ghost
 }

@@ -3,6 +3,7 @@
 use egui::{
     Color32, Painter, Pos2, Rect, Response, ScrollArea, Sense, StrokeKind, Ui, WidgetInfo, vec2,
 };
+use levelsmith_model::painting::Area;
 use levelsmith_player::Screen;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::render::Quad;
@@ -10,7 +11,6 @@ use levelsmith_runtime::schema::Color;
 use levelsmith_runtime::tiles::{Atlas, Cell};
 
 use super::{Palette, paint_quads};
-use crate::painting::Area;
 
 /// The sheet's tiles as they lie, and under them the tiles with pictures of their own.
 pub struct Sheet<'a> {

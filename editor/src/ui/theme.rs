@@ -13,24 +13,39 @@ const ICONS: &str = "icons";
 const TEXT_SIZE: f32 = 12.5;
 
 /// The colours of a theme.
+#[non_exhaustive]
 pub struct Palette {
+    /// Behind the toolbar and the status line.
     pub bar: Color32,
+    /// Behind panels and dialogs.
     pub panel: Color32,
+    /// Of a button at rest.
     pub raised: Color32,
+    /// Of a button under the cursor.
     pub hovered: Color32,
+    /// Behind text fields and lists.
     pub sunken: Color32,
+    /// Of dividing lines.
     pub line: Color32,
     /// Round buttons and fields, where their fill alone does not set them off.
     pub outline: Option<Color32>,
     /// Of checkboxes, scroll bars and sliders.
     pub control: Color32,
+    /// Of plain text.
     pub text: Color32,
+    /// Of text that stands out.
     pub strong: Color32,
+    /// Of hints.
     pub weak: Color32,
+    /// Of the selection and its handles.
     pub accent: Color32,
+    /// Behind what is chosen.
     pub selected: Color32,
+    /// Of a running game, and of what fits.
     pub playing: Color32,
+    /// Of warnings, and of the handles of fields.
     pub warning: Color32,
+    /// Of errors.
     pub error: Color32,
 }
 
@@ -78,6 +93,7 @@ impl Palette {
         error: rgb(0xc42b35),
     };
 
+    /// Of the theme that `ui` has.
     pub fn of(ui: &Ui) -> &'static Self {
         if ui.visuals().dark_mode { &Self::DARK } else { &Self::LIGHT }
     }

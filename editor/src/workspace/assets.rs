@@ -4,35 +4,32 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
+use levelsmith_model::document::{Transaction, placing, tilesets};
+use levelsmith_model::library;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::project::{AssetRename, Project};
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::tiles::TileLayer;
 
-use super::{Tab, Workspace, sample};
-use crate::dialogs::FileRequest;
-use crate::document::{Transaction, placing, tilesets};
-use crate::library;
+use super::{Outcome, Tab, Workspace, sample};
 use crate::ui::counted;
 
 impl Workspace {
-    /// The project that new assets go into. An untitled scene gets a folder of ours, from which
-    /// Save as takes them along.
-    pub fn project_with_folder(&mut self) -> Arc<Project> {
+    /// An untitled scene gets a folder of ours, from which Save as takes its assets along.
+    pub(super) fn provide_folder(&mut self) -> Outcome {
         if self.tab().level().project.root().is_none() {
             let folder = sample::scratch_folder(&self.environment.home);
-            if let Err(error) = std::fs::create_dir_all(&folder) {
-                self.complain(format!("Cannot make {}: {error}", folder.display()));
-            }
+            std::fs::create_dir_all(&folder)
+                .map_err(|error| format!("Cannot make {}: {error}", folder.display()))?;
             let project = Arc::new(Project::new(Some(folder), self.registry.clone()));
             self.tab_mut().change_authored(|document| document.set_project(project));
         }
-        self.tab().level().project.clone()
+        Ok(())
     }
 
     /// Has each open scene of this project read the asset again, without waiting for the watcher.
-    pub fn reread_asset(&mut self, kind: AssetKind, name: &str) {
+    pub(crate) fn reread_asset(&mut self, kind: AssetKind, name: &str) {
         for tab in self.tabs_of_project() {
             let project = Arc::new(tab.level().project.pinning(kind, name, None));
             tab.change_authored(|document| document.set_project(project));
@@ -40,7 +37,7 @@ impl Workspace {
     }
 
     /// Has the tilesets of the scene's layers write down how their tiles are numbered.
-    pub fn learn_tileset_columns(&mut self) {
+    pub(crate) fn learn_tileset_columns(&mut self) {
         let world = self.tab().world();
         let mut names = BTreeSet::new();
         for layer in &mut world.query::<&TileLayer>() {
@@ -64,32 +61,24 @@ impl Workspace {
         self.tabs.iter_mut().filter(move |tab| real_root(tab) == root)
     }
 
-    pub fn ask_to_import_asset(&mut self) {
-        let request =
-            FileRequest::open("Add an image or a sound", &[".png", ".wav"], self.browsing_folder());
-        self.ask_for_file(request, |workspace, path| workspace.import_asset(&path, None));
-    }
-
     /// Copies a PNG or a WAV into the project. An image is also placed, if there is a `position`.
-    pub fn import_asset(&mut self, file: &Path, position: Option<Vec2>) {
+    pub(crate) fn import_asset(&mut self, file: &Path, position: Option<Vec2>) -> Outcome {
         let is_sound =
             file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
         let kind = if is_sound { AssetKind::Sound } else { AssetKind::Texture };
-        let name = match library::import(&self.project_with_folder(), kind, file) {
-            Ok(name) => name,
-            Err(error) => {
-                return self.complain(format!("{} was not added: {error}", file.display()));
-            }
-        };
+        self.provide_folder()?;
+        let name = library::import(&self.tab().level().project, kind, file)
+            .map_err(|error| format!("{} was not added: {error}", file.display()))?;
         self.reread_asset(kind, &name);
         if let Some(position) = position.filter(|_| !is_sound) {
-            self.edit(placing::place_sprite(self.tab().level(), &name, position));
+            self.edit(placing::place_sprite(self.tab().level(), &name, position))?;
         }
         self.inform(format!("Added `{name}` to the project's {}", kind.folder()));
+        Ok(())
     }
 
     /// Moves the asset's file, and changes its name in the project's files and in unsaved edits.
-    pub fn rename_asset(&mut self, rename: &AssetRename) -> std::io::Result<()> {
+    pub(crate) fn rename_asset(&mut self, rename: &AssetRename) -> std::io::Result<()> {
         let project = self.tab().level().project.clone();
         if let Some(tab) = self.tabs.iter().find(|tab| tab.is_saving()) {
             let cause = format!("{} is being saved: close this, and try again", tab.name());
@@ -125,7 +114,7 @@ impl Workspace {
         }
         for index in 0..self.tabs.len() {
             if let Some(before) = self.tabs[index].read_files_now() {
-                self.merge_file_change(self.tabs[index].id(), &before, |_| {});
+                self.merge_file_change(self.tabs[index].id(), &before, Vec::new());
             }
         }
         self.inform(format!(

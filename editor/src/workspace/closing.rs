@@ -1,64 +1,59 @@
 //! Closing tabs and the window, with a question for all that is unsaved.
 
-use std::rc::Rc;
-
-use super::saving::AfterSave;
-use super::{Tab, TabId, Workspace};
-use crate::dialogs::Question;
+use super::step::Next;
+use super::{Action, FileAction, Question, Tab, TabId, Workspace};
 
 impl Workspace {
-    pub fn close_tab(&mut self, id: TabId) {
-        self.settle(id, Rc::new(move |workspace| workspace.remove_tab(id)));
+    pub(crate) fn close_tab(&mut self, id: TabId) {
+        self.settle(id, vec![Next::RemoveTab(id).into()]);
     }
 
     /// The window's close button. A question has to be answered first, but nothing else holds it up.
-    pub fn ask_to_quit(&mut self) {
+    pub(crate) fn ask_to_quit(&mut self) {
         if self.dialogs.iter().all(|dialog| dialog.is_progress()) {
             self.dialogs.clear();
             self.quit();
         }
     }
 
-    pub fn quit(&mut self) {
-        self.quit_after(self.tabs.iter().map(Tab::id).collect());
+    pub(crate) fn quit(&mut self) {
+        self.quit_after(&self.tabs.iter().map(Tab::id).collect::<Vec<_>>());
     }
 
     /// Tabs stay open until all are settled, so that Cancel loses nothing.
-    fn quit_after(&mut self, unsettled: Vec<TabId>) {
-        let Some(&next) = unsettled.first() else {
+    pub(super) fn quit_after(&mut self, unsettled: &[TabId]) {
+        let [next, rest @ ..] = unsettled else {
             self.may_quit = true;
             return self.ctx.send_viewport_cmd(egui::ViewportCommand::Close);
         };
-        self.settle(next, Rc::new(move |workspace| workspace.quit_after(unsettled[1..].to_vec())));
+        self.settle(*next, vec![Next::QuitAfter(rest.to_vec()).into()]);
     }
 
-    /// Calls `then` once the user has saved or given up what the tab `id` would lose.
-    fn settle(&mut self, id: TabId, then: AfterSave) {
-        let Some(tab) = self.tab_with(id) else { return then(self) };
+    /// Carries out `then` once the user has saved or given up what the tab `id` would lose.
+    pub(super) fn settle(&mut self, id: TabId, then: Vec<Action>) {
+        let Some(tab) = self.tab_with(id) else { return self.perform(then) };
         if tab.is_saving() {
-            let settle = Rc::new(move |workspace: &mut Self| workspace.settle(id, then.clone()));
-            return self.follow_save(id, Some(settle));
+            return self.follow_save(id, vec![Next::Settle { tab: id, then }.into()]);
         }
         if !tab.tweaks().is_empty() {
             self.activate(id);
-            return self.stop_then(move |workspace| workspace.settle(id, then));
+            return self.stop(vec![Next::Settle { tab: id, then }.into()]);
         }
         if !tab.is_unsaved() {
-            return then(self);
+            return self.perform(then);
         }
         self.activate(id);
-        self.stop();
-        let after_save = then.clone();
+        self.stop(Vec::new());
         let text = format!("{} has changes that are not saved.", self.tab().name());
-        self.show_dialog(
+        self.ask(
             Question::new("Save before closing?", text)
-                .choice("Save", |workspace| workspace.save(Some(after_save)))
-                .choice("Don't save", move |workspace| then(workspace)),
+                .choice("Save", [FileAction::Save { then: then.clone() }])
+                .choice("Don't save", then),
         );
     }
 
-    fn remove_tab(&mut self, id: TabId) {
-        self.tool.cancel();
+    pub(super) fn remove_tab(&mut self, id: TabId) {
+        self.cancel_tool();
         let shown = self.tab().id();
         self.tabs.retain(|tab| tab.id() != id);
         if self.tabs.is_empty() {

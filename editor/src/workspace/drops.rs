@@ -7,7 +7,7 @@ use levelsmith_runtime::Vec2;
 use super::Workspace;
 
 impl Workspace {
-    pub fn take_dropped_files(&mut self) {
+    pub(crate) fn take_dropped_files(&mut self) {
         let dropped = self.ctx.input_mut(|input| std::mem::take(&mut input.raw.dropped_files));
         if !dropped.is_empty() && !self.dialogs.is_empty() {
             return self.complain("Close the dialog before you drop a file");
@@ -25,9 +25,13 @@ impl Workspace {
     fn take_dropped(&mut self, file: &Path, position: Vec2) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
-            "png" | "wav" => self.import_asset(file, Some(position)),
-            "ron" => self.open(file),
-            _ if file.is_dir() || crate::import::is_map(file) => self.open(file),
+            "png" | "wav" => {
+                if let Err(cause) = self.import_asset(file, Some(position)) {
+                    self.complain(cause);
+                }
+            }
+            "ron" => self.open(file, Vec::new()),
+            _ if file.is_dir() || levelsmith_maps::is_map(file) => self.open(file, Vec::new()),
             _ => self.complain(format!(
                 "{} is not a kind of file that Levelsmith reads",
                 file.display()

@@ -1,41 +1,58 @@
-//! All of the editor's state but the panels' own. Panels read it, and return [`Actions`].
+//! All of the editor's state but the panels' own. Plug-ins read it, and return [`Actions`].
 
 mod action;
+mod asking;
 mod assets;
 mod closing;
 mod drops;
-mod markers;
+mod git_conflicts;
+pub mod handle_fields;
 mod opening;
-mod other_editors;
+mod outputs;
+mod performing;
+pub mod picking;
+mod playing;
+mod plugins;
 mod prefabs;
 mod recovering;
 mod reloading;
 mod sample;
 mod saving;
 mod settings;
+mod step;
 mod tab;
 mod tuning;
 
 use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
-pub use action::{Actions, Change};
+pub use action::{Action, Actions, FileAction, PlayAction, TileAction, TuningAction, ViewAction};
+use asking::QuestionDialog;
+pub use asking::{FileRequest, FileUse, Question, Report};
+use levelsmith_model::recovery::Journal;
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::schema::Registry;
+pub use outputs::NOT_EXPORTED;
+pub use plugins::*;
 pub use settings::Settings;
-pub use tab::{Tab, TabId, Target};
+pub use step::Step;
+pub use tab::camera::{self, Framing};
+pub use tab::{Mode, Tab, TabId, Target};
 
-use crate::app::Environment;
-use crate::dialogs::{Dialog, KeepTweaks};
-use crate::document::{Transaction, layers};
-use crate::recovery::Journal;
-use crate::tools::{self, Tool};
+use crate::environment::Environment;
 
+/// How an action went. The error is worded for the status line.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+/// The editor's state: the open scenes, the tool in hand and the settings. A plug-in reads it, and
+/// changes it only through [`Actions`].
 pub struct Workspace {
-    pub ctx: egui::Context,
-    pub registry: Arc<Registry>,
-    pub environment: Environment,
-    pub settings: Settings,
+    pub(crate) ctx: egui::Context,
+    pub(crate) registry: Arc<Registry>,
+    plugins: Rc<Plugins>,
+    pub(crate) environment: Environment,
+    pub(crate) settings: Settings,
     /// As they were when they were last read or written.
     stored_settings: Settings,
     /// As they were when they last could not be written.
@@ -44,13 +61,15 @@ pub struct Workspace {
     tabs: Vec<Tab>,
     active: usize,
     shared_prefabs: prefabs::Shared,
-    seen_markers: markers::Seen,
-    pub tool: Box<dyn Tool>,
+    seen_markers: git_conflicts::Seen,
+    tool: ToolInHand,
+    /// How many commands are running one another.
+    command_depth: usize,
     /// The last one shows.
-    pub dialogs: Vec<Box<dyn Dialog>>,
-    pub notice: Option<Notice>,
+    pub(crate) dialogs: Vec<Box<dyn Dialog>>,
+    pub(crate) notice: Option<Notice>,
     /// Set once nothing unsaved is left, so that the window's next close request goes through.
-    pub may_quit: bool,
+    pub(crate) may_quit: bool,
     journal: Journal,
     /// The path on the command line.
     started_on: Option<PathBuf>,
@@ -65,9 +84,10 @@ pub struct Notice {
 
 impl Workspace {
     /// Opens the scene or the project at `path`; with none, the sample.
-    pub fn new(
+    pub(crate) fn new(
         ctx: &egui::Context,
         registry: Arc<Registry>,
+        plugins: Plugins,
         environment: Environment,
         settings: Settings,
         path: Option<PathBuf>,
@@ -76,6 +96,7 @@ impl Workspace {
             ctx: ctx.clone(),
             tabs: vec![Tab::untitled(ctx, None, &registry)],
             registry,
+            plugins: Rc::new(plugins),
             stored_settings: settings.clone(),
             unstored_settings: None,
             settings,
@@ -85,25 +106,28 @@ impl Workspace {
             environment,
             active: 0,
             shared_prefabs: prefabs::Shared::default(),
-            seen_markers: markers::Seen::default(),
-            tool: tools::select(),
+            seen_markers: git_conflicts::Seen::default(),
+            tool: ToolInHand::default(),
+            command_depth: 0,
             dialogs: Vec::new(),
             notice: None,
             may_quit: false,
         };
+        workspace.put_tool_down();
         match path {
-            Some(path) => workspace.open(&path),
+            Some(path) => workspace.open(&path, Vec::new()),
             None => workspace.open_sample(),
         }
         workspace.look_for_abandoned_work();
         workspace
     }
 
+    /// The scene in front.
     pub fn tab(&self) -> &Tab {
         &self.tabs[self.active]
     }
 
-    pub fn tab_mut(&mut self) -> &mut Tab {
+    pub(crate) fn tab_mut(&mut self) -> &mut Tab {
         &mut self.tabs[self.active]
     }
 
@@ -111,16 +135,22 @@ impl Workspace {
         self.tabs.iter_mut().find(|tab| tab.id() == id)
     }
 
+    /// All open scenes.
     pub fn tabs(&self) -> &[Tab] {
         &self.tabs
     }
 
-    /// The tool apart from the rest, which it reads while it changes.
-    pub fn tool_and_state(&mut self) -> (&mut dyn Tool, &Tab, &Settings) {
-        (&mut *self.tool, &self.tabs[self.active], &self.settings)
+    /// The window's egui context.
+    pub fn ctx(&self) -> &egui::Context {
+        &self.ctx
     }
 
-    pub fn activate(&mut self, id: TabId) {
+    /// The side of a grid cell, in world units.
+    pub fn cell_size(&self) -> f32 {
+        self.settings.cell()
+    }
+
+    pub(crate) fn activate(&mut self, id: TabId) {
         if let Some(index) =
             self.tabs.iter().position(|tab| tab.id() == id).filter(|index| *index != self.active)
         {
@@ -130,10 +160,9 @@ impl Workspace {
     }
 
     /// Shows `tab`. It takes the place of an untitled scene that nothing was done to.
-    pub fn add_tab(&mut self, tab: Tab) {
+    pub(crate) fn add_tab(&mut self, tab: Tab) {
         self.cancel_gesture();
-        let has_tileset = |dialog: &dyn Dialog| dialog.tileset_draft().is_some();
-        if self.tab().is_blank() && !self.dialogs.iter().any(|dialog| has_tileset(&**dialog)) {
+        if self.tab().is_blank() {
             *self.tab_mut() = tab;
         } else {
             self.tabs.push(tab);
@@ -141,25 +170,26 @@ impl Workspace {
         }
     }
 
-    pub fn inform(&mut self, text: impl ToString) {
+    pub(crate) fn inform(&mut self, text: impl ToString) {
         self.notice = Some(Notice { text: text.to_string(), is_error: false });
     }
 
     /// Does `work`, and outlives its panic. A document changes in whole steps, so it stays sound.
-    pub fn guard(&mut self, doing: &str, work: impl FnOnce(&mut Self)) {
+    pub(crate) fn guard(&mut self, doing: &str, work: impl FnOnce(&mut Self)) {
         if let Err(crash) = contain(|| work(self)) {
+            self.command_depth = 0;
             let text = format!("Your work is safe, but {}", crash.of(doing));
             self.notice = Some(Notice { text, is_error: true });
         }
     }
 
-    pub fn complain(&mut self, text: impl ToString) {
+    pub(crate) fn complain(&mut self, text: impl ToString) {
         log::info!("{}", text.to_string());
         self.notice = Some(Notice { text: text.to_string(), is_error: true });
     }
 
     /// Writes the settings if they have changed. After a failure it waits for the next change.
-    pub fn store_settings(&mut self) {
+    pub(crate) fn store_settings(&mut self) {
         if *self.unstored_settings.as_ref().unwrap_or(&self.stored_settings) == self.settings {
             return;
         }
@@ -176,32 +206,17 @@ impl Workspace {
         }
     }
 
-    pub fn show_dialog(&mut self, dialog: impl Dialog + 'static) {
+    pub(crate) fn show_dialog(&mut self, dialog: impl Dialog + 'static) {
         self.dialogs.push(Box::new(dialog));
     }
 
-    pub fn set_tool(&mut self, tool: Box<dyn Tool>) {
-        self.cancel_gesture();
-        (self.tool, self.notice) = (tool, None);
-        self.tabs.iter_mut().for_each(|tab| tab.tiling.area = None);
-        if let Some(run) = self.tab_mut().run_mut() {
-            run.has_keyboard = false;
-        }
-    }
-
-    pub fn edit(&mut self, mut transaction: Transaction) {
-        if let Some(layer) = &self.tab().tiling.active_layer {
-            layers::receive(self.tab().level(), self.tab().world(), layer, &mut transaction);
-        }
-        match self.tab_mut().apply(transaction) {
-            Ok(()) => self.notice = None,
-            Err(error) => self.complain(error),
-        }
+    fn ask(&mut self, question: Question) {
+        self.show_dialog(QuestionDialog(question));
     }
 
     /// Takes back the drag that is under way, and says whether there was one.
-    pub fn cancel_gesture(&mut self) -> bool {
-        let was_dragging = self.tool.cancel();
+    pub(crate) fn cancel_gesture(&mut self) -> bool {
+        let was_dragging = self.cancel_tool();
         self.ctx.stop_dragging();
         // A finished edit stays open until the end of its frame, and is not to be lost.
         let is_held = self.ctx.input(|input| input.pointer.any_down());
@@ -209,23 +224,10 @@ impl Workspace {
             | (is_held && self.tab_mut().change_document(|document| document.cancel_gesture()))
     }
 
-    /// Ends the run, and offers its tweaks.
-    pub fn stop(&mut self) {
-        self.stop_then(|_| {});
-    }
-
-    /// Calls `then` once the run has ended, and its tweaks are kept or dropped.
-    pub fn stop_then(&mut self, then: impl FnOnce(&mut Self) + 'static) {
-        self.cancel_gesture();
-        match self.tab_mut().stop() {
-            tweaks if tweaks.is_empty() => then(self),
-            tweaks => self.show_dialog(KeepTweaks::new(tweaks).then(then)),
-        }
-    }
-
     /// Takes in what happened outside: finished saves, changed files and attached games.
-    pub fn poll(&mut self) {
+    pub(crate) fn poll(&mut self) {
         self.poll_saves();
+        self.drop_absent_tool();
         for index in 0..self.tabs.len() {
             self.tabs[index].poll_game();
             self.poll_files(index);

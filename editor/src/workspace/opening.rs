@@ -5,22 +5,23 @@ use std::sync::{Arc, Weak};
 
 use egui::Ui;
 use egui::mutex::Mutex;
+use levelsmith_model::document::{Origin, SceneFile};
+use levelsmith_model::paths;
 use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 
+use super::step::{Next, Parcel};
 use super::tab::{Picture, stage_of};
-use super::{Change, Tab, TabId, Workspace, sample};
-use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
-use crate::document::{Origin, SceneFile};
-use crate::paths;
+use super::{Action, Actions, Call, Dialog, Question, Subject, Tab, TabId, Workspace, ids, sample};
 use crate::task::Task;
+use crate::ui::{Flow, buttons};
 
 impl Workspace {
     /// A new scene, in the project of the one that shows.
-    pub fn new_scene(&mut self) {
+    pub(crate) fn new_scene(&mut self) {
         let root = self.user_project_root().map(Path::to_owned);
         self.add_tab(Tab::untitled(&self.ctx, root, &self.registry));
     }
@@ -44,41 +45,43 @@ impl Workspace {
             .unwrap_or_else(|| self.environment.working_folder.clone())
     }
 
-    pub fn open_sample(&mut self) {
-        match sample::unpack(&self.environment.home) {
-            Ok(root) => self.open(&root),
+    pub(crate) fn open_sample(&mut self) {
+        let Some(template) = self.sample() else { return self.inform("There is no sample") };
+        match sample::unpack(&self.environment.home, &(template.files)()) {
+            Ok(root) => self.open_scene(&root, Vec::new()),
             Err(error) => self.complain(format!("The sample could not be unpacked: {error}")),
         }
     }
 
-    pub fn ask_to_open(&mut self) {
-        let request =
-            FileRequest::open("Open a scene or a project", &[".ron"], self.browsing_folder());
-        self.ask_for_file(request, |workspace, path| workspace.open(&path));
-    }
-
     /// Opens the scene at `path`, or the one that the project there starts in; or imports a map.
-    pub fn open(&mut self, path: &Path) {
-        if crate::import::is_map(path) { self.import(path) } else { self.open_then(path, |_| {}) }
+    pub(crate) fn open(&mut self, path: &Path, then: Vec<Action>) {
+        if levelsmith_maps::is_map(path) {
+            let import = Call::about(ids::IMPORT_DIALOG, Subject::File(path.to_owned()));
+            self.perform([Action::ShowDialog(import)]);
+        } else {
+            self.open_scene(path, then);
+        }
     }
 
-    /// Opens a scene or a project, and calls `then` once it shows. A file that is not there yet,
+    /// Opens a scene or a project, and carries out `then` once it shows. A file that is not there yet,
     /// or cannot be read, shows as an empty scene until it is saved or mended.
-    pub fn open_then(&mut self, path: &Path, then: impl FnOnce(&mut Self) + 'static) {
+    pub(crate) fn open_scene(&mut self, path: &Path, then: Vec<Action>) {
         let path = match paths::start_scene(path, &self.registry) {
             Ok(path) => path,
-            Err(problems) => return self.show_dialog(cannot_open(problems.first())),
+            Err(problems) => return self.ask(cannot_open(problems.first())),
         };
         if let Some(id) = self.tab_of_file(&path) {
             self.activate(id);
-            return then(self);
+            return self.perform(then);
         }
         self.notice = None;
-        let mut opening = Opening::start(self, path, Box::new(then));
-        if opening.try_to_finish(self) == Flow::Stay {
+        let mut opening = Opening::start(self, path, then);
+        let mut actions = Actions::default();
+        if opening.try_to_finish(&mut actions) == Flow::Stay {
             self.cancel_gesture();
             self.show_dialog(opening);
         }
+        self.perform(actions);
     }
 
     pub(super) fn tab_of_file(&self, file: &Path) -> Option<TabId> {
@@ -88,7 +91,7 @@ impl Workspace {
         self.tabs.iter().find(is_open).map(Tab::id)
     }
 
-    fn show_loaded(&mut self, path: &Path, Loaded { file, stage, picture }: Loaded) {
+    pub(super) fn show_loaded(&mut self, path: &Path, Loaded { file, stage, picture }: Loaded) {
         // It may have been asked for twice.
         if let Some(id) = self.tab_of_file(path) {
             return self.activate(id);
@@ -108,7 +111,7 @@ fn cannot_open(cause: impl ToString) -> Question {
 }
 
 /// The parts of a tab that take time to make.
-struct Loaded {
+pub(super) struct Loaded {
     file: SceneFile,
     stage: Game,
     picture: Picture,
@@ -175,11 +178,11 @@ struct Opening {
     path: PathBuf,
     task: Task<Option<Loaded>>,
     progress: Arc<Mutex<Progress>>,
-    then: Option<Change>,
+    then: Vec<Action>,
 }
 
 impl Opening {
-    fn start(workspace: &Workspace, path: PathBuf, then: Change) -> Self {
+    fn start(workspace: &Workspace, path: PathBuf, then: Vec<Action>) -> Self {
         let Workspace { ctx, environment, registry, .. } = workspace;
         let is_sample = sample::contains(&environment.home, &path);
         let origin = if is_sample { Origin::Sample } else { Origin::File };
@@ -187,19 +190,20 @@ impl Opening {
         let (file, registry, shared) = (path.clone(), registry.clone(), Arc::downgrade(&progress));
         let task = environment.work_on(ctx, &path, move || load(&file, origin, registry, &shared));
         let title = format!("Opening {}", paths::file_name(&path));
-        Self { title, path, task, progress, then: Some(then) }
+        Self { title, path, task, progress, then }
     }
 
-    fn try_to_finish(&mut self, workspace: &mut Workspace) -> Flow {
+    fn try_to_finish(&mut self, actions: &mut Actions) -> Flow {
         match self.task.take() {
             None => return Flow::Stay,
             Some(Ok(None)) => {}
             Some(Ok(Some(loaded))) => {
-                workspace.show_loaded(&self.path, loaded);
-                self.then.take().into_iter().for_each(|then| then(workspace));
+                let loaded = Parcel::new(loaded);
+                actions.push(Next::ShowLoaded { path: self.path.clone(), loaded });
+                actions.extend(std::mem::take(&mut self.then));
             }
             Some(Err(crash)) => {
-                workspace.show_dialog(cannot_open(format!("{}: {crash}", self.path.display())))
+                actions.push(cannot_open(format!("{}: {crash}", self.path.display())))
             }
         }
         Flow::Close
@@ -215,7 +219,7 @@ impl Dialog for Opening {
         true
     }
 
-    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
+    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) -> Flow {
         let step = {
             let mut progress = self.progress.lock();
             *progress = Progress::at(progress.step, workspace);
@@ -225,6 +229,6 @@ impl Dialog for Opening {
         if buttons(ui, |ui| ui.button("Cancel").clicked()) {
             return Flow::Close;
         }
-        self.try_to_finish(workspace)
+        self.try_to_finish(actions)
     }
 }

@@ -5,16 +5,15 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use levelsmith_model::document::prefab_log::{self, PrefabChange, PrefabLog};
+use levelsmith_model::document::{Document, Origin, PrefabEdit, Transaction, prefab_name};
+use levelsmith_model::writing::{self, Copies};
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::scene::{EditError, Level, Merge, Scene, Side};
+use levelsmith_runtime::scene::{Level, Merge, Scene, Side};
 use levelsmith_runtime::schema::{AssetKind, PrefabName};
 
-use super::saving::AfterSave;
-use super::{Tab, TabId, Workspace, sample};
-use crate::dialogs::Question;
-use crate::document::prefab_log::{self, PrefabChange, PrefabLog};
-use crate::document::{Document, Origin, PrefabEdit, Transaction, prefab_name};
-use crate::writing::{self, Copies};
+use super::step::Next;
+use super::{Action, Question, Tab, TabId, Workspace, sample};
 
 /// The tabs as they were when their prefabs were last shared.
 #[derive(Default)]
@@ -37,7 +36,7 @@ impl Shared {
 
 impl Workspace {
     /// Shows the prefab `name` of the project in front in a tab of its own.
-    pub fn open_prefab(&mut self, name: &PrefabName) {
+    pub(crate) fn open_prefab(&mut self, name: &PrefabName) {
         let (project, root) = (self.tab().authored().level().project.clone(), root_of(self.tab()));
         let is_open = |tab: &&Tab| {
             root_of(tab) == root && prefab_name(tab.authored().level()).as_ref() == Some(name)
@@ -46,7 +45,7 @@ impl Workspace {
             return self.activate(id);
         }
         if let Some(file) = project.file(AssetKind::Prefab, name) {
-            return self.open(&file);
+            return self.open_scene(&file, Vec::new());
         }
         let scene = prefab_log::stored(&project, name).or(prefab_log::current(&project, name));
         let Some(scene) = scene else { return self.complain(format!("There is no prefab {name}")) };
@@ -59,16 +58,8 @@ impl Workspace {
         self.inform(format!("The prefab {name} has no file in the project yet. Save makes one."));
     }
 
-    /// Makes the edits that `make` works out from the tab in front, or says why not.
-    pub fn try_edit(&mut self, make: impl FnOnce(&Tab) -> Result<Transaction, EditError>) {
-        match make(self.tab()) {
-            Ok(transaction) => self.edit(transaction),
-            Err(error) => self.complain(error),
-        }
-    }
-
     /// Gives each tab the prefab edits of the others. It is quick when there are no new ones.
-    pub fn share_prefabs(&mut self) {
+    pub(crate) fn share_prefabs(&mut self) {
         if self.shared_prefabs.is_current(&self.tabs) {
             return;
         }
@@ -88,7 +79,7 @@ impl Workspace {
 
     /// Writes the prefabs that the tab in front has changed. If it cannot, it asks what to do,
     /// and says so; the answer saves again.
-    pub(super) fn save_prefabs(&mut self, then: &Option<AfterSave>) -> bool {
+    pub(super) fn save_prefabs(&mut self, then: &[Action]) -> bool {
         let unsaved = self.tab().authored().unsaved_prefabs();
         for name in unsaved.names() {
             let file = self.tab().authored().level().project.file(AssetKind::Prefab, name);
@@ -99,7 +90,7 @@ impl Workspace {
                 .ask_about_outside_change(name, &unsaved.of(name)[0], then)
                 .or_else(|| self.write_prefab(name, None).err());
             if let Some(question) = question {
-                self.show_dialog(question);
+                self.ask(question);
                 return false;
             }
         }
@@ -110,7 +101,7 @@ impl Workspace {
         &self,
         name: &PrefabName,
         first: &PrefabChange,
-        then: &Option<AfterSave>,
+        then: &[Action],
     ) -> Option<Question> {
         let project = &self.tab().authored().level().project;
         project.file(AssetKind::Prefab, name)?;
@@ -129,10 +120,8 @@ impl Workspace {
         let text = format!(
             "The prefab {name} was changed outside the editor. {cause}\nA copy is kept of the file as it is now."
         );
-        let answer = |scene: Scene| {
-            let (name, then) = (name.clone(), then.clone());
-            move |workspace: &mut Self| workspace.settle_prefab(&name, scene, then)
-        };
+        let answer =
+            |scene| [Next::SettlePrefab { name: name.clone(), scene, then: then.to_vec() }];
         let theirs =
             merge.map(|it| it.resolved(&vec![Side::Theirs; it.conflicts().len()])).or(theirs);
         let question = Question::new("Not saved", text).choice("Keep mine", answer(ours));
@@ -142,15 +131,15 @@ impl Workspace {
         })
     }
 
-    fn settle_prefab(&mut self, name: &PrefabName, scene: Scene, then: Option<AfterSave>) {
+    pub(super) fn settle_prefab(&mut self, name: &PrefabName, scene: Scene, then: Vec<Action>) {
         let take = Transaction::new(format!("Reload {name}"), [])
             .with_prefab_edits([PrefabEdit::Replace(name.clone(), scene)]);
         if let Err(error) = self.tab_mut().change_authored(|document| document.apply(&take)) {
-            return self.show_dialog(Question::new("Not saved", error));
+            return self.ask(Question::new("Not saved", error));
         }
         let copies = self.environment.copies();
         if let Err(question) = self.write_prefab(name, Some(&copies)) {
-            return self.show_dialog(question);
+            return self.ask(question);
         }
         self.save(then);
         if let Some(note) = copies.note() {

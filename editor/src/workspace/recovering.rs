@@ -1,17 +1,15 @@
 //! Keeps each tab's unsaved work in the journal, and offers it back after a crash.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use levelsmith_model::document::Origin;
+use levelsmith_model::recovery::{Abandoned, Draft, Drafts};
 use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::scene::Scene;
 
-use super::{Tab, Workspace};
-use crate::dialogs::{Question, TilesetEditor};
-use crate::document::Origin;
-use crate::recovery::{Abandoned, Draft, Drafts};
+use super::step::{Next, Parcel};
+use super::{Action, Outcome, Question, Tab, TabId, Workspace, ids};
 
 /// How long a killed editor may go on holding its lock.
 const TIME_TO_DIE: Duration = Duration::from_millis(1500);
@@ -30,14 +28,12 @@ fn absolute(path: &Path) -> PathBuf {
 
 impl Workspace {
     /// Call this once a frame.
-    pub fn keep_drafts(&mut self) {
+    pub(crate) fn keep_drafts(&mut self) {
         if let Some(error) = self.journal.take_failure() {
             self.complain(format!("Unsaved work would not survive a crash: {error}"));
         }
         self.look_for_abandoned_work();
-        // Such a dialog holds work that is in no tab, and that the last drafts still have.
-        let is_asking =
-            self.dialogs.iter().any(|it| !it.can_escape() && it.tileset_draft().is_none());
+        let is_asking = self.dialogs.iter().any(|dialog| dialog.holds_work());
         if self.may_quit {
             self.journal.keep(Drafts::new());
         } else if !is_asking && !self.tab().document().history().is_in_gesture() {
@@ -49,8 +45,7 @@ impl Workspace {
     fn draft_of(&self, tab: &Tab) -> Option<Draft> {
         let (level, shown) = (tab.authored().level(), &tab.level().scene);
         let tweaked = (*shown != level.scene).then(|| shown.clone());
-        let mut tilesets = self.dialogs.iter().filter_map(|dialog| dialog.tileset_draft());
-        let tileset = tilesets.find(|(id, _)| *id == tab.id()).map(|(_, tileset)| tileset);
+        let tileset = tab.tiling.draft.clone();
         (tab.is_unsaved() || tweaked.is_some() || tileset.is_some()).then(|| Draft {
             file: (tab.file().origin() != Origin::Untitled).then(|| absolute(&level.path)),
             project: level.project.root().map(absolute),
@@ -100,7 +95,7 @@ impl Workspace {
         is_found
     }
 
-    pub fn offer_recovery(&mut self) {
+    pub(crate) fn offer_recovery(&mut self) {
         self.next_look = None;
         match self.journal.abandoned() {
             none if none.is_empty() => self.inform("There is no unsaved work to recover."),
@@ -110,7 +105,7 @@ impl Workspace {
 
     fn ask_to_recover(&mut self, found: Vec<Abandoned>) {
         const MOST_LISTED: usize = 12;
-        let drafts: VecDeque<_> = found.iter().flat_map(|left| left.drafts.clone()).collect();
+        let drafts: Vec<_> = found.iter().flat_map(|left| left.drafts.clone()).collect();
         let mut text =
             "Levelsmith was not closed in the usual way. These had unsaved changes:\n".to_owned();
         for draft in drafts.iter().take(MOST_LISTED) {
@@ -123,32 +118,40 @@ impl Workspace {
         if drafts.len() > MOST_LISTED {
             text += &format!("\n•  and {} more", drafts.len() - MOST_LISTED);
         }
-        let found = Rc::new(std::cell::Cell::new(found));
-        let discarded = found.clone();
+        let folders = Parcel::new(found);
         let question = Question::new("Recover unsaved work?", text)
-            .choice("Recover", move |workspace| workspace.restore_all(drafts, found.take()))
-            .choice("Discard", move |workspace| workspace.journal.supersede(discarded.take()));
-        self.show_dialog(question.cancelled_by("Later"));
+            .choice("Recover", [Next::RestoreAll { drafts, folders: folders.clone() }])
+            .choice("Discard", [Next::Discard(folders)]);
+        self.ask(question.cancelled_by("Later"));
     }
 
     /// Opens each draft's scene in turn. If that is cancelled, `folders` stay for another time.
-    fn restore_all(&mut self, mut drafts: VecDeque<Draft>, folders: Vec<Abandoned>) {
-        let Some(draft) = drafts.pop_front() else { return self.journal.supersede(folders) };
+    pub(super) fn restore_all(
+        &mut self,
+        mut drafts: Vec<Draft>,
+        folders: Parcel<Vec<Abandoned>>,
+    ) -> Outcome {
+        if drafts.is_empty() {
+            self.journal.supersede(folders.take()?);
+            return Ok(());
+        }
+        let draft = drafts.remove(0);
         // Work whose folder has gone comes back untitled, so that Save asks for its new place.
         let has_place = |file: &PathBuf| !file.is_dir() && file.parent().is_some_and(Path::is_dir);
         let file = draft.file.clone().filter(has_place);
-        let restore = move |workspace: &mut Self| {
-            workspace.restore(draft);
-            workspace.restore_all(drafts, folders);
-        };
+        let restore = vec![
+            Next::Restore(Box::new(draft)).into(),
+            Next::RestoreAll { drafts, folders }.into(),
+        ];
         match file {
-            Some(file) => self.open_then(&file, restore),
-            None => restore(self),
+            Some(file) => self.open_scene(&file, restore),
+            None => self.perform(restore),
         }
+        Ok(())
     }
 
     /// Merges the work into the tab in front as an undo step, if that shows its file.
-    fn restore(&mut self, draft: Draft) {
+    pub(super) fn restore(&mut self, draft: Draft) {
         let Draft { file, project, base, edited, tweaked, prefabs, tileset, .. } = draft;
         // A tab takes one merge at a time, so a second draft of its file comes back untitled.
         let is_open = file.is_some_and(|file| is_same_file(&self.tab().level().path, &file));
@@ -156,20 +159,25 @@ impl Workspace {
             self.add_tab(Tab::untitled(&self.ctx, project, &self.registry));
         }
         let id = self.tab().id();
-        if let Some(tileset) = tileset {
-            self.show_dialog(TilesetEditor::recovered(id, tileset));
+        if tileset.is_some() {
+            self.tab_mut().tiling.draft = tileset;
+            self.perform([Action::ShowDialog(ids::TILESET_DIALOG.into())]);
         }
         self.tab_mut().change_authored(|it| it.adopt_prefab_changes("Recover prefabs", &prefabs));
         let level = self.tab().authored().level();
         // What stands in for a missing or unreadable file is no change to merge with.
         let current = if self.tab().file().is_read() { &level.scene } else { &base };
         let merge = Scene::merge(&base, &edited, current, level.registry());
-        self.take_merge(id, "Recover", merge, move |workspace| {
-            workspace.inform("Recovered the unsaved work. It is not saved yet.");
-            let Some((tab, tweaked)) = workspace.tab_with(id).zip(tweaked) else { return };
-            let level = tab.authored().level();
-            let scene = Scene::merge(&edited, &tweaked, &level.scene, level.registry()).scene();
-            tab.change_authored(|document| document.replace("Recover the run's tweaks", scene));
-        });
+        let mut then =
+            vec![Action::Inform("Recovered the unsaved work. It is not saved yet.".into())];
+        then.extend(tweaked.map(|tweaked| Next::RestoreTweaks { tab: id, edited, tweaked }.into()));
+        self.take_merge(id, "Recover", merge, then);
+    }
+
+    pub(super) fn restore_tweaks(&mut self, id: TabId, edited: &Scene, tweaked: &Scene) {
+        let Some(tab) = self.tab_with(id) else { return };
+        let level = tab.authored().level();
+        let scene = Scene::merge(edited, tweaked, &level.scene, level.registry()).scene();
+        tab.change_authored(|document| document.replace("Recover the run's tweaks", scene));
     }
 }

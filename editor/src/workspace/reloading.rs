@@ -2,8 +2,9 @@
 
 use levelsmith_runtime::scene::{Merge, Scene};
 
-use super::{TabId, Workspace};
-use crate::dialogs::Conflicts;
+use super::asking::Conflicts;
+use super::step::Next;
+use super::{Action, TabId, Workspace};
 
 /// What Undo calls an outside change.
 const RELOAD: &str = "Reload";
@@ -16,10 +17,9 @@ impl Workspace {
             return;
         }
         if let Some(before) = tab.poll_files(&self.environment) {
-            let (id, name) = (tab.id(), tab.name());
-            self.merge_file_change(id, &before, move |this| {
-                this.inform(format!("Reloaded {name}"))
-            });
+            let id = tab.id();
+            let reloaded = Action::Inform(format!("Reloaded {}", tab.name()));
+            self.merge_file_change(id, &before, vec![reloaded]);
         }
         if index == self.active {
             self.poll_markers();
@@ -27,12 +27,7 @@ impl Workspace {
     }
 
     /// Merges the edits of the tab `id` with what its file holds now, which was `before`.
-    pub(super) fn merge_file_change(
-        &mut self,
-        id: TabId,
-        before: &Scene,
-        then: impl FnOnce(&mut Self) + 'static,
-    ) {
+    pub(super) fn merge_file_change(&mut self, id: TabId, before: &Scene, then: Vec<Action>) {
         let Some(tab) = self.tab_with(id) else { return };
         let ours = tab.authored().level();
         let merge = Scene::merge(before, &ours.scene, tab.file().saved(), ours.registry());
@@ -45,23 +40,25 @@ impl Workspace {
         id: TabId,
         label: &'static str,
         merge: Merge,
-        then: impl FnOnce(&mut Self) + 'static,
+        then: Vec<Action>,
     ) {
-        let finish = move |workspace: &mut Self, scene: Scene| {
-            let Some(tab) = workspace.tab_with(id) else { return };
-            tab.is_merging = false;
-            tab.change_authored(|document| document.replace(label, scene));
-            then(workspace);
-        };
+        let finish =
+            move |scene| [vec![Next::FinishMerge { tab: id, label, scene }.into()], then].concat();
         if merge.conflicts().is_empty() {
-            return finish(self, merge.scene());
+            return self.perform(finish(merge.scene()));
         }
         let Some(tab) = self.tab_with(id) else { return };
         tab.is_merging = true;
+        let conflicts = merge.conflicts().to_vec();
         let dialog =
-            Conflicts::new(&tab.name(), merge.conflicts().to_vec(), move |this, choices| {
-                finish(this, merge.resolved(choices));
-            });
+            Conflicts::new(&tab.name(), conflicts, move |choices| finish(merge.resolved(choices)));
         self.show_dialog(dialog);
+    }
+
+    pub(super) fn finish_merge(&mut self, id: TabId, label: &str, scene: Scene) {
+        if let Some(tab) = self.tab_with(id) {
+            tab.is_merging = false;
+            tab.change_authored(|document| document.replace(label, scene));
+        }
     }
 }

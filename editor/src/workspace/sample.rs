@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::writing::{self, Batch, checksum};
+use levelsmith_model::writing::{self, Batch, checksum};
 
 /// Lists the checksum of each file as it was unpacked.
 const UNPACKED: &str = ".unpacked";
@@ -16,10 +16,10 @@ fn folders(home: &Path) -> [PathBuf; 2] {
 }
 
 /// Writes the sample, and gives its folder. Files that were edited there stay as they are.
-pub fn unpack(home: &Path) -> io::Result<PathBuf> {
+pub fn unpack(home: &Path, shipped: &[(PathBuf, Vec<u8>)]) -> io::Result<PathBuf> {
     let [usual, spare] = folders(home);
-    let shipped = levelsmith_samples::dungeon();
-    let shipped: Vec<_> = shipped.iter().map(|(name, bytes)| (Path::new(name), *bytes)).collect();
+    let shipped: Vec<_> =
+        shipped.iter().map(|(name, bytes)| (name.as_path(), &bytes[..])).collect();
     // Another editor that starts just now may have got in first.
     let written = write_into(&usual, &shipped).or_else(|_| write_into(&usual, &shipped));
     written.map(|()| usual).or_else(|error| {

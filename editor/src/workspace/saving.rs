@@ -1,32 +1,30 @@
 //! Saving scenes. A save that takes a while goes on off the UI thread, and editing goes on too.
 
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
 
 use egui::Ui;
+use levelsmith_model::document::{Origin, SaveError, Saved, Transaction};
+use levelsmith_model::paths::{file_name, scene_name};
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::AssetKind;
 
+use super::step::Next;
 use super::tab::{Destination, SaveReport};
-use super::{Tab, TabId, Workspace};
-use crate::dialogs::{Dialog, FileRequest, Flow, Question, buttons};
-use crate::document::{Origin, SaveError, Saved, Transaction};
-use crate::paths::{file_name, scene_name};
-use crate::ui::counted;
-
-/// What to do once a save has succeeded. No edit can be made between the two.
-pub type AfterSave = Rc<dyn Fn(&mut Workspace)>;
+use super::{
+    Action, Actions, Dialog, FileAction, FileRequest, FileUse, Question, Tab, TabId, Workspace,
+};
+use crate::ui::{Flow, buttons, counted};
 
 impl Workspace {
-    /// Saves the tab in front.
-    pub fn save(&mut self, then: Option<AfterSave>) {
+    /// Saves the tab in front. `then` follows once that has succeeded, with no edit between the two.
+    pub(crate) fn save(&mut self, then: Vec<Action>) {
         if self.tab().file().origin() != Origin::File && !self.tab().is_saving() {
             return self.ask_to_save_as(then);
         }
         self.save_tab(self.tab().id(), then);
     }
 
-    fn save_tab(&mut self, id: TabId, then: Option<AfterSave>) {
+    pub(super) fn save_tab(&mut self, id: TabId, then: Vec<Action>) {
         let Some(tab) = self.tab_with(id) else { return };
         // With the folder gone the save asks what to do, and no prefab is to make it again first.
         if tab.is_saving() || tab.file().is_folder_gone() || self.save_prefabs_of(id, &then) {
@@ -34,10 +32,9 @@ impl Workspace {
         }
     }
 
-    pub fn ask_to_save_as(&mut self, then: Option<AfterSave>) {
+    pub(crate) fn ask_to_save_as(&mut self, then: Vec<Action>) {
         if self.tab().is_saving() {
-            let ask = Rc::new(move |workspace: &mut Self| workspace.ask_to_save_as(then.clone()));
-            return self.follow_save(self.tab().id(), Some(ask));
+            return self.follow_save(self.tab().id(), vec![FileAction::SaveAs { then }.into()]);
         }
         let level = self.tab().level();
         let kind = if level.is_prefab() { AssetKind::Prefab } else { AssetKind::Scene };
@@ -45,10 +42,10 @@ impl Workspace {
         let request = FileRequest::save("Save as", kind.extension(), self.browsing_folder(), &name);
         let other_kind = if level.is_prefab() { AssetKind::Scene } else { AssetKind::Prefab };
         let request = request.or(other_kind.extension());
-        self.ask_for_file(request, move |workspace, path| workspace.save_as(path, then));
+        self.ask_for_file(request, FileUse::SaveScene(then));
     }
 
-    fn save_as(&mut self, path: PathBuf, then: Option<AfterSave>) {
+    pub(super) fn save_as(&mut self, path: PathBuf, then: Vec<Action>) {
         if self.tab().file().origin() == Origin::Untitled {
             let rename = Transaction::new("Name the scene", [Edit::SetName(scene_name(&path))]);
             self.tab_mut().change_authored(|document| {
@@ -61,7 +58,7 @@ impl Workspace {
         self.write(self.tab().id(), Destination::Replacing(path), then);
     }
 
-    fn write(&mut self, id: TabId, destination: Destination, then: Option<AfterSave>) {
+    fn write(&mut self, id: TabId, destination: Destination, then: Vec<Action>) {
         let Some(tab) = self.tabs.iter_mut().find(|tab| tab.id() == id) else { return };
         tab.start_save(destination, &self.environment);
         self.notice = None;
@@ -69,7 +66,7 @@ impl Workspace {
     }
 
     /// The file that is being written off the UI thread, for the status line.
-    pub fn saving_text(&self) -> Option<String> {
+    pub(crate) fn saving_text(&self) -> Option<String> {
         let path = self.tabs.iter().find_map(Tab::file_being_written)?;
         Some(format!("Saving {}…", file_name(path)))
     }
@@ -79,17 +76,17 @@ impl Workspace {
         let is_ready = |tab: &&Tab| tab.is_saving() && !tab.document().history().is_in_gesture();
         for id in self.tabs.iter().filter(is_ready).map(Tab::id).collect::<Vec<_>>() {
             if self.dialogs.is_empty() {
-                self.follow_save(id, None);
+                self.follow_save(id, Vec::new());
             }
         }
     }
 
     /// Acts on the save of the tab `id` if it has ended. If not, `then` waits for it in a dialog.
-    pub(super) fn follow_save(&mut self, id: TabId, then: Option<AfterSave>) {
+    pub(super) fn follow_save(&mut self, id: TabId, then: Vec<Action>) {
         let Some(tab) = self.tab_with(id) else { return };
         let old_path = tab.authored().level().path.clone();
         let Some(SaveReport { path, outcome, is_asked_again }) = tab.finish_save() else {
-            if let Some(then) = then.filter(|_| tab.is_saving()) {
+            if tab.is_saving() && !then.is_empty() {
                 self.cancel_gesture();
                 self.show_dialog(WaitForSave { tab: id, then });
             }
@@ -103,27 +100,23 @@ impl Workspace {
                     return;
                 }
                 self.report_saved(id, &path, &saved);
-                match then {
-                    then if is_asked_again => self.save_tab(id, then),
-                    Some(then) => then(self),
-                    None => {}
-                }
+                if is_asked_again { self.save_tab(id, then) } else { self.perform(then) }
             }
             Err(SaveError::Changed { before }) => {
                 self.tab_with(id).into_iter().for_each(Tab::reread_assets);
-                self.merge_file_change(id, &before, move |workspace| workspace.save_tab(id, then));
+                self.merge_file_change(id, &before, vec![Next::SaveTab { tab: id, then }.into()]);
             }
             Err(error) => {
                 self.activate(id);
                 if !self.settle_before_saving(&path, &then) {
-                    self.show_dialog(not_saved(path, &error, then));
+                    self.ask(not_saved(path, &error, then));
                 }
             }
         }
     }
 
     /// A tab with prefabs to save comes to the front, since that may take a question.
-    fn save_prefabs_of(&mut self, id: TabId, then: &Option<AfterSave>) -> bool {
+    fn save_prefabs_of(&mut self, id: TabId, then: &[Action]) -> bool {
         // The watcher may not have told of the latest change yet, such as a prefab that Save as wrote.
         self.tab_with(id).into_iter().for_each(Tab::reread_assets);
         self.share_prefabs();
@@ -154,7 +147,7 @@ impl Workspace {
     }
 }
 
-fn not_saved(path: PathBuf, error: &SaveError, then: Option<AfterSave>) -> Question {
+fn not_saved(path: PathBuf, error: &SaveError, then: Vec<Action>) -> Question {
     let advice = match error {
         SaveError::StandIn => "The file is as it was. Mend it in a text editor, and it loads here.",
         SaveError::FolderGone => {
@@ -166,15 +159,12 @@ fn not_saved(path: PathBuf, error: &SaveError, then: Option<AfterSave>) -> Quest
         _ => "The file is as it was, and your edits are still here.",
     };
     let text = format!("{} was not saved: {error}.\n{advice}", path.display());
-    let (after_merge, after_writing) = (then.clone(), then.clone());
-    let write_there = |workspace: &mut Workspace| workspace.save_as(path, after_writing);
+    let write_there = [Next::SaveTo { path, then: then.clone() }];
     let mut question = Question::new("Not saved", text)
-        .choice("Save elsewhere…", |workspace| workspace.ask_to_save_as(then));
+        .choice("Save elsewhere…", [FileAction::SaveAs { then: then.clone() }]);
     if let SaveError::UnreadChange { is_scene: true } = error {
-        question = question.choice("Merge", |workspace| {
-            workspace.tab_mut().accept_errors_once();
-            workspace.save(after_merge);
-        });
+        let merge: [Action; 2] = [Next::AcceptErrorsOnce.into(), FileAction::Save { then }.into()];
+        question = question.choice("Merge", merge);
     }
     match error {
         SaveError::UnreadChange { .. } => question.choice("Overwrite it", write_there),
@@ -186,7 +176,7 @@ fn not_saved(path: PathBuf, error: &SaveError, then: Option<AfterSave>) -> Quest
 /// Holds edits off while something waits for a save. Closing it gives up only what was to follow.
 struct WaitForSave {
     tab: TabId,
-    then: AfterSave,
+    then: Vec<Action>,
 }
 
 impl Dialog for WaitForSave {
@@ -198,10 +188,10 @@ impl Dialog for WaitForSave {
         true
     }
 
-    fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) -> Flow {
-        let Some(path) = workspace.tab_with(self.tab).and_then(|tab| tab.file_being_written())
-        else {
-            workspace.follow_save(self.tab, Some(self.then.clone()));
+    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) -> Flow {
+        let tab = workspace.tabs().iter().find(|tab| tab.id() == self.tab);
+        let Some(path) = tab.and_then(Tab::file_being_written) else {
+            actions.push(Next::FollowSave { tab: self.tab, then: std::mem::take(&mut self.then) });
             return Flow::Close;
         };
         ui.horizontal(|ui| (ui.spinner(), ui.label(format!("Writing {}", file_name(path)))));

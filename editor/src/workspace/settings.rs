@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use levelsmith_model::writing::{self, Batch, WriteError};
 use levelsmith_runtime::scene::FORMAT_VERSION;
 use levelsmith_runtime::{Problem, Problems};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::panels::Dock;
+use super::Dock;
 use crate::play::Tuning;
-use crate::writing::{self, Batch, WriteError};
 
 const FILE: &str = "settings.ron";
 const MOST_RECENT_FILES: usize = 10;
@@ -74,7 +74,7 @@ impl Settings {
         if !file.is_file() {
             return Ok(Self::default());
         }
-        crate::stored::read(&file).map_err(|problems| {
+        levelsmith_model::stored::read(&file).map_err(|problems| {
             let place = match set_aside(&file) {
                 Ok(name) => format!(", and are now {name}"),
                 Err(error) => format!(", nor be set aside ({error})"),
@@ -92,7 +92,7 @@ impl Settings {
         let mut merged = self.clone();
         writing::edit(&file, |text| {
             if let Some(text) = text {
-                let theirs = crate::stored::parse(text, &file)?;
+                let theirs = levelsmith_model::stored::parse(text, &file)?;
                 merged = self.merged(stored, &theirs).map_err(|it| failed(it.to_string()))?;
             }
             ron::ser::to_string_pretty(&merged, Default::default())

@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use eframe::App;
 use egui::{Context, Event, Key, Modifiers, PointerButton, Pos2, RawInput};
+use levelsmith::plugin::Plugins;
 use levelsmith::{Editor, Environment};
 use levelsmith_runtime::schema::Registry;
 
@@ -26,8 +27,13 @@ impl Driver {
         let ctx = Context::default();
         let environment = Environment::in_home(file.with_extension("home"));
         _ = std::fs::remove_dir_all(&environment.home);
-        let editor =
-            Editor::new(&ctx, Arc::new(Registry::standard()), environment, Some(file.into()));
+        let editor = Editor::new(
+            &ctx,
+            Arc::new(Registry::standard()),
+            Plugins::standard(),
+            environment,
+            Some(file.into()),
+        );
         let (frame, start) = (eframe::Frame::_new_kittest(), Instant::now());
         let mut driver = Self { editor, ctx, frame, start, widgets: Vec::new() };
         while driver.editor.level().path != file {

@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, ViewportCommand, ViewportId};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
+use levelsmith::plugin::Plugins;
 use levelsmith::{Editor, Environment};
 use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::tiles::{Cell, TileLayer};
@@ -78,10 +79,18 @@ impl Session {
         registry: Registry,
     ) -> Self {
         let path = path.map(|path| sandbox.path(path));
-        let harness =
-            Harness::builder().with_size([1280.0, 720.0]).with_step_dt(1.0 / 60.0).build_eframe(
-                |creation| Editor::new(&creation.egui_ctx, Arc::new(registry), environment, path),
-            );
+        let harness = Harness::builder()
+            .with_size([1280.0, 720.0])
+            .with_step_dt(1.0 / 60.0)
+            .build_eframe(|creation| {
+                Editor::new(
+                    &creation.egui_ctx,
+                    Arc::new(registry),
+                    Plugins::standard(),
+                    environment,
+                    path,
+                )
+            });
         let mut session = Self { harness, sandbox };
         session.frames(2);
         session

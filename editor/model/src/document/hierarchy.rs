@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use levelsmith_runtime::gameplay::{Owner, Parent, Transform, Weapon};
+use levelsmith_runtime::gameplay::{Owner, Parent, Transform};
 use levelsmith_runtime::limits::MAX_HIERARCHY_DEPTH;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
@@ -10,7 +10,7 @@ use levelsmith_runtime::sim::{Entity, World};
 
 use super::Transaction;
 use super::arrange::{tidy, tidy_angle, tidy_scale};
-use super::placing::{equip, field_of, is_character};
+use super::placing::field_of;
 use super::references::{carrier, forget};
 
 /// Where entities are put in the tree.
@@ -54,13 +54,17 @@ pub fn would_loop(world: &World, path: &FieldPath, target: &EntityId) -> bool {
         && carriers(world, target).any(|above| above == path.entity)
 }
 
-/// Puts `ids` at `destination`. They stay where they are in the world, but for a weapon that is
-/// put on a character, which goes into its hand.
+/// Gives the edits that take the place of making an entity the child of another, if there are any.
+pub type Adopt<'a> = &'a dyn Fn(Entity, &EntityId) -> Option<Vec<Edit>>;
+
+/// Puts `ids` at `destination`. They stay where they are in the world, but for a single one that
+/// `adopt` takes.
 pub fn rearrange(
     level: &Level,
     world: &World,
     ids: &HashSet<EntityId>,
     destination: &Destination,
+    adopt: Adopt<'_>,
 ) -> Result<Transaction, EditError> {
     if let Some(cause) = destination.refusal(world, ids) {
         return Err(EditError::new(cause));
@@ -71,8 +75,9 @@ pub fn rearrange(
     let tops: Vec<_> =
         tops.filter(|entity| level.blueprint(&world.id(*entity)).is_some()).collect();
     let parent = destination.parent(world);
+    let adopt = (tops.len() == 1).then_some(adopt);
     let mut edits: Vec<_> = (tops.iter().filter(|entity| carrier(world, **entity) != parent))
-        .flat_map(|entity| reparent(level, world, *entity, parent.as_ref(), tops.len() == 1))
+        .flat_map(|entity| reparent(level, world, *entity, parent.as_ref(), adopt))
         .collect();
     let label = if edits.is_empty() { "Reorder" } else { "Change the parent" };
 
@@ -96,15 +101,14 @@ fn reparent(
     world: &World,
     entity: Entity,
     parent: Option<&EntityId>,
-    may_equip: bool,
+    adopt: Option<Adopt<'_>>,
 ) -> Vec<Edit> {
     let id = world.id(entity);
     let holder = world.get::<Owner>(entity).and_then(|held| level.blueprint(&held.owner));
     let mut edits = holder.map_or(Vec::new(), |it| forget(level, &it, &|gone| *gone == id));
     let remove = |name| Edit::RemoveComponent(FieldPath::new(&id, name));
-    let is_weapon = may_equip && world.has::<Weapon>(entity);
-    if let Some(character) = parent.filter(|parent| is_weapon && is_character(world, parent)) {
-        return [edits, vec![remove(Parent::NAME)], equip(world, &id, character)].concat();
+    if let Some(adopted) = parent.zip(adopt).and_then(|(parent, adopt)| adopt(entity, parent)) {
+        return [edits, vec![remove(Parent::NAME)], adopted].concat();
     }
     edits.push(remove(Owner::NAME));
     edits.push(parent.map_or(remove(Parent::NAME), |parent| {

@@ -27,7 +27,7 @@ use levelsmith_runtime::schema::{AssetKind, EntityId, PrefabName};
 use prefab_log::{PrefabChange, PrefabLog};
 
 /// Edits that are made and undone together.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Transaction {
     /// What Undo says it undoes. Within a gesture, transactions with one label are one step.
     pub label: String,
@@ -38,7 +38,7 @@ pub struct Transaction {
     pub selection: Option<Vec<EntityId>>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum PrefabEdit {
     /// An edit that names entities as the prefab's own file does.
     Change(PrefabName, Edit),

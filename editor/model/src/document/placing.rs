@@ -1,11 +1,8 @@
 //! The edits that put new things into a level.
 
-use levelsmith_runtime::gameplay::{
-    Collider, EquippedWeapon, Input, Owner, Sprite, Transform, Weapon,
-};
+use levelsmith_runtime::gameplay::{Collider, Sprite, Transform};
 use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
 use levelsmith_runtime::schema::{Component, EntityId, Field, Fields, PrefabName, Record};
-use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Transaction;
@@ -110,46 +107,4 @@ pub fn place_sprite(level: &Level, texture: &str, position: Vec2) -> Transaction
 pub fn place_prefab(level: &Level, prefab: &PrefabName, position: Vec2) -> (EntityId, Transaction) {
     let transform = (Transform::NAME, Fields::from_iter([("position", position.to_value())]));
     add(level, prefab, EntityText::new(Some(prefab), [transform]))
-}
-
-/// Whether `id` can hold and fire a weapon.
-pub fn is_character(world: &World, id: &str) -> bool {
-    world
-        .entity(id)
-        .is_some_and(|entity| world.has::<Input>(entity) && !world.has::<Weapon>(entity))
-}
-
-/// Puts `weapon` into the hand of `character`. The weapon that was there becomes the secondary,
-/// and one that this pushes out is laid on the floor.
-pub fn equip(world: &World, weapon: &EntityId, character: &EntityId) -> Vec<Edit> {
-    let Some(holder) = world.entity(character) else { return Vec::new() };
-    let equipped =
-        world.get::<EquippedWeapon>(holder).map(|equipped| EquippedWeapon::clone(&equipped));
-    let slot = |name, id: Option<&EntityId>| {
-        Edit::set(field_of::<EquippedWeapon>(character, name), &id.cloned().to_value())
-    };
-    let mut edits = vec![
-        Edit::set(field_of::<Owner>(weapon, "owner"), &character.to_value()),
-        slot("primary_weapon", Some(weapon)),
-    ];
-    let held_without_slots = || {
-        let mut weapons = world.in_order::<(&Weapon, &Owner)>().into_iter();
-        let is_held =
-            |entity: &_| world.get::<Owner>(*entity).is_some_and(|held| held.owner == *character);
-        weapons.find(is_held).map(|entity| world.id(entity))
-    };
-    let primary =
-        equipped.as_ref().map_or_else(held_without_slots, |slots| slots.primary_weapon.clone());
-    if let Some(primary) = primary {
-        edits.push(slot("secondary_weapon", Some(&primary)));
-        let pushed_out = equipped
-            .and_then(|slots| slots.secondary_weapon)
-            .filter(|id| world.entity(id).is_some());
-        if let (Some(id), Some(body)) = (pushed_out, world.placement(holder)) {
-            let beside = body.position - Vec2::new(0.0, 32.0);
-            edits.push(Edit::RemoveComponent(FieldPath::new(&id, Owner::NAME)));
-            edits.push(Edit::set(field_of::<Transform>(&id, "position"), &beside.to_value()));
-        }
-    }
-    edits
 }

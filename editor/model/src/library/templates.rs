@@ -9,34 +9,34 @@ use levelsmith_runtime::schema::Value;
 
 use crate::writing::Batch;
 
-const ARENA: &str = include_str!("../../templates/arena.scene.ron");
 /// The project file of a new project.
 pub const PROJECT: &str = include_str!("../../templates/levelsmith.project.ron");
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Template {
-    Empty,
-    Arena,
-    Dungeon,
+/// Each file's place in the project, and its contents.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
+/// What a new project starts with.
+#[derive(Clone, Copy, Debug)]
+pub struct Template {
+    /// One word.
+    pub name: &'static str,
+    /// One sentence.
+    pub description: &'static str,
+    /// Gives its files.
+    pub files: fn() -> Files,
 }
 
 impl Template {
-    pub const ALL: [Self; 3] = [Self::Arena, Self::Dungeon, Self::Empty];
+    /// One scene with nothing in it.
+    pub const EMPTY: Self = Self {
+        name: "Empty",
+        description: "One scene with nothing in it.",
+        files: || Self::files_of_scene(&Scene::new("Main").text()),
+    };
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Empty => "Empty",
-            Self::Arena => "Arena",
-            Self::Dungeon => "Dungeon",
-        }
-    }
-
-    pub fn description(self) -> &'static str {
-        match self {
-            Self::Empty => "One scene with nothing in it.",
-            Self::Arena => "One room with an armed player and two enemies, ready to play.",
-            Self::Dungeon => "Your own copy of the sample: three levels and a firing range.",
-        }
+    /// The files of a project whose only scene has `text`.
+    pub fn files_of_scene(text: &str) -> Files {
+        vec![("scenes/main.scene.ron".into(), text.into()), (PROJECT_FILE.into(), PROJECT.into())]
     }
 
     /// Writes the project into `folder`, which must be new or empty.
@@ -49,7 +49,7 @@ impl Template {
         }
         let title = Value::Text(title.into()).to_string();
         let mut batch = Batch::default();
-        for (name, mut contents) in self.files() {
+        for (name, mut contents) in (self.files)() {
             if name == Path::new(PROJECT_FILE) {
                 let text = String::from_utf8_lossy(&contents);
                 let named = ProjectSettings::edited(&text, "name", &title);
@@ -58,17 +58,5 @@ impl Template {
             batch.create(folder.join(name), contents);
         }
         Ok(batch.commit()?)
-    }
-
-    fn files(self) -> Vec<(PathBuf, Vec<u8>)> {
-        let scene = match self {
-            Self::Dungeon => {
-                let files = levelsmith_samples::dungeon().into_iter();
-                return files.map(|(name, contents)| (name.into(), contents.into())).collect();
-            }
-            Self::Arena => ARENA.to_owned(),
-            Self::Empty => Scene::new("Main").text(),
-        };
-        vec![("scenes/main.scene.ron".into(), scene.into()), (PROJECT_FILE.into(), PROJECT.into())]
     }
 }

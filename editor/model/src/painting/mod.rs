@@ -3,16 +3,16 @@
 mod area;
 mod autotile;
 mod canvas;
-mod door;
 mod ink;
+mod opening;
 mod room;
 #[cfg(test)]
 mod tests;
 
 pub use area::{Area, line};
 pub use canvas::Canvas;
-pub use door::Opening;
 pub use ink::{Ink, Stamp, Turn};
+pub use opening::Opening;
 pub use room::builds_rooms;
 
 /// For a scene that has no tileset yet, or none to build rooms of.

@@ -81,7 +81,7 @@ fn a_room_within_a_room_has_walls_of_its_own() {
 fn a_door_turns_to_its_wall_and_avoids_corners() {
     let mut canvas = rooms(&[area(0, 0, 4, 4), area(4, 0, 8, 4)]);
     let opening = canvas.opening_near(Vec2::new(70.0, -20.0), 32.0).unwrap();
-    assert_eq!((opening.doorway, opening.is_upright), (area(4, 1, 4, 2), true));
+    assert_eq!((opening.mouth, opening.is_upright), (area(4, 1, 4, 2), true));
     canvas.cut(opening);
     assert_eq!(plan(&canvas), ["#########", "#.......#", "#.......#", "#...#...#", "#########"]);
     assert_eq!(rooms(&[area(0, 0, 9, 9)]).opening_near(Vec2::new(80.0, -80.0), 32.0), None);

@@ -8,12 +8,12 @@ mod texts;
 
 use std::path::{Path, PathBuf};
 
+use levelsmith_model::writing;
 use levelsmith_runtime::scene::{MarkerStyle, Markers, Side};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems, files};
 
 use super::output::{Failure, Outcome, say};
-use crate::writing;
 
 #[derive(clap::Args)]
 pub struct Merge {

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
+use levelsmith_model::writing;
 use levelsmith_runtime::Problems;
 
 use super::git;
 use crate::cli::output::{Failure, Outcome, say};
-use crate::writing;
 
 const PATTERNS: [&str; 4] = ["*.scene.ron", "*.prefab.ron", "*.tileset.ron", "*.project.ron"];
 const DRIVER: &str = "merge.levelsmith.driver";

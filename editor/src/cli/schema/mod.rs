@@ -4,13 +4,13 @@ mod reference;
 
 use std::path::PathBuf;
 
+use levelsmith_model::paths::has_extension;
+use levelsmith_model::writing::Seal;
 use levelsmith_runtime::schema::{Registry, SchemaFile};
 use levelsmith_runtime::{Problem, files};
 
 use super::output::{Outcome, print_text, write_files};
 use crate::export::{Output, refuse_source};
-use crate::paths::has_extension;
-use crate::writing::Seal;
 
 #[derive(clap::Args)]
 pub struct Schema {

@@ -4,12 +4,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use levelsmith_model::document::{SaveError, Saved, SceneFile};
 use levelsmith_runtime::project::Watcher;
 use levelsmith_runtime::scene::Scene;
 
 use super::Tab;
-use crate::app::Environment;
-use crate::document::{SaveError, Saved, SceneFile};
+use crate::environment::Environment;
 use crate::task::Task;
 
 pub struct Disk {
@@ -59,34 +59,34 @@ impl Disk {
 }
 
 impl Tab {
-    pub fn file(&self) -> &SceneFile {
+    pub(crate) fn file(&self) -> &SceneFile {
         &self.disk.file
     }
 
     /// Whether a save has started, and its end is yet to be taken in.
-    pub fn is_saving(&self) -> bool {
+    pub(crate) fn is_saving(&self) -> bool {
         self.disk.saving.is_some()
     }
 
     /// The file that is being written right now.
-    pub fn file_being_written(&self) -> Option<&Path> {
+    pub(crate) fn file_being_written(&self) -> Option<&Path> {
         let saving = self.disk.saving.as_ref().filter(|saving| !saving.task.is_done())?;
         Some(&saving.path)
     }
 
-    pub fn is_using_file(&self) -> bool {
+    pub(crate) fn is_using_file(&self) -> bool {
         self.is_saving() || self.disk.reading.is_some()
     }
 
     /// Takes over the assets that have changed.
-    pub fn reread_assets(&mut self) {
+    pub(crate) fn reread_assets(&mut self) {
         if let Some(project) = self.authored.level().project.refreshed() {
             self.change_authored(|document| document.set_project(Arc::new(project)));
         }
     }
 
     /// Call this once a frame. When the scene's file has changed, it gives what that held before.
-    pub fn poll_files(&mut self, environment: &Environment) -> Option<Scene> {
+    pub(crate) fn poll_files(&mut self, environment: &Environment) -> Option<Scene> {
         let (disk, level) = (&mut self.disk, self.authored.level());
         disk.watcher.watch(level.files());
         disk.is_stale |= disk.watcher.take_change();
@@ -111,19 +111,19 @@ impl Tab {
     }
 
     /// Like [`poll_files`](Self::poll_files), without waiting for the watcher or for a thread.
-    pub fn read_files_now(&mut self) -> Option<Scene> {
+    pub(crate) fn read_files_now(&mut self) -> Option<Scene> {
         self.disk.give_up_reading();
         self.reread_assets();
         self.disk.file.read(self.authored.level())
     }
 
-    pub fn accept_errors_once(&mut self) {
+    pub(crate) fn accept_errors_once(&mut self) {
         self.disk.give_up_reading();
         self.disk.file.accept_errors_once();
     }
 
     /// Starts to save the scene as it is now. During a save, it asks for another one after that.
-    pub fn start_save(&mut self, destination: Destination, environment: &Environment) {
+    pub(crate) fn start_save(&mut self, destination: Destination, environment: &Environment) {
         let (disk, level) = (&mut self.disk, self.authored.level());
         if let Some(saving) = &mut disk.saving {
             saving.is_asked_again = true;
@@ -147,7 +147,7 @@ impl Tab {
     }
 
     /// Takes in the end of the save, if that has come.
-    pub fn finish_save(&mut self) -> Option<SaveReport> {
+    pub(crate) fn finish_save(&mut self) -> Option<SaveReport> {
         let ended = self.disk.saving.as_mut()?.task.take()?;
         let Saving { path, is_asked_again, .. } = self.disk.saving.take()?;
         let outcome = ended.map_err(|crash| std::io::Error::other(crash).into()).and_then(

@@ -1,7 +1,9 @@
 //! One open scene.
 
+pub mod camera;
 mod checker;
 mod disk;
+mod markers;
 mod picture;
 mod playing;
 mod tiling;
@@ -10,10 +12,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use camera::ViewState;
 use checker::Checker;
 use disk::Disk;
 pub use disk::{Destination, SaveReport};
 use indexmap::IndexSet;
+use levelsmith_model::document::{Document, Origin, SceneFile, Transaction};
+use levelsmith_player::Screen;
 use levelsmith_runtime::Problem;
 use levelsmith_runtime::crash::Crash;
 use levelsmith_runtime::project::Project;
@@ -26,19 +31,18 @@ pub use tiling::Target;
 use tiling::Tiling;
 
 use crate::attach::Attachment;
-use crate::document::{Document, Origin, SceneFile, Transaction};
 use crate::play::Run;
-use crate::viewport::ViewState;
 
 /// In the order of selecting. It may name entities that are not in the world right now.
 pub type Selection = IndexSet<EntityId>;
 
+/// Tells one tab from all others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TabId(u64);
 
 impl TabId {
     /// Later tabs have higher ones.
-    pub fn number(self) -> u64 {
+    pub(crate) fn number(self) -> u64 {
         self.0
     }
 }
@@ -66,47 +70,74 @@ pub fn stage_of(level: Level) -> Game {
     stage
 }
 
+/// What a tab is doing.
+pub enum Mode {
+    Editing,
+    /// A run, whose fork of the document takes the edits.
+    Playing(Box<Run>),
+    /// Mirroring a game in another process, which takes the edits.
+    Attached(Box<Attachment>),
+}
+
+impl Mode {
+    /// The world that shows, which while editing is that of `stage`.
+    fn world<'a>(&'a self, stage: &'a Game) -> &'a World {
+        match self {
+            Self::Editing => stage.world(),
+            Self::Playing(run) => run.game().world(),
+            Self::Attached(attached) => attached.world(),
+        }
+    }
+}
+
+/// One open scene or prefab.
 pub struct Tab {
     id: TabId,
     disk: Disk,
     authored: Document,
     /// The authored level, spawned and posed. It never ticks.
     stage: Game,
-    run: Option<Run>,
+    mode: Mode,
     /// The inputs of the run that was stopped last.
     last_recording: Option<Recording>,
-    /// A game in another process. It takes the place of a run.
-    attached: Option<Attachment>,
     checker: Checker,
     revision: Revision,
     picture: Picture,
-    pub selection: Selection,
-    pub view: ViewState,
-    pub tiling: Tiling,
+    pub(crate) selection: Selection,
+    pub(crate) view: ViewState,
+    pub(crate) tiling: Tiling,
     /// Whether the user is yet to settle the conflicts of a merge into it.
-    pub is_merging: bool,
+    pub(crate) is_merging: bool,
 }
 
 impl Tab {
-    pub fn new(ctx: &egui::Context, origin: Origin, level: Level) -> Self {
+    pub(crate) fn new(ctx: &egui::Context, origin: Origin, level: Level) -> Self {
         Self::of_parts(ctx, SceneFile::new(origin, &level), stage_of(level), Picture::default())
     }
 
     /// An empty scene in the project at `root`.
-    pub fn untitled(ctx: &egui::Context, root: Option<PathBuf>, registry: &Arc<Registry>) -> Self {
+    pub(crate) fn untitled(
+        ctx: &egui::Context,
+        root: Option<PathBuf>,
+        registry: &Arc<Registry>,
+    ) -> Self {
         let project = Arc::new(Project::new(root, registry.clone()));
         Self::new(ctx, Origin::Untitled, Level::new("Untitled", Scene::new("Untitled"), project))
     }
 
-    pub fn of_parts(ctx: &egui::Context, file: SceneFile, stage: Game, picture: Picture) -> Self {
+    pub(crate) fn of_parts(
+        ctx: &egui::Context,
+        file: SceneFile,
+        stage: Game,
+        picture: Picture,
+    ) -> Self {
         Self {
             id: TabId(unique_number()),
             disk: Disk::new(ctx, file),
             authored: Document::new(stage.level().clone()),
             stage,
-            run: None,
+            mode: Mode::Editing,
             last_recording: None,
-            attached: None,
             checker: Checker::default(),
             revision: picture.drawn.unwrap_or_else(Revision::fresh),
             picture,
@@ -117,49 +148,55 @@ impl Tab {
         }
     }
 
+    /// Tells it from other tabs.
     pub fn id(&self) -> TabId {
         self.id
     }
 
     /// What Save writes.
-    pub fn authored(&self) -> &Document {
+    pub(crate) fn authored(&self) -> &Document {
         &self.authored
     }
 
     /// What edits go to: the run's fork while there is a run.
-    pub fn document(&self) -> &Document {
-        if let Some(attached) = &self.attached {
-            return attached.fork();
+    pub(crate) fn document(&self) -> &Document {
+        match &self.mode {
+            Mode::Editing => &self.authored,
+            Mode::Playing(run) => run.fork(),
+            Mode::Attached(attached) => attached.fork(),
         }
-        self.run.as_ref().map_or(&self.authored, Run::fork)
     }
 
+    /// The scene that edits go to, with its project. During play it has the tweaks.
     pub fn level(&self) -> &Level {
         self.document().level()
     }
 
-    /// What the viewport shows.
+    /// What the viewport shows: the scene spawned, or the running game.
     pub fn world(&self) -> &World {
-        if let Some(attached) = &self.attached {
-            return attached.world();
-        }
-        self.run.as_ref().map_or(&self.stage, Run::game).world()
+        self.mode.world(&self.stage)
+    }
+
+    /// The viewport's camera, as last drawn.
+    pub fn screen(&self) -> Screen {
+        self.view.screen
     }
 
     /// The panic that has stopped the game that the viewport shows.
-    pub fn crash(&self) -> Option<&Crash> {
-        self.run.as_ref().map_or(&self.stage, Run::game).crash()
+    pub(crate) fn crash(&self) -> Option<&Crash> {
+        self.run().map_or(&self.stage, Run::game).crash()
     }
 
-    pub fn revision(&self) -> Revision {
+    pub(crate) fn revision(&self) -> Revision {
         self.revision
     }
 
+    /// What `levelsmith check` would report. It lags the edits by the time that a check takes.
     pub fn problems(&self) -> &[Problem] {
         self.checker.problems()
     }
 
-    pub fn is_checking(&self) -> bool {
+    pub(crate) fn is_checking(&self) -> bool {
         self.checker.is_running()
     }
 
@@ -174,11 +211,13 @@ impl Tab {
         selected.next().filter(|_| selected.next().is_none())
     }
 
+    /// Its title in the strip of tabs.
     pub fn name(&self) -> String {
-        let name = crate::paths::file_name(&self.authored.level().path);
+        let name = levelsmith_model::paths::file_name(&self.authored.level().path);
         if self.file().origin() == Origin::Sample { format!("{name} (sample)") } else { name }
     }
 
+    /// Whether closing it would lose edits.
     pub fn is_unsaved(&self) -> bool {
         let has_prefab_edits = |document: &Document| !document.unsaved_prefabs().is_empty();
         self.file().lacks(self.authored.level())
@@ -186,22 +225,24 @@ impl Tab {
             || has_prefab_edits(self.document())
     }
 
-    pub fn is_blank(&self) -> bool {
+    pub(crate) fn is_blank(&self) -> bool {
         let history = self.authored.history();
         let is_untouched = history.undo_label().is_none() && history.redo_label().is_none();
         self.file().origin() == Origin::Untitled
             && is_untouched
+            && self.tiling.draft.is_none()
             && !self.is_live()
             && !self.is_saving()
     }
 
-    pub fn apply(&mut self, transaction: Transaction) -> Result<(), EditError> {
-        if let Some(attached) = &mut self.attached {
-            return attached.apply(&transaction);
-        }
-        match self.run_mut() {
-            Some(run) => run.apply(&transaction)?,
-            None => self.change_authored(|document| document.apply(&transaction))?,
+    pub(crate) fn apply(&mut self, transaction: Transaction) -> Result<(), EditError> {
+        match &mut self.mode {
+            Mode::Editing => self.change_authored(|document| document.apply(&transaction))?,
+            Mode::Playing(run) => {
+                self.revision = Revision::fresh();
+                run.apply(&transaction)?;
+            }
+            Mode::Attached(attached) => return attached.apply(&transaction),
         }
         if let Some(ids) = transaction.selection {
             self.selection = ids.into_iter().collect();
@@ -210,26 +251,28 @@ impl Tab {
     }
 
     /// Changes the document that edits go to, and carries the difference into the world.
-    pub fn change_document<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
-        if let Some(attached) = &mut self.attached {
-            return attached.change_fork(change);
-        }
-        match self.run_mut() {
-            Some(run) => run.change_fork(change),
-            None => self.change_authored(change),
+    pub(crate) fn change_document<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
+        match &mut self.mode {
+            Mode::Editing => self.change_authored(change),
+            Mode::Playing(run) => {
+                self.revision = Revision::fresh();
+                run.change_fork(change)
+            }
+            Mode::Attached(attached) => attached.change_fork(change),
         }
     }
 
     /// Changes the authored document, also while there is a run. The run takes the change over
     /// and keeps its own tweaks, except where both changed one field.
-    pub fn change_authored<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
+    pub(crate) fn change_authored<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
         let result = change(&mut self.authored);
         let (before, after) = (self.stage.level().clone(), self.authored.level().clone());
         if before.is_same(&after) {
             return result;
         }
-        if let Some(run) = &mut self.run {
-            run.change_fork(|fork| {
+        match &mut self.mode {
+            Mode::Editing => {}
+            Mode::Playing(run) => run.change_fork(|fork| {
                 fork.set_project(after.project.clone());
                 fork.set_path(after.path.clone());
                 let merged = Scene::merge(
@@ -239,22 +282,22 @@ impl Tab {
                     after.registry(),
                 );
                 fork.replace("Reload", merged.scene());
-            });
+            }),
+            Mode::Attached(attached) => attached.follow(&after),
         }
-        self.attached.iter_mut().for_each(|attached| attached.follow(&after));
         self.stage.update(after);
         self.revision = Revision::fresh();
         result
     }
 
     /// Call this at the end of a frame in which no mouse button is down.
-    pub fn end_gesture(&mut self) {
+    pub(crate) fn end_gesture(&mut self) {
         if self.document().history().is_in_gesture() {
             self.change_document(Document::end_gesture);
         }
     }
 
-    pub fn check(&mut self, ctx: &egui::Context) {
+    pub(crate) fn check(&mut self, ctx: &egui::Context) {
         if !self.authored.history().is_in_gesture() {
             self.checker.update(self.authored.level(), ctx);
         }

@@ -7,9 +7,8 @@ use levelsmith_runtime::Rect;
 use levelsmith_runtime::render::{NodeSet, RenderSystem};
 use levelsmith_runtime::sim::{Entity, World};
 
-use super::{Revision, Tab};
-use crate::play::Run;
-use crate::viewport::Markers;
+use super::markers::Markers;
+use super::{Mode, Revision, Tab};
 
 #[derive(Default)]
 pub struct Picture {
@@ -38,7 +37,7 @@ impl Picture {
 
 impl Tab {
     /// Up to `most` of the entities without a sprite whose place or box meets `area`.
-    pub fn markers(&self, area: Rect, most: usize) -> Vec<Entity> {
+    pub(crate) fn markers(&self, area: Rect, most: usize) -> Vec<Entity> {
         let mut found: Vec<_> =
             self.picture.markers.borrow_mut().near(self.world(), area).take(most).collect();
         found.sort_unstable();
@@ -46,14 +45,14 @@ impl Tab {
     }
 
     /// The world as last drawn.
-    pub fn nodes(&self) -> &NodeSet {
+    pub(crate) fn nodes(&self) -> &NodeSet {
         self.picture.backend.nodes()
     }
 
     /// Draws the HUD of the run, if there is one, over the world as last drawn. While the tools
     /// are in use, its notices are left out.
-    pub fn paint_hud(&mut self, painter: &egui::Painter) {
-        if let Some(run) = &self.run {
+    pub(crate) fn paint_hud(&mut self, painter: &egui::Painter) {
+        if let Mode::Playing(run) = &self.mode {
             let backend = &mut self.picture.backend;
             let (screen, game) = (&self.view.screen, run.game());
             if run.is_playing() || !run.is_paused && !run.is_recording() {
@@ -65,12 +64,10 @@ impl Tab {
     }
 
     /// The backend, brought up to date with the world.
-    pub fn backend(&mut self) -> &mut EguiBackend {
+    pub(crate) fn backend(&mut self) -> &mut EguiBackend {
         let Picture { drawn, render_system, backend, .. } = &mut self.picture;
         if drawn.replace(self.revision) != Some(self.revision) {
-            let game = self.run.as_ref().map_or(&self.stage, Run::game);
-            let world = self.attached.as_ref().map_or(game.world(), |attached| attached.world());
-            render_system.update(world, backend);
+            render_system.update(self.mode.world(&self.stage), backend);
         }
         backend
     }

@@ -3,79 +3,96 @@
 use levelsmith_runtime::Problems;
 use levelsmith_runtime::replay::Recording;
 
-use super::{Revision, Tab};
+use super::{Mode, Revision, Tab};
 use crate::attach::Attachment;
 use crate::play::{Run, Tweak, tweaks_between};
 
 impl Tab {
-    pub fn run(&self) -> Option<&Run> {
-        self.run.as_ref()
+    pub(crate) fn mode(&self) -> &Mode {
+        &self.mode
     }
 
-    pub fn run_mut(&mut self) -> Option<&mut Run> {
-        let run = self.run.as_mut()?;
+    fn set_mode(&mut self, mode: Mode) {
+        self.mode = mode;
+        self.revision = Revision::fresh();
+    }
+
+    pub(crate) fn run(&self) -> Option<&Run> {
+        if let Mode::Playing(run) = &self.mode { Some(run) } else { None }
+    }
+
+    pub(crate) fn run_mut(&mut self) -> Option<&mut Run> {
+        let Mode::Playing(run) = &mut self.mode else { return None };
         self.revision = Revision::fresh();
         Some(run)
     }
 
-    pub fn attachment(&self) -> Option<&Attachment> {
-        self.attached.as_ref()
+    pub(crate) fn attachment(&self) -> Option<&Attachment> {
+        if let Mode::Attached(attached) = &self.mode { Some(attached) } else { None }
     }
 
-    pub fn attachment_mut(&mut self) -> Option<&mut Attachment> {
-        self.attached.as_mut()
+    pub(crate) fn attachment_mut(&mut self) -> Option<&mut Attachment> {
+        if let Mode::Attached(attached) = &mut self.mode { Some(attached) } else { None }
     }
 
-    pub fn attach(&mut self, attachment: Attachment) {
-        (self.attached, self.revision) = (Some(attachment), Revision::fresh());
+    pub(crate) fn attach(&mut self, attachment: Attachment) {
+        self.set_mode(Mode::Attached(Box::new(attachment)));
     }
 
-    pub fn poll_game(&mut self) {
-        if self.attached.as_mut().is_some_and(Attachment::poll) {
+    pub(crate) fn poll_game(&mut self) {
+        if self.attachment_mut().is_some_and(Attachment::poll) {
             self.revision = Revision::fresh();
         }
     }
 
     /// Whether the world is that of a running game, here or in another process.
     pub fn is_live(&self) -> bool {
-        self.run.is_some() || self.attached.is_some()
+        !matches!(self.mode, Mode::Editing)
     }
 
-    pub fn play(&mut self) -> &mut Run {
+    /// Whether a run holds the game's aim and fire while the mouse is elsewhere; `None` if there
+    /// is no run.
+    pub fn is_latched(&self) -> Option<bool> {
+        self.run().map(|run| run.controls.is_latched())
+    }
+
+    /// Starts a run, unless a game runs already.
+    pub(crate) fn start_run(&mut self) {
         self.end_gesture();
-        self.revision = Revision::fresh();
-        self.run.get_or_insert_with(|| Run::start(&self.stage))
+        if !self.is_live() {
+            self.set_mode(Mode::Playing(Box::new(Run::start(&self.stage))));
+        }
     }
 
     /// Starts a run that plays `recording`.
-    pub fn replay(&mut self, recording: Recording) -> Result<(), Problems> {
+    pub(crate) fn replay(&mut self, recording: Recording) -> Result<(), Problems> {
         let script = recording.script(self.stage.level().clone())?;
-        let run = self.run.insert(Run::of(&self.stage, script, recording.ticks));
-        (run.expectations, self.revision) = (recording.expectations, Revision::fresh());
+        let mut run = Run::of(&self.stage, script, recording.ticks);
+        run.expectations = recording.expectations;
+        self.set_mode(Mode::Playing(Box::new(run)));
         Ok(())
     }
 
-    pub fn last_recording(&self) -> Option<&Recording> {
+    pub(crate) fn last_recording(&self) -> Option<&Recording> {
         self.last_recording.as_ref()
     }
 
-    pub fn tweaks(&self) -> Vec<Tweak> {
-        if let Some(attached) = &self.attached {
+    pub(crate) fn tweaks(&self) -> Vec<Tweak> {
+        if let Some(attached) = self.attachment() {
             return attached.tweaks();
         }
         tweaks_between(self.authored.level(), self.level())
     }
 
     /// Goes back to the level as authored, and gives the run's tweaks.
-    pub fn stop(&mut self) -> Vec<Tweak> {
+    pub(crate) fn stop(&mut self) -> Vec<Tweak> {
         // An edit to a prefab is made on purpose, so it stays without a question.
-        if let Some(changes) = self.run.as_ref().map(|run| run.fork().unsaved_prefabs()) {
+        if let Some(changes) = self.run().map(|run| run.fork().unsaved_prefabs()) {
             self.authored.adopt_prefab_changes("Edit prefabs while playing", &changes);
         }
         let tweaks = self.tweaks();
-        self.last_recording = self.run.as_ref().map(Run::inputs).or(self.last_recording.take());
-        self.attached = None;
-        (self.run, self.revision) = (None, Revision::fresh());
+        self.last_recording = self.run().map(Run::inputs).or(self.last_recording.take());
+        self.set_mode(Mode::Editing);
         self.change_authored(|_| ());
         tweaks
     }

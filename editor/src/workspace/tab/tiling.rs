@@ -1,5 +1,8 @@
 //! What a tab's tile tools work on, and with.
 
+use levelsmith_model::document::{Transaction, layers, placing};
+use levelsmith_model::painting::{Area, BUILT_IN_TILESET, Canvas, Ink, Stamp, builds_rooms};
+use levelsmith_model::recovery::TilesetDraft;
 use levelsmith_runtime::gameplay::Transform;
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::{Edit, FieldPath};
@@ -9,8 +12,6 @@ use levelsmith_runtime::tiles::{Cell, Solidity, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Tab;
-use crate::document::{Transaction, layers, placing};
-use crate::painting::{Area, BUILT_IN_TILESET, Canvas, Ink, Stamp, builds_rooms};
 
 #[derive(Default)]
 pub struct Tiling {
@@ -28,29 +29,30 @@ pub struct Tiling {
     pub brush_growth: i32,
     /// The selected cells, while the tool that selects them is in hand.
     pub area: Option<Area>,
+    /// Unsaved work on a tileset, while its dialog is open.
+    pub draft: Option<TilesetDraft>,
 }
 
 impl Tiling {
     pub fn show_tileset(&mut self, name: TilesetName) {
         (self.tileset, self.ink, self.swatch) = (Some(name), None, None);
     }
-
-    pub fn take_up(&mut self, ink: Ink, swatch: Option<Area>) {
-        (self.ink, self.swatch) = (Some(ink), swatch);
-    }
 }
 
 /// The tile layer that tools paint on. If the scene has none, the first edit makes it.
 #[derive(Clone)]
 pub struct Target {
+    /// The layer's entity.
     pub id: EntityId,
+    /// Where the layer is in the world.
     pub placement: Transform,
+    /// A copy of its tiles, to paint on.
     pub canvas: Canvas,
 }
 
 impl Tab {
     /// The active layer; for the base layer, the first tile layer that can be painted on.
-    pub fn painted_layer(&self) -> Option<Entity> {
+    pub(crate) fn painted_layer(&self) -> Option<Entity> {
         let world = self.world();
         let is_layer =
             |entity: &Entity| world.has::<Layer>(*entity) || world.has::<TileLayer>(*entity);
@@ -62,14 +64,14 @@ impl Tab {
     }
 
     /// The tileset in the palette.
-    pub fn tileset(&self) -> TilesetName {
+    pub(crate) fn tileset(&self) -> TilesetName {
         let of_layer =
             || self.world().get::<TileLayer>(self.painted_layer()?)?.tilesets.first().cloned();
         self.tiling.tileset.clone().or_else(of_layer).unwrap_or_else(|| BUILT_IN_TILESET.into())
     }
 
     /// What was chosen to paint with; until then, the tileset's first terrain or tile.
-    pub fn ink(&self) -> Ink {
+    pub(crate) fn ink(&self) -> Ink {
         let first = || {
             let tileset = self.tileset();
             match self.level().project.tileset(&tileset) {
@@ -87,7 +89,7 @@ impl Tab {
 
     /// The layer that rooms are built on, and the tileset that they are built of. Where the
     /// painted layer's cells or solidity do not suit that, it is another layer, or a new one.
-    pub fn room_target(&self) -> Result<(Target, TilesetName), String> {
+    pub(crate) fn room_target(&self) -> Result<(Target, TilesetName), String> {
         let (world, painted) = (self.world(), self.target()?);
         let mut names = std::iter::once(self.tileset()).chain(painted.canvas.layer.tilesets);
         let is_fit = |name: &TilesetName| {
@@ -118,7 +120,7 @@ impl Tab {
         layer
     }
 
-    /// The error says why nothing can be painted.
+    /// The layer that the tile tools paint on. The error says why nothing can be painted.
     pub fn target(&self) -> Result<Target, String> {
         match self.painted_layer() {
             Some(entity) if self.world().layer(entity).locked => {
@@ -131,6 +133,7 @@ impl Tab {
         }
     }
 
+    /// The tiles of the layer `entity` to paint on; with none, those of a new layer.
     pub fn target_on(&self, entity: Option<Entity>) -> Target {
         self.target_for(entity, &self.tileset())
     }
@@ -151,6 +154,7 @@ impl Tab {
 }
 
 impl Target {
+    /// The cell at `point` of the world.
     pub fn cell_at(&self, point: Vec2) -> Cell {
         self.canvas.layer.cell_at(self.placement.localize(point))
     }
@@ -161,7 +165,7 @@ impl Target {
         rest.into_iter().fold(first, Area::union)
     }
 
-    /// In the world.
+    /// The corners of `area` in the world.
     pub fn corners(&self, area: Area) -> [Vec2; 4] {
         self.canvas.rect(area).corners().map(|corner| self.placement.apply(corner))
     }

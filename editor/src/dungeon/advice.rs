@@ -1,0 +1,33 @@
+//! What the editor tells a newcomer about the built-in game.
+
+use levelsmith::plugin::{Advice, Binding};
+use levelsmith::runtime::sim::World;
+
+pub const ADVICE: Advice = Advice {
+    empty_scene: "Press R and drag to draw a room, P to place a player,\nH to hand it a gun, and F5 to play.",
+    nothing_selected: "To tune a weapon, select it, press F5 to play and L to latch the fire, then drag its values.",
+    keys,
+    while_playing,
+};
+
+/// Whether the keys for weapons are worth a word: not in a game of its own whose player has none.
+fn has_weapons(world: &World) -> bool {
+    let is_armed = |player| world.weapons_of(player)[0].is_some();
+    world.project().registry().actions().is_empty() || world.player().is_some_and(is_armed)
+}
+
+fn keys(world: &World) -> Vec<Binding> {
+    if !has_weapons(world) {
+        return Vec::new();
+    }
+    vec![
+        Binding::new("Shoot", "Click or Space"),
+        Binding::new("Switch weapons", "Q"),
+        Binding::new("Pick up, drop", "E, X"),
+        Binding::new("Reload", "R"),
+    ]
+}
+
+fn while_playing(world: &World) -> &'static str {
+    if has_weapons(world) { "A click shoots, and L latches the fire." } else { "" }
+}

@@ -1,0 +1,46 @@
+//! Finds the entities that came, went or moved in the tree while no log was kept, as in play.
+
+use levelsmith_runtime::gameplay::{Owner, Parent};
+use levelsmith_runtime::hecs::{Or, Satisfies};
+use levelsmith_runtime::scene::Order;
+use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::sim::{Entity, Identity, World};
+
+use super::tree::above;
+
+/// All that an entity's row follows from.
+#[derive(Clone, PartialEq)]
+struct Standing {
+    entity: Entity,
+    id: EntityId,
+    order: Order,
+    above: Option<Entity>,
+}
+
+/// By the entity's index.
+#[derive(Default)]
+pub struct Snapshot(Vec<Option<Standing>>);
+
+impl Snapshot {
+    /// The entities that differ from the last time.
+    pub fn retake(&mut self, world: &World) -> Vec<Entity> {
+        let (mut changed, mut is_present) = (Vec::new(), vec![false; self.0.len()]);
+        let mut all = world.query::<(Entity, &Identity, Satisfies<Or<&Owner, &Parent>>)>();
+        for (entity, Identity { id, order, .. }, is_carried) in &mut all {
+            let (index, above) = (entity.id() as usize, is_carried.then(|| above(world, entity)));
+            if index >= self.0.len() {
+                self.0.resize(index + 1, None);
+                is_present.resize(index + 1, false);
+            }
+            let now = Standing { entity, id: id.clone(), order: *order, above: above.flatten() };
+            if self.0[index].as_ref() != Some(&now) {
+                changed.extend(self.0[index].replace(now).map(|old| old.entity));
+                changed.push(entity);
+            }
+            is_present[index] = true;
+        }
+        let gone = self.0.iter_mut().zip(is_present).filter(|(_, is_present)| !is_present);
+        changed.extend(gone.filter_map(|(slot, _)| Some(slot.take()?.entity)));
+        changed
+    }
+}

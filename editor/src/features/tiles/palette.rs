@@ -1,0 +1,146 @@
+//! The tile palette: the tools, a tileset's terrains and its tiles.
+
+use egui::{Align, Button, DragValue, Layout, RichText, Ui, vec2};
+use levelsmith_model::painting::{Area, Ink, Stamp};
+use levelsmith_runtime::schema::{AssetKind, TilesetName};
+use levelsmith_runtime::tiles::Atlas;
+use lucide_icons::Icon;
+
+use super::tileset::{EDIT_TILESET, NEW_TILESET};
+use super::{
+    AREA, ERASER, FILL, FLIP_X, FLIP_Y, LINE, PICKER, RANDOM, RECTANGLE, STACK, TURN,
+    start_painting,
+};
+use crate::ui;
+use crate::ui::{Palette, Sheet};
+use crate::workspace::{Actions, Dock, Panel, TileAction, Workspace, command_button, ids};
+
+pub const TITLE: &str = "Tiles";
+
+pub struct Tiles;
+
+impl Panel for Tiles {
+    fn title(&self) -> &'static str {
+        TITLE
+    }
+
+    fn dock(&self) -> Dock {
+        Dock::LowerLeft
+    }
+
+    fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+        ui.spacing_mut().item_spacing = vec2(0.0, 3.0);
+        ui.horizontal(|ui| {
+            for tool in [ids::BRUSH_TOOL, LINE, RECTANGLE, FILL, ERASER, PICKER, AREA] {
+                command_button(ui, tool, workspace, actions);
+            }
+        });
+        ui.horizontal(|ui| options(ui, workspace, actions));
+        let (tab, name) = (workspace.tab(), workspace.tab().tileset());
+        ui.horizontal(|ui| tileset_chooser(ui, &name, workspace, actions));
+        let atlas = match tab.level().project.tileset(&name) {
+            Ok(atlas) => atlas,
+            Err(problems) => {
+                ui.colored_label(Palette::of(ui).error, problems.first().to_string());
+                return;
+            }
+        };
+        if !atlas.tileset().terrains.is_empty() {
+            egui::ScrollArea::vertical()
+                .id_salt("terrains")
+                .max_height(50.0)
+                .min_scrolled_height(0.0)
+                .show(ui, |ui| {
+                    ui.horizontal_wrapped(|ui| terrains(ui, &name, &atlas, workspace, actions));
+                });
+        }
+        let sheet = Sheet::new(&atlas);
+        if sheet.size().row == 0 {
+            ui.weak("This tileset has no tiles. Edit it to choose its image.");
+        }
+        let input = sheet.show(ui, "Tile palette", tab.tiling.swatch, |_, _, _| {});
+        if let Some(area) = input.dragged.filter(|_| input.is_released) {
+            let stamp =
+                Stamp::of(&name, area.size().column, area.cells().map(|cell| sheet.id(cell)));
+            choose(Ink::Stamp(stamp), Some(area), workspace, actions);
+        }
+    }
+}
+
+fn choose(ink: Ink, swatch: Option<Area>, workspace: &Workspace, actions: &mut Actions) {
+    actions.push(TileAction::ShowTileset(workspace.tab().tileset()));
+    actions.push(TileAction::UseInk(ink));
+    actions.push(TileAction::MarkSwatch(swatch));
+    start_painting(workspace, actions);
+}
+
+fn options(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+    for command in [FLIP_X, FLIP_Y, TURN, RANDOM, STACK] {
+        command_button(ui, command, workspace, actions);
+    }
+    ui.add_space(4.0);
+    let mut side = workspace.tab().tiling.brush_growth + 1;
+    let field = DragValue::new(&mut side)
+        .range(1..=32)
+        .speed(0.05)
+        .prefix("size ")
+        .update_while_editing(false);
+    if ui
+        .add(field)
+        .accessible_name("Brush size")
+        .on_hover_text("The size of the brush and the eraser, in cells")
+        .changed()
+    {
+        actions.push(TileAction::SetBrushSize(side));
+    }
+}
+
+fn tileset_chooser(
+    ui: &mut Ui,
+    current: &TilesetName,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
+    ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        for command in
+            [NEW_TILESET, EDIT_TILESET].into_iter().filter_map(|id| workspace.command(id))
+        {
+            if ui::icon_button(ui, command.icon.unwrap_or(Icon::Dot), command.name).clicked() {
+                actions.run(command.id);
+            }
+        }
+        ui.add_space(3.0);
+        let project = &workspace.tab().level().project;
+        let chosen = ui::rest_of_row(ui, |ui| {
+            ui::name_chooser(ui, "Tileset", current, || project.names(AssetKind::Tileset))
+        });
+        if let Some(name) = chosen {
+            actions.push(TileAction::ShowTileset(TilesetName::new(name)));
+        }
+    });
+}
+
+fn terrains(
+    ui: &mut Ui,
+    tileset: &TilesetName,
+    atlas: &Atlas,
+    workspace: &Workspace,
+    actions: &mut Actions,
+) {
+    ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
+    ui.spacing_mut().button_padding.x = 3.0;
+    let current = workspace.tab().ink();
+    for (index, terrain) in atlas.tileset().terrains.iter().enumerate() {
+        let (ink, picture) =
+            (Ink::Terrain { tileset: tileset.clone(), index }, egui::IdSalt::new(index));
+        let label =
+            (egui::Atom::custom(picture, vec2(16.0, 16.0)), RichText::new(&terrain.name).small());
+        let shown = Button::new(label).selected(ink == current).atom_ui(ui);
+        let tile = terrain.rules.last().and_then(|rule| rule.tiles.first());
+        ui::paint_tiles(ui.painter(), atlas, shown.rect(picture).zip(tile.copied()));
+        let response = shown.response.accessible_name(format!("Terrain {}", terrain.name));
+        if response.on_hover_text("A terrain: it chooses its tiles by their neighbours").clicked() {
+            choose(ink, None, workspace, actions);
+        }
+    }
+}

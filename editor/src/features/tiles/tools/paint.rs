@@ -1,0 +1,189 @@
+//! The brush, the eraser, and the line, rectangle and fill tools.
+
+use egui::Painter;
+use levelsmith_model::painting::{Area, Ink, line};
+use levelsmith_runtime::tiles::Cell;
+
+use super::{MOST_LIVE_CELLS, allows, begin, complain_of_size, picker};
+use crate::features::tiles::preview;
+use crate::ui::Palette;
+use crate::workspace::{Actions, Target, TileAction, Tool, ToolContext};
+
+const MOST_GHOST_CELLS: usize = 32 * 32;
+
+/// Which cells a gesture covers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stroke {
+    Brush,
+    Eraser,
+    Line,
+    Rectangle,
+    Fill,
+}
+
+pub struct PaintTool {
+    stroke: Stroke,
+    drag: Option<Drag>,
+}
+
+struct Drag {
+    /// The layer at the press. The brush and the eraser go on adding to it.
+    target: Target,
+    pen: Pen,
+    start: Cell,
+    /// How far the level shows the gesture.
+    reached: Option<Cell>,
+}
+
+/// The ink, and how much of it one touch leaves.
+struct Pen {
+    ink: Ink,
+    size: Cell,
+}
+
+impl Pen {
+    fn new(stroke: Stroke, context: &ToolContext<'_>) -> Self {
+        let erases = stroke == Stroke::Eraser || context.pointer.modifiers.shift;
+        let ink = if erases { Ink::Eraser } else { context.tab.ink() };
+        let side = 1 + context.tab.tiling.brush_growth;
+        let size = match (&ink, stroke) {
+            (_, Stroke::Rectangle | Stroke::Fill) => Cell::new(1, 1),
+            (Ink::Stamp(stamp), _) if stamp.size != Cell::new(1, 1) => stamp.size,
+            _ => Cell::new(side, side),
+        };
+        Self { ink, size }
+    }
+
+    fn touch(&self, cell: Cell) -> Area {
+        Area::round(cell, self.size)
+    }
+
+    /// In reading order.
+    fn trail(&self, from: Cell, to: Cell) -> Vec<Cell> {
+        let touches = line(from, to).flat_map(|cell| self.touch(cell).cells());
+        let mut cells: Vec<_> = touches.take(Area::MOST_CELLS as usize).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+}
+
+impl PaintTool {
+    pub fn new(stroke: Stroke) -> Self {
+        Self { stroke, drag: None }
+    }
+
+    fn label(&self) -> &'static str {
+        match self.stroke {
+            Stroke::Brush => "Paint tiles",
+            Stroke::Eraser => "Erase tiles",
+            Stroke::Line => "Paint a line",
+            Stroke::Rectangle => "Paint a rectangle",
+            Stroke::Fill => "Fill",
+        }
+    }
+
+    /// Carries the gesture on to the cursor.
+    fn advance(&mut self, context: &ToolContext<'_>, is_final: bool, actions: &mut Actions) {
+        let label = self.label();
+        let Some(Drag { target, pen, start, reached }) = &mut self.drag else { return };
+        let cell = target.cell_at(context.pointer.world);
+        let spanned = Area::between(*start, cell);
+        let cells = match self.stroke {
+            _ if *reached == Some(cell) => return,
+            Stroke::Brush | Stroke::Eraser => pen.trail(reached.unwrap_or(*start), cell),
+            Stroke::Line => pen.trail(*start, cell),
+            Stroke::Rectangle if !is_final && spanned.cell_count() > MOST_LIVE_CELLS => return,
+            Stroke::Rectangle if allows(spanned, actions) => spanned.cells().collect(),
+            Stroke::Fill if is_final => {
+                match target.canvas.region(cell, target.area_of(context.screen.view.visible())) {
+                    Some(cells) => cells,
+                    None => return complain_of_size(actions),
+                }
+            }
+            Stroke::Rectangle | Stroke::Fill => return,
+        };
+        *reached = Some(cell);
+        let origin =
+            if self.stroke == Stroke::Rectangle { spanned.min } else { pen.touch(*start).min };
+        let mut painted = target.clone();
+        painted.canvas.paint(&cells, &pen.ink, origin);
+        actions.edit(painted.transaction(label, context.tab));
+        actions.push(TileAction::LearnColumns);
+        if matches!(self.stroke, Stroke::Brush | Stroke::Eraser) {
+            *target = painted;
+        }
+    }
+}
+
+impl Tool for PaintTool {
+    fn hint(&self) -> String {
+        let action = match self.stroke {
+            Stroke::Eraser => {
+                return "Drag to erase tiles. Walls beside them close up by themselves.".into();
+            }
+            Stroke::Brush => "Drag to paint",
+            Stroke::Line => "Drag out a line",
+            Stroke::Rectangle => "Drag out a rectangle",
+            Stroke::Fill => "Click to fill",
+        };
+        format!("{action}. Shift erases, Alt+click picks, X and Y flip, Z turns.")
+    }
+
+    fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        if context.pointer.modifiers.alt {
+            return picker::pick_under_cursor(context, actions);
+        }
+        let pen = Pen::new(self.stroke, context);
+        self.drag = begin(context.tab.target(), actions).map(|target| Drag {
+            start: target.cell_at(context.pointer.world),
+            target,
+            pen,
+            reached: None,
+        });
+    }
+
+    fn drag(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        self.advance(context, false, actions);
+    }
+
+    fn release(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
+        self.advance(context, true, actions);
+        self.cancel();
+    }
+
+    fn cancel(&mut self) -> bool {
+        self.drag.take().is_some()
+    }
+
+    fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
+        let Some(mut target) = preview::ready(painter, context, context.tab.target()) else {
+            return;
+        };
+        let (pen, cell) = (Pen::new(self.stroke, context), target.cell_at(context.pointer.world));
+        if let (Some(drag), Stroke::Rectangle) = (&self.drag, self.stroke) {
+            return preview::measured_frame(
+                painter,
+                context,
+                &target,
+                Area::between(drag.start, cell),
+            );
+        }
+        let (touch, view) = (pen.touch(cell), target.area_of(context.screen.view.visible()));
+        let cells = match self.stroke {
+            Stroke::Fill if view.cell_count() <= MOST_LIVE_CELLS => {
+                target.canvas.flood(cell, view, true).unwrap_or_default()
+            }
+            _ if self.drag.is_some() || touch.cell_count() > MOST_LIVE_CELLS => Vec::new(),
+            _ => touch.cells().collect(),
+        };
+        let color = if pen.ink == Ink::Eraser { Palette::DARK.error } else { Palette::DARK.accent };
+        if pen.ink == Ink::Eraser || cells.len() > MOST_GHOST_CELLS {
+            preview::wash(painter, &context.screen, &target, &cells, color);
+        } else {
+            target.canvas.paint(&cells, &pen.ink, touch.min);
+            preview::ghost(painter, context, &target, cells);
+        }
+        preview::frame(painter, &context.screen, &target, touch, color);
+    }
+}

@@ -1,0 +1,33 @@
+//! What a game's own editor is made with: tools, panels, commands, dialogs and field widgets.
+//!
+//! Add them to [`Plugins::standard`], and give that to [`run_with`](crate::run_with). Each reads
+//! the [`Workspace`], and asks for changes by adding to [`Actions`]. The built-in ones do the same.
+//! A panic in any of them is shown, and loses no work.
+
+pub use egui;
+pub use levelsmith_model::document::arrange::Mover;
+pub use levelsmith_model::document::{PrefabEdit, Transaction};
+pub use levelsmith_model::library::templates::Template;
+pub use levelsmith_model::output::Output;
+pub use levelsmith_model::painting::{Area, Canvas, Ink, Opening, Stamp};
+pub use levelsmith_model::recovery::TilesetDraft;
+pub use levelsmith_player::Screen;
+pub use lucide_icons::Icon;
+
+pub use crate::features::{paint_prefab, tile_preview};
+pub use crate::play::{Loop, TweakSet};
+pub use crate::ui::{Flow, Palette, PrefabLook, ghost, paint_quads};
+pub use crate::workspace::{
+    Action, Actions, Advice, Binding, CTRL, CTRL_SHIFT, Call, Command, Dialog, Dock, DropRule,
+    FieldChange, FieldWidget, FileAction, FileRequest, FileUse, Framing, Menu, PLAIN, Panel,
+    PlayAction, Plugins, Pointer, PrefabRole, Question, Report, SHIFT, Slot, Step, Subject, Tab,
+    TabId, Target, TileAction, Tool, ToolContext, TuningAction, ViewAction, Workspace,
+    command_button, ids, picking,
+};
+
+/// Ready-made edits.
+pub mod edits {
+    pub use levelsmith_model::document::layers::is_workable;
+    pub use levelsmith_model::document::placing::{field_of, fresh_id, place_prefab};
+    pub use levelsmith_model::document::references::delete;
+}

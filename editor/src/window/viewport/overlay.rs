@@ -1,0 +1,101 @@
+//! What is drawn over the level: markers, guides, references and the selection.
+
+use egui::{Painter, Shape, Stroke};
+use levelsmith_player::Screen;
+use levelsmith_runtime::Vec2;
+use levelsmith_runtime::sim::{Entity, Figure, Guide, GuideKind, World};
+use lucide_icons::Icon;
+
+use crate::ui::{Palette, paint_icon};
+use crate::workspace::picking::{MARKER_RADIUS, outline, paint_arrow};
+use crate::workspace::{Tab, picking};
+
+/// Past this many, markers, guides and outlines are only clutter.
+const MOST_ENTITIES: usize = 2000;
+
+/// A larger selection has outlines, but no guides.
+const MOST_GUIDED: usize = 20;
+
+/// With `shows_all`, guides show for every entity in view, and otherwise for the selected ones.
+pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
+    let (world, screen) = (tab.world(), &tab.view.screen);
+    let visible = screen.view.visible();
+    let markers =
+        (shows_all || !is_playing).then(|| picking::markers(tab, visible, MOST_ENTITIES + 1));
+    let mut markers = markers.unwrap_or_default();
+    let is_crowded = markers.len() > MOST_ENTITIES;
+    markers.retain(|(_, at)| !is_crowded && visible.contains(*at));
+    markers.retain(|(entity, _)| shows_all || picking::shows_marker(tab, *entity));
+    let selected: Vec<_> = if tab.selection.len() <= MOST_ENTITIES {
+        tab.selected().map(|(_, entity)| entity).collect()
+    } else {
+        let shown =
+            markers.iter().map(|(entity, _)| *entity).chain(picking::sprites_near(tab, visible));
+        shown
+            .filter(|entity| tab.selection.contains(&world.id(*entity)))
+            .take(MOST_ENTITIES)
+            .collect()
+    };
+
+    let mut guided: indexmap::IndexSet<_> = markers.iter().map(|(entity, _)| *entity).collect();
+    if shows_all {
+        guided.extend(tab.nodes().near(visible).map(|id| id.entity).take(MOST_ENTITIES));
+    }
+    if (shows_all || !is_playing) && tab.selection.len() <= MOST_GUIDED {
+        guided.extend(&selected);
+    }
+    guided.into_iter().for_each(|entity| paint_guides(painter, screen, world, entity));
+
+    for (_, position) in markers {
+        painter.circle(
+            screen.pos(position),
+            MARKER_RADIUS,
+            Palette::DARK.raised,
+            (1.0, Palette::DARK.weak),
+        );
+        paint_icon(painter, screen.pos(position), Icon::Box, 10.0, Palette::DARK.text);
+    }
+    let color = Palette::DARK.accent.gamma_multiply(if is_playing { 0.45 } else { 1.0 });
+    selected.into_iter().for_each(|entity| outline(painter, tab, entity, color));
+}
+
+fn paint_guides(painter: &Painter, screen: &Screen, world: &World, entity: Entity) {
+    let from = world.placement(entity).map(|placement| placement.position);
+    for (info, mut fields) in world.components(entity) {
+        info.guides(world, entity).iter().for_each(|guide| paint_guide(painter, screen, guide));
+        fields.visit_references(&mut |id| {
+            let to = world.entity(id).and_then(|target| world.placement(target));
+            if let (Some(from), Some(to)) = (from, to) {
+                paint_reference(painter, screen, from, to.position);
+            }
+        });
+    }
+}
+
+fn paint_guide(painter: &Painter, screen: &Screen, guide: &Guide) {
+    let color = match guide.kind {
+        GuideKind::Collider => Palette::DARK.playing,
+        GuideKind::Aim => Palette::DARK.error,
+        GuideKind::Path => Palette::DARK.accent,
+        _ => Palette::DARK.warning,
+    };
+    let stroke = Stroke::new(1.0, color.gamma_multiply(0.8));
+    let on_screen = |points: &[Vec2]| points.iter().map(|point| screen.pos(*point)).collect();
+    painter.add(match &guide.figure {
+        Figure::Polygon(points) => Shape::closed_line(on_screen(points), stroke),
+        Figure::Line(points) => Shape::line(on_screen(points), stroke),
+        Figure::Circle { center, radius } => {
+            Shape::circle_stroke(screen.pos(*center), radius * screen.view.zoom, stroke)
+        }
+        _ => Shape::Noop,
+    });
+}
+
+/// An arrow, unless the two are so near that it would only hide them.
+fn paint_reference(painter: &Painter, screen: &Screen, from: Vec2, to: Vec2) {
+    const NEAREST: f32 = 28.0;
+    if from.distance(to) < NEAREST {
+        return;
+    }
+    paint_arrow(painter, screen.pos(from), screen.pos(to));
+}
