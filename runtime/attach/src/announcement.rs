@@ -66,7 +66,8 @@ impl Announcement {
 
     fn read(path: &Path) -> Option<Self> {
         const LONGEST: u64 = 1 << 16;
-        let (file, mut text) = (File::open(path).ok()?, String::new());
+        let file = File::open(path).ok()?;
+        let mut text = String::new();
         (&file).take(LONGEST).read_to_string(&mut text).ok()?;
         let game = serde_json::from_str(&text).ok()?;
         // The lock ends with the game's process, and another program may have its port by now.
@@ -78,7 +79,8 @@ impl Announcement {
     }
 
     pub(crate) fn post(&self, folder: &Path) -> io::Result<Posted> {
-        let (mut folders, mut options) = (DirBuilder::new(), OpenOptions::new());
+        let mut folders = DirBuilder::new();
+        let mut options = OpenOptions::new();
         #[cfg(unix)]
         {
             std::os::unix::fs::DirBuilderExt::mode(&mut folders, 0o700);

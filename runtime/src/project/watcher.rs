@@ -130,7 +130,8 @@ impl Watcher {
     }
 
     fn handler(&self) -> impl Fn(notify::Result<Event>) + Send + 'static {
-        let (shared, signal) = (self.shared.clone(), self.signal.clone());
+        let shared = self.shared.clone();
+        let signal = self.signal.clone();
         move |event| {
             let targets = lock(&shared.targets);
             let matters = |event: Event| {

@@ -8,7 +8,7 @@ use glam::Vec2;
 use super::quads::Recipe;
 use super::{Layer, Node, Quad, Quads, Texture};
 use crate::Rect;
-use crate::gameplay::Transform;
+use crate::basics::Transform;
 use crate::limits::MAX_CELL_DISTANCE;
 use crate::scene::Order;
 use crate::tiles::{CHUNK_SIDE, Cell, Chunk, Palette, Tile, TileLayer};

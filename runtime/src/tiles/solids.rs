@@ -40,7 +40,8 @@ fn polygons(layer: &TileLayer, palette: &Palette) -> Vec<Vec<Vec2>> {
     let matters = |tile: &Tile| {
         fills_cell(*tile) || palette.info(*tile).is_some_and(|info| !info.shapes.is_empty())
     };
-    let (mut full, mut outlines) = (Vec::new(), Vec::new());
+    let mut full = Vec::new();
+    let mut outlines = Vec::new();
     for (first, chunk) in layer.cells.chunks().filter(|_| layer.solid != Solidity::Never) {
         if !chunk.distinct().iter().any(matters) {
             continue;
@@ -81,7 +82,8 @@ fn blocks(mut cells: Vec<Cell>) -> Vec<[Cell; 2]> {
     let mut blocks: Vec<[Cell; 2]> = Vec::new();
     let mut latest_by_columns = BTreeMap::new();
     for run in cells.chunk_by(|left, right| *left + Cell::new(1, 0) == *right) {
-        let (from, to) = (run[0], run[run.len() - 1]);
+        let from = run[0];
+        let to = run[run.len() - 1];
         let latest: &mut usize =
             latest_by_columns.entry((from.column, to.column)).or_insert(usize::MAX);
         match blocks.get_mut(*latest).filter(|[_, end]| end.row + 1 == to.row) {

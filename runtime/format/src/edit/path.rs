@@ -62,7 +62,8 @@ impl FieldPath {
 
     fn parse_start(text: &str) -> Result<(Self, &str), PathError> {
         let error = |cause| PathError { text: text.into(), cause };
-        let (mut id, mut rest) = (String::new(), text);
+        let mut id = String::new();
+        let mut rest = text;
         loop {
             let (segment, after) = id_segment(rest).ok_or(error("the id has no closing quote"))?;
             id.push_str(&segment);

@@ -123,7 +123,8 @@ impl Chunk {
     /// Each different tile once, so that most questions need not visit every cell.
     pub fn distinct(&self) -> &[Tile] {
         self.distinct.get_or_init(|| {
-            let (mut seen, mut tiles) = (foldhash::HashSet::default(), self.tiles.clone());
+            let mut seen = foldhash::HashSet::default();
+            let mut tiles = self.tiles.clone();
             tiles.dedup();
             tiles.retain(|tile| seen.insert(*tile));
             tiles.shrink_to_fit();

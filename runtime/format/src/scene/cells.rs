@@ -47,7 +47,8 @@ impl CellsText {
         let source = map.source();
         let first = map.items().next().filter(|_| map.shape() == Shape::Map)?;
         let mut at = Some(item_end(source, map.inside())).filter(|open| open.ends_line)?.end;
-        let (head, mut pieces) = (source[map.start()..at].to_owned(), Vec::new());
+        let head = source[map.start()..at].to_owned();
+        let mut pieces = Vec::new();
         for item in map.items() {
             let after = item_end(source, item.span().end);
             let end = (after.ends_line && after.comma.is_some()).then_some(after.end)?;
@@ -72,7 +73,8 @@ impl CellsText {
     /// What it means, unless it has flaws.
     pub fn grid(&self) -> Option<&TileGrid> {
         let read = || {
-            let (source, mut reader) = (self.parts().collect::<String>(), Reader::default());
+            let source = self.parts().collect::<String>();
+            let mut reader = Reader::default();
             let grid = read_grid(&mut reader, Tree::parse(&source).ok()?.root());
             grid.filter(|_| reader.flaws.is_empty())
         };

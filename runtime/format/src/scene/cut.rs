@@ -91,7 +91,8 @@ impl Scene {
         }
         let mut counts = foldhash::HashMap::<EntityId, usize>::default();
         for (place, mut entry) in repeats {
-            let (written, count) = (entry.id.clone(), counts.entry(entry.id.clone()).or_insert(1));
+            let written = entry.id.clone();
+            let count = counts.entry(entry.id.clone()).or_insert(1);
             while scene.contains(&entry.id) {
                 *count += 1;
                 entry.id = EntityId::new(format!("{written} ({count})"));

@@ -172,7 +172,8 @@ impl Entry {
     }
 
     pub fn write(&self, text: &mut String, is_last: bool) {
-        let (outline, mut from) = (self.outline(), 0);
+        let outline = self.outline();
+        let mut from = 0;
         if let Some(apart) = &self.apart {
             text.push_str(&outline[..apart.at]);
             text.extend(apart.cells.parts());

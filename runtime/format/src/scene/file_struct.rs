@@ -19,7 +19,8 @@ pub(crate) fn set_in_file_struct(
         EditError::new(format!("`{}` has no field `{name}`{hint}", info.name))
     })?;
     field.parse(ron).map_err(EditError::new)?;
-    let (tree, value) = (Tree::parse(text)?, Tree::parse(ron)?);
+    let tree = Tree::parse(text)?;
+    let value = Tree::parse(ron)?;
     let steps = [Step::Field(&field.name, Some(info))];
     let splices = write_at(tree.root(), &steps, value.root().text(), &Style::of(text))?;
     let edited = Splice::apply(text, splices);

@@ -8,7 +8,8 @@ use foldhash::{HashMap, HashSet};
 /// the others are new (`None`) or have moved.
 pub(crate) fn unmoved<R: Ord + Copy>(ranks: &[Option<R>]) -> Vec<bool> {
     // The last item of the best run of each length, and each item's predecessor in its run.
-    let (mut ends, mut previous) = (Vec::<usize>::new(), vec![None; ranks.len()]);
+    let mut ends = Vec::<usize>::new();
+    let mut previous = vec![None; ranks.len()];
     for (index, rank) in ranks.iter().enumerate().filter(|(_, rank)| rank.is_some()) {
         let length = match ends.last() {
             Some(last) if ranks[*last] < *rank => ends.len(),
@@ -37,9 +38,11 @@ pub(crate) fn merged_order<K: Copy + Eq + Hash>(base: &[K], ours: &[K], theirs: 
         let ranks: Vec<_> = side.iter().map(|key| ranks.get(key).copied()).collect();
         side.iter().copied().zip(unmoved(&ranks)).collect()
     };
-    let (in_ours, in_theirs) = (stayed(ours), stayed(theirs));
+    let in_ours = stayed(ours);
+    let in_theirs = stayed(theirs);
 
-    let (mut following, mut placed) = (HashMap::<_, Vec<K>>::default(), HashSet::default());
+    let mut following = HashMap::<_, Vec<K>>::default();
+    let mut placed = HashSet::default();
     let mut anchor = None;
     for key in theirs {
         match (in_ours.get(key), in_theirs[key]) {
@@ -53,7 +56,8 @@ pub(crate) fn merged_order<K: Copy + Eq + Hash>(base: &[K], ours: &[K], theirs: 
     }
 
     // Where both put something after one key, ours goes first.
-    let (mut order, mut waiting) = (Vec::new(), following.remove(&None).unwrap_or_default());
+    let mut order = Vec::new();
+    let mut waiting = following.remove(&None).unwrap_or_default();
     for key in ours.iter().filter(|key| !placed.contains(key)) {
         if in_ours[key] {
             order.append(&mut waiting);

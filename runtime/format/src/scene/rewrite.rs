@@ -46,7 +46,8 @@ pub(crate) fn write_at(
     style: &Style,
 ) -> Result<Vec<Splice>, EditError> {
     let nodes = descend(root, steps);
-    let (reached, missing) = (nodes[nodes.len() - 1], &steps[nodes.len() - 1..]);
+    let reached = nodes[nodes.len() - 1];
+    let missing = &steps[nodes.len() - 1..];
     let wrap = |steps: &[Step<'_>]| {
         steps.iter().rev().fold(value.to_owned(), |inner, step| step.container(&step.item(&inner)))
     };
@@ -80,7 +81,8 @@ pub(crate) fn erase_branch(root: Node<'_>, steps: &[Step<'_>]) -> Vec<Splice> {
 
 /// The comments at the start of `lead`, up to its last blank line.
 fn set_apart(lead: &str) -> &str {
-    let (mut at, mut end) = (0, 0);
+    let mut at = 0;
+    let mut end = 0;
     for line in lead.split_inclusive('\n') {
         at += line.len();
         if line.trim().is_empty() && line.ends_with('\n') {
@@ -114,7 +116,8 @@ impl Scene {
 
     pub(crate) fn move_entry(&mut self, listed: &str, next: Option<&str>) -> Result<(), EditError> {
         let find = |id| self.entry(id).ok_or_else(|| self.no_entity(id));
-        let ((place, entry), _) = (find(listed)?, next.map(find).transpose()?);
+        let (place, entry) = find(listed)?;
+        next.map(find).transpose()?;
         let following = self.entry_after(place).map(|(_, entry)| entry.id.as_str());
         if next != Some(listed) && next != following {
             let entry = entry.clone();
@@ -197,7 +200,8 @@ impl Scene {
             let tree = last.outline_tree()?;
             return Ok(line_indent(tree.root().source(), tree.root().item_start()).to_owned());
         }
-        let (text, style) = (self.frame.text(), self.frame.style.clone());
+        let text = self.frame.text();
+        let style = self.frame.style.clone();
         let tree = Tree::parse(&text)?;
         let Some(entities) = tree.root().get("entities") else {
             self.rewrite_frame("entities", "{}")?;

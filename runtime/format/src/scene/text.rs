@@ -98,7 +98,8 @@ impl Scene {
     /// The text, without the entries that still lie between the two that they were read between.
     /// Those were parsed just so, and the rest is RON exactly if the whole is.
     fn seams(&self) -> String {
-        let (mut text, mut entries) = (self.frame.head.clone(), self.entries.values().peekable());
+        let mut text = self.frame.head.clone();
+        let mut entries = self.entries.values().peekable();
         let mut is_in_run = false;
         while let Some(entry) = entries.next() {
             let goes_on = entries.peek().is_some_and(|next| entry.was_read_before(next));
@@ -169,7 +170,8 @@ impl Scene {
             return scene;
         }
         earlier.ids().filter(|id| !self.contains(id)).for_each(|id| scene.remove(id));
-        let (mut last, mut unplaced) = (0, Vec::new());
+        let mut last = 0;
+        let mut unplaced = Vec::new();
         let before: Vec<_> = self.ids().map(|id| earlier.entry(id)).collect();
         let stays = unmoved(&before.iter().map(|old| Some((*old)?.0)).collect::<Vec<_>>());
         // Moved entries leave first, so that their old places are free.

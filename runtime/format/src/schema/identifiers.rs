@@ -30,7 +30,8 @@ impl Identifiers {
         } else if !is_identifier(&stem) {
             stem.insert(0, '_');
         }
-        let (mut name, mut number) = (stem.clone(), 1);
+        let mut name = stem.clone();
+        let mut number = 1;
         while !self.taken.insert(letters(&name).collect()) {
             number += 1;
             name = format!("{stem}_{number}");

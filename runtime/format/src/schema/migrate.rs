@@ -24,7 +24,8 @@ fn upgraded_by(root: Node<'_>, steps: &[Step]) -> Option<String> {
     for step in &steps[done..] {
         text = Splice::apply(&text, step(Tree::parse(&text).ok()?.root()));
     }
-    let (tree, current) = (Tree::parse(&text).ok()?, steps.len() + 1);
+    let tree = Tree::parse(&text).ok()?;
+    let current = steps.len() + 1;
     let splices = match tree.root().get("version") {
         Some(version) => vec![Splice::new(version.span(), current.to_string())],
         None => Splice::append(tree.root(), &format!("version: {current}"), &Style::of(&text)),

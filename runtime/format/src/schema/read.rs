@@ -111,7 +111,8 @@ impl Reader {
             let start = tree.root().innermost(typo.offset).start();
             match self.flaws[first..].iter_mut().find(|flaw| flaw.offset == start) {
                 Some(flaw) if flaw.severity == Severity::Error => {
-                    (flaw.offset, flaw.message) = (typo.offset, typo.message.clone());
+                    flaw.offset = typo.offset;
+                    flaw.message = typo.message.clone();
                 }
                 _ => self.report(Severity::Error, typo.offset, typo.message.clone()),
             }

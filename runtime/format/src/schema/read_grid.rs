@@ -21,7 +21,8 @@ pub(crate) fn read_grid(reader: &mut Reader, node: Node<'_>) -> Option<TileGrid>
     if node.shape() != Shape::Map {
         return reader.mismatch(node, "a map of chunks, as in `{ \"0,0\": [\"1 1 .\"] }`");
     }
-    let (mut chunks, mut count) = (BTreeMap::new(), 0);
+    let mut chunks = BTreeMap::new();
+    let mut count = 0;
     for item in node.items() {
         let name = item.key().unwrap_or_default();
         let is_corner = |cell: &Cell| cell.column % CHUNK_SIDE == 0 && cell.row % CHUNK_SIDE == 0;
@@ -50,7 +51,8 @@ pub(crate) fn read_grid(reader: &mut Reader, node: Node<'_>) -> Option<TileGrid>
 
 /// Stops at the first tile past `room`. Only its first flaw is reported, as there may be a thousand.
 fn read_chunk(reader: &mut Reader, list: Node<'_>, room: usize) -> Chunk {
-    let (mut chunk, mut flaw) = (Chunk::default(), None);
+    let mut chunk = Chunk::default();
+    let mut flaw = None;
     if list.shape() != Shape::List {
         reader.mismatch::<()>(list, "a list of rows, as in `[\"1 1 .\", \"2 . 2\"]`");
         return chunk;

@@ -64,7 +64,8 @@ fn short_number(text: &[u8]) -> Option<Number> {
     if unsigned.len() > 8 {
         return None;
     }
-    let (mut digits, mut divisor) = (0_i32, None);
+    let mut digits = 0_i32;
+    let mut divisor = None;
     for byte in unsigned {
         match byte {
             b'.' => divisor = Some(1),

@@ -146,7 +146,8 @@ impl Splice {
     /// `source` with `splices`, which must not overlap, made.
     pub fn apply(source: &str, mut splices: Vec<Self>) -> String {
         splices.sort_by_key(|splice| splice.range.start);
-        let (mut text, mut at) = (String::with_capacity(source.len()), 0);
+        let mut text = String::with_capacity(source.len());
+        let mut at = 0;
         for splice in splices {
             text.push_str(&source[at..splice.range.start]);
             text.push_str(&splice.text);
@@ -176,12 +177,14 @@ impl Splice {
 
     /// Adds `item` (with its key, if the container has keys) as the last item of `container`.
     pub fn append(container: Node<'_>, item: &str, style: &Style) -> Vec<Self> {
-        let (source, newline) = (container.source(), style.newline);
+        let source = container.source();
+        let newline = style.newline;
         let Some(last) = container.items().last() else {
             let inside = container.inside();
             let outer = line_indent(source, inside);
             let inner = format!("{outer}{}", style.indent);
-            let (line, open) = (style.fit(item, &inner), item_end(source, inside));
+            let line = style.fit(item, &inner);
+            let open = item_end(source, inside);
             return vec![if open.ends_line {
                 Self::new(open.end..open.end, format!("{inner}{line},{newline}"))
             } else if container.shape() == Shape::Map || item.contains('\n') {
@@ -190,8 +193,10 @@ impl Splice {
                 Self::new(inside..inside, item)
             }];
         };
-        let (value_end, indent) = (last.span().end, line_indent(source, last.item_start()));
-        let (line, after) = (style.fit(item, indent), item_end(source, value_end));
+        let value_end = last.span().end;
+        let indent = line_indent(source, last.item_start());
+        let line = style.fit(item, indent);
+        let after = item_end(source, value_end);
         if !(after.ends_line && starts_its_line(source, last.item_start())) {
             return vec![Self::new(value_end..value_end, format!(", {line}"))];
         }
@@ -201,7 +206,8 @@ impl Splice {
 
     /// Takes `item` out of `container`, with its line if it has one to itself.
     pub fn remove(container: Node<'_>, item: Node<'_>) -> Self {
-        let (source, start) = (container.source(), item.item_start());
+        let source = container.source();
+        let start = item.item_start();
         let after = item_end(source, item.span().end);
         if after.ends_line && starts_its_line(source, start) {
             return Self::new(start - line_indent(source, start).len()..after.end, "");

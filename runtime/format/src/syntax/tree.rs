@@ -260,7 +260,8 @@ impl<'a> Node<'a> {
     /// Whether both mean the same, whatever their comments, spacing, order of named items and way
     /// of writing a number, a string or an optional value.
     pub fn same_meaning(self, other: Node<'_>) -> bool {
-        let (a, b) = (self.inside_some(), other.inside_some());
+        let a = self.inside_some();
+        let b = other.inside_some();
         match (a.shape(), b.shape()) {
             (Shape::Number, Shape::Number) => {
                 a.number().zip(b.number()).is_some_and(|(a, b)| a.same_value(b))

@@ -100,7 +100,8 @@ impl TileLayer {
     /// Where `cell` lies, relative to the layer.
     pub fn cell_rect(&self, cell: Cell) -> Rect {
         let corner = |column: f32, row: f32| Vec2::new(column, -row) * self.cell_size;
-        let (column, row) = (cell.column as f32, cell.row as f32);
+        let column = cell.column as f32;
+        let row = cell.row as f32;
         Rect { min: corner(column, row + 1.0), max: corner(column + 1.0, row) }
     }
 

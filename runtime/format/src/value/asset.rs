@@ -54,7 +54,8 @@ impl AssetKind {
 
     /// The name that the file at `path` has in the project at `root`, if it is of this kind.
     pub fn name_of(self, root: &Path, path: &Path) -> Option<String> {
-        let (root, path) = (std::path::absolute(root).ok()?, std::path::absolute(path).ok()?);
+        let root = std::path::absolute(root).ok()?;
+        let path = std::path::absolute(path).ok()?;
         self.name_at(path.strip_prefix(root).ok()?)
     }
 

@@ -30,7 +30,9 @@ pub(super) fn within<'a>(node: Node<'a>) -> Vec<&'a str> {
     if !node.has_brackets() {
         return Vec::new();
     }
-    let (source, mut at, mut found) = (node.source(), node.start(), Vec::new());
+    let source = node.source();
+    let mut at = node.start();
+    let mut found = Vec::new();
     for item in node.items() {
         found.extend(list(&source[at..item.item_start()]));
         found.extend(within(item));
@@ -47,7 +49,8 @@ pub(super) fn merge(versions: Versions<&str>) -> String {
     if let Some(text) = versions.agreed(|a, b| list(a) == list(b)) {
         return text.to_owned();
     }
-    let (base, theirs) = (list(versions.base.unwrap_or_default()), list(versions.theirs));
+    let base = list(versions.base.unwrap_or_default());
+    let theirs = list(versions.theirs);
     let mut text = versions.ours.to_owned();
     let ours = list(versions.ours);
     for span in spans(versions.ours).collect::<Vec<_>>().into_iter().rev() {

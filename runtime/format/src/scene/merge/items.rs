@@ -20,7 +20,8 @@ pub(super) struct Item<'a> {
 impl<'a> Item<'a> {
     /// The item of `value` that starts at `start`, and where it ends.
     fn cut(value: Node<'a>, start: usize) -> (Self, usize) {
-        let (source, value_end) = (value.source(), value.span().end);
+        let source = value.source();
+        let value_end = value.span().end;
         let after = item_end(source, value_end);
         let item = Self {
             lead: &source[start..value.item_start()],
@@ -86,7 +87,9 @@ pub(super) struct Container<'a> {
 
 impl<'a> Container<'a> {
     pub fn cut(node: Node<'a>) -> Self {
-        let (source, inside, close) = (node.source(), node.inside(), node.span().end - 1);
+        let source = node.source();
+        let inside = node.inside();
+        let close = node.span().end - 1;
         let mut at = item_end(source, inside).end;
         let head = &source[inside..at];
         let mut items = Vec::new();

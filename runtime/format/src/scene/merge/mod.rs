@@ -57,7 +57,8 @@ pub struct Conflict {
 impl fmt::Display for Conflict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let on_one_line = |text: &str| text.lines().map(str::trim).collect::<Vec<_>>().join(" ");
-        let (ours, theirs) = (on_one_line(&self.ours), on_one_line(&self.theirs));
+        let ours = on_one_line(&self.ours);
+        let theirs = on_one_line(&self.theirs);
         write!(f, "{}: ours is {ours:.200}, theirs is {theirs:.200}", self.place)?;
         if self.cause.is_empty() { Ok(()) } else { write!(f, "; {}", self.cause) }
     }

@@ -108,8 +108,9 @@ impl<'r> Merger<'r> {
         }
         let inner = nodes.map(Node::inside_some);
         if let Some(text) = self.by_parts(inner, context) {
-            let (source, outer, inner) =
-                (inner.ours.source(), nodes.ours.span(), inner.ours.span());
+            let source = inner.ours.source();
+            let outer = nodes.ours.span();
+            let inner = inner.ours.span();
             return [&source[outer.start..inner.start], &text, &source[inner.end..outer.end]]
                 .concat();
         }

@@ -120,7 +120,8 @@ impl Parser {
 
     /// The value under `key`, if it is there and is a `T`.
     fn get<T: Field>(&mut self, node: Node<'_>, key: &str) -> Option<T> {
-        let (node, field) = (node.get(key)?, FieldInfo::new(key, "", T::kind()));
+        let node = node.get(key)?;
+        let field = FieldInfo::new(key, "", T::kind());
         self.reader.trail.push(key.into());
         let value = self.reader.value(node, &field.kind, &field);
         self.reader.trail.pop();
@@ -143,7 +144,8 @@ impl Parser {
             let message = format!("this map has over {MAX_SCHEMA_ITEMS} entries, the limit");
             return self.error(extra, message).unwrap_or_default();
         }
-        let (mut seen, mut entries) = (foldhash::HashSet::default(), Vec::new());
+        let mut seen = foldhash::HashSet::default();
+        let mut entries = Vec::new();
         for (index, item) in map.items().enumerate() {
             let name = Name::new(item.key().unwrap_or_default());
             self.reader.trail.push(name.clone());
@@ -193,13 +195,14 @@ impl Parser {
     fn field(&mut self, name: &str, node: Node<'_>) -> Option<(FieldInfo, Value)> {
         self.expect_keys(node, name, &FIELD_KEYS)?;
         let missing = || format!("`{name}` needs a kind, as in `kind: Float`");
-        let (kind, before) =
-            (node.get("kind").or_else(|| self.error(node, missing()))?, self.weight);
+        let kind = node.get("kind").or_else(|| self.error(node, missing()))?;
+        let before = self.weight;
         let mut field = FieldInfo::new(name, "", self.kind(kind)?);
         field.help = self.get(node, "help").unwrap_or_default();
         field.unit = self.get(node, "unit").unwrap_or_default();
         field.group = self.get(node, "group").unwrap_or_default();
-        (field.min, field.max) = (self.get(node, "min"), self.get(node, "max"));
+        field.min = self.get(node, "min");
+        field.max = self.get(node, "max");
         field.slider = self.get(node, "slider").map(|ends: glam::Vec2| ends.x..=ends.y);
         field.handle = node.get("handle").and_then(|handle| self.handle(handle));
         field.old_names = self.get(node, "old_names").unwrap_or_default();

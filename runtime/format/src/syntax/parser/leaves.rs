@@ -6,7 +6,8 @@ use crate::syntax::{Shape, literal};
 
 /// Whether a byte is an ASCII letter, a digit or an underscore.
 const IN_WORD: [bool; 256] = {
-    let (mut table, mut byte) = ([false; 256], 0_u8);
+    let mut table = [false; 256];
+    let mut byte = 0_u8;
     while byte.is_ascii() {
         table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
         byte += 1;
@@ -43,7 +44,8 @@ impl Parser<'_> {
     /// Reads text in curly quotes, or a number after a dash, as a word processor leaves them.
     #[cold]
     fn typeset_value(&mut self) -> Parsed<Shape> {
-        let (start, rest) = (self.at, self.rest());
+        let start = self.at;
+        let rest = self.rest();
         if let Some(body) = rest.strip_prefix(CURLY_QUOTES)
             && let Some((text, after)) = body.split_once(|c| c == '"' || CURLY_QUOTES.contains(&c))
             && !text.contains('\n')
@@ -108,7 +110,8 @@ impl Parser<'_> {
         if self.range() {
             return Ok(Shape::Other);
         }
-        let (start, text) = (self.at, &self.rest()[..self.number_length()]);
+        let start = self.at;
+        let text = &self.rest()[..self.number_length()];
         self.at += text.len();
         if literal::number(text).is_some() && literal::is_ron(text) {
             Ok(Shape::Number)
@@ -154,8 +157,10 @@ impl Parser<'_> {
     }
 
     fn quoted(&mut self, quote: u8, shape: Shape, is_text: bool) -> Parsed<Shape> {
-        let (bytes, start) = (self.source.as_bytes(), self.at);
-        let (mut end, mut has_escapes) = (start + 1, false);
+        let bytes = self.source.as_bytes();
+        let start = self.at;
+        let mut end = start + 1;
+        let mut has_escapes = false;
         loop {
             let Some(length) =
                 bytes.get(end..).and_then(|rest| memchr::memchr2(quote, b'\\', rest))
@@ -166,7 +171,8 @@ impl Parser<'_> {
             if bytes[end] == quote {
                 break;
             }
-            (end, has_escapes) = (end + 2, true);
+            end += 2;
+            has_escapes = true;
         }
         self.at = end + 1;
         self.last_text = start..self.at;

@@ -210,7 +210,8 @@ impl<'a> Parser<'a> {
 
     /// Reads the value of `key`. In a struct, `is_field`, no digit can follow its comma.
     fn value(&mut self, key: Range<u32>, is_field: bool) -> Parsed {
-        let (index, start) = (self.slots.len(), self.at);
+        let index = self.slots.len();
+        let start = self.at;
         if index >= MAX_VALUES {
             return fail(start, format!("there are more than {MAX_VALUES} values here, the limit"));
         }
@@ -225,7 +226,8 @@ impl<'a> Parser<'a> {
         if shape == Some(Shape::Word) {
             self.skip_trivia()?;
             if self.peek() == Some(b'(') {
-                (shape, open) = (None, self.at);
+                shape = None;
+                open = self.at;
             } else {
                 self.at = open;
             }
@@ -245,7 +247,9 @@ impl<'a> Parser<'a> {
         }
         let after = self.slots.len() as u32;
         let slot = &mut self.slots[index];
-        (slot.shape, slot.span, slot.after) = (shape, start as u32..self.at as u32, after);
+        slot.shape = shape;
+        slot.span = start as u32..self.at as u32;
+        slot.after = after;
         if self.depth > self.kept_depth {
             self.slots.truncate(index);
         }
@@ -265,7 +269,8 @@ impl<'a> Parser<'a> {
         self.at += 1;
         self.depth += 1;
         self.skip_trivia()?;
-        let (mut first_is_named, mut count) = (None, 0);
+        let mut first_is_named = None;
+        let mut count = 0;
         while !self.eat(close) {
             let start = self.at;
             let named = self.item(shape)?;
@@ -300,7 +305,8 @@ impl<'a> Parser<'a> {
 
     /// Reads one item of a `container`, and says whether it has a key.
     fn item(&mut self, container: Shape) -> Parsed<bool> {
-        let (start, kept) = (self.at, self.slots.len());
+        let start = self.at;
+        let kept = self.slots.len();
         let has_key = match container {
             Shape::Map if self.peek() == Some(b'"') => self.text().map(|_| true)?,
             Shape::Map => self.value(0..0, false).map(|()| true)?,
@@ -354,7 +360,8 @@ pub(crate) fn attribute_length(text: &str) -> Option<usize> {
 
 /// The length of the block comment that `text` starts with. They nest.
 pub(crate) fn block_comment_length(text: &str) -> Option<usize> {
-    let (mut at, mut depth) = (0, 0_usize);
+    let mut at = 0;
+    let mut depth = 0_usize;
     loop {
         match text.as_bytes().get(at..at + 2)? {
             b"/*" => (at, depth) = (at + 2, depth + 1),
