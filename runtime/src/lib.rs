@@ -29,8 +29,8 @@ pub mod limits;
 mod media;
 pub mod project;
 mod registries;
+mod renaming;
 pub mod render;
-#[allow(missing_docs)]
 pub mod replay;
 pub mod scene;
 pub mod schema;

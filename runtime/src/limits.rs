@@ -2,12 +2,6 @@
 
 pub use levelsmith_format::limits::*;
 
-/// The most projectiles in flight. A shot past it makes none.
-pub const MAX_PROJECTILES: usize = 250_000;
-
-/// Spawners wait while the world has this many entities.
-pub const MAX_SPAWNING_ENTITIES: usize = 500_000;
-
 /// The longest recording, in ticks: a day.
 pub const MAX_RECORDED_TICKS: u64 = 24 * 60 * 60 * 60;
 

@@ -1,13 +1,15 @@
 //! Things that go round and round.
 
 use levelsmith::runtime::Vec2;
-use levelsmith::runtime::gameplay::{Facing, Side, Transform, priority};
+use levelsmith::runtime::basics::{Facing, Side, Transform, priority};
+use levelsmith::runtime::replay::TrailKind;
 use levelsmith::runtime::schema::{Component, Field, Registry};
 use levelsmith::runtime::sim::{System, TICK_SECONDS, World};
 
 pub fn register(registry: &mut Registry) {
     registry.component::<Flight>();
     registry.system(System::new("fly", priority::MOVEMENT, fly));
+    registry.trail::<Flight>(TrailKind::Other);
 }
 
 /// Flies along a route, through whatever is in the way.

@@ -1,7 +1,8 @@
 //! Running, jumping and falling. The built-in collision does the moving.
 
 use levelsmith::runtime::Vec2;
-use levelsmith::runtime::gameplay::{Facing, Input, Side, Transform, Velocity, priority};
+use levelsmith::runtime::basics::{Cue, Facing, Input, Side, Transform, Velocity, priority};
+use levelsmith::runtime::replay::MarkKind;
 use levelsmith::runtime::schema::{Component, EntityId, Field, Registry};
 use levelsmith::runtime::sim::{
     Action, Entity, Figure, Guide, GuideKind, Identity, PadButton, Remark, System, TICK_SECONDS,
@@ -15,6 +16,8 @@ pub fn register(registry: &mut Registry) {
     registry.action(Action::new(JUMP, &["Space", "W", "Up"]).on_gamepad(&[PadButton::South]));
     registry.system(System::new("run and jump", priority::MOVEMENT + 1, run_and_jump));
     registry.system(System::new("land", priority::COLLISION + 1, land));
+    registry.mark(MarkKind::Action, "jumped", |jumped: Jumped| jumped.entity);
+    registry.sound(|_, _: Jumped| Some(Cue::new("swing", None)));
 }
 
 /// Runs, jumps and falls as its Input says. It needs a Velocity and a Collider.
@@ -82,8 +85,8 @@ struct Motion {
 }
 
 #[derive(Field, Clone, Default)]
-struct Jumped {
-    entity: EntityId,
+pub struct Jumped {
+    pub entity: EntityId,
 }
 
 impl Default for Jump {
@@ -129,6 +132,15 @@ impl Jumper {
 
     pub fn is_rising(&self) -> bool {
         self.motion.velocity.y > 0.0
+    }
+
+    /// Whether it rises by a jump of its own, and not by a spring.
+    pub fn is_jumping(&self) -> bool {
+        self.is_rising() && self.motion.is_own_jump
+    }
+
+    pub fn is_on_ground(&self) -> bool {
+        self.motion.on_ground
     }
 
     /// Says whether it jumped.
@@ -189,7 +201,6 @@ fn run_and_jump(world: &mut World) {
     jumped.sort();
     for (_, entity) in jumped {
         world.emit(Jumped { entity });
-        world.play_sound("swing");
     }
 }
 

@@ -3,13 +3,17 @@
 mod flight;
 mod jumper;
 mod meadow;
+mod tally;
 
 use levelsmith::runtime::schema::Registry;
 
 fn main() -> std::process::ExitCode {
     let mut registry = Registry::standard();
-    jumper::register(&mut registry);
-    meadow::register(&mut registry);
-    flight::register(&mut registry);
+    registry.plugin("platformer", |registry| {
+        jumper::register(registry);
+        meadow::register(registry);
+        flight::register(registry);
+        tally::register(registry);
+    });
     levelsmith::run(registry)
 }

@@ -13,6 +13,10 @@ pub fn register(registry: &mut Registry) {
     registry.component::<Berry>();
     registry.system(System::new("springs", priority::COLLISION + 2, bounce));
     registry.system(System::new("berries", priority::COLLISION + 2, gather));
+    // How many are still to find.
+    registry.hud(|world, hud| {
+        hud.counters.push((Sprite::texture("berry"), world.query::<&Berry>().iter().len()));
+    });
 }
 
 /// Throws a jumper that touches it into the air.
@@ -34,7 +38,7 @@ impl Default for Spring {
 struct Berry;
 
 #[derive(Field, Clone, Default)]
-struct Gathered {
+pub struct Gathered {
     berry: EntityId,
     left: usize,
 }

@@ -50,3 +50,15 @@ fn the_recording_gathers_every_berry_and_reaches_the_flag() {
 fn the_recordings_meet_their_expectations_and_rewind_on_every_tick() {
     assert!(String::from_utf8(run("test --rewind")).unwrap().contains("1 passed"));
 }
+
+#[test]
+fn a_sweep_of_the_jump_height_reports_the_games_own_numbers() {
+    let sweep = "sweep . --ticks 120 --inputs recordings/jump.inputs.ron";
+    let report = run(&format!("{sweep} --vary rabbit.Jumper.jump.height=20,54,130"));
+    let report: Value = serde_json::from_slice(&report).unwrap();
+    for (index, tuned) in [20.0, 54.0, 130.0].into_iter().enumerate() {
+        let metrics = &report["runs"][index]["metrics"];
+        assert!((metrics["highest_jump"].as_f64().unwrap() - tuned).abs() < 0.1, "{metrics}");
+        assert_eq!(metrics["jumps"], 1);
+    }
+}

@@ -4,7 +4,7 @@
 
 mod animation;
 mod camera;
-pub(crate) mod collision;
+pub mod collision;
 mod control;
 mod effects;
 mod hierarchy;

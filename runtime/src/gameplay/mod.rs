@@ -11,6 +11,7 @@ pub mod events;
 mod hierarchy;
 mod hud;
 mod idle;
+pub mod limits;
 mod looks;
 mod metrics;
 mod movement;

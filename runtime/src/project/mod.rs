@@ -1,6 +1,5 @@
 //! The folder that scenes take their prefabs, textures and sounds from.
 
-mod renaming;
 #[cfg(feature = "watch")]
 mod watcher;
 

@@ -53,6 +53,7 @@ impl Change {
         })
     }
 
+    /// The write of `value` to `path`, in the world alone.
     pub fn write(path: &FieldPath, value: &Value) -> Self {
         Self::Write(format!("{path}={value}"))
     }

@@ -11,12 +11,16 @@ use super::{Mark, MarkKind, Probe, Script};
 use crate::schema::{EntityId, Field, FieldInfo, Name, Value};
 use crate::sim::{Game, World};
 
+/// Something that a recording says must hold, and when.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expectation {
+    /// The ticks that count.
     pub when: When,
+    /// What holds on them.
     pub claim: Claim,
 }
 
+/// When an [`Expectation`] has to hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum When {
     /// On every tick.
@@ -37,9 +41,17 @@ pub enum Claim {
     /// `EVENT happens`.
     Happens(Name),
     /// `PROBE > VALUE`.
-    Compares { probe: Probe, operator: Operator, ron: String },
+    Compares {
+        /// What is read from the game.
+        probe: Probe,
+        /// How it is compared.
+        operator: Operator,
+        /// What it is compared with.
+        ron: String,
+    },
 }
 
+/// One of `>=`, `<=`, `==`, `!=`, `>` and `<`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Operator {
     sign: &'static str,
@@ -101,6 +113,7 @@ pub fn verify(
 }
 
 impl When {
+    /// The last tick that counts, unless all do.
     pub fn deadline(self) -> Option<u64> {
         match self {
             Self::Always => None,

@@ -19,6 +19,7 @@ pub struct History {
 }
 
 impl History {
+    /// A usual limit for its [`footprint`](Self::footprint), in bytes.
     pub const DEFAULT_MEMORY_CAP: usize = 256 << 20;
     /// A trace gets this share of the cap. Three may be alive: this run's, the last, and a ghost.
     const TRACE_SHARE: usize = 16;
@@ -28,6 +29,7 @@ impl History {
         Self { script, end, snapshots: Snapshots::new(start), trace: Arc::default(), memory_cap }
     }
 
+    /// All that decides the run.
     pub fn script(&self) -> &Script {
         &self.script
     }
@@ -37,10 +39,12 @@ impl History {
         self.trace.ticks()
     }
 
+    /// What was seen on the ticks that have been simulated.
     pub fn trace(&self) -> &Arc<Trace> {
         &self.trace
     }
 
+    /// How many snapshots it holds.
     pub fn snapshot_count(&self) -> usize {
         self.snapshots.len()
     }
@@ -50,6 +54,7 @@ impl History {
         self.snapshots.bytes() + self.trace.footprint() + self.input_bytes()
     }
 
+    /// The bytes past which it thins its snapshots and its trace.
     pub fn memory_cap(&self) -> usize {
         self.memory_cap
     }

@@ -30,6 +30,7 @@ impl Probe {
             .then(|| format!("there is no metric `{name}`{}", did_you_mean(name, known)))
     }
 
+    /// Its value in `game` now, if there is one.
     pub fn read(&self, game: &Game) -> Option<Value> {
         let world = game.world();
         match self {

@@ -24,9 +24,11 @@ pub struct Recording {
     pub scene: String,
     /// How long it is.
     pub ticks: u64,
+    /// What must happen in its run.
     pub expectations: Vec<Expectation>,
     /// By rising tick.
     pub tweaks: Vec<TimedChange>,
+    /// What is pressed on each tick.
     pub inputs: Inputs,
     source: Source,
 }
@@ -73,8 +75,11 @@ impl Source {
 }
 
 impl Recording {
+    /// How the name of an inputs file ends.
     pub const EXTENSION: &str = ".inputs.ron";
 
+    /// Reads an inputs file, and gives its warnings too.
+    ///
     /// # Errors
     /// The file cannot be read or has errors.
     #[cfg(feature = "fs")]

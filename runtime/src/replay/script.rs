@@ -21,9 +21,11 @@ pub struct Script {
 pub struct Entry {
     /// The last tick that ran without it.
     pub after: u64,
+    /// What changes.
     pub effect: Effect,
 }
 
+/// What an [`Entry`] does to a game.
 #[derive(Clone)]
 pub enum Effect {
     /// The game takes over another version of the level.
@@ -46,6 +48,7 @@ impl Effect {
 }
 
 impl Script {
+    /// A run of `level` with no changes. With no `inputs`, each `Input` stays as it is authored.
     pub fn new(level: Level, inputs: Option<Inputs>) -> Self {
         Self { level, inputs, journal: Arc::default() }
     }
@@ -55,10 +58,12 @@ impl Script {
         &self.level
     }
 
+    /// What is pressed on each tick, if the run drives anything.
     pub fn inputs(&self) -> Option<&Inputs> {
         self.inputs.as_ref()
     }
 
+    /// The changes, by rising tick.
     pub fn journal(&self) -> &[Entry] {
         &self.journal
     }

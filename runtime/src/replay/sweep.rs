@@ -70,7 +70,9 @@ pub struct Sweep {
 pub struct Outcome {
     /// One for each axis.
     pub values: Vec<Value>,
+    /// The [metrics](crate::sim::World::metrics) on its last tick.
     pub metrics: Fields,
+    /// The [state hash](crate::sim::World::state_hash) on its last tick.
     pub state_hash: u64,
 }
 
@@ -87,12 +89,15 @@ impl SweepProgress {
         self.ticks.load(Relaxed)
     }
 
+    /// Stops the sweep within a few ticks.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }
 }
 
 impl Sweep {
+    /// Runs of `script` for `ticks`, one for each combination of the values of `axes`.
+    ///
     /// # Errors
     /// A field is varied twice, or there would be too many runs.
     pub fn new(script: Script, ticks: u64, axes: Vec<Axis>) -> Result<Self, String> {
@@ -112,14 +117,17 @@ impl Sweep {
         &self.script
     }
 
+    /// The fields that it varies.
     pub fn axes(&self) -> &[Axis] {
         &self.axes
     }
 
+    /// How many runs it has.
     pub fn run_count(&self) -> usize {
         self.run_count
     }
 
+    /// How many ticks its runs have together.
     pub fn total_ticks(&self) -> u64 {
         self.ticks.saturating_mul(self.run_count as u64)
     }

@@ -45,16 +45,19 @@ impl Timeline {
     const SEEK_TIME: Duration = Duration::from_millis(12);
     const SHORT_TICKS: u64 = 30;
 
+    /// A timeline with its cursor before the first tick.
     pub fn new(history: History) -> Self {
         let game = history.restore(0);
         let (job, stand_in, ghost) = (None, None, None);
         Self { history, cursor: 0, game, is_exact: true, version: 0, job, stand_in, ghost }
     }
 
+    /// What is known of the run.
     pub fn history(&self) -> &History {
         &self.history
     }
 
+    /// All that decides the run.
     pub fn script(&self) -> &Script {
         &self.history.script
     }
@@ -64,10 +67,12 @@ impl Timeline {
         &self.game
     }
 
+    /// The tick that is looked at.
     pub fn cursor(&self) -> u64 {
         self.cursor
     }
 
+    /// The last tick of the run.
     pub fn end(&self) -> u64 {
         self.history.end
     }
@@ -101,6 +106,7 @@ impl Timeline {
         self.cursor += 1;
     }
 
+    /// Moves the cursor. The game may take some calls of [`poll`](Self::poll) to get there.
     pub fn seek(&mut self, tick: u64) {
         let was_at_cursor = self.game.world().tick() == self.cursor;
         let last = std::mem::replace(&mut self.cursor, tick.min(self.history.end));
@@ -179,6 +185,7 @@ impl Timeline {
         self.game.update(self.script().level_after(self.cursor).clone());
     }
 
+    /// Sets the [cap](History::memory_cap) of its history.
     pub fn set_memory_cap(&mut self, bytes: usize) {
         self.history.memory_cap = bytes;
     }

@@ -42,6 +42,7 @@ struct Point {
 /// An unbroken stretch of one entity's way.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trail {
+    /// What sort of entity it is of.
     pub kind: TrailKind,
     /// Ticks and positions; never empty.
     pub points: Vec<(u64, Vec2)>,
@@ -57,6 +58,7 @@ impl Trace {
         Self { series, ..Self::default() }
     }
 
+    /// The last tick that it has seen.
     pub fn ticks(&self) -> u64 {
         self.ticks
     }
@@ -66,11 +68,12 @@ impl Trace {
         &self.metrics
     }
 
-    /// By rising tick.
+    /// The marks of one kind, by rising tick.
     pub fn marks(&self, kind: MarkKind) -> &[Mark] {
         &self.marks[kind as usize]
     }
 
+    /// What it has a [`series`](Self::series) of.
     pub fn probes(&self) -> impl Iterator<Item = &Probe> {
         self.series.iter().map(|(probe, _)| probe)
     }

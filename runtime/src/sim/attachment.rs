@@ -7,7 +7,7 @@ use levelsmith_format::level::Level;
 
 use super::{Game, Identity};
 use crate::scene::FieldPath;
-use crate::schema::{ComponentInfo, EntityId, Name, Registry, Value};
+use crate::schema::{ComponentInfo, EntityId, Name, Value};
 
 /// A game's server, if it has one. A clone has none, since snapshots are not what clients watch.
 #[derive(Default)]
@@ -81,11 +81,9 @@ impl Attachable for Game {
     }
 
     fn own_components(&self) -> Vec<Name> {
-        let standard = Registry::standard();
-        let is_own = |info: &&ComponentInfo| {
-            info.rust_type().and_then(|it| standard.id_of_type(it)).is_none()
-        };
-        let components = Game::level(self).registry().components();
+        let registry = Game::level(self).registry();
+        let components = registry.components();
+        let is_own = |info: &&ComponentInfo| !registry.is_built_in(info.id());
         components.filter(is_own).map(|info| info.name().clone()).collect()
     }
 

@@ -1,9 +1,11 @@
 //! A sweep's results as files, and its Cancel.
 
 use egui::Key;
+use levelsmith_runtime::schema::{Component, Field, Registry};
+use levelsmith_runtime::sim::System;
 
 use super::rewinding::{COOL_DOWN, fought};
-use crate::support::{SCENE_FILE, Session};
+use crate::support::{SCENE_FILE, Sandbox, Session, scene};
 
 fn vary(session: &mut Session, field: &str, values: &str) {
     session.click_on("Vary a field");
@@ -45,4 +47,51 @@ fn a_sweep_can_be_cancelled() {
     session.wait_until("the sweep ends", |session| session.shows("Run the sweep"));
     assert!(session.shows("Cancelled after") || !session.shows("Sweep results"));
     assert_eq!(session.live(COOL_DOWN), "0.2");
+}
+
+/// Climbs by `rate` on each tick.
+#[derive(Component, Clone, Default)]
+struct Balloon {
+    rate: f32,
+}
+
+#[derive(Field, Clone, Default)]
+struct Flight {
+    #[schema(unit = "px")]
+    top_height: f32,
+}
+
+#[test]
+fn a_game_of_its_own_is_tuned_and_swept_by_its_own_metrics() {
+    let mut registry = Registry::standard();
+    registry.component::<Balloon>();
+    registry.metrics::<Flight>().system(System::new("climb", 20, |world| {
+        let rate: f32 = world.query_mut::<&Balloon>().into_iter().map(|it| it.rate).sum();
+        world.change_resource(|flight: &mut Flight| flight.top_height += rate);
+    }));
+    let sandbox = Sandbox::new();
+    sandbox.write("levelsmith.project.ron", "Project(gameplay: [])");
+    let balloon = r#""balloon": (components: {"Transform": (), "Balloon": (rate: 2)}),"#;
+    sandbox.write(SCENE_FILE, scene(balloon));
+    let mut session = Session::start_game(sandbox, SCENE_FILE, registry);
+    session.click_on("balloon");
+    session.press(Key::F5);
+    session.frames(10);
+    session.press(Key::F9);
+    session.settle();
+    let ticks = session.editor().world().tick();
+    session.click_on("Tuning");
+    assert!(ticks > 0 && session.shows(&format!("Top height, This run: {} px", 2 * ticks)));
+    assert!(!session.shows("Shots"));
+
+    session.click_on("Sweep");
+    vary(&mut session, "balloon.Balloon.rate", "1, 3");
+    session.click_on("Run the sweep");
+    session.wait_until("the sweep ends", |session| session.shows("Sweep results"));
+    session.frames(2);
+    session.click_on("CSV");
+    session.frames(2);
+    session.press(Key::Enter);
+    let csv = format!("balloon.Balloon.rate,top_height\n1.0,{ticks}.0\n3.0,{}.0\n", 3 * ticks);
+    assert_eq!(session.sandbox.read("sweep.csv"), csv);
 }

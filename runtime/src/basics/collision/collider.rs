@@ -100,7 +100,7 @@ impl Collider {
 }
 
 /// Whether the entity can move by itself, or in a hand.
-pub(crate) fn moves(entity: EntityRef<'_>, registry: &Registry) -> bool {
+pub fn moves(entity: EntityRef<'_>, registry: &Registry) -> bool {
     entity.has::<Input>() || entity.has::<Velocity>() || registry.hold_on(entity).is_some()
 }
 
@@ -113,7 +113,7 @@ pub(super) fn is_mobile(world: &World, entity: Entity) -> bool {
 }
 
 /// What `entity` covers: its collider, or else just its position.
-pub(crate) fn area_of(world: &World, entity: Entity) -> Option<Convex> {
+pub fn area_of(world: &World, entity: Entity) -> Option<Convex> {
     let view = world.view(entity)?;
     let placement = world.placement_of(view)?;
     Some(match view.get::<&Collider>() {
@@ -148,7 +148,7 @@ fn explain(world: &World, entity: Entity) -> Vec<Remark> {
 }
 
 /// The rectangle of `size` that turns and scales with `entity`.
-pub(crate) fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
+pub fn zone(world: &World, entity: Entity, size: Vec2) -> Option<Convex> {
     let at = world.placement(entity)?;
     Some(if at.rotation == 0.0 {
         Convex::Box(Rect::centered(at.position, size * at.scale))

@@ -9,10 +9,15 @@ use crate::world::Figure;
 
 /// A shape without hollows.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Convex {
+#[non_exhaustive]
+pub enum Convex {
+    /// An upright rectangle.
     Box(Rect),
+    /// A circle.
     Circle {
+        /// Its middle.
         center: Vec2,
+        /// Its radius.
         radius: f32,
     },
     /// Its corners, counter-clockwise.
@@ -21,7 +26,8 @@ pub(crate) enum Convex {
 
 /// Where a moving shape first meets another.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Contact {
+#[non_exhaustive]
+pub struct Contact {
     /// How much of the motion is done by then, from 0 to 1.
     pub fraction: f32,
     /// The way out of the obstacle.
@@ -30,7 +36,8 @@ pub(crate) struct Contact {
 
 /// How far apart two shapes are.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Gap {
+#[non_exhaustive]
+pub struct Gap {
     /// Negative where they overlap.
     pub distance: f32,
     /// The way that takes the first shape away from the second.
@@ -38,6 +45,7 @@ pub(crate) struct Gap {
 }
 
 impl Convex {
+    /// A shape of no size.
     pub fn point(at: Vec2) -> Self {
         Self::Box(Rect { min: at, max: at })
     }
@@ -62,6 +70,7 @@ impl Convex {
         indices.chunks(3).map(triangle).map(Self::around).collect()
     }
 
+    /// The smallest upright rectangle round it.
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Box(rect) => *rect,
@@ -70,6 +79,7 @@ impl Convex {
         }
     }
 
+    /// Moves it.
     pub fn shift(&mut self, by: Vec2) {
         match self {
             Self::Box(rect) => *rect = Rect { min: rect.min + by, max: rect.max + by },
@@ -78,6 +88,7 @@ impl Convex {
         }
     }
 
+    /// Its outline, for a guide.
     pub fn figure(&self) -> Figure {
         match *self {
             Self::Circle { center, radius } => Figure::Circle { center, radius },
@@ -101,6 +112,7 @@ impl Convex {
         Rounded { corners: hull(points.collect()), radius: own_radius + other_radius }
     }
 
+    /// How far it is from `other`.
     pub fn gap(&self, other: &Self) -> Gap {
         match (self, other) {
             (Self::Box(own), Self::Box(other)) => box_gap(box_difference(*own, *other)),

@@ -16,7 +16,9 @@ const MOST_CELLS: u64 = 1024;
 
 /// One convex piece of something solid.
 #[derive(Clone, Debug)]
-pub(crate) struct Solid {
+#[non_exhaustive]
+pub struct Solid {
+    /// Its shape in world space.
     pub shape: Convex,
     /// Holds the shape, wherever it may move while the grid is in use.
     pub bounds: Rect,
@@ -27,7 +29,7 @@ pub(crate) struct Solid {
 }
 
 impl Solid {
-    pub fn new(shape: Convex, entity: Option<Entity>, root: Option<Entity>) -> Self {
+    pub(super) fn new(shape: Convex, entity: Option<Entity>, root: Option<Entity>) -> Self {
         Self { bounds: shape.bounds(), shape, entity, root }
     }
 }

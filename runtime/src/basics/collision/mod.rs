@@ -1,4 +1,4 @@
-//! Swept collision on a uniform grid.
+//! Swept collision on a uniform grid. [`Obstacles`] answers what is in the way.
 
 mod collider;
 mod convex;
@@ -10,8 +10,9 @@ mod vicinity;
 
 pub(super) use collider::register;
 pub use collider::{Collider, Shape};
-pub(crate) use collider::{area_of, moves, zone};
-pub(crate) use convex::Convex;
-pub(crate) use grid::{Grid, Solid};
+pub use collider::{area_of, moves, zone};
+pub use convex::{Contact, Convex, Gap};
+pub(super) use grid::Grid;
+pub use grid::Solid;
 pub(super) use obstacles::{Bodies, bodies};
-pub(crate) use obstacles::{Obstacles, Probe};
+pub use obstacles::{Obstacles, Probe};

@@ -138,7 +138,7 @@ pub(crate) fn bodies(world: &World) -> Vec<Solid> {
 }
 
 /// What is in the way, as of when this was made.
-pub(crate) struct Obstacles {
+pub struct Obstacles {
     terrain: Arc<Terrain>,
     statics: Arc<Statics>,
     bodies: Option<Arc<Bodies>>,
@@ -246,6 +246,7 @@ impl Obstacles {
         first
     }
 
+    /// A quicker way to ask about many small shapes.
     pub fn probe(&self) -> Probe<'_> {
         let grids = [&self.terrain.0, &self.statics.grid].into_iter();
         let grids = grids.chain(self.bodies.iter().map(|bodies| &bodies.0));
@@ -260,7 +261,7 @@ impl Obstacles {
 }
 
 /// Asks the obstacles about many small shapes, most of which meet nothing.
-pub(crate) struct Probe<'a> {
+pub struct Probe<'a> {
     obstacles: &'a Obstacles,
     vicinities: Vec<&'a Vicinity>,
 }

@@ -12,7 +12,7 @@ impl Obstacles {
     /// How far `body` gets when it tries to move by `motion`, sliding along these walls and along
     /// `others`. It first steps out of any wall that it is in. One that `walks` also slips past the
     /// corner of a wall that less than half of it meets.
-    pub fn slide(&self, body: &Solid, motion: Vec2, walks: bool, others: &Grid) -> Vec2 {
+    pub(crate) fn slide(&self, body: &Solid, motion: Vec2, walks: bool, others: &Grid) -> Vec2 {
         let mut slider = Slider { walls: self, others, shape: body.shape.clone(), root: body.root };
         let wall = self.overlap(&body.shape, |wall| wall.root != body.root);
         let gap = wall.map(|wall| body.shape.gap(&wall.shape));

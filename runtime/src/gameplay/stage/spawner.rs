@@ -10,7 +10,7 @@ use crate::basics::collision::{Convex, Obstacles};
 use crate::gameplay::Transform;
 use crate::gameplay::bursts::{self, BurstKind};
 use crate::gameplay::events::Spawned;
-use crate::limits::MAX_SPAWNING_ENTITIES;
+use crate::gameplay::limits::MAX_SPAWNING_ENTITIES;
 use crate::schema::{Component, EntityId, Field, PrefabName, Registry};
 use crate::sim::{Entity, Figure, Remark, World, ticks_in};
 

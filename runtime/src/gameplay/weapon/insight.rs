@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::grip::Grip;
 use super::system::Hindrance;
 use super::{Delivery, FireMode, Owner, Weapon};
+use crate::gameplay::limits::MAX_PROJECTILES;
 use crate::gameplay::{Facing, Input, Transform};
-use crate::limits::MAX_PROJECTILES;
 use crate::problem::{Finding, Severity};
 use crate::sim::{Entity, Figure, Guide, GuideKind, Remark, TICKS_PER_SECOND, World};
 

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::Weapon;
 use super::grip::Grip;
 use crate::gameplay::damage::Blow;
-use crate::limits::MAX_PROJECTILES;
+use crate::gameplay::limits::MAX_PROJECTILES;
 use crate::schema::{Component, EntityId};
 use crate::sim::World;
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{AssetRename, PROJECT_FILE, Project, ProjectSettings};
+use crate::project::{AssetRename, PROJECT_FILE, Project, ProjectSettings};
 use crate::replay::Recording;
 use crate::scene::{Edit, Level, Scene};
 use crate::schema::{AssetKind, Reader, struct_info};

@@ -1,0 +1,7 @@
+//! How much the game makes at most. Each is far above real use.
+
+/// The most projectiles in flight. A shot past it makes none.
+pub const MAX_PROJECTILES: usize = 250_000;
+
+/// Spawners wait while the world has this many entities.
+pub const MAX_SPAWNING_ENTITIES: usize = 500_000;
