@@ -1,4 +1,5 @@
-//! What a game's own editor is made with: tools, panels, commands, dialogs and field widgets.
+//! What a game's own editor is made with: tools, panels, commands, dialogs, field widgets and map
+//! formats.
 //!
 //! Add them to [`Plugins::standard`], and give that to [`run_with`](crate::run_with). Each reads
 //! the [`Workspace`], and asks for changes by adding to [`Actions`]. The built-in ones do the same.
@@ -30,4 +31,10 @@ pub mod edits {
     pub use levelsmith_model::document::layers::is_workable;
     pub use levelsmith_model::document::placing::{field_of, fresh_id, place_prefab};
     pub use levelsmith_model::document::references::delete;
+}
+
+/// What a map format reads its files into.
+pub mod maps {
+    pub use levelsmith_maps::source::*;
+    pub use levelsmith_maps::{MapFormat, Report};
 }

@@ -8,6 +8,7 @@ mod faulty_game;
 mod frozen;
 mod gui;
 mod import;
+mod layers;
 mod player;
 mod released;
 mod support;

@@ -7,14 +7,22 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::schema::{AssetKind, Color, EntityId};
 use serde::{Deserialize, Serialize};
 
+/// A named value of an object, a layer or a map. It becomes a field of a component.
 #[derive(Clone, Debug, PartialEq)]
 pub struct CustomField {
+    /// What the field is called.
     pub name: String,
+    /// Its type.
     pub kind: FieldKind,
+    /// Of that type.
     pub value: Data,
+    /// What it is for.
     pub help: String,
+    /// The least number allowed.
     pub min: Option<f32>,
+    /// The greatest number allowed.
     pub max: Option<f32>,
+    /// How an export to Tiled writes it back.
     pub stored_as: StoredAs,
 }
 
@@ -22,6 +30,7 @@ pub struct CustomField {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct StoredAs {
+    /// Such as `int`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub plain: String,
     /// An enum or a class of the Tiled project.
@@ -41,7 +50,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 
 impl StoredAs {
     /// Makes it hold for the values of `other` too. An empty list says nothing of its items.
-    pub fn merge(&mut self, other: &Self) {
+    pub(crate) fn merge(&mut self, other: &Self) {
         let is_inexact = self.is_inexact || other.is_inexact;
         let is_same = self.plain == other.plain && self.custom == other.custom;
         if self.plain.is_empty() {
@@ -55,6 +64,7 @@ impl StoredAs {
 }
 
 impl CustomField {
+    /// With no help and no limits.
     pub fn new(name: impl Into<String>, kind: FieldKind, value: Data) -> Self {
         let stored_as = StoredAs::default();
         Self {
@@ -69,7 +79,7 @@ impl CustomField {
     }
 
     /// Its value, if that is true or false. Old maps have only text for that.
-    pub fn flag(&self) -> Option<bool> {
+    pub(crate) fn flag(&self) -> Option<bool> {
         match &self.value {
             Data::Bool(flag) => Some(*flag),
             Data::Text(text) => text.to_ascii_lowercase().parse().ok(),
@@ -78,17 +88,28 @@ impl CustomField {
     }
 }
 
+/// The type of a custom field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum FieldKind {
+    /// True or false.
     Bool,
+    /// A whole number.
     Int,
+    /// Any number.
     Float,
+    /// Any text.
     Text,
+    /// A colour.
     Color,
+    /// A place in the map.
     Point,
+    /// Another object.
     Reference,
+    /// The name of an asset.
     Asset(AssetKind),
+    /// One of these names.
     Choice(Arc<[String]>),
+    /// Any number of values.
     List(Box<FieldKind>),
     /// Its values say which fields it has.
     Record,
@@ -98,7 +119,7 @@ pub enum FieldKind {
 
 impl FieldKind {
     /// The kind that holds the values of both, unless only text can.
-    pub fn common(&self, other: &Self) -> Option<Self> {
+    pub(crate) fn common(&self, other: &Self) -> Option<Self> {
         match (self, other) {
             (Self::Unknown, kind) | (kind, Self::Unknown) => Some(kind.clone()),
             _ if self == other => Some(self.clone()),
@@ -112,26 +133,34 @@ impl FieldKind {
     }
 
     /// A choice among `names`, and then those of `more` that are new.
-    pub fn choice<'a>(names: &'a [String], more: impl Iterator<Item = &'a str>) -> Self {
+    pub(crate) fn choice<'a>(names: &'a [String], more: impl Iterator<Item = &'a str>) -> Self {
         let all: indexmap::IndexSet<_> = names.iter().map(String::as_str).chain(more).collect();
         Self::Choice(all.into_iter().map(str::to_owned).collect())
     }
 }
 
+/// The value of a custom field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Data {
+    /// It is left empty.
     Nothing,
+    /// True or false.
     Bool(bool),
+    /// A whole number.
     Int(i64),
+    /// Any number.
     Float(f32),
     /// Also the value of a choice, and the name of an asset.
     Text(String),
+    /// A colour.
     Color(Color),
     /// In map pixels.
     Point(Vec2),
     /// The key of an object.
     Reference(EntityId),
+    /// Values of one kind.
     List(Vec<Data>),
+    /// Named values.
     Record(Vec<CustomField>),
 }
 

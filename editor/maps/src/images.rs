@@ -5,26 +5,44 @@ use std::io::Cursor;
 use std::path::{Path, PathBuf};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
-use levelsmith_runtime::files;
-use levelsmith_runtime::gameplay::Region;
+use levelsmith_runtime::basics::Region;
 use levelsmith_runtime::glam::{IVec2, UVec2, Vec2};
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::render::Texture;
 use levelsmith_runtime::schema::{AssetKind, Color};
+use levelsmith_runtime::{Problems, files};
 
-use super::element::{Element, Read};
 use super::fields::bytes_of;
-use super::model::Picture;
 use super::names::{Unique, slug};
 use super::paths;
-use super::report::Report;
+use crate::reading::element::{Element, Read, file_error};
+use crate::reading::report::Report;
 
+/// One of a source's [`Images`].
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ImageId(usize);
 
+/// A part of an image.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Picture {
+    /// The image.
+    pub image: ImageId,
+    /// In its pixels.
+    pub region: Region,
+}
+
+impl Picture {
+    /// In pixels.
+    pub fn size(self) -> Vec2 {
+        Vec2::new(self.region.width as f32, self.region.height as f32)
+    }
+}
+
+/// An image of a source.
 pub struct Image {
     /// The name of its texture.
     pub name: String,
+    /// In pixels.
     pub size: UVec2,
     content: Content,
 }
@@ -37,7 +55,7 @@ enum Content {
 }
 
 impl Image {
-    pub fn to_png(&self) -> Result<Vec<u8>, String> {
+    pub(crate) fn to_png(&self) -> Result<Vec<u8>, String> {
         match &self.content {
             Content::Png(png) => Ok(png.clone()),
             _ => encode(&self.pixels()?),
@@ -67,6 +85,7 @@ pub struct Wanted<'a> {
     pub size: UVec2,
 }
 
+/// The images of a source, each of which becomes a texture.
 pub struct Images {
     images: Vec<Image>,
     known: HashMap<(PathBuf, Option<[u8; 4]>), ImageId>,
@@ -95,27 +114,46 @@ impl std::ops::Index<ImageId> for Images {
 }
 
 impl Images {
-    pub fn iter(&self) -> impl Iterator<Item = &Image> {
+    pub(crate) fn iter(&self) -> impl Iterator<Item = &Image> {
         self.images.iter()
     }
 
     /// The names that textures have taken.
-    pub fn names(&self) -> Unique {
+    pub(crate) fn names(&self) -> Unique {
         self.names.clone()
     }
 
+    /// All of `image`.
     pub fn whole(&self, image: ImageId) -> Picture {
         let UVec2 { x: width, y: height } = self[image].size;
         Picture { image, region: Region { x: 0, y: 0, width, height } }
     }
 
     /// The region of `picture`, unless that is all of its image.
-    pub fn part(&self, picture: Picture) -> Option<Region> {
+    pub(crate) fn part(&self, picture: Picture) -> Option<Region> {
         (picture != self.whole(picture.image)).then_some(picture.region)
     }
 
+    /// Reads the image in `file`: a PNG, BMP, GIF, JPEG, TGA, WebP or Aseprite file.
+    ///
+    /// # Errors
+    /// It is missing, too large, or not such an image.
+    pub fn read(&mut self, file: &Path) -> Result<ImageId, Problems> {
+        let identity = (paths::identity(file), None);
+        if let Some(id) = self.known.get(&identity) {
+            return Ok(*id);
+        }
+        let bytes = files::read_bytes(file).map_err(|error| format!("cannot be read: {error}"));
+        let (png, size) = bytes
+            .and_then(|bytes| convert(bytes, file, None))
+            .map_err(|cause| file_error(file, format!("this image {cause}")))?;
+        let id = self.push(&paths::stem_of(file), size, Content::Png(png));
+        self.known.insert(identity, id);
+        Ok(id)
+    }
+
     /// Reads the image that `place` refers to. One that cannot be read is reported.
-    pub fn load(
+    pub(crate) fn load(
         &mut self,
         place: &Element<'_>,
         wanted: &Wanted<'_>,
@@ -139,7 +177,7 @@ impl Images {
     }
 
     /// Adds an image whose file lies inside the map's.
-    pub fn embed(
+    pub(crate) fn embed(
         &mut self,
         place: &Element<'_>,
         wanted: &Wanted<'_>,
@@ -149,12 +187,17 @@ impl Images {
         self.add(place, wanted, convert(bytes, wanted.written.as_ref(), wanted.key), report)
     }
 
-    pub fn placeholder(&mut self, name: &str, size: UVec2) -> ImageId {
+    pub(crate) fn placeholder(&mut self, name: &str, size: UVec2) -> ImageId {
         self.push(name, size.clamp(UVec2::ONE, UVec2::splat(MAX_TEXTURE_SIDE)), Content::Missing)
     }
 
     /// An image that starts with `image` and is at least `size`, clear where it has grown.
-    pub fn padded(&mut self, place: &Element<'_>, image: ImageId, size: UVec2) -> Read<ImageId> {
+    pub(crate) fn padded(
+        &mut self,
+        place: &Element<'_>,
+        image: ImageId,
+        size: UVec2,
+    ) -> Read<ImageId> {
         let size = size.min(UVec2::splat(MAX_TEXTURE_SIDE)).max(self[image].size);
         if size == self[image].size || matches!(self[image].content, Content::Missing) {
             self.images[image.0].size = size;
@@ -168,7 +211,12 @@ impl Images {
     }
 
     /// `picture` moved right and down by `shift`. What leaves it comes back on the other side.
-    pub fn rolled(&mut self, place: &Element<'_>, picture: Picture, shift: IVec2) -> Read<Picture> {
+    pub(crate) fn rolled(
+        &mut self,
+        place: &Element<'_>,
+        picture: Picture,
+        shift: IVec2,
+    ) -> Read<Picture> {
         let Region { x, y, width, height } = picture.region;
         let size = UVec2::new(width, height).clamp(UVec2::ONE, self[picture.image].size);
         let start = (-shift).rem_euclid(size.as_ivec2()).as_uvec2();
@@ -187,7 +235,7 @@ impl Images {
     }
 
     /// A white figure. `is_inside` gets points from (-1, -1) to (1, 1).
-    pub fn stencil(&mut self, name: &str, is_inside: fn(Vec2) -> bool) -> Picture {
+    pub(crate) fn stencil(&mut self, name: &str, is_inside: fn(Vec2) -> bool) -> Picture {
         const SIDE: u32 = 64;
         let pixel = |x, y| {
             let point = (UVec2::new(x, y).as_vec2() + 0.5) / (SIDE / 2) as f32 - 1.0;

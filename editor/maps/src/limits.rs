@@ -2,7 +2,7 @@
 
 use levelsmith_runtime::limits::MAX_TILES;
 
-use super::element::{Element, Read};
+use crate::reading::element::{Element, Read};
 
 /// The most cells in one layer or chunk: 8192 by 8192.
 pub const MOST_LAYER_CELLS: u64 = 1 << 26;

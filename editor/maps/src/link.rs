@@ -6,9 +6,9 @@ use std::path::Path;
 use levelsmith_runtime::schema::{AssetKind, EntityId};
 
 use super::fields::{CustomField, Data, FieldKind};
-use super::model::{Content, Map, Object, Source};
 use super::names::{Unique, slug};
-use super::report::Report;
+use super::source::{Content, Map, Object, Source};
+use crate::reading::report::Report;
 
 /// The scene and the id of each object, by its key.
 type Targets = HashMap<EntityId, (String, EntityId)>;

@@ -64,13 +64,13 @@ pub struct Unique {
 
 impl Unique {
     /// Avoids the built-in assets of `kind`, which a project's own would hide.
-    pub fn beside(kind: AssetKind) -> Self {
+    pub(crate) fn beside(kind: AssetKind) -> Self {
         let names = Project::new(None, Registry::standard()).names(kind).into_iter();
         Self { built_in: names.map(|name| name.to_lowercase()).collect(), ..Self::default() }
     }
 
     /// `name`, or `name-2` and so on.
-    pub fn claim(&mut self, name: &str) -> String {
+    pub(crate) fn claim(&mut self, name: &str) -> String {
         let is_built_in = self.built_in.contains(&name.to_lowercase());
         let name = &if is_built_in { format!("{name}-imported") } else { name.to_owned() };
         let mut candidate = name.clone();

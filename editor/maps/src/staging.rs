@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::Problems;
+use levelsmith_runtime::project::{PROJECT_FILE, ProjectSettings};
 use tempfile::TempDir;
 
-use super::element::file_error;
+use crate::reading::element::file_error;
 use levelsmith_model::output::cannot_write;
 use levelsmith_model::paths::is_occupied;
 use levelsmith_model::writing::{self, Batch, Existing};
@@ -36,14 +37,29 @@ impl Staging {
         self.trial.path().to_owned()
     }
 
+    /// The project file that the folder has already.
+    pub fn settings_there(&self) -> Result<Option<ProjectSettings>, Problems> {
+        let is_project = self.folder.join(PROJECT_FILE).is_file();
+        is_project.then(|| Ok(ProjectSettings::read(&self.folder)?.0)).transpose()
+    }
+
+    /// Puts a file among those so far, and not into the import's folder.
+    pub fn try_out(
+        &self,
+        name: impl AsRef<Path>,
+        contents: impl AsRef<[u8]>,
+    ) -> Result<(), Problems> {
+        let trial = self.root().join(name);
+        let made = trial.parent().map_or(Ok(()), fs::create_dir_all);
+        Ok(made.and_then(|()| fs::write(&trial, contents)).map_err(cannot_write(&trial))?)
+    }
+
     pub fn add(
         &mut self,
         name: impl AsRef<Path>,
         contents: impl AsRef<[u8]>,
     ) -> Result<(), Problems> {
-        let trial = self.root().join(&name);
-        let made = trial.parent().map_or(Ok(()), fs::create_dir_all);
-        made.and_then(|()| fs::write(&trial, &contents)).map_err(cannot_write(&trial))?;
+        self.try_out(&name, &contents)?;
         let target = self.folder.join(name);
         let seen = if self.existing.may_replace { writing::read(&target)? } else { None };
         let contents = contents.as_ref().to_vec();

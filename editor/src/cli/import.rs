@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_maps::{Existing, Mapping};
+use levelsmith_maps::{Existing, MapFormats, Mapping};
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Outcome, print_problems, say};
@@ -28,8 +28,8 @@ pub struct Import {
 }
 
 impl Import {
-    pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let import = levelsmith_maps::Import::read(&self.file)?;
+    pub fn run(self, registry: &Arc<Registry>, formats: &MapFormats) -> Outcome {
+        let import = levelsmith_maps::Import::read(&self.file, formats)?;
         let mapping = self
             .mapping
             .map_or_else(|| import.mapping_for(&self.output), |file| Mapping::read(&file))?;

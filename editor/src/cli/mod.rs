@@ -118,7 +118,7 @@ fn dispatch(
         Some(Command::Test(command)) => command.run(&registry),
         Some(Command::Render(command)) => command.run(&registry),
         Some(Command::Set(command)) => command.run(&registry),
-        Some(Command::Import(command)) => command.run(&registry),
+        Some(Command::Import(command)) => command.run(&registry, &plugins.map_formats),
         Some(Command::Export(command)) => command.run(&registry),
         Some(Command::New(command)) => command.run(),
         Some(Command::Schema(command)) => command.run(&registry),

@@ -1,6 +1,7 @@
 //! What the editor tells a newcomer about the built-in game.
 
 use levelsmith::plugin::{Advice, Binding};
+use levelsmith::runtime::gameplay::Metrics;
 use levelsmith::runtime::sim::World;
 
 pub const ADVICE: Advice = Advice {
@@ -8,6 +9,8 @@ pub const ADVICE: Advice = Advice {
     nothing_selected: "To tune a weapon, select it, press F5 to play and L to latch the fire, then drag its values.",
     keys,
     while_playing,
+    figure: shots,
+    expectations: "boss is dead · player.Health.current > 0 · metrics.kills >= 3 · exited happens",
 };
 
 /// Whether the keys for weapons are worth a word: not in a game of its own whose player has none.
@@ -30,4 +33,12 @@ fn keys(world: &World) -> Vec<Binding> {
 
 fn while_playing(world: &World) -> &'static str {
     if has_weapons(world) { "A click shoots, and L latches the fire." } else { "" }
+}
+
+fn shots(world: &World) -> Option<String> {
+    match world.resource::<Metrics>().shots_fired {
+        0 => None,
+        1 => Some("1 shot".into()),
+        count => Some(format!("{count} shots")),
+    }
 }

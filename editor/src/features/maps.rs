@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use egui::{RichText, ScrollArea, TextEdit, Ui};
 use levelsmith_maps::{
-    EXTENSIONS, Existing, Import, Mapping, REPORT_FILE, Role, choose, export_tiled,
+    Existing, Import, Ldtk, Mapping, REPORT_FILE, Role, Tiled, choose, export_tiled,
 };
 use levelsmith_model::paths::is_occupied;
 use levelsmith_model::writing::Copies;
@@ -26,12 +26,6 @@ use crate::workspace::{
     Question, Report, Subject, Workspace, ids,
 };
 
-const ROLES: [(Role, &str); 4] = [
-    (Role::Plain, "Plain"),
-    (Role::Player, "Player"),
-    (Role::Enemy, "Enemy"),
-    (Role::Solid, "Solid"),
-];
 const ROW_HEIGHT: f32 = 22.0;
 
 /// Work on another thread, so that a large map does not freeze the window.
@@ -51,6 +45,8 @@ fn wait<T: Send + 'static>(
 }
 
 pub fn register(plugins: &mut Plugins) {
+    plugins.map_format(Tiled);
+    plugins.map_format(Ldtk);
     plugins.dialog(ids::IMPORT_DIALOG, |workspace, subject| match subject {
         Subject::File(file) => Ok(ImportDialog::reading(workspace, file.clone())),
         _ => Err("Choose a map to import".into()),
@@ -69,8 +65,8 @@ fn import(workspace: &Workspace, subject: &Subject, actions: &mut Actions) {
         return actions.show_dialog(Call::about(ids::IMPORT_DIALOG, subject.clone()));
     }
     let request = FileRequest::open(
-        "Import a Tiled map or an LDtk project",
-        EXTENSIONS,
+        "Import a map",
+        &workspace.map_formats().extensions(),
         workspace.browsing_folder(),
     );
     actions.push(Action::AskForFile(request, FileUse::Command(ids::IMPORT_DIALOG)));
@@ -83,7 +79,8 @@ enum ImportDialog {
 
 impl ImportDialog {
     fn reading(workspace: &Workspace, file: PathBuf) -> Self {
-        Self::Reading(Job::start(&workspace.ctx, move |_| Import::read(&file)))
+        let formats = workspace.map_formats().clone();
+        Self::Reading(Job::start(&workspace.ctx, move |_| Import::read(&file, &formats)))
     }
 }
 
@@ -184,7 +181,7 @@ impl ChooseMapping {
                 for (name, count) in classes.iter().skip(rows.start).take(rows.len()) {
                     row_from_right(ui, ROW_HEIGHT, |ui| {
                         let mut role = self.mapping.role(name);
-                        choice_box(ui, &format!("Role of {name}"), 84.0, &mut role, &ROLES);
+                        choice_box(ui, &format!("Role of {name}"), 84.0, &mut role, &Role::ALL);
                         self.mapping.set_role(name, role);
                         ui.weak(count.to_string());
                         label_in_rest(ui, name);
@@ -268,7 +265,7 @@ impl ChooseMapping {
             well(left, "What objects are", |ui| self.classes(ui));
             well(right, "What is solid", |ui| self.solids(ui));
         });
-        ui.weak("A level with no player gets the stock one, on a free spot. Collision shapes with no name are solid.");
+        ui.weak(Role::DEFAULTS);
         self.destination(ui);
         let can_write = !self.folder.trim().is_empty() && (self.replaces || !self.is_occupied);
         match ask(ui, "Import", can_write) {

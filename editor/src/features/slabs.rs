@@ -3,7 +3,7 @@
 use egui::{CursorIcon, Key, Painter, StrokeKind};
 use levelsmith_model::document::placing::Slab;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::render::sprite_quad;
 use lucide_icons::Icon;
 

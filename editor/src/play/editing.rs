@@ -6,7 +6,7 @@ use std::sync::Arc;
 use levelsmith_model::document::arrange::{Mover, tidy};
 use levelsmith_model::document::{Document, Transaction};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::replay::Script;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{Field, Record, Value};
@@ -103,10 +103,10 @@ impl Run {
         Ok(())
     }
 
-    /// Moves the player in the world alone, so it is no tweak.
-    pub fn put_player_at(&mut self, point: Vec2) {
+    /// Moves the controlled entity in the world alone, so it is no tweak.
+    pub fn put_controlled_at(&mut self, point: Vec2) {
         let world = self.game().world();
-        let mover = world.player().and_then(|player| Mover::of(world, player));
+        let mover = world.controlled().and_then(|entity| Mover::of(world, entity));
         if let Some((path, value)) =
             mover.and_then(|it| self.live_write(&it.moved_by(point - it.start)))
         {

@@ -6,7 +6,7 @@ use std::sync::{Arc, Weak};
 use egui::mutex::Mutex;
 use egui::{Context, Id, Painter};
 use levelsmith_player::{EguiBackend, Screen};
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::{NodeSet, Quad, RenderSystem, sprite_quad};
 use levelsmith_runtime::schema::PrefabName;

@@ -20,7 +20,7 @@ pub fn paint_icon(painter: &Painter, center: Pos2, icon: Icon, size: f32, color:
     painter.text(center, Align2::CENTER_CENTER, icon.unicode(), icon_font(size), color);
 }
 
-/// `Weapon.cool_down_interval`: `path` without its entity.
+/// `Sprite.opacity`: `path` without its entity.
 pub fn field_name(path: &FieldPath) -> String {
     format!("{}.{}", path.component, path.fields.join("."))
 }

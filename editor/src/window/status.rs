@@ -1,11 +1,10 @@
 //! The status line: what just happened or what the tool does, and a few figures.
 
 use egui::{Button, Frame, Margin, RichText, Ui};
-use levelsmith_runtime::gameplay::Metrics;
 
 use crate::play::Run;
 use crate::ui::{Palette, counted, rest_of_row, row_from_right};
-use crate::workspace::{Actions, Dock, Tab, ViewAction, Workspace};
+use crate::workspace::{Actions, Dock, ViewAction, Workspace};
 
 pub fn show(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     let frame = Frame::new().fill(Palette::of(ui).bar).inner_margin(Margin::symmetric(8, 2));
@@ -16,7 +15,7 @@ pub fn show(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         row_from_right(ui, 19.0, |ui| {
             bottom_dock_titles(ui, workspace, actions);
             ui.separator();
-            ui.weak(figures(ui, workspace.tab()));
+            ui.weak(figures(ui, workspace));
             rest_of_row(ui, |ui| {
                 if let Some(text) = workspace.saving_text() {
                     ui.add(egui::Spinner::new().size(13.0));
@@ -43,13 +42,13 @@ fn message(ui: &Ui, workspace: &Workspace) -> RichText {
     }
 }
 
-fn figures(ui: &Ui, tab: &Tab) -> String {
+fn figures(ui: &Ui, workspace: &Workspace) -> String {
+    let tab = workspace.tab();
     let (screen, world) = (tab.view.screen, tab.world());
     let mut figures = Vec::new();
     if tab.run().is_some() {
         figures.push(format!("tick {}", world.tick()));
-        let shots = world.resource::<Metrics>().shots_fired as usize;
-        figures.extend((shots > 0).then(|| counted(shots, "shot", "shots")));
+        figures.extend(workspace.advice().figure(world));
     } else if let Some(pos) =
         ui.ctx().pointer_hover_pos().filter(|pos| screen.area().contains(*pos))
     {

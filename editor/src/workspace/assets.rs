@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use levelsmith_model::document::{Transaction, placing, tilesets};
+use levelsmith_model::document::{Transaction, placing};
 use levelsmith_model::library;
+use levelsmith_model::library::tilesets;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::project::{AssetRename, Project};
 use levelsmith_runtime::scene::Edit;

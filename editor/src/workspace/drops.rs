@@ -31,7 +31,7 @@ impl Workspace {
                 }
             }
             "ron" => self.open(file, Vec::new()),
-            _ if file.is_dir() || levelsmith_maps::is_map(file) => self.open(file, Vec::new()),
+            _ if file.is_dir() || self.map_formats().is_map(file) => self.open(file, Vec::new()),
             _ => self.complain(format!(
                 "{} is not a kind of file that Levelsmith reads",
                 file.display()

@@ -94,7 +94,7 @@ impl HandledField {
         self.value.as_ref().map(T::from_value).unwrap_or_default()
     }
 
-    /// `Enemy.sight`.
+    /// `Light.radius`.
     pub fn name(&self) -> String {
         crate::ui::field_name(&self.path)
     }

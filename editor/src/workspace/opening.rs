@@ -55,7 +55,7 @@ impl Workspace {
 
     /// Opens the scene at `path`, or the one that the project there starts in; or imports a map.
     pub(crate) fn open(&mut self, path: &Path, then: Vec<Action>) {
-        if levelsmith_maps::is_map(path) {
+        if self.map_formats().is_map(path) {
             let import = Call::about(ids::IMPORT_DIALOG, Subject::File(path.to_owned()));
             self.perform([Action::ShowDialog(import)]);
         } else {

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Shape, Stroke};
 use indexmap::IndexSet;
 use levelsmith_model::document::layers::is_workable;
-use levelsmith_runtime::gameplay::{Owner, Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::render::{Layer, NodeId, Quad, sprite_quad};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
@@ -60,7 +60,7 @@ pub(crate) fn markers(tab: &Tab, area: Rect, most: usize) -> Vec<(Entity, Vec2)>
 /// Whether the marker of `entity` shows. That of a held one would only cover its holder.
 pub(crate) fn shows_marker(tab: &Tab, entity: Entity) -> bool {
     let world = tab.world();
-    let holder = world.get::<Owner>(entity).and_then(|held| world.entity(&held.owner));
+    let holder = world.holder_id(entity).and_then(|id| world.entity(&id));
     holder.is_none() || tab.selection.contains(&world.id(entity))
 }
 

@@ -73,7 +73,7 @@ impl Workspace {
         self.put_tool_down();
         self.tab_mut().start_run();
         if let Some(point) = start {
-            self.change_run(|run| run.put_player_at(point));
+            self.change_run(|run| run.put_controlled_at(point));
         }
         self.change_run(Run::resume);
     }

@@ -37,6 +37,7 @@ pub(crate) struct LinkInfo {
     pub component: &'static str,
     pub field: &'static str,
     pub is_on: fn(EntityRef<'_>) -> bool,
+    pub users: fn(&World) -> Vec<Entity>,
     pub target_id: fn(EntityRef<'_>) -> Option<EntityId>,
     /// `None` too if the target is missing.
     pub target: fn(&World, EntityRef<'_>) -> Option<Entity>,
@@ -50,11 +51,17 @@ impl Registry {
             component: T::NAME,
             field: T::FIELD,
             is_on: |entity| entity.has::<T>(),
+            users: |world| world.query::<Entity>().with::<&T>().iter().collect(),
             target_id: |entity| Some(entity.get::<&T>()?.target().clone()),
             target: |world, entity| world.entity(entity.get::<&T>()?.target()),
         });
         self.list_hooks();
         self
+    }
+
+    /// The names of the components by which an entity is [held](LinkKind::HeldBy).
+    pub fn holding_components(&self) -> impl Iterator<Item = &'static str> {
+        self.holds().map(|link| link.component)
     }
 
     pub(crate) fn is_linked(&self, entity: EntityRef<'_>) -> bool {
@@ -69,5 +76,18 @@ impl Registry {
     /// The link by which `entity` is held, if it is.
     pub(crate) fn hold_on(&self, entity: EntityRef<'_>) -> Option<&LinkInfo> {
         self.holds().find(|link| (link.is_on)(entity))
+    }
+}
+
+impl World {
+    /// The id of what [holds](LinkKind::HeldBy) `entity`, whether or not that is there.
+    pub fn holder_id(&self, entity: Entity) -> Option<EntityId> {
+        let view = self.view(entity)?;
+        (self.registry().hold_on(view)?.target_id)(view)
+    }
+
+    /// The entities that are held, in no fixed order.
+    pub fn held_entities(&self) -> Vec<Entity> {
+        self.registry().holds().flat_map(|link| (link.users)(self)).collect()
     }
 }

@@ -16,8 +16,8 @@ use super::objects::points;
 use super::properties::{property, wrap};
 use super::xml::Tag;
 use crate::fields::bytes_of;
-use crate::model::HELD_FRAME;
 use crate::names::{Unique, slug};
+use crate::source::HELD_FRAME;
 
 pub struct Catalog {
     folder: String,

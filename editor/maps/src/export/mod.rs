@@ -11,7 +11,7 @@ mod xml;
 use std::collections::HashMap;
 use std::path::Path;
 
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::glam::{IVec2, UVec2};
 use levelsmith_runtime::imported::{ImportedLayer, MapInfo, MapObject};
 use levelsmith_runtime::render::Layer;
@@ -21,12 +21,12 @@ use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Problems, Vec2};
 
 use super::fields::hex;
-use super::model::{BACKDROP, to_world};
 use super::names::{layer_slug, slug};
 use super::origins::Origins;
 use super::paths;
-use super::report::Report;
-use crate::element::file_error;
+use super::source::{BACKDROP, to_world};
+use crate::reading::element::file_error;
+use crate::reading::report::Report;
 use catalog::Catalog;
 use ids::Ids;
 use levelsmith_model::output::Output;

@@ -1,6 +1,6 @@
 //! Entities as objects.
 
-use levelsmith_runtime::gameplay::{AnimatedSprite, Collider, Sprite, Transform};
+use levelsmith_runtime::basics::{AnimatedSprite, Collider, Sprite, Transform};
 use levelsmith_runtime::imported::{MapObject, MapShape};
 use levelsmith_runtime::render::{Quad, sprite_quad};
 use levelsmith_runtime::sim::Entity;
@@ -9,7 +9,7 @@ use levelsmith_runtime::{Rect, Vec2};
 use super::Exporter;
 use super::properties::wrap;
 use super::xml::Tag;
-use crate::model::{tidy, to_world};
+use crate::source::{tidy, to_world};
 use crate::tiled::{FLIPPED_X, FLIPPED_Y};
 
 impl Exporter<'_> {

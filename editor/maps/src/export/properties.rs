@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::imported::{ImportedLayer, MapInfo, MapObject};
 use levelsmith_runtime::render::{Layer, OnLayer};
 use levelsmith_runtime::schema::{Record, Value};

@@ -13,8 +13,8 @@ use super::properties::{property, wrap};
 use super::xml::Tag;
 use super::{Exporter, MapLayer};
 use crate::fields::hex;
-use crate::model::to_world;
 use crate::passes::Passes;
+use crate::source::to_world;
 use crate::tiled::{FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y};
 
 /// Global tile ids, by cell.

@@ -1,14 +1,14 @@
 //! The image behind a level.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Region;
+use levelsmith_runtime::basics::Region;
 use levelsmith_runtime::glam::BVec2;
 
 use super::Reader;
 use super::entities::pair;
-use crate::element::{Element, Read};
 use crate::images::Wanted;
-use crate::model::{Backdrop, Content, Layer, Style};
+use crate::reading::element::{Element, Read};
+use crate::source::{Backdrop, Content, Layer, Style};
 
 const FITS: &[&str] = &["Unscaled", "Contain", "Cover", "CoverDirty", "Repeat"];
 

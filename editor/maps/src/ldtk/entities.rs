@@ -6,8 +6,8 @@ use levelsmith_runtime::tiles::Flip;
 
 use super::fields::Cells;
 use super::{Reader, idle, uid};
-use crate::element::{Element, Read};
-use crate::model::{Class, Look, Object, Picture, Shape, Template};
+use crate::reading::element::{Element, Read};
+use crate::source::{Class, Look, Object, Picture, Shape, Template};
 
 const FITS: &[&str] = &[
     "Stretch",

@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::fields::Cells;
 use super::{Reader, idle, uid};
-use crate::element::{Element, Read, Whole};
-use crate::model::{Content, Grid, GridValue, Layer, Style};
+use crate::reading::element::{Element, Read, Whole};
+use crate::source::{Content, Grid, GridValue, Layer, Style};
 
 #[derive(Clone, Default)]
 pub struct LayerDef {

@@ -9,17 +9,19 @@ mod tiles;
 mod tilesets;
 
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::Arc;
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::UVec2;
 
-use super::element::{Element, Read};
+use super::format::MapFormat;
 use super::limits::Budget;
-use super::model::{Class, Layer, Map, Place, Source};
 use super::paths;
-use super::report::Report;
-use super::source_file::SourceFile;
+use super::source::{Class, Layer, Map, Place, Source};
+use crate::reading::element::{Element, Read};
+use crate::reading::report::Report;
+use crate::reading::source_file::SourceFile;
 
 /// The class of a level's own fields.
 const LEVEL_CLASS: &str = "Level fields";
@@ -38,15 +40,48 @@ struct Reader<'a> {
     lost_tilesets: HashMap<String, u32>,
 }
 
-pub fn is_project(root: &Element<'_>) -> bool {
+/// LDtk's projects, which it knows by what they hold.
+pub struct Ldtk;
+
+impl MapFormat for Ldtk {
+    fn extensions(&self) -> &[&'static str] {
+        &[".ldtk", ".json"]
+    }
+
+    fn part_extensions(&self) -> &[&'static str] {
+        &[".ldtkl"]
+    }
+
+    fn recognises(&self, file: &Path) -> bool {
+        let Ok(source) = SourceFile::open(file) else { return false };
+        source.is_json()
+            && source
+                .read(|root| Ok(is_project(root) || is_level(root)))
+                .is_ok_and(|reading| reading.finish(&mut Report::default()))
+    }
+
+    fn read(&self, file: &Path, report: &mut Report) -> Read<Source> {
+        let reading = SourceFile::open(file)?.read(|root| {
+            if !is_project(root) {
+                let advice =
+                    "this is one level of an LDtk project: import the project's .ldtk file";
+                return Err(root.problem(advice));
+            }
+            read(root, report)
+        })?;
+        Ok(reading.finish(report))
+    }
+}
+
+fn is_project(root: &Element<'_>) -> bool {
     root.json("defs").is_some() && root.json("levels").or(root.json("worlds")).is_some()
 }
 
-pub fn is_level(root: &Element<'_>) -> bool {
+fn is_level(root: &Element<'_>) -> bool {
     root.json("layerInstances").is_some()
 }
 
-pub fn read<'a>(project: &'a Element<'a>, report: &'a mut Report) -> Read<Source> {
+fn read<'a>(project: &'a Element<'a>, report: &'a mut Report) -> Read<Source> {
     let mut reader = Reader {
         project,
         source: Source { name: paths::stem_of(project.path()), ..Source::default() },

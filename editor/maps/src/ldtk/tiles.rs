@@ -8,8 +8,8 @@ use serde::Deserialize;
 
 use super::layers::LayerDef;
 use super::{Reader, idle};
-use crate::element::{Element, Read, Whole};
-use crate::model::PlacedTile;
+use crate::reading::element::{Element, Read, Whole};
+use crate::source::PlacedTile;
 
 /// A tile of a layer. The names with underscores are those from before version 0.4.
 #[derive(Deserialize)]

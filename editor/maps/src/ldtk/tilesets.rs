@@ -1,14 +1,14 @@
 //! Tileset definitions, and rectangles in them.
 
-use levelsmith_runtime::gameplay::Region;
+use levelsmith_runtime::basics::Region;
 use levelsmith_runtime::glam::{IVec2, UVec2};
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 
 use super::{Reader, idle, uid};
-use crate::element::{Element, Read, Whole};
 use crate::fields::{CustomField, Data, FieldKind};
 use crate::images::{ImageId, Wanted};
-use crate::model::{Picture, Sheet, Source, TileId, Tileset};
+use crate::reading::element::{Element, Read, Whole};
+use crate::source::{Picture, Sheet, Source, TileId, Tileset};
 
 pub struct TilesetDef {
     name: String,

@@ -5,7 +5,7 @@ use std::io::Read as _;
 use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
-use crate::element::{Element, Read, parse_whole};
+use crate::reading::element::{Element, Read, parse_whole};
 
 /// The `count` global tile ids in `holder`. `format` has the `encoding` and the `compression`.
 pub fn gids(holder: &Element<'_>, format: &Element<'_>, count: u64) -> Read<Vec<u32>> {

@@ -7,9 +7,9 @@ use levelsmith_runtime::schema::Color;
 
 use super::tilesets::Gids;
 use super::{Reader, data, idle};
-use crate::element::{Element, Read};
 use crate::fields::{CustomField, overlay};
-use crate::model::{Backdrop, Content, Grid, Layer, PlacedTile, Style};
+use crate::reading::element::{Element, Read};
+use crate::source::{Backdrop, Content, Grid, Layer, PlacedTile, Style};
 
 /// What a map's layers need to know of it.
 pub struct MapContext {

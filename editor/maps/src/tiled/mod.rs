@@ -10,16 +10,18 @@ mod types;
 mod world;
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::BVec2;
 
-use super::element::{Element, Read};
+use super::format::MapFormat;
 use super::limits::Budget;
-use super::model::{Map, Source};
 use super::paths;
-use super::report::Report;
+use super::source::{Map, Source};
+use crate::reading::element::{Element, Read};
+use crate::reading::report::Report;
+use crate::reading::source_file::SourceFile;
 pub(super) use tilesets::{FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y};
 
 struct Reader<'r> {
@@ -36,7 +38,28 @@ struct Reader<'r> {
     template_files: HashMap<PathBuf, objects::TemplateFile>,
 }
 
-pub fn read(root: &Element<'_>, report: &mut Report) -> Read<Source> {
+/// Tiled's maps and worlds. Its files may have any name, so it takes all that no later format does.
+pub struct Tiled;
+
+impl MapFormat for Tiled {
+    fn extensions(&self) -> &[&'static str] {
+        &[".tmx", ".tmj", ".world", ".json", ".xml"]
+    }
+
+    fn part_extensions(&self) -> &[&'static str] {
+        &[".tsx", ".tsj", ".tx", ".tj"]
+    }
+
+    fn recognises(&self, _file: &Path) -> bool {
+        true
+    }
+
+    fn read(&self, file: &Path, report: &mut Report) -> Read<Source> {
+        Ok(SourceFile::open(file)?.read(|root| read(root, report))?.finish(report))
+    }
+}
+
+fn read(root: &Element<'_>, report: &mut Report) -> Read<Source> {
     let mut reader = Reader {
         source: Source { name: paths::stem_of(root.path()), ..Source::default() },
         report,

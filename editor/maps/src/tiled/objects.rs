@@ -7,11 +7,11 @@ use levelsmith_runtime::tiles::Flip;
 
 use super::tilesets::Gids;
 use super::{Reader, data, idle};
-use crate::element::{Element, Read};
 use crate::fields::overlay;
-use crate::model::{Look, Object, Shape, Template, TileId};
 use crate::paths;
-use crate::source_file::SourceFile;
+use crate::reading::element::{Element, Read};
+use crate::reading::source_file::SourceFile;
+use crate::source::{Look, Object, Shape, Template, TileId};
 
 /// An object as its file has it: placed by a corner, and without what it takes from its tile.
 #[derive(Clone, Default)]

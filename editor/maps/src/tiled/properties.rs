@@ -3,10 +3,10 @@
 use levelsmith_runtime::limits::MAX_NESTING;
 
 use super::Reader;
-use crate::element::{Element, Json, Read, parse_flag, parse_whole};
 use crate::fields::{
     CustomField, Data, FieldKind, ROUNDED, StoredAs, overlay, parse_color, parse_float,
 };
+use crate::reading::element::{Element, Json, Read, parse_flag, parse_whole};
 
 /// How deep classes and lists may lie in each other.
 pub const DEEPEST: usize = MAX_NESTING / 4;

@@ -6,12 +6,12 @@ use levelsmith_runtime::tiles::Flip;
 use levelsmith_runtime::{Problems, Vec2};
 
 use super::{Reader, data, idle};
-use crate::element::{Element, Read};
 use crate::images::{ImageId, Wanted};
 use crate::limits::MOST_EMBEDDED_BYTES;
-use crate::model::{Frame, Picture, Sheet, TileId, TileInfo, Tileset};
 use crate::paths;
-use crate::source_file::SourceFile;
+use crate::reading::element::{Element, Read};
+use crate::reading::source_file::SourceFile;
+use crate::source::{Frame, Picture, Sheet, TileId, TileInfo, Tileset};
 
 pub const FLIPPED_X: u32 = 1 << 31;
 pub const FLIPPED_Y: u32 = 1 << 30;

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use super::properties::DEEPEST;
 use super::{Reader, idle};
-use crate::element::{Element, Read, parse_whole};
 use crate::fields::{Data, FieldKind, UNNAMED};
-use crate::model::Class;
 use crate::paths;
-use crate::source_file::SourceFile;
+use crate::reading::element::{Element, Read, parse_whole};
+use crate::reading::source_file::SourceFile;
+use crate::source::Class;
 
 pub struct EnumType {
     names: Arc<[String]>,

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use levelsmith_runtime::Vec2;
 
 use super::{Reader, idle, other_orientation};
-use crate::element::{Element, Read};
-use crate::model::Place;
 use crate::paths;
-use crate::source_file::SourceFile;
+use crate::reading::element::{Element, Read};
+use crate::reading::source_file::SourceFile;
+use crate::source::Place;
 
 pub fn is_world(root: &Element<'_>) -> bool {
     root.string("type") == "world" || root.json("maps").or(root.json("patterns")).is_some()

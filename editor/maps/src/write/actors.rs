@@ -8,8 +8,10 @@ use levelsmith_runtime::schema::{EntityId, Field, Record, Value};
 
 use super::entity::Entity;
 use crate::mapping::Role;
-use crate::model::Object;
+use crate::source::Object;
 
+/// The plug-in that has the stock prefabs.
+pub const GAME: &str = "top_down";
 /// The cell that the stock prefabs are drawn for.
 const STOCK_CELL: f32 = 16.0;
 /// Small enough for a passage of one cell.

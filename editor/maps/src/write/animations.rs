@@ -1,13 +1,13 @@
 //! Animated tiles on objects. A sprite plays a strip at one rate, so each gets a strip of its own.
 
 use image::{Rgba, RgbaImage};
-use levelsmith_runtime::gameplay::{AnimatedSprite, Region};
+use levelsmith_runtime::basics::{AnimatedSprite, Region};
 use levelsmith_runtime::glam::UVec2;
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 
 use super::ProjectWriter;
-use crate::model::{Picture, TileId};
 use crate::names::{Unique, slug};
+use crate::source::{Picture, TileId};
 
 pub struct Strip {
     pub texture: String,

@@ -1,7 +1,7 @@
 //! The entities of layers: their tiles, their values and their images.
 
 use indexmap::IndexSet;
-use levelsmith_runtime::gameplay::{Fill, Sprite, Transform};
+use levelsmith_runtime::basics::{Fill, Sprite, Transform};
 use levelsmith_runtime::glam::{BVec2, IVec2};
 use levelsmith_runtime::imported::{ImportedLayer, NamedValue};
 use levelsmith_runtime::schema::EntityId;
@@ -11,9 +11,9 @@ use levelsmith_runtime::{Rect, Vec2, render};
 use super::entity::Entity;
 use super::scene::SceneWriter;
 use super::schema::{LAYER_CLASS, class_or};
-use crate::model::{Backdrop, Content, Grid, GridValue, Layer, PlacedTile, to_world};
 use crate::names::layer_slug;
 use crate::passes::{Passes, WIDEST};
+use crate::source::{Backdrop, Content, Grid, GridValue, Layer, PlacedTile, to_world};
 
 impl SceneWriter<'_> {
     pub fn add_layer(&mut self, layer: &Layer, order: i32) {

@@ -1,8 +1,8 @@
 //! What the source says about tiles that a tileset has no place for.
 
 use super::ProjectWriter;
-use crate::model::{Object, Shape};
-use crate::report::Report;
+use crate::reading::report::Report;
+use crate::source::{Object, Shape};
 
 impl ProjectWriter<'_> {
     pub fn report_tiles(&self, report: &mut Report) {

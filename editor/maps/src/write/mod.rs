@@ -18,25 +18,25 @@ use std::sync::Arc;
 
 use entity::Entity;
 use indexmap::IndexMap;
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::glam::UVec2;
 use levelsmith_runtime::project::{PROJECT_FILE, Project};
 use levelsmith_runtime::scene::{Edit, FORMAT_VERSION, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, EntityId, Registry, SchemaFile, Value};
+use levelsmith_runtime::schema::{AssetKind, EntityId, Field, Registry, SchemaFile, Value};
 use levelsmith_runtime::{Problem, Problems, Vec2};
 use schema::Schema;
 
-use super::Import;
 use super::fields::CustomField;
 use super::images::encode;
 use super::mapping::{Mapping, Role, value_name};
-use super::model::{Picture, Source, TileId};
 use super::names::{Unique, slug};
 use super::origins::Origins;
-use super::report::Report;
+use super::source::{Picture, Source, TileId};
 use super::staging::Staging;
-use crate::element::file_error;
+use crate::reading::element::file_error;
+use crate::reading::report::Report;
 
+/// The file in an imported project that lists what did not carry over.
 pub const REPORT_FILE: &str = "import-report.txt";
 
 /// What the scenes of an import share.
@@ -44,6 +44,8 @@ struct ProjectWriter<'a> {
     source: &'a Source,
     file: &'a Path,
     mapping: &'a Mapping,
+    /// Whether the project has the game whose prefabs players and enemies are made of.
+    has_actors: bool,
     /// The project as far as it is written.
     project: Arc<Project>,
     schema: Schema,
@@ -64,26 +66,51 @@ struct Prefab {
     scale: f32,
 }
 
+/// What a project is made of.
+pub struct Job<'a> {
+    pub file: &'a Path,
+    pub source: &'a Source,
+    pub mapping: &'a Mapping,
+    /// What was offered in place of `mapping`.
+    pub guess: Mapping,
+    pub report: Report,
+}
+
 pub fn project(
-    import: &Import,
-    mapping: &Mapping,
+    job: Job<'_>,
     staging: &mut Staging,
     registry: &Arc<Registry>,
 ) -> Result<Vec<Problem>, Problems> {
-    let (source, mut report) = (&import.source, import.report.clone());
-    let schema = Schema::of(source, registry);
+    let Job { file, source, mapping: chosen, guess, mut report } = job;
+    // A project that is there already keeps the games that it has turned on or off.
+    let gameplay = staging.settings_there()?.and_then(|settings| settings.gameplay);
+    staging.try_out(PROJECT_FILE, settings_text(source, "", gameplay.as_deref()))?;
+    let games_on = Project::new(Some(staging.root()), registry.clone()).registry().clone();
+    let has_actors = games_on.has_plugin(actors::GAME);
+    let mut mapping = chosen.clone();
+    if !has_actors {
+        for class in
+            std::mem::take(&mut mapping.players).union(&std::mem::take(&mut mapping.enemies))
+        {
+            let message =
+                "the project has the built-in game off, so these classes stay plain objects";
+            report.list_in(file, message, class);
+        }
+    }
+    let schema = Schema::of(source, &games_on);
     let schema_file = schema.file();
     let cannot_describe =
-        |error| file_error(&import.file, format!("this cannot be written as RON: {error}"));
+        |error| file_error(file, format!("this cannot be written as RON: {error}"));
     if !schema_file.components.is_empty() {
         staging.add(format!("imported{}", SchemaFile::EXTENSION), schema_file.to_string())?;
         staging.add(Origins::FILE, schema.origins().to_ron().map_err(cannot_describe)?)?;
     }
-    schema.report(&import.file, &mut report);
+    schema.report(file, &mut report);
     let mut writer = ProjectWriter {
         source,
-        file: &import.file,
-        mapping,
+        file,
+        mapping: &mapping,
+        has_actors,
         project: Arc::new(Project::new(Some(staging.root()), registry.clone())),
         schema,
         tilesets: Vec::new(),
@@ -101,18 +128,22 @@ pub fn project(
         start = start.or(written.names_player.then_some(map));
     }
     let warnings = report.warnings();
-    staging.add(
-        Mapping::FILE,
-        mapping.clone().offered(import.guess()).to_ron().map_err(cannot_describe)?,
-    )?;
-    staging.add(REPORT_FILE, report_text(import, &warnings))?;
+    staging.add(Mapping::FILE, chosen.clone().offered(guess).to_ron().map_err(cannot_describe)?)?;
+    staging.add(REPORT_FILE, report_text(source, file, &warnings))?;
     let start = start.or(source.maps.first()).map_or("", |map| &map.scene);
-    let [name, start] = [&source.name, start].map(|text| Value::Text(text.into()));
-    let settings = format!(
-        "Project(\n    version: {FORMAT_VERSION},\n    name: {name},\n    start_scene: {start},\n)\n"
-    );
-    staging.add(PROJECT_FILE, settings)?;
+    staging.add(PROJECT_FILE, settings_text(source, start, gameplay.as_deref()))?;
     Ok(warnings)
+}
+
+fn settings_text(source: &Source, start: &str, gameplay: Option<&[String]>) -> String {
+    let [name, start] = [&source.name, start].map(|text| Value::Text(text.into()));
+    let mut text = format!(
+        "Project(\n    version: {FORMAT_VERSION},\n    name: {name},\n    start_scene: {start},\n"
+    );
+    if let Some(games) = gameplay {
+        text += &format!("    gameplay: {},\n", games.to_vec().to_value());
+    }
+    text + ")\n"
 }
 
 fn path_of(kind: AssetKind, name: &str) -> String {
@@ -120,7 +151,7 @@ fn path_of(kind: AssetKind, name: &str) -> String {
 }
 
 /// Files are named without their folders, which mean nothing to others who get the project.
-fn report_text(import: &Import, warnings: &[Problem]) -> String {
+fn report_text(source: &Source, file: &Path, warnings: &[Problem]) -> String {
     let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let line = |warning: &Problem| {
         format!("- {}:{}: {}\n", name(&warning.file), warning.line, warning.message)
@@ -131,7 +162,7 @@ fn report_text(import: &Import, warnings: &[Problem]) -> String {
         "What changed or did not carry over:"
     };
     let lines: String = warnings.iter().map(line).collect();
-    format!("Imported {} from {}.\n\n{heading}\n{lines}", import.counts(), name(&import.file))
+    format!("Imported {} from {}.\n\n{heading}\n{lines}", source.counts(), name(file))
 }
 
 impl ProjectWriter<'_> {
@@ -257,7 +288,7 @@ impl ProjectWriter<'_> {
     fn sprite(&self, picture: Picture, size: Vec2) -> Sprite {
         let mut sprite = Sprite::texture(&self.source.images[picture.image].name);
         sprite.region = self.source.images.part(picture);
-        sprite.render_size = Some(super::model::tidy(size)).filter(|size| *size != picture.size());
+        sprite.render_size = Some(super::source::tidy(size)).filter(|size| *size != picture.size());
         sprite
     }
 }

@@ -1,7 +1,7 @@
 //! The entities of objects.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{
+use levelsmith_runtime::basics::{
     Collider, Fill, Parent, Shape as ColliderShape, Sprite, Transform,
 };
 use levelsmith_runtime::render::OnLayer;
@@ -13,7 +13,7 @@ use super::schema::{OBJECT_CLASS, class_or};
 use super::shapes::{areas, map_object, solid_outlines};
 use super::{Prefab, ProjectWriter, actors};
 use crate::mapping::{Role, object_marks};
-use crate::model::{Layer, Look, Object, Shape, tidy, to_world};
+use crate::source::{Layer, Look, Object, Shape, tidy, to_world};
 
 impl ProjectWriter<'_> {
     pub fn role(&self, object: &Object) -> Role {

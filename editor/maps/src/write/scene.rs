@@ -1,6 +1,6 @@
 //! The scene of one level.
 
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::imported::MapInfo;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
@@ -10,12 +10,12 @@ use levelsmith_runtime::{Problems, Rect, Vec2, render};
 use super::entity::Entity;
 use super::schema::{MAP_CLASS, class_or};
 use super::{ProjectWriter, actors, spot};
-use crate::element::file_error;
-use crate::guess::is_overhead;
 use crate::mapping::Role;
-use crate::model::{BACKDROP, Layer, Map, to_world};
+use crate::mapping::guess::is_overhead;
 use crate::names::Unique;
-use crate::report::Report;
+use crate::reading::element::file_error;
+use crate::reading::report::Report;
+use crate::source::{BACKDROP, Layer, Map, to_world};
 
 pub struct SceneWriter<'a> {
     pub project: &'a ProjectWriter<'a>,
@@ -63,7 +63,9 @@ pub fn write(
             format!("`{}` cannot be imported: {}", map.name, error.message),
         ));
     }
-    scene.settle_player(game.world());
+    if project.has_actors {
+        scene.settle_player(game.world());
+    }
     Ok(Written { text: project.edited(game.level(), &scene.edits)?.scene.text(), names_player })
 }
 

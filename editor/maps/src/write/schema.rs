@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::schema::{
     Field, FieldInfo, Fields, Handle, Identifiers, Kind, Name, Registry, SchemaFile, StructInfo,
     Value,
@@ -12,10 +12,10 @@ use levelsmith_runtime::schema::{
 
 use super::entity::differing;
 use crate::fields::{CustomField, Data, FieldKind, ROUNDED};
-use crate::model::{Source, tidy, to_world};
 use crate::names::capitalized;
 use crate::origins::{Members, Origin, Origins};
-use crate::report::Report;
+use crate::reading::report::Report;
+use crate::source::{Source, tidy, to_world};
 
 /// The classes of things that have none.
 pub const OBJECT_CLASS: &str = "Properties";

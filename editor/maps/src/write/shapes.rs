@@ -3,7 +3,7 @@
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::imported::{MapObject, MapShape};
 
-use crate::model::{Object, Shape, tidy, to_world};
+use crate::source::{Object, Shape, tidy, to_world};
 
 pub fn map_object(object: &Object) -> MapObject {
     let mut marker = MapObject::default();

@@ -6,7 +6,7 @@ use levelsmith_runtime::glam::IVec2;
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Rect, Vec2};
 
-use crate::model::{Map, tidy, to_world};
+use crate::source::{Map, tidy, to_world};
 
 /// The nearest centre at which `body` is free, within a few of its lengths.
 pub fn near(world: &World, body: Rect) -> Option<Vec2> {

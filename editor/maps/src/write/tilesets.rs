@@ -12,10 +12,10 @@ use super::shapes::solid_outlines;
 use crate::fields::bytes_of;
 use crate::images::Images;
 use crate::mapping::Mapping;
-use crate::model::{self, HELD_FRAME, to_world};
+use crate::source::{self, HELD_FRAME, to_world};
 
 pub fn art(
-    source: &model::Tileset,
+    source: &source::Tileset,
     cell_size: UVec2,
     images: &Images,
     mapping: &Mapping,
@@ -35,13 +35,13 @@ pub fn art(
     tileset
 }
 
-fn tile(id: u32, info: &model::TileInfo, images: &Images, mapping: &Mapping) -> TileInfo {
+fn tile(id: u32, info: &source::TileInfo, images: &Images, mapping: &Mapping) -> TileInfo {
     let mut tile = TileInfo::new(id);
     if let Some(picture) = info.picture {
         tile.texture = images[picture.image].name.as_str().into();
         tile.region = images.part(picture);
     }
-    let frame = |frame: &model::Frame| Frame {
+    let frame = |frame: &source::Frame| Frame {
         tile: frame.index,
         duration: match frame.milliseconds {
             0 => HELD_FRAME,

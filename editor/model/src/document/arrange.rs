@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use levelsmith_runtime::gameplay::{Owner, Transform};
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Entity, World};
@@ -68,8 +68,9 @@ impl Mover {
         let follows = |entity: Entity| {
             carrier(world, entity).is_some() && carriers(world, &world.id(entity)).any(is_moved)
         };
-        let own =
-            entities.iter().filter(|entity| !world.has::<Owner>(**entity) && !follows(**entity));
+        let own = entities
+            .iter()
+            .filter(|entity| world.holder_id(**entity).is_none() && !follows(**entity));
         own.filter_map(|entity| Self::of(world, *entity)).collect()
     }
 

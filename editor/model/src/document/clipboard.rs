@@ -2,16 +2,16 @@
 
 use std::collections::HashMap;
 
-use levelsmith_runtime::gameplay::{Owner, Parent, Transform};
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
-use levelsmith_runtime::schema::{EntityId, Field, Record};
+use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Game, World};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Transaction;
 use super::arrange::Mover;
 use super::placing::{field_of, fresh_id};
-use super::references::{carrier, forget, renamed, with_carried};
+use super::references::{carrier, carrying_components, forget, renamed, with_carried};
 
 /// The entities `ids`, with all that they carry, as a scene of their own.
 pub fn copy<'a>(
@@ -60,7 +60,7 @@ pub fn paste(
         let entity = copy_world.entity(&blueprint.id);
         if entity.and_then(|entity| carrier(copy_world, entity)).is_some_and(|id| is_gone(&id)) {
             mending.extend(
-                [Owner::NAME, Parent::NAME]
+                carrying_components(world)
                     .map(|name| Edit::RemoveComponent(FieldPath::new(&blueprint.id, name))),
             );
             if let Landing::Near { point, .. } = landing {

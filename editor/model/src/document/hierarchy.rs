@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use levelsmith_runtime::gameplay::{Owner, Parent, Transform};
+use levelsmith_runtime::basics::{Parent, Transform};
 use levelsmith_runtime::limits::MAX_HIERARCHY_DEPTH;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
@@ -11,7 +11,7 @@ use levelsmith_runtime::sim::{Entity, World};
 use super::Transaction;
 use super::arrange::{tidy, tidy_angle, tidy_scale};
 use super::placing::field_of;
-use super::references::{carrier, forget};
+use super::references::{carrier, carrying_components, forget};
 
 /// Where entities are put in the tree.
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +50,7 @@ pub fn carriers<'a>(world: &'a World, id: &str) -> impl Iterator<Item = EntityId
 
 /// Whether setting the reference at `path` to `target` would make its entity carry itself.
 pub fn would_loop(world: &World, path: &FieldPath, target: &EntityId) -> bool {
-    [Parent::NAME, Owner::NAME].contains(&path.component.as_str())
+    carrying_components(world).any(|name| path.component == name)
         && carriers(world, target).any(|above| above == path.entity)
 }
 
@@ -104,13 +104,13 @@ fn reparent(
     adopt: Option<Adopt<'_>>,
 ) -> Vec<Edit> {
     let id = world.id(entity);
-    let holder = world.get::<Owner>(entity).and_then(|held| level.blueprint(&held.owner));
+    let holder = world.holder_id(entity).and_then(|holder| level.blueprint(&holder));
     let mut edits = holder.map_or(Vec::new(), |it| forget(level, &it, &|gone| *gone == id));
     let remove = |name| Edit::RemoveComponent(FieldPath::new(&id, name));
     if let Some(adopted) = parent.zip(adopt).and_then(|(parent, adopt)| adopt(entity, parent)) {
         return [edits, vec![remove(Parent::NAME)], adopted].concat();
     }
-    edits.push(remove(Owner::NAME));
+    edits.extend(level.registry().holding_components().map(remove));
     edits.push(parent.map_or(remove(Parent::NAME), |parent| {
         Edit::set(field_of::<Parent>(&id, "parent"), &parent.to_value())
     }));

@@ -12,7 +12,6 @@ pub mod prefab_log;
 pub mod prefabs;
 pub mod references;
 mod relocate;
-pub mod tilesets;
 #[cfg(test)]
 mod undo_law;
 

@@ -1,6 +1,6 @@
 //! What an instance says differently from its prefab, and the edits that apply or revert that.
 
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Fields, Name, PrefabName, Record, Value};
 

@@ -1,6 +1,6 @@
 //! The edits that put new things into a level.
 
-use levelsmith_runtime::gameplay::{Collider, Sprite, Transform};
+use levelsmith_runtime::basics::{Collider, Sprite, Transform};
 use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
 use levelsmith_runtime::schema::{Component, EntityId, Field, Fields, PrefabName, Record};
 use levelsmith_runtime::{Rect, Vec2};

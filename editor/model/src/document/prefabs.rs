@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
-use levelsmith_runtime::gameplay::{Owner, Parent, Transform};
+use levelsmith_runtime::basics::{Parent, Transform};
 use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Field, PrefabName, Record, Value};
 use levelsmith_runtime::sim::World;
@@ -111,7 +111,7 @@ fn with_root(
         (fresh_id(level, name), Transform::at((middle / step).round() * step + 0.0));
     let body = EntityText::new(None, [written(&frame)]);
     let mut edits = vec![Edit::Add { id: root.clone(), body, before: None }];
-    for top in tops.into_iter().filter(|top| !world.has::<Owner>(*top)) {
+    for top in tops.into_iter().filter(|top| world.holder_id(*top).is_none()) {
         edits.push(Edit::set(field_of::<Parent>(&world.id(top), "parent"), &root.to_value()));
         edits.extend(keep_in_place(level, world, top, frame));
     }

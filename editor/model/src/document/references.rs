@@ -3,27 +3,36 @@
 use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
-use levelsmith_runtime::gameplay::{Owner, Parent};
+use levelsmith_runtime::basics::Parent;
 use levelsmith_runtime::render::OnLayer;
 use levelsmith_runtime::scene::{Blueprint, Edit, FieldPath, Level};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Record, Value};
-use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::sim::{Entity, Identity, World};
 
 use super::Transaction;
 
 /// The entity that `entity` is held by, or else is a child of.
 pub fn carrier(world: &World, entity: Entity) -> Option<EntityId> {
-    let owner = world.get::<Owner>(entity).map(|held| held.owner.clone());
-    owner.or_else(|| world.get::<Parent>(entity).map(|child| child.parent.clone()))
+    world
+        .holder_id(entity)
+        .or_else(|| world.get::<Parent>(entity).map(|child| child.parent.clone()))
 }
 
-/// `ids`, then all that they carry: their weapons and their children, and so on down.
+/// The names of the components by which one entity carries another.
+pub fn carrying_components(world: &World) -> impl Iterator<Item = &'static str> {
+    world.project().registry().holding_components().chain([Parent::NAME])
+}
+
+/// `ids`, then all that they carry: what they hold and their children, and so on down.
 pub fn with_carried<'a>(
     world: &World,
     ids: impl IntoIterator<Item = &'a EntityId>,
 ) -> IndexSet<EntityId> {
     let mut carried: HashMap<EntityId, Vec<EntityId>> = HashMap::new();
-    for entity in world.in_order::<levelsmith_runtime::hecs::Or<&Owner, &Parent>>() {
+    let mut entities = world.held_entities();
+    entities.extend(world.query::<Entity>().with::<&Parent>().iter());
+    entities.sort_by_cached_key(|entity| world.get::<Identity>(*entity).map(|who| who.order));
+    for entity in entities {
         carried
             .entry(carrier(world, entity).unwrap_or_default())
             .or_default()

@@ -4,6 +4,7 @@
 pub mod moving;
 pub mod sheet;
 pub mod templates;
+pub mod tilesets;
 
 use std::io;
 use std::path::{Component, Path, PathBuf};

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use image::{ImageFormat, Rgba, RgbaImage};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{AnimatedSprite, Region, Sprite, Transform};
+use levelsmith_runtime::basics::{AnimatedSprite, Region, Sprite, Transform};
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::Texture;

@@ -4,7 +4,7 @@ use egui::{DragValue, Sense, StrokeKind, Ui, WidgetInfo, vec2};
 use levelsmith_model::library::sheet;
 use levelsmith_model::library::sheet::{Cut, Slicing};
 use levelsmith_player::Screen;
-use levelsmith_runtime::gameplay::{Region, Transform};
+use levelsmith_runtime::basics::{Region, Transform};
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::sprite_quad;
 use levelsmith_runtime::schema::{AssetKind, PrefabName};

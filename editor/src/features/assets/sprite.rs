@@ -2,7 +2,7 @@
 
 use egui::Painter;
 use levelsmith_model::document::placing;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::schema::TextureName;
 
 use crate::ui;

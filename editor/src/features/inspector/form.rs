@@ -3,7 +3,7 @@
 use egui::collapsing_header::CollapsingState;
 use egui::{Align, Button, Id, Label, Layout, Response, RichText, Ui, vec2};
 use levelsmith_model::document::{Transaction, overrides};
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, FieldInfo, Kind, Record, StructInfo, Value};
 use lucide_icons::Icon;

@@ -6,7 +6,7 @@ mod snapshot;
 mod tree;
 
 use egui::{Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::render::{Layer, sprite_quad};
 
 use levelsmith_runtime::schema::EntityId;

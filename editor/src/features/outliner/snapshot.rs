@@ -1,7 +1,7 @@
 //! Finds the entities that came, went or moved in the tree while no log was kept, as in play.
 
-use levelsmith_runtime::gameplay::{Owner, Parent};
-use levelsmith_runtime::hecs::{Or, Satisfies};
+use levelsmith_runtime::basics::Parent;
+use levelsmith_runtime::hecs::Satisfies;
 use levelsmith_runtime::scene::Order;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
@@ -25,8 +25,11 @@ impl Snapshot {
     /// The entities that differ from the last time.
     pub fn retake(&mut self, world: &World) -> Vec<Entity> {
         let (mut changed, mut is_present) = (Vec::new(), vec![false; self.0.len()]);
-        let mut all = world.query::<(Entity, &Identity, Satisfies<Or<&Owner, &Parent>>)>();
-        for (entity, Identity { id, order, .. }, is_carried) in &mut all {
+        let mut held = world.held_entities();
+        held.sort_unstable();
+        let mut all = world.query::<(Entity, &Identity, Satisfies<&Parent>)>();
+        for (entity, Identity { id, order, .. }, has_parent) in &mut all {
+            let is_carried = has_parent || held.binary_search(&entity).is_ok();
             let (index, above) = (entity.id() as usize, is_carried.then(|| above(world, entity)));
             if index >= self.0.len() {
                 self.0.resize(index + 1, None);

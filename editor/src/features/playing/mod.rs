@@ -165,8 +165,8 @@ fn toggle_loop(workspace: &Workspace, actions: &mut Actions) {
 }
 
 fn play_from_cursor(workspace: &Workspace, actions: &mut Actions) {
-    if workspace.tab().world().player().is_none() {
-        return actions.complain("There is no player to start there. P places one");
+    if workspace.tab().world().controlled().is_none() {
+        return actions.complain("This scene has nothing that you steer, to start there");
     }
     let screen = workspace.tab().screen();
     let is_on_level =

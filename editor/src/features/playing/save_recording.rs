@@ -191,7 +191,7 @@ impl Dialog for SaveRecording {
                 .rows
                 .push(Row { when: When::By(self.recording.ticks.max(1)), text: String::new() });
         }
-        let examples = "Such as: boss is dead · player.Health.current > 0 · metrics.kills >= 3 · exited happens";
+        let examples = format!("Such as: {}", workspace.advice().expectations);
         ui.label(RichText::new(examples).small().weak());
         if !self.recording.tweaks.is_empty() {
             let tweaks = counted(self.recording.tweaks.len(), "tweak", "tweaks");

@@ -3,7 +3,7 @@
 use egui::Painter;
 use levelsmith_model::document::placing;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::schema::PrefabName;
 
 use crate::ui;

@@ -3,7 +3,6 @@
 use egui::{Color32, CursorIcon, Painter, Shape, StrokeKind};
 use levelsmith_model::document::Transaction;
 use levelsmith_model::document::arrange::{Mover, tidy_angle};
-use levelsmith_runtime::gameplay::{Input, Owner};
 use levelsmith_runtime::{Rect, Vec2};
 use lucide_icons::Icon;
 
@@ -14,6 +13,8 @@ use crate::workspace::{Tab, ToolContext, picking};
 
 /// How far outside the selection's box the arrows and the knob are, in points.
 const GAP: f32 = 20.0;
+/// The grips keep clear of what the selection holds within this distance, in world units.
+const REACH_OF_HANDS: f32 = 16.0;
 /// The box round more than this would cost too much on every frame.
 const MOST_ENTITIES: usize = 2000;
 
@@ -40,7 +41,7 @@ pub fn grips(tab: &Tab) -> Vec<Box<dyn Grip>> {
         return Vec::new();
     }
     // What is held is placed and turned by its holder.
-    let free = tab.selected().filter(|(_, entity)| !world.has::<Owner>(*entity));
+    let free = tab.selected().filter(|(_, entity)| world.holder_id(*entity).is_none());
     let Some(bounds) = free.filter_map(|(_, it)| picking::bounds(tab, it)).reduce(Rect::union)
     else {
         return Vec::new();
@@ -49,8 +50,9 @@ pub fn grips(tab: &Tab) -> Vec<Box<dyn Grip>> {
     let pivot = only.and_then(|it| world.placement(it)).map_or(bounds.center(), |it| it.position);
     let anchor = only.map_or(bounds.min, |entity| super::anchor(tab, entity));
     let gap = GAP / tab.view.screen.view.zoom;
-    let in_hand = tab.selected().filter(|(_, it)| world.has::<Input>(*it));
-    let in_hand = in_hand.filter_map(|(_, it)| picking::bounds(tab, world.weapons_of(it)[0]?));
+    let is_in_hand = |it: &_| world.holder_id(*it).is_some_and(|id| tab.selection.contains(&id));
+    let near = picking::sprites_near(tab, bounds.expanded(Vec2::splat(gap + REACH_OF_HANDS)));
+    let in_hand = near.filter(is_in_hand).filter_map(|it| picking::bounds(tab, it));
     let outer = in_hand.fold(bounds, Rect::union).expanded(Vec2::splat(gap));
     let mut jobs = vec![
         (Job::MoveAlong(Vec2::X), Vec2::new(outer.max.x, bounds.center().y)),

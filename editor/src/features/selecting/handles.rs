@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Color32, CursorIcon, Painter, Pos2, StrokeKind};
 use levelsmith_model::document::Transaction;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::{Handle, Record};
 use levelsmith_runtime::sim::Entity;

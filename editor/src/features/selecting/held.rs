@@ -3,7 +3,7 @@
 use egui::Painter;
 use levelsmith_model::document::Transaction;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::{Facing, Side, Sprite, Transform};
+use levelsmith_runtime::basics::{Facing, Side, Sprite, Transform};
 use levelsmith_runtime::render::sprite_quad;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{Field, Handle, Value};

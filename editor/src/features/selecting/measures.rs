@@ -3,7 +3,7 @@
 use egui::{Painter, Shape};
 use levelsmith_model::document::Transaction;
 use levelsmith_model::document::arrange::tidy_angle;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::schema::{Field, Handle, Value};
 use levelsmith_runtime::{Rect, Vec2};
 

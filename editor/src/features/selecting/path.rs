@@ -6,7 +6,7 @@ use egui::{Color32, Painter};
 use levelsmith_model::document::Transaction;
 use levelsmith_model::document::arrange::tidy;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::schema::{Field, Handle};
 use lucide_icons::Icon;
 

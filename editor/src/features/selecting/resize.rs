@@ -4,7 +4,7 @@ use egui::{CursorIcon, Painter};
 use levelsmith_model::document::Transaction;
 use levelsmith_model::document::arrange::{Mover, tidy};
 use levelsmith_model::document::placing::field_of;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::Field;
 use levelsmith_runtime::sim::Entity;
@@ -49,7 +49,7 @@ pub fn grips(tab: &Tab, entity: Entity) -> Vec<Box<dyn Grip>> {
     fields.retain(|field| field.size.abs_diff_eq(size, 0.05));
     // A sprite at its texture's own size is scaled, even if a collider happens to match it.
     if world
-        .get::<levelsmith_runtime::gameplay::Sprite>(entity)
+        .get::<levelsmith_runtime::basics::Sprite>(entity)
         .is_some_and(|sprite| sprite.render_size.is_none() && !sprite.texture_name.is_empty())
     {
         fields.clear();

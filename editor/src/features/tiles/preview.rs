@@ -4,7 +4,7 @@ use egui::{Color32, CursorIcon, Painter, Shape};
 use levelsmith_model::painting::Area;
 use levelsmith_player::Screen;
 use levelsmith_runtime::Rect;
-use levelsmith_runtime::gameplay::Sprite;
+use levelsmith_runtime::basics::Sprite;
 use levelsmith_runtime::render::Quad;
 use levelsmith_runtime::tiles::Cell;
 

@@ -1,7 +1,6 @@
 //! The numbers that can be plotted or swept, and the list to pick one from.
 
 use egui::{Button, RichText, Ui};
-use levelsmith_runtime::gameplay::Owner;
 use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::{FieldInfo, Kind};
 
@@ -20,15 +19,16 @@ pub fn numbers_in(path: &FieldPath, info: &FieldInfo) -> Vec<FieldPath> {
     }
 }
 
-/// The numbers of the first few selected entities, or else of the player and its weapons.
+/// The numbers of the first few selected entities, or else of the controlled one and what it holds.
 pub fn numbers_at_hand(tab: &Tab) -> Vec<FieldPath> {
     let world = tab.world();
     let mut entities: Vec<_> = tab.selected().take(8).map(|(_, entity)| entity).collect();
-    if let (true, Some(player)) = (entities.is_empty(), world.player()) {
-        let is_held =
-            |it: &_| world.get::<Owner>(*it).is_some_and(|it| it.owner == world.id(player));
-        entities.push(player);
-        entities.extend(world.in_order::<&Owner>().into_iter().filter(is_held));
+    if let Some(controlled) = world.controlled().filter(|_| entities.is_empty()) {
+        let mut held = world.held_entities();
+        held.retain(|it| world.holder_id(*it) == Some(world.id(controlled)));
+        held.sort_by_cached_key(|it| world.id(*it));
+        entities.push(controlled);
+        entities.extend(held);
     }
     let components = entities.into_iter().flat_map(|entity| {
         world

@@ -40,6 +40,10 @@ pub struct Advice {
     pub keys: fn(&World) -> Vec<Binding>,
     /// The sentences for the main ones of those keys, shown in the status line during play.
     pub while_playing: fn(&World) -> &'static str,
+    /// A figure of the running game, shown in the status line beside its tick.
+    pub figure: fn(&World) -> Option<String>,
+    /// Examples of what a test of a run can expect.
+    pub expectations: &'static str,
 }
 
 impl Default for Advice {
@@ -49,6 +53,8 @@ impl Default for Advice {
             nothing_selected: "To tune something, select it, press F5 to play, then drag its values.",
             keys: |_| Vec::new(),
             while_playing: |_| "",
+            figure: |_| None,
+            expectations: "hero.Transform.position.x > 0 · hero is alive",
         }
     }
 }
@@ -76,6 +82,10 @@ impl Advice {
     pub(crate) fn bindings(&self, world: &World) -> Vec<Binding> {
         let walking = Binding::new("Move", "WASD or arrows");
         std::iter::once(walking).chain(own_bindings(world)).chain((self.keys)(world)).collect()
+    }
+
+    pub(crate) fn figure(&self, world: &World) -> Option<String> {
+        contain(|| (self.figure)(world)).unwrap_or_default()
     }
 
     /// The main keys that play `world`, in one line.

@@ -16,6 +16,7 @@ pub use buttons::{command_button, command_button_as, menu_items};
 pub use call::{Call, Subject};
 pub use command::{CTRL, CTRL_SHIFT, Command, Menu, PLAIN, SHIFT};
 pub use dialog::Dialog;
+use levelsmith_maps::{MapFormat, MapFormats};
 use levelsmith_model::library::templates::Template;
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::project::Project;
@@ -45,6 +46,7 @@ pub struct Plugins {
     roles: List<PrefabRole>,
     drop_rules: List<Box<dyn DropRule>>,
     advice: List<Advice>,
+    pub(crate) map_formats: MapFormats,
     templates: Vec<Template>,
     sample: Option<Template>,
 }
@@ -61,17 +63,23 @@ impl Plugins {
             roles: List::default(),
             drop_rules: List::default(),
             advice: List::default(),
+            map_formats: MapFormats::default(),
             templates: Vec::new(),
             sample: None,
         }
     }
 
     /// What `register` adds is there only while a project that meets `condition` is in front.
-    /// Templates are the exception, since they belong to no project.
+    /// Map formats and templates are the exceptions, since they make projects.
     pub fn only_if(&mut self, condition: fn(&Project) -> bool, register: impl FnOnce(&mut Self)) {
         self.conditions.push(condition);
         register(self);
         self.conditions.pop();
+    }
+
+    /// Adds a kind of map that the editor and the `import` command can import.
+    pub fn map_format(&mut self, format: impl MapFormat + 'static) {
+        self.map_formats.add(format);
     }
 
     /// Adds a choice to New project.
@@ -86,6 +94,10 @@ impl Plugins {
 }
 
 impl Workspace {
+    pub(crate) fn map_formats(&self) -> &MapFormats {
+        &self.plugins.map_formats
+    }
+
     pub(crate) fn templates(&self) -> &[Template] {
         &self.plugins.templates
     }

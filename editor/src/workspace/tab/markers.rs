@@ -1,7 +1,7 @@
 //! The entities that have a place and no sprite.
 
 use levelsmith_model::document::layers::is_workable;
-use levelsmith_runtime::gameplay::{Sprite, Transform};
+use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::render::{Layer, SpatialIndex};
 use levelsmith_runtime::sim::{Edition, Entity, World};
 use levelsmith_runtime::{Rect, Vec2};

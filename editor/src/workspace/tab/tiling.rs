@@ -3,7 +3,7 @@
 use levelsmith_model::document::{Transaction, layers, placing};
 use levelsmith_model::painting::{Area, BUILT_IN_TILESET, Canvas, Ink, Stamp, builds_rooms};
 use levelsmith_model::recovery::TilesetDraft;
-use levelsmith_runtime::gameplay::Transform;
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Record, TilesetName};

@@ -46,7 +46,7 @@ impl Lane {
                 paint_icon(painter, at, Icon::Skull, 12.0, palette.strong)
             }
             Self::Event(MarkKind::Departure) => {
-                paint_icon(painter, at, Icon::DoorOpen, 12.0, palette.playing)
+                paint_icon(painter, at, Icon::LogOut, 12.0, palette.playing)
             }
             Self::Event(_) => dash(palette.warning),
             Self::Tweak => {

@@ -8,7 +8,8 @@ use std::path::Path;
 
 use egui::util::undoer::Undoer;
 use egui::{Key, Modifiers, Ui, vec2};
-use levelsmith_model::document::{Origin, tilesets};
+use levelsmith_model::document::Origin;
+use levelsmith_model::library::tilesets;
 use levelsmith_model::painting::Area;
 use levelsmith_model::recovery::TilesetDraft;
 use levelsmith_runtime::schema::{AssetKind, TilesetName};

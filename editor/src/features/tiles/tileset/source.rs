@@ -4,8 +4,8 @@ use std::path::Path;
 
 use egui::emath::Numeric;
 use egui::{DragValue, TextEdit, Ui, vec2};
-use levelsmith_model::document::tilesets;
 use levelsmith_model::library;
+use levelsmith_model::library::tilesets;
 use levelsmith_runtime::schema::{AssetKind, TextureName};
 
 use super::TilesetEditor;

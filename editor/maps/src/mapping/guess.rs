@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::fields::{CustomField, Data};
-use super::mapping::{Mapping, Role, marks, object_marks, shape_names, value_name};
-use super::model::{Content, Layer, Map, Object, Shape, Source};
-use super::names::words;
+use crate::fields::{CustomField, Data};
+use crate::mapping::{Mapping, Role, marks, object_marks, shape_names, value_name};
+use crate::names::words;
+use crate::source::{Content, Layer, Map, Object, Shape, Source};
 
 const PLAYER: &[&str] = &["player", "hero", "protagonist", "playerstart", "playerspawn"];
 const START: &[&str] = &["start", "spawn", "spawnpoint", "startpoint", "entrance"];
@@ -119,15 +119,20 @@ const ARRIVAL: &[&str] =
 /// The names that a mapping can speak of, each with how many things have it.
 #[derive(Default)]
 pub struct Choices {
+    /// Of objects.
     pub classes: BTreeMap<String, usize>,
+    /// Of layers with something on them.
     pub layers: BTreeMap<String, usize>,
+    /// Of the values in layers of values.
     pub values: BTreeMap<String, usize>,
+    /// The classes, tags and true fields of tiles and objects.
     pub marks: BTreeMap<String, usize>,
+    /// Of the collision shapes of tiles.
     pub shapes: BTreeMap<String, usize>,
 }
 
 impl Choices {
-    pub fn of(source: &Source) -> Self {
+    pub(crate) fn of(source: &Source) -> Self {
         fn add(counts: &mut BTreeMap<String, usize>, name: &str, count: usize) {
             if count > 0 {
                 *counts.entry(name.to_owned()).or_default() += count;

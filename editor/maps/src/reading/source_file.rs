@@ -49,6 +49,10 @@ impl SourceFile {
         Ok(Self { path: path.to_owned(), unread: Unread::default(), text })
     }
 
+    pub fn is_json(&self) -> bool {
+        self.text.trim_start().starts_with('{')
+    }
+
     /// Calls `read` with the root. The first character tells the syntax: file names often do not.
     /// A file that is a JSON list is read as an object, whose `items` are that list.
     pub fn read<T>(self, read: impl FnOnce(&Element<'_>) -> Read<T>) -> Read<Reading<T>> {

@@ -26,24 +26,25 @@ impl Report {
     /// Finding a note's line takes a pass over its file.
     const MOST_NOTES: usize = 1000;
 
-    pub(super) fn note(&mut self, place: &Element<'_>, message: impl Into<String>) {
+    pub(crate) fn note(&mut self, place: &Element<'_>, message: impl Into<String>) {
         self.add(message.into(), None, |message| place.problem(message).first().clone());
     }
 
-    pub(super) fn note_in(&mut self, file: &Path, message: impl Into<String>) {
+    /// Adds a warning about `file`.
+    pub fn note_in(&mut self, file: &Path, message: impl Into<String>) {
         self.add(message.into(), None, |message| Problem::in_file(file, message));
     }
 
     /// Adds `name` to the list that follows `message`.
-    pub(super) fn list(&mut self, place: &Element<'_>, message: impl Into<String>, name: &str) {
+    pub(crate) fn list(&mut self, place: &Element<'_>, message: impl Into<String>, name: &str) {
         self.add(message.into(), Some(name), |message| place.problem(message).first().clone());
     }
 
-    pub(super) fn list_in(&mut self, file: &Path, message: impl Into<String>, name: &str) {
+    pub(crate) fn list_in(&mut self, file: &Path, message: impl Into<String>, name: &str) {
         self.add(message.into(), Some(name), |message| Problem::in_file(file, message));
     }
 
-    pub(super) fn add(
+    pub(crate) fn add(
         &mut self,
         message: String,
         name: Option<&str>,
@@ -62,7 +63,7 @@ impl Report {
         note.names.extend(name.map(|name| format!("`{}`", name.replace(char::is_control, " "))));
     }
 
-    pub fn warnings(&self) -> Vec<Problem> {
+    pub(crate) fn warnings(&self) -> Vec<Problem> {
         let mut warnings: Vec<_> = self.notes.values().map(Note::warning).collect();
         if let Some(mut last) = warnings.last().filter(|_| self.left_out > 0).cloned() {
             last.message = format!("and {} more", self.left_out);

@@ -1,5 +1,7 @@
 //! Which of a source's classes, layers and values mean something to the game.
 
+pub mod guess;
+
 use std::collections::BTreeSet;
 use std::path::Path;
 
@@ -8,19 +10,23 @@ use levelsmith_runtime::scene::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
 
 use super::fields::CustomField;
-use super::guess::denies_solid;
-use super::model::{GridValue, Layer, Object, TileInfo};
+use super::source::{GridValue, Layer, Object, TileInfo};
+use crate::mapping::guess::denies_solid;
 
 /// What it says is by name, so it holds for later versions of the source too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Mapping {
     version: u32,
+    /// The classes whose first object becomes the player.
     pub players: BTreeSet<String>,
+    /// The classes whose objects become enemies.
     pub enemies: BTreeSet<String>,
+    /// The classes whose objects are solid.
     pub solid_classes: BTreeSet<String>,
+    /// The layers on which everything is solid.
     pub solid_layers: BTreeSet<String>,
-    /// Values of IntGrid layers, by [`value_name`].
+    /// Values of IntGrid layers, as `Collisions/walls`, or `Collisions/2` for one without a name.
     pub solid_values: BTreeSet<String>,
     /// The classes, tags and true properties that make a tile or an object solid.
     pub solid_marks: BTreeSet<String>,
@@ -33,10 +39,26 @@ pub struct Mapping {
 /// What the objects of a class are in the game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
+    /// It only keeps its look and its fields.
     Plain,
+    /// The built-in game's player.
     Player,
+    /// The built-in game's enemy.
     Enemy,
+    /// Nothing passes through it.
     Solid,
+}
+
+impl Role {
+    /// Each role, with its name.
+    pub const ALL: [(Self, &str); 4] = [
+        (Self::Plain, "Plain"),
+        (Self::Player, "Player"),
+        (Self::Enemy, "Enemy"),
+        (Self::Solid, "Solid"),
+    ];
+    /// What happens where nothing is chosen.
+    pub const DEFAULTS: &str = "A level with no player gets the stock one, on a free spot. Collision shapes with no name are solid.";
 }
 
 impl Default for Mapping {
@@ -59,11 +81,12 @@ impl Mapping {
     /// Where an imported project keeps the mapping that it was made with.
     pub const FILE: &str = "import.mapping.ron";
 
+    /// Reads a mapping file.
     pub fn read(path: &Path) -> Result<Self, Problems> {
         levelsmith_model::stored::read(path)
     }
 
-    pub fn to_ron(&self) -> Result<String, ron::Error> {
+    pub(crate) fn to_ron(&self) -> Result<String, ron::Error> {
         let style =
             ron::ser::PrettyConfig::new().struct_names(true).compact_arrays(true).new_line("\n");
         Ok(ron::ser::to_string_pretty(self, style)? + "\n")
@@ -82,7 +105,7 @@ impl Mapping {
     }
 
     /// Adds what `guess` says of the names that are new since this was chosen.
-    pub(super) fn updated(mut self, mut guess: Self) -> Self {
+    pub(crate) fn updated(mut self, mut guess: Self) -> Self {
         let known = self.clone().offered(self.clone()).guessed;
         for (own, guessed) in self.lists().into_iter().zip(guess.lists()) {
             own.extend(guessed.difference(&known).cloned());
@@ -91,11 +114,12 @@ impl Mapping {
     }
 
     /// Notes that the names in `guess` have been offered.
-    pub(super) fn offered(mut self, mut guess: Self) -> Self {
+    pub(crate) fn offered(mut self, mut guess: Self) -> Self {
         self.guessed.extend(guess.lists().into_iter().flat_map(std::mem::take));
         self
     }
 
+    /// That of the class `label`.
     pub fn role(&self, label: &str) -> Role {
         let sets = [
             (&self.players, Role::Player),
@@ -105,27 +129,29 @@ impl Mapping {
         sets.iter().find(|(set, _)| set.contains(label)).map_or(Role::Plain, |(_, role)| *role)
     }
 
+    /// Gives the class `label` a role.
     pub fn set_role(&mut self, label: &str, role: Role) {
         choose(&mut self.players, label, role == Role::Player);
         choose(&mut self.enemies, label, role == Role::Enemy);
         choose(&mut self.solid_classes, label, role == Role::Solid);
     }
 
-    pub(super) fn marks_solid(&self, class: &str, fields: &[CustomField]) -> bool {
+    pub(crate) fn marks_solid(&self, class: &str, fields: &[CustomField]) -> bool {
         marks(class, fields).any(|mark| self.solid_marks.contains(mark))
     }
 
-    pub(super) fn is_wall(&self, shape: &Object) -> bool {
+    pub(crate) fn is_wall(&self, shape: &Object) -> bool {
         !denies_solid(&shape.fields)
             && !shape_names(shape).any(|name| self.passable_shapes.contains(name))
     }
 
     /// The collision shapes of a tile that are solid.
-    pub(super) fn walls<'a>(&'a self, tile: &'a TileInfo) -> impl Iterator<Item = &'a Object> {
+    pub(crate) fn walls<'a>(&'a self, tile: &'a TileInfo) -> impl Iterator<Item = &'a Object> {
         tile.solids.iter().filter(|shape| self.is_wall(shape))
     }
 }
 
+/// Puts `name` into `set`, or takes it out.
 pub fn choose(set: &mut BTreeSet<String>, name: &str, is_chosen: bool) {
     if is_chosen {
         set.insert(name.to_owned());
@@ -135,13 +161,13 @@ pub fn choose(set: &mut BTreeSet<String>, name: &str, is_chosen: bool) {
 }
 
 /// `Collisions/walls`, or `Collisions/2` for a value without a name.
-pub(super) fn value_name(layer: &Layer, value: &GridValue) -> String {
+pub(crate) fn value_name(layer: &Layer, value: &GridValue) -> String {
     let name = if value.name.is_empty() { &value.value.to_string() } else { &value.name };
     format!("{}/{name}", layer.name)
 }
 
 /// The class, and the names of the fields that are true.
-pub(super) fn marks<'a>(
+pub(crate) fn marks<'a>(
     class: &'a str,
     fields: &'a [CustomField],
 ) -> impl Iterator<Item = &'a str> {
@@ -150,11 +176,11 @@ pub(super) fn marks<'a>(
 }
 
 /// An object's tags and true fields. Its class has a role instead.
-pub(super) fn object_marks(object: &Object) -> impl Iterator<Item = &str> {
+pub(crate) fn object_marks(object: &Object) -> impl Iterator<Item = &str> {
     marks("", &object.fields).chain(object.tags.iter().map(String::as_str))
 }
 
 /// What a mapping can call the collision shape of a tile.
-pub(super) fn shape_names(shape: &Object) -> impl Iterator<Item = &str> {
+pub(crate) fn shape_names(shape: &Object) -> impl Iterator<Item = &str> {
     marks(&shape.class, &shape.fields).chain(Some(shape.name.as_str()).filter(|it| !it.is_empty()))
 }

@@ -1,0 +1,6 @@
+//! Reads XML and JSON alike, and notes what a reader passes by.
+
+pub mod element;
+pub mod report;
+pub mod source_file;
+mod unread;
