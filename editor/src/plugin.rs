@@ -29,7 +29,9 @@ pub use crate::workspace::{
 /// Ready-made edits.
 pub mod edits {
     pub use levelsmith_model::document::layers::is_workable;
-    pub use levelsmith_model::document::placing::{field_of, fresh_id, place_prefab};
+    pub use levelsmith_model::document::placing::{
+        field_of, fresh_id, place_entity, place_prefab, written,
+    };
     pub use levelsmith_model::document::references::delete;
 }
 

@@ -10,6 +10,7 @@ mod gui;
 mod import;
 mod layers;
 mod player;
+mod plugins;
 mod released;
 mod support;
 #[cfg(target_os = "linux")]

@@ -130,6 +130,19 @@ impl Jumper {
         (motion.ledge_grace, motion.press_grace) = (0.0, 0.0);
     }
 
+    /// The way of a running jump to the right, relative to its take-off.
+    pub fn arc(&self) -> impl Iterator<Item = Vec2> {
+        (-12..=12).map(|step| self.on_arc(step as f32 / 12.0))
+    }
+
+    /// From a `phase` of -1 at the take-off, through 0 at the peak, to 1 at the landing.
+    pub fn on_arc(&self, phase: f32) -> Vec2 {
+        let jump = &self.jump;
+        let half = if phase < 0.0 { jump.time_to_peak } else { jump.time_to_fall() };
+        let x = self.run_speed * (jump.time_to_peak + phase * half);
+        Vec2::new(x, jump.height * (1.0 - phase * phase))
+    }
+
     pub fn is_rising(&self) -> bool {
         self.motion.velocity.y > 0.0
     }
@@ -236,13 +249,6 @@ fn arc(world: &World, entity: Entity) -> Vec<Guide> {
     let Some((jumper, start)) = world.get::<Jumper>(entity).zip(world.placement(entity)) else {
         return Vec::new();
     };
-    let jump = &jumper.jump;
-    // From -1 at the take-off, through 0 at the peak, to 1 at the landing.
-    let point = |phase: f32| {
-        let half = if phase < 0.0 { jump.time_to_peak } else { jump.time_to_fall() };
-        let x = jumper.run_speed * (jump.time_to_peak + phase * half);
-        start.position + Vec2::new(x, jump.height * (1.0 - phase * phase))
-    };
-    let points = (-12..=12).map(|step| point(step as f32 / 12.0)).collect();
+    let points = jumper.arc().map(|point| start.position + point).collect();
     vec![Guide::new(GuideKind::Path, Figure::Line(points))]
 }

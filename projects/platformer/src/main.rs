@@ -1,10 +1,12 @@
 //! A platformer, and its own Levelsmith editor and command line.
 
 mod flight;
+mod jump_arc;
 mod jumper;
 mod meadow;
 mod tally;
 
+use levelsmith::plugin::Plugins;
 use levelsmith::runtime::schema::Registry;
 
 fn main() -> std::process::ExitCode {
@@ -15,5 +17,7 @@ fn main() -> std::process::ExitCode {
         flight::register(registry);
         tally::register(registry);
     });
-    levelsmith::run(registry)
+    let mut plugins = Plugins::standard();
+    jump_arc::register(&mut plugins);
+    levelsmith::run_with(registry, plugins)
 }

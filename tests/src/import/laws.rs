@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 
 use image::{Rgba, RgbaImage};
-use levelsmith_maps::{Existing, Import};
+use levelsmith_maps::{Existing, Import, Ldtk, MapFormats, Tiled};
 use levelsmith_model::writing::Copies;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::{AssetKind, Registry};
@@ -25,7 +25,10 @@ pub fn import(name: &str, bundle: &str) -> Result<(), String> {
     let map = unpack(name, bundle, &sandbox.path().join("game/art/maps"));
     let out = sandbox.path().join("out");
     let existing = Existing { may_replace: false, copies: Copies::new(sandbox.path()) };
-    let written = Import::read(&map)
+    let mut formats = MapFormats::default();
+    formats.add(Tiled);
+    formats.add(Ldtk);
+    let written = Import::read(&map, &formats)
         .and_then(|import| import.write(&import.guess(), &out, existing, &REGISTRY));
     if let Err(problems) = written {
         assert!(!problems.first().message.is_empty() && !out.exists());

@@ -62,14 +62,24 @@ impl Session {
     }
 
     pub fn start_in(sandbox: Sandbox, path: Option<&str>, environment: Environment) -> Self {
-        Self::launch(sandbox, path, environment, Registry::standard())
+        Self::launch(sandbox, path, environment, Registry::standard(), Plugins::standard())
     }
 
     /// The editor of a game with components and systems of its own.
     pub fn start_game(sandbox: Sandbox, path: &str, registry: Registry) -> Self {
+        Self::start_own_editor(sandbox, path, registry, Plugins::standard())
+    }
+
+    /// The editor of a game with plug-ins of its own too.
+    pub fn start_own_editor(
+        sandbox: Sandbox,
+        path: &str,
+        registry: Registry,
+        plugins: Plugins,
+    ) -> Self {
         let mut environment = Environment::in_home(sandbox.path(".levelsmith"));
         environment.run_file_job = Rc::new(|job, _| job());
-        Self::launch(sandbox, Some(path), environment, registry)
+        Self::launch(sandbox, Some(path), environment, registry, plugins)
     }
 
     fn launch(
@@ -77,19 +87,14 @@ impl Session {
         path: Option<&str>,
         environment: Environment,
         registry: Registry,
+        plugins: Plugins,
     ) -> Self {
         let path = path.map(|path| sandbox.path(path));
         let harness = Harness::builder()
             .with_size([1280.0, 720.0])
             .with_step_dt(1.0 / 60.0)
             .build_eframe(|creation| {
-                Editor::new(
-                    &creation.egui_ctx,
-                    Arc::new(registry),
-                    Plugins::standard(),
-                    environment,
-                    path,
-                )
+                Editor::new(&creation.egui_ctx, Arc::new(registry), plugins, environment, path)
             });
         let mut session = Self { harness, sandbox };
         session.frames(2);

@@ -86,6 +86,15 @@ fn add(level: &Level, noun: &str, body: EntityText) -> (EntityId, Transaction) {
     (id.clone(), Transaction::new(format!("Add {noun}"), [edit]).selecting([id]))
 }
 
+/// An entity with `components`, each from [`written`], and an id that starts with `noun`.
+pub fn place_entity(
+    level: &Level,
+    noun: &str,
+    components: impl IntoIterator<Item = (&'static str, Fields)>,
+) -> (EntityId, Transaction) {
+    add(level, noun, EntityText::new(None, components))
+}
+
 /// An entity with nothing but a place.
 pub fn place_empty(level: &Level, position: Vec2) -> Transaction {
     add(level, "entity", EntityText::new(None, [written(&Transform::at(position))])).1

@@ -25,7 +25,7 @@ pub trait Tool {
     /// Called when the button comes up, also after [`Tool::cancel`].
     fn release(&mut self, _context: &ToolContext<'_>, _actions: &mut Actions) {}
 
-    /// Forgets the gesture under way, and says whether there was one.
+    /// Forgets the gesture under way, and says whether there was one. It also follows each release.
     fn cancel(&mut self) -> bool;
 
     /// Draws what does not depend on the cursor.
