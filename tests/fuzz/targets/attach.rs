@@ -2,6 +2,7 @@
 
 #[path = "../../../runtime/tests/runtime/attach_laws.rs"]
 mod laws;
+mod numbers;
 
 // The first byte says which end reads the lines.
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| match bytes {

@@ -2,5 +2,6 @@
 
 #[path = "../../src/import/laws.rs"]
 mod laws;
+mod numbers;
 
 libfuzzer_sys::fuzz_target!(|bundle: &str| drop(laws::import("map.tmx", bundle)));
