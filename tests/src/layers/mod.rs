@@ -31,6 +31,18 @@ const WITHOUT_GUI: &[&str] =
 
 /// A crate's folder, the path of one of its modules, and the modules in that one.
 const MODULES: &[(&str, &[&str], &str)] = &[
+    (
+        "runtime/format",
+        &[],
+        "limits geometry parallel names syntax grid value edit problem files schema tiles scene \
+         project level internal",
+    ),
+    (
+        "runtime",
+        &[],
+        "cells crash limits media world schema scene project tiles basics sim imported render \
+         replay renaming attach gameplay registries",
+    ),
     ("editor/model", &[], "paths stored writing output painting document library recovery"),
     (
         "editor/maps",

@@ -3,6 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use levelsmith_runtime::glam::IVec2;
+use levelsmith_runtime::limits::MAX_CELL_DISTANCE;
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Rect, Vec2};
 
@@ -29,10 +30,10 @@ pub fn anywhere(world: &World, map: &Map, body: Vec2) -> Vec2 {
     let middle = (bounds.center() / cell_size).as_ivec2();
     let distance = |a: IVec2, b: IVec2| a.as_vec2().distance_squared(b.as_vec2()) as i64;
     let middle = floor_cells(map).min_by_key(|cell| distance(*cell, middle)).unwrap_or(middle);
-    let (from, to) = (
-        first.max(middle.saturating_sub(IVec2::splat(REACH))),
-        end.min(middle.saturating_add(IVec2::splat(REACH))),
-    );
+    // A map may claim any size, but no layer has cells further out than this.
+    let middle = middle.clamp(IVec2::splat(-MAX_CELL_DISTANCE), IVec2::splat(MAX_CELL_DISTANCE));
+    let from = first.max(middle - REACH);
+    let to = end.min(middle + REACH);
     let floor: HashSet<_> =
         floor_cells(map).filter(|cell| cell.cmpge(from).all() && cell.cmplt(to).all()).collect();
     let is_free = |cell: &IVec2| !world.has_wall_in(Rect::centered(centre_of(*cell), body));
