@@ -25,7 +25,7 @@ pub struct Set {
 impl Set {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
         match levelsmith_model::paths::folder_of(&self.scene) {
-            Some(root) => self.set_in_project(root),
+            Some(root) => self.set_in_project(root, registry),
             None => self.set_in_scene(registry),
         }
     }
@@ -47,7 +47,7 @@ impl Set {
         })
     }
 
-    fn set_in_project(&self, root: &Path) -> Outcome {
+    fn set_in_project(&self, root: &Path, registry: &Registry) -> Outcome {
         let file = root.join(PROJECT_FILE);
         let assign = |text: String, assignment: &String| {
             let missing = || Failure::usage(format_args!("`{assignment}` is not `field=VALUE`"));
@@ -56,7 +56,16 @@ impl Set {
                 Failure::from(Problem::in_file(&file, format!("cannot set {field}: {error}")))
             })
         };
-        writing::edit_existing(&file, |text| self.assignments.iter().try_fold(text.into(), assign))
+        let known: Vec<_> = registry.plugin_names().collect();
+        let gameplay = |text: &str| ProjectSettings::gameplay_in(text, &file, &known);
+        writing::edit_existing(&file, |text| {
+            let edited = self.assignments.iter().try_fold(text.into(), assign)?;
+            let (list, unknown) = gameplay(&edited);
+            if list != gameplay(text).0 {
+                Problems::refuse_errors(unknown)?;
+            }
+            Ok(edited)
+        })
     }
 }
 

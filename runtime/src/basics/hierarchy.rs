@@ -25,6 +25,12 @@ impl World {
             .take(MAX_HIERARCHY_DEPTH + 1)
     }
 
+    /// The entity that [holds](crate::sim::LinkKind::HeldBy) `entity`, if there is one.
+    pub fn holder(&self, entity: Entity) -> Option<Entity> {
+        let view = self.view(entity)?;
+        (self.registry().hold_on(view)?.target)(self, view)
+    }
+
     fn above(&self, entity: Entity) -> Option<Entity> {
         let view = self.view(entity)?;
         match self.registry().hold_on(view) {

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 use glam::Vec2;
-use hecs::EntityRef;
+use hecs::{EntityRef, With};
 
 use super::collision::{Bodies, Grid, Obstacles, bodies};
 use super::{Collider, Transform, Velocity, priority};
@@ -63,8 +63,10 @@ impl Registry {
         self.hook(SelfPropelled(|entity| entity.has::<T>()))
     }
 
-    pub(super) fn is_self_propelled(&self, entity: EntityRef<'_>) -> bool {
-        self.hooks().any(|SelfPropelled(is_on)| is_on(entity))
+    /// A test of whether an entity is self-propelled, with the hooks looked up once.
+    pub(super) fn self_propelled_test(&self) -> impl Fn(EntityRef<'_>) -> bool {
+        let hooks = self.hooks::<SelfPropelled>();
+        move |entity| hooks.clone().any(|SelfPropelled(is_on)| is_on(entity))
     }
 }
 
@@ -77,13 +79,10 @@ impl World {
         mut step: impl FnMut(Entity, Q::Item<'_>) -> Option<Step>,
     ) -> Vec<Step> {
         let registry = self.registry();
-        let is_free = |it: EntityRef<'_>| {
-            it.has::<Transform>()
-                && registry.hold_on(it).is_none()
-                && !registry.is_self_propelled(it)
-        };
+        let is_self_propelled = registry.self_propelled_test();
+        let is_free = |it: EntityRef<'_>| registry.hold_on(it).is_none() && !is_self_propelled(it);
         let mut steps = Vec::new();
-        self.each_by_plan::<(&Identity, Q), _>(
+        self.each_by_plan::<With<(&Identity, Q), &Transform>, _>(
             None,
             |entity| is_free(entity).then_some(()),
             |(), entity, (who, item)| {

@@ -102,7 +102,8 @@ impl Sprite {
 
 fn mirror(world: &mut World, among: Among<'_>) {
     type Turning<'a> = (&'a mut Sprite, hecs::Or<&'a Facing, &'a Velocity>);
-    let turns = |it: hecs::EntityRef<'_>| (!world.registry().is_self_propelled(it)).then_some(());
+    let is_self_propelled = world.registry().self_propelled_test();
+    let turns = |it: hecs::EntityRef<'_>| (!is_self_propelled(it)).then_some(());
     world.each_by_plan::<Turning, _>(among, turns, |(), _, (sprite, heading)| {
         let (facing, velocity) = heading.split();
         let by_facing = facing.map(|facing| facing.facing == Side::Left);

@@ -132,7 +132,7 @@ impl World {
             let view = self.view(*below)?;
             let layer = view.get::<&OnLayer>().and_then(|on| self.entity(&on.layer));
             layer
-                .or_else(|| (self.registry().hold_on(view)?.target)(self, view))
+                .or_else(|| self.holder(*below))
                 .or_else(|| self.entity(&view.get::<&Parent>()?.parent))
         };
         std::iter::successors(Some(entity), above)

@@ -117,3 +117,25 @@ fn schema_does_not_write_over_a_scene() {
     sandbox.run(&["schema", "--markdown", "-o", "a.scene.ron"]).exits(1).says("a name of its own");
     assert_eq!(sandbox.read("a.scene.ron"), "mine");
 }
+
+#[test]
+fn a_project_with_the_built_in_game_off_keeps_its_names_when_exported() {
+    let sandbox = crate::support::Sandbox::new();
+    sandbox.write("game/levelsmith.project.ron", r#"Project(start_scene: "a")"#);
+    let schema = r#"Schema(components: {"Health": (fields: {"hearts": (kind: Int)})})"#;
+    sandbox.write("game/own.schema.ron", schema);
+    sandbox.write(
+        "game/a.scene.ron",
+        r#"Scene(entities: {"hero": (components: {"Health": (hearts: 5)})})"#,
+    );
+    sandbox.run(&["check", "--strict", "game"]).exits(1).says("`Health` is the name of a built-in");
+    sandbox
+        .run(&["set", "game", r#"gameplay=["sideways"]"#])
+        .exits(1)
+        .says("no gameplay `sideways`");
+    sandbox.run(&["set", "game", "gameplay=[]"]).exits(0);
+    sandbox.run(&["check", "--strict", "game"]).exits(0);
+    sandbox.run(&["export", "game", "-o", "out"]).exits(0);
+    let state = sandbox.run(&["sim", "out", "--ticks", "1"]).exits(0).json();
+    assert_eq!(state["entities"]["hero"]["Health"], serde_json::json!({"hearts": 5}));
+}

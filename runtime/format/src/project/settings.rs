@@ -56,7 +56,7 @@ impl ProjectSettings {
 
     /// The `gameplay` list in the `text` of the project file `path`, and an error for each name in
     /// it that is not one of `known`. Whoever [reads](Self::read) the file reports its other faults.
-    pub(super) fn gameplay_in(
+    pub fn gameplay_in(
         text: &str,
         path: &std::path::Path,
         known: &[&str],

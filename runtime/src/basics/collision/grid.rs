@@ -66,7 +66,11 @@ impl Grid {
         for (cells, _) in cells().filter(fits) {
             buckets.each_slot(cells, |bucket| starts[bucket] += 1);
         }
-        (1..=slots).for_each(|bucket| starts[bucket] += starts[bucket - 1]);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
         let mut entries = vec![Entry::default(); starts[slots] as usize];
         for (cells, entry) in cells().filter(fits) {
             buckets.each_slot(cells, |bucket| {

@@ -2,15 +2,16 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use glam::Vec2;
-use hecs::EntityRef;
+use hecs::{EntityRef, Or, Satisfies, With};
 
 use super::collider::is_mobile;
 use super::convex::Contact;
 use super::vicinity::{Spot, Vicinity};
 use super::{Collider, Convex, Grid, Solid, moves};
 use crate::Rect;
-use crate::basics::{Parent, Transform};
+use crate::basics::{Input, Parent, Transform, Velocity};
 use crate::schema::{Component, Registry};
 use crate::tiles::{self, TileLayer};
 use crate::world::{Derived, Entity, Identity, World};
@@ -106,31 +107,49 @@ impl Derived for Bodies {
     }
 }
 
+/// The colliders that move and that a hook has a say in: they are held, or may be passable.
+struct Hooked(HashSet<Entity>);
+
+impl Derived for Hooked {
+    fn build(world: &World) -> Self {
+        let mut found = HashSet::default();
+        world.each_by_plan::<&Collider, _>(
+            None,
+            |entity| Self::depends_on(entity, world.registry()).then_some(()),
+            |(), entity, _| _ = found.insert(entity),
+        );
+        Self(found)
+    }
+
+    fn depends_on(entity: EntityRef<'_>, registry: &Registry) -> bool {
+        let may_pass = || registry.hooks::<Passable>().any(|passable| (passable.is_on)(entity));
+        entity.has::<Collider>()
+            && (registry.hold_on(entity).is_some() || moves(entity, registry) && may_pass())
+    }
+}
+
 /// The colliders that move, as they stand now.
 pub(crate) fn bodies(world: &World) -> Vec<Solid> {
-    let registry = world.registry();
-    let passables = registry.hooks::<Passable>();
+    let passables = world.registry().hooks::<Passable>();
     let linked = |entity: Entity| {
         let (collider, placement) = solid_collider(world, world.view(entity)?, passables.clone())?;
         Some(Solid::new(collider.body(placement), Some(entity), Some(world.root(entity))))
     };
-    let is_plain = |mover: EntityRef<'_>| {
-        !mover.has::<Parent>()
-            && registry.hold_on(mover).is_none()
-            && !passables.clone().any(|passable| (passable.is_on)(mover))
-    };
+    let Hooked(hooked) = &*world.derived();
+    type Body<'a> = (Entity, &'a Identity, &'a Collider, &'a Transform, Satisfies<&'a Parent>);
+    let mut movers = world.query::<With<Body, Or<&Input, &Velocity>>>();
     let mut bodies = Vec::new();
-    world.each_by_plan::<(&Identity, &Collider, &Transform), _>(
-        None,
-        |entity| moves(entity, registry).then(|| is_plain(entity)),
-        |is_plain, entity, (who, collider, at)| {
-            let body = match is_plain {
-                true => Some(Solid::new(collider.body(*at), Some(entity), Some(entity))),
-                false => linked(entity),
-            };
-            bodies.extend(body.map(|body| (who.order, body)));
-        },
-    );
+    for (entity, who, collider, at, has_parent) in &mut movers {
+        let body = match has_parent {
+            _ if hooked.contains(&entity) => continue,
+            true => linked(entity),
+            false => Some(Solid::new(collider.body(*at), Some(entity), Some(entity))),
+        };
+        bodies.extend(body.map(|body| (who.order, body)));
+    }
+    for &entity in hooked {
+        bodies.extend(world.get::<Identity>(entity).map(|who| who.order).zip(linked(entity)));
+    }
     bodies.sort_by_key(|(order, _)| *order);
     let statics = world.derived::<Statics>();
     let carried = statics.carried.iter().copied().filter_map(linked);
@@ -194,7 +213,7 @@ impl Obstacles {
         margin: f32,
         counts: impl Fn(Entity) -> bool,
     ) -> Vec<Entity> {
-        let (mut found, mut seen) = (Vec::new(), foldhash::HashSet::default());
+        let (mut found, mut seen) = (Vec::new(), HashSet::default());
         let area = shape.bounds().expanded(Vec2::splat(margin));
         // Tiles are no entities, so the terrain is not asked.
         let mut visit = |solid: &Solid| {

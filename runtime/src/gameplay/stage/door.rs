@@ -73,10 +73,10 @@ pub(super) fn set_open(world: &mut World, entity: Entity, open: bool) {
 pub(super) fn open_for_players(world: &mut World) {
     let players = players(world);
     for entity in world.in_order::<&Door>() {
-        let closed = world.get::<Door>(entity).filter(|door| !door.open).map(|it| Door::clone(&it));
-        let Some(door) = closed else { continue };
-        let area = area_of(world, entity);
+        let is_closed = world.get::<Door>(entity).is_some_and(|door| !door.open);
+        let area = is_closed.then(|| area_of(world, entity)).flatten();
         let Some(player) = area.and_then(|area| visitor(&players, &area, REACH)) else { continue };
+        let Some(door) = world.get_mut::<Door>(entity).cloned() else { continue };
         match door.opening() {
             Opening::Touch => set_open(world, entity, true),
             Opening::Key if use_key(world, player, &door) => set_open(world, entity, true),

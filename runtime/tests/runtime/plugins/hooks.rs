@@ -200,3 +200,21 @@ fn a_hook_after_the_tick_changes_scene_and_the_metrics_last() {
     assert_eq!((x_of(&game, "boat"), game.world().won_at()), (2.0, Some(7)));
     assert_eq!(game.clone().kept::<CameFrom>().unwrap().0, 5.0);
 }
+
+#[test]
+fn a_body_that_is_held_or_passable_blocks_others_as_its_hooks_say() {
+    let stop_before = |other: &str| {
+        let boat = r#""boat": (components: {
+            "Transform": (), "Boat": (), "Input": (), "Velocity": (), "Collider": (size: (2, 2)),
+        })"#;
+        let tug = r#""tug": (components: {"Transform": (position: (12, 0))})"#;
+        let place = r#""Transform": (position: (12, 0)), "Collider": (size: (2, 20))"#;
+        let entities = format!(r#"{boat}, {tug}, "other": (components: {{{place}, {other}}})"#);
+        let mut game = Game::new(open(&project("", &entities), registry()));
+        rowing(&mut game, 30);
+        x_of(&game, "boat")
+    };
+    assert_eq!(stop_before(r#""Towed": (tug: "tug")"#), 10.0);
+    assert_eq!(stop_before(r#""Velocity": (), "Lock": ()"#), 10.0);
+    assert_eq!(stop_before(r#""Velocity": (), "Lock": (is_open: true)"#), 30.0);
+}
