@@ -1,7 +1,7 @@
 //! A level, and the world that was spawned from it.
 
-#[cfg(feature = "fs")]
 use std::any::Any;
+#[cfg(feature = "fs")]
 use std::path::Path;
 use std::sync::Arc;
 
