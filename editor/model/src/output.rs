@@ -23,10 +23,12 @@ impl Output {
         Ok(output)
     }
 
+    /// Adds a file, which gets the checksum that `seal` makes.
     pub fn add(&mut self, file: PathBuf, seal: Seal, contents: Vec<u8>) {
         self.files.push((file, seal, contents));
     }
 
+    /// Writes all of the files, or none.
     pub fn write(&self, existing: &Existing) -> Result<(), WriteError> {
         let mut batch = Batch::default();
         for (file, seal, contents) in &self.files {
@@ -46,6 +48,7 @@ pub fn refuse_source(file: &Path) -> Result<(), Problems> {
     Ok(())
 }
 
+/// Words a failure to write `path`.
 pub fn cannot_write<E: std::fmt::Display>(path: &Path) -> impl Fn(E) -> Problem {
     move |error| Problem::in_file(path, format!("cannot write here: {error}"))
 }

@@ -31,6 +31,7 @@ pub fn tidy_scale(scale: f32) -> f32 {
 /// An entity as it was when a move began.
 #[derive(Clone, Debug)]
 pub struct Mover {
+    /// The entity.
     pub id: EntityId,
     /// In world space.
     pub start: Vec2,
@@ -40,6 +41,7 @@ pub struct Mover {
 }
 
 impl Mover {
+    /// `None` if `entity` has no place.
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
         let (start, own) = (world.placement(entity)?.position, *world.get::<Transform>(entity)?);
         Some(Self { id: world.id(entity), start, own, parent: world.parent_placement(entity) })
@@ -50,11 +52,13 @@ impl Mover {
         Self { start: parent.apply(self.own.position), parent: Some(parent), ..self }
     }
 
+    /// Turns it by `angle` radians from how it started.
     pub fn turned_by(&self, angle: f32) -> Edit {
         let rotation = tidy_angle(self.own.rotation + angle);
         Edit::set(field_of::<Transform>(&self.id, "rotation"), &rotation.to_value())
     }
 
+    /// Makes it `factor` times as large as it started.
     pub fn scaled_by(&self, factor: f32) -> Edit {
         let scale = tidy_scale(self.own.scale * factor);
         Edit::set(field_of::<Transform>(&self.id, "scale"), &scale.to_value())

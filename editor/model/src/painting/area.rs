@@ -15,6 +15,7 @@ impl Area {
     /// The most cells that one gesture fills, so that a drag from far away cannot hang the editor.
     pub const MOST_CELLS: u64 = 1 << 20;
 
+    /// With these cells in opposite corners.
     pub fn between(a: Cell, b: Cell) -> Self {
         Self {
             min: Cell::new(a.column.min(b.column), a.row.min(b.row)),
@@ -22,10 +23,12 @@ impl Area {
         }
     }
 
+    /// One cell.
     pub fn of(cell: Cell) -> Self {
         Self { min: cell, max: cell }
     }
 
+    /// With `size` columns and rows from its top left cell.
     pub fn sized(min: Cell, size: Cell) -> Self {
         Self { min, max: min + size - Cell::new(1, 1) }
     }
@@ -47,19 +50,23 @@ impl Area {
         self.max - self.min + Cell::new(1, 1)
     }
 
+    /// How many cells it has.
     pub fn cell_count(self) -> u64 {
         self.size().column as u64 * self.size().row as u64
     }
 
+    /// Whether `cell` is in it.
     pub fn contains(self, cell: Cell) -> bool {
         (self.min.column..=self.max.column).contains(&cell.column)
             && (self.min.row..=self.max.row).contains(&cell.row)
     }
 
+    /// Whether `cell` is in its first or last row or column.
     pub fn is_edge(self, cell: Cell) -> bool {
         [self.min, self.max].iter().any(|end| end.column == cell.column || end.row == cell.row)
     }
 
+    /// The smallest one that holds both.
     pub fn union(self, other: Self) -> Self {
         Self {
             min: Self::between(self.min, other.min).min,
@@ -67,6 +74,7 @@ impl Area {
         }
     }
 
+    /// Moved by columns and rows.
     pub fn shifted(self, by: Cell) -> Self {
         Self { min: self.min + by, max: self.max + by }
     }

@@ -12,8 +12,10 @@ use levelsmith_runtime::tiles::{Cell, Neighbor, Palette, Solidity, Tile, TileGri
 use super::autotile::{TerrainId, Terrains};
 use super::{Area, Ink, Stamp};
 
+/// A copy of a tile layer, to paint on.
 #[derive(Clone)]
 pub struct Canvas {
+    /// The tiles as they are now.
     pub layer: TileLayer,
     /// Puts tiles on top of those that are there, and erases only the top one.
     pub stacks: bool,
@@ -22,15 +24,18 @@ pub struct Canvas {
 }
 
 impl Canvas {
+    /// With the tilesets of `project`.
     pub fn new(layer: TileLayer, project: &Arc<Project>) -> Self {
         let terrains = Terrains::new(Palette::new(&layer, project), layer.tilesets.len());
         Self { layer, stacks: false, terrains, project: project.clone() }
     }
 
+    /// The tilesets of the layer.
     pub fn palette(&self) -> &Palette {
         &self.terrains.palette
     }
 
+    /// The stack of tiles in `cell`.
     pub fn get(&self, cell: Cell) -> &[Tile] {
         self.layer.cells.get(cell)
     }
@@ -196,6 +201,7 @@ impl Canvas {
         Some(found)
     }
 
+    /// The tiles in `area`.
     pub fn copy(&self, area: Area) -> Stamp {
         let mut cells = TileGrid::default();
         area.cells().for_each(|cell| cells.set(cell - area.min, self.get(cell)));
@@ -209,6 +215,7 @@ impl Canvas {
         cells.into_iter().rev().for_each(|cell| self.layer.cells.set(cell, &[]));
     }
 
+    /// Puts `stamp` down with its top left cell at `min`.
     pub fn paste(&mut self, stamp: &Stamp, min: Cell) {
         let cells: Vec<_> = Area::sized(min, stamp.size).cells().collect();
         self.paint(&cells, &Ink::Stamp(stamp.clone()), min);

@@ -3,6 +3,7 @@
 use levelsmith_runtime::schema::TilesetName;
 use levelsmith_runtime::tiles::{Cell, Tile, TileGrid};
 
+/// What a tool paints with.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Ink {
     /// Exactly these tiles.
@@ -10,22 +11,23 @@ pub enum Ink {
     /// In each cell one of the stamp's tiles, by weight.
     Random(Stamp),
     /// The tiles that the rules of the tileset's terrain number `index` choose.
-    Terrain {
-        tileset: TilesetName,
-        index: usize,
-    },
+    Terrain { tileset: TilesetName, index: usize },
+    /// No tile.
     Eraser,
 }
 
 /// A rectangle of tiles that belongs to no layer.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Stamp {
+    /// Those that its tiles go by.
     pub tilesets: Vec<TilesetName>,
     /// From cell (0, 0).
     pub cells: TileGrid,
+    /// Its columns and rows.
     pub size: Cell,
 }
 
+/// A way to mirror or to turn tiles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Turn {
     FlipHorizontally,
