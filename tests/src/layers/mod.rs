@@ -47,7 +47,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
     (
         "editor/maps",
         &[],
-        "names paths reading limits fields images source passes origins link mapping format tiled \
+        "names paths fields reading limits images source passes origins link mapping format tiled \
          ldtk staging write import export",
     ),
     (

@@ -3,6 +3,7 @@
 use egui::{Color32, CursorIcon, Painter, Shape, StrokeKind};
 use levelsmith_model::document::Transaction;
 use levelsmith_model::document::arrange::{Mover, tidy_angle};
+use levelsmith_runtime::basics::Input;
 use levelsmith_runtime::{Rect, Vec2};
 use lucide_icons::Icon;
 
@@ -51,7 +52,11 @@ pub fn grips(tab: &Tab) -> Vec<Box<dyn Grip>> {
     let anchor = only.map_or(bounds.min, |entity| super::anchor(tab, entity));
     let gap = GAP / tab.view.screen.view.zoom;
     let is_in_hand = |it: &_| world.holder_id(*it).is_some_and(|id| tab.selection.contains(&id));
-    let near = picking::sprites_near(tab, bounds.expanded(Vec2::splat(gap + REACH_OF_HANDS)));
+    let with_hands = tab.selected().filter(|(_, entity)| world.has::<Input>(*entity));
+    let bodies = with_hands.filter_map(|(_, entity)| picking::bounds(tab, entity));
+    let near = bodies.flat_map(|body| {
+        picking::sprites_near(tab, body.expanded(Vec2::splat(gap + REACH_OF_HANDS)))
+    });
     let in_hand = near.filter(is_in_hand).filter_map(|it| picking::bounds(tab, it));
     let outer = in_hand.fold(bounds, Rect::union).expanded(Vec2::splat(gap));
     let mut jobs = vec![
