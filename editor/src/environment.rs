@@ -53,6 +53,19 @@ impl Environment {
         Copies::new(&self.home)
     }
 
+    /// Starts `work`, which reads or writes any number of files. The window waits for it no longer
+    /// than a user would notice.
+    pub(crate) fn work_on_project<T: Send + 'static>(
+        &self,
+        ctx: &egui::Context,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Task<T> {
+        const UNNOTICED: Duration = Duration::from_millis(30);
+        let (task, job) = Task::prepare(ctx, |_| work());
+        (self.run_file_job)(job, UNNOTICED);
+        task
+    }
+
     /// Starts `work` off the UI thread. If `file` is small, the task is done when this returns.
     pub(crate) fn work_on<T: Send + 'static>(
         &self,

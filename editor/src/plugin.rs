@@ -7,23 +7,25 @@
 
 pub use egui;
 pub use levelsmith_model::document::arrange::Mover;
-pub use levelsmith_model::document::{PrefabEdit, Transaction};
+pub use levelsmith_model::document::{Change, Transaction};
 pub use levelsmith_model::library::templates::Template;
 pub use levelsmith_model::output::Output;
 pub use levelsmith_model::painting::{Area, Canvas, Ink, Opening, Stamp};
 pub use levelsmith_model::recovery::TilesetDraft;
+pub use levelsmith_model::tuning::TweakSet;
+pub use levelsmith_model::uses::Named;
 pub use levelsmith_player::Screen;
 pub use lucide_icons::Icon;
 
 pub use crate::features::{paint_prefab, tile_preview};
-pub use crate::play::{Loop, TweakSet};
+pub use crate::play::Loop;
 pub use crate::ui::{Flow, Palette, PrefabLook, ghost, paint_quads};
 pub use crate::workspace::{
     Action, Actions, Advice, Binding, CTRL, CTRL_SHIFT, Call, Command, Dialog, Dock, DropRule,
     FieldChange, FieldWidget, FileAction, FileRequest, FileUse, Framing, Menu, PLAIN, Panel,
-    PlayAction, Plugins, Pointer, PrefabRole, Question, Report, SHIFT, Slot, Step, Subject, Tab,
-    TabId, Target, TileAction, Tool, ToolContext, TuningAction, ViewAction, Workspace,
-    command_button, ids, picking,
+    PlayAction, Plugins, Pointer, PrefabRole, ProjectAction, Question, Report, SHIFT, Slot, Step,
+    Subject, Tab, TabId, Target, TileAction, Tool, ToolContext, TuningAction, ViewAction,
+    Workspace, command_button, ids, picking,
 };
 
 /// Ready-made edits.

@@ -29,7 +29,6 @@ pub mod limits;
 mod media;
 pub mod project;
 mod registries;
-mod renaming;
 pub mod render;
 pub mod replay;
 pub mod scene;
@@ -44,7 +43,7 @@ pub use levelsmith_format::edit::Fix;
 pub use levelsmith_format::geometry::Rect;
 #[doc(hidden)]
 pub use levelsmith_format::internal;
-pub use levelsmith_format::{files, syntax};
-use levelsmith_format::{parallel, problem};
+use levelsmith_format::problem;
+pub use levelsmith_format::{files, parallel, syntax};
 pub use problem::{Finding, Problem, Problems, Severity};
 pub use {glam, hecs};

@@ -25,6 +25,7 @@
 //! | `slider = 0..=10` | field | The usual range, which sets how fast a drag moves. |
 //! | `handle = Radius` | field | Its handle in the viewport: `Offset`, `HeldOffset`, `Radius`, `Angle`, `Size`, `Path` or `Route`. |
 //! | `group = "Ammunition"` | field | The heading that the inspector folds it under. |
+//! | `entity_in = "scene"` | text field | It is the id of an entity in the scene that this other field names. It is checked, and follows a rename. |
 //! | `old_name = "…"` | field, type, variant | Another name that files may use. |
 //! | `runtime` | field, component | State of a running game: shown, never saved. |
 //! | `defaults = Self::f` | component | `fn(&Self) -> Self`: defaults that depend on a field. |

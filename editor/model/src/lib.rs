@@ -7,4 +7,6 @@ pub mod painting;
 pub mod paths;
 pub mod recovery;
 pub mod stored;
+pub mod tuning;
+pub mod uses;
 pub mod writing;

@@ -105,7 +105,7 @@ impl Editor {
             self.workspace.settings.window_size = Some([size.x as u32, size.y as u32]);
             self.workspace.store_settings();
         }
-        self.workspace.share_prefabs();
+        self.workspace.share();
         self.workspace.tab_mut().check(ctx);
         self.workspace.keep_drafts();
         let title = self.title();

@@ -185,7 +185,7 @@ impl Attachment {
             Edit::Set(path, _) | Edit::Reset(path) => !path.fields.is_empty(),
             _ => false,
         };
-        if !transaction.edits.iter().all(is_field) || !transaction.prefab_edits.is_empty() {
+        if !transaction.edits.iter().all(is_field) || !transaction.change.is_empty() {
             return Err(EditError::new(
                 "An attached game takes only changes to fields. F8 detaches.",
             ));
@@ -229,7 +229,7 @@ impl Attachment {
         (self.base.scene, self.base.path) = (authored.scene.clone(), authored.path.clone());
         self.change_fork(|fork| {
             fork.set_path(authored.path.clone());
-            fork.replace("Reload", merged.scene());
+            fork.reload("Reload", merged.scene());
         });
     }
 

@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use levelsmith_runtime::attach::{self, Announcement, AttachError, Client, Request, Status, Tweak};
-use levelsmith_runtime::scene::{FieldPath, Level};
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::scene::{Address, FieldPath, Level};
+use levelsmith_runtime::schema::{AssetKind, Registry};
 use serde_json::{Value, json};
 
 use super::output::{Failure, Outcome, print_json, say};
@@ -129,7 +129,7 @@ fn connect(games: &[Announcement]) -> Outcome<Client> {
 }
 
 fn set(client: &mut Client, assignments: Vec<Assignment>) -> Outcome {
-    let fields: Vec<_> = assignments.into_iter().map(|it| (it.path.to_string(), it.ron)).collect();
+    let fields: Vec<_> = assignments.into_iter().map(|it| (it.field.to_string(), it.ron)).collect();
     let refuse = |error| Failure::message(format_args!("nothing was set: {error}"));
     let values: Vec<Value> =
         client.request(&Request::SetAll { fields: fields.clone() }).map_err(refuse)?;
@@ -166,7 +166,15 @@ fn keep_in_scene(
     report: &mut Kept,
 ) -> Outcome<Vec<Tweak>> {
     let file = &tweaks[0].scene;
-    let level = Level::open(file, registry.clone())?;
+    // A built-in prefab has no file to open, and gets one by being set.
+    let running = Level::open(&report.scene, registry.clone());
+    let prefab =
+        running.as_ref().ok().and_then(|level| level.project.path_in(file.as_ref())?.asset());
+    let prefab = prefab.filter(|asset| asset.kind == AssetKind::Prefab && *file != report.scene);
+    let level = match &prefab {
+        Some(prefab) => running?.at(prefab)?,
+        None => Level::open(file, registry.clone())?,
+    };
     let name = levelsmith_model::paths::file_name(file.as_ref());
     let prefix = match *file == report.scene {
         true => String::new(),
@@ -188,12 +196,16 @@ fn keep_in_scene(
             ));
             report.conflicts.push(field);
         } else {
-            assignments.push(Assignment { path, ron: tweak.ron.clone() });
+            assignments.push(Assignment {
+                field: Address { file: prefab.clone(), path },
+                ron: tweak.ron.clone(),
+            });
             written.push(tweak.clone());
             report.kept.push(field);
         }
     }
-    Set::in_scene(file.as_ref(), &assignments, registry)?;
+    let base = if prefab.is_some() { &report.scene } else { file };
+    Set::in_scene(base.as_ref(), &assignments, registry)?;
     Ok(written)
 }
 

@@ -9,6 +9,7 @@ mod merge;
 mod new;
 mod output;
 mod play;
+mod rename;
 mod render;
 mod run_options;
 mod schema;
@@ -16,12 +17,14 @@ mod set;
 mod sim;
 mod sweep;
 mod test;
+mod uses;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::{Parser, Subcommand};
+use levelsmith_model::writing::{self, Copies};
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::schema::Registry;
 use output::Outcome;
@@ -62,6 +65,10 @@ enum Command {
     Render(render::Render),
     /// Change fields in a scene file, leaving the rest of its text as it is
     Set(set::Set),
+    /// Rename a file or an entity, and update every file that refers to it
+    Rename(rename::Rename),
+    /// Print where a file or an entity is used, as JSON
+    Uses(uses::Uses),
     /// Turn a Tiled map or an LDtk project into a project
     Import(import::Import),
     /// Write a folder that plays on its own, or a scene as JSON, PNG or a Tiled map
@@ -102,12 +109,25 @@ pub fn run_with(registry: Registry, plugins: Plugins) -> ExitCode {
     outcome.map_or_else(output::Failure::report, |()| ExitCode::SUCCESS)
 }
 
+/// No command is to see a project that is half saved. Any argument may be a path into one.
+fn finish_killed_saves() -> Outcome {
+    for argument in std::env::args_os().skip(2) {
+        let copies = Copies::in_users_home();
+        writing::finish_killed_save(argument.as_ref(), &copies)?.into_iter().for_each(output::say);
+    }
+    Ok(())
+}
+
 fn dispatch(
     command: Option<Command>,
     path: Option<PathBuf>,
     registry: Arc<Registry>,
     plugins: Plugins,
 ) -> Outcome {
+    // The editor does this as it opens a scene, and git is not to have files change under it.
+    if !matches!(command, None | Some(Command::Merge(_))) {
+        finish_killed_saves()?;
+    }
     match command {
         None => edit(path, &registry, plugins),
         Some(Command::Play(command)) => command.run(&registry),
@@ -118,6 +138,8 @@ fn dispatch(
         Some(Command::Test(command)) => command.run(&registry),
         Some(Command::Render(command)) => command.run(&registry),
         Some(Command::Set(command)) => command.run(&registry),
+        Some(Command::Rename(command)) => command.run(&registry),
+        Some(Command::Uses(command)) => command.run(&registry),
         Some(Command::Import(command)) => command.run(&registry, &plugins.map_formats),
         Some(Command::Export(command)) => command.run(&registry),
         Some(Command::New(command)) => command.run(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use levelsmith_model::paths;
 use levelsmith_runtime::Problems;
 use levelsmith_runtime::replay::{Recording, Script};
-use levelsmith_runtime::scene::{Edit, Level};
+use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
@@ -49,7 +49,7 @@ impl RunOptions {
         let level = Level::open(paths::start_scene(&self.scene, registry)?, registry.clone())?;
         let assigned = Assignment::apply_all(&self.assignments, &level)?;
         let Some(recording) = recording else { return Ok(Script::new(assigned, None)) };
-        let edits = self.assignments.iter().map(|it| Edit::Set(it.path.clone(), it.ron.clone()));
+        let edits = self.assignments.iter().map(Assignment::edit);
         recording.script(level)?.with_edits(&edits.collect::<Vec<_>>()).map_err(Failure::message)
     }
 

@@ -4,20 +4,23 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 use std::sync::Arc;
 
-use levelsmith_model::writing::{self, WriteError};
-use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::scene::{Edit, FieldPath, Level, PathError, Scene};
+use levelsmith_model::writing::{self, Cause, WriteError};
+use levelsmith_runtime::project::{Contents, FileChange, PROJECT_FILE, Project, ProjectSettings};
+use levelsmith_runtime::scene::{Address, Edit, Level, PathError, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems};
 
 use super::output::{Failure, Outcome};
+use super::rename::save_unsaved_files;
+use super::uses::whole_project;
 
 #[derive(clap::Args)]
 pub struct Set {
     /// A scene, prefab or project file
     scene: PathBuf,
 
-    /// `ID.Component.field=VALUE`, with VALUE in RON; in a project file, `field=VALUE`
+    /// `ID.Component.field=VALUE`, with VALUE in RON. It may start with another file, as in
+    /// `slime.prefab:`. In a project file, `field=VALUE`
     #[arg(required = true, value_name = "FIELD=VALUE")]
     assignments: Vec<String>,
 }
@@ -37,6 +40,9 @@ impl Set {
     }
 
     pub fn in_scene(file: &Path, assignments: &[Assignment], registry: &Arc<Registry>) -> Outcome {
+        if assignments.iter().any(|it| it.field.file.is_some()) {
+            return Self::in_files(|| Level::open(file, registry.clone()), assignments);
+        }
         writing::edit_existing(file, |text| {
             let project = Arc::new(Project::containing(file, registry.clone()));
             let before = Level::new(file, Scene::parse(text.to_owned(), file)?, project);
@@ -47,7 +53,46 @@ impl Set {
         })
     }
 
-    fn set_in_project(&self, root: &Path, registry: &Registry) -> Outcome {
+    /// Several files cannot be held at once, so it starts again if one is written meanwhile.
+    fn in_files(open: impl Fn() -> Result<Level, Problems>, assignments: &[Assignment]) -> Outcome {
+        const MOST_TRIES: usize = 200;
+        let mut tries = 0;
+        loop {
+            let before = open()?;
+            Problems::refuse_errors(before.project.schema_problems().to_vec())?;
+            let after = Assignment::apply_all(assignments, &before)?;
+            for Assignment { field, .. } in assignments {
+                Problems::refuse_errors(after.home_of(field)?.new_errors(&before.home_of(field)?))?;
+            }
+            let mut files = after.project.unsaved().clone();
+            if after.scene != before.scene {
+                let own = before.project.path_in(&before.path);
+                let own =
+                    own.ok_or_else(|| Failure::message("set this scene's fields by themselves"))?;
+                let [before, after] =
+                    [&before, &after].map(|it| Some(Contents::Scene(it.scene.clone())));
+                files.push(own, FileChange { before, after });
+            }
+            tries += 1;
+            match save_unsaved_files(&after.with_unsaved(files)) {
+                Err(WriteError { cause: Cause::Changed, .. }) if tries < MOST_TRIES => {}
+                outcome => return Ok(outcome?),
+            }
+        }
+    }
+
+    fn set_in_project(&self, root: &Path, registry: &Arc<Registry>) -> Outcome {
+        let has_file = |text: &&String| Address::split_file(text).0.is_some();
+        if self.assignments.iter().any(|text| has_file(&text)) {
+            if let Some(other) = self.assignments.iter().find(|text| !has_file(text)) {
+                return Err(Failure::usage(format_args!(
+                    "set `{other}` apart from the fields of scenes"
+                )));
+            }
+            let assignments = self.assignments.iter().map(|text| text.parse::<Assignment>());
+            let assignments = assignments.collect::<Result<Vec<_>, _>>().map_err(Failure::usage)?;
+            return Self::in_files(|| whole_project(root, registry), &assignments);
+        }
         let file = root.join(PROJECT_FILE);
         let assign = |text: String, assignment: &String| {
             let missing = || Failure::usage(format_args!("`{assignment}` is not `field=VALUE`"));
@@ -71,7 +116,7 @@ impl Set {
 
 #[derive(Clone)]
 pub struct Assignment {
-    pub path: FieldPath,
+    pub field: Address,
     pub ron: String,
 }
 
@@ -79,23 +124,25 @@ impl FromStr for Assignment {
     type Err = PathError;
 
     fn from_str(text: &str) -> Result<Self, PathError> {
-        FieldPath::split_assignment(text).map(|(path, ron)| Self { path, ron: ron.to_owned() })
+        Address::split_assignment(text).map(|(field, ron)| Self { field, ron: ron.to_owned() })
     }
 }
 
 impl Assignment {
+    pub fn edit(&self) -> Edit {
+        self.field.set(&self.ron)
+    }
+
     pub fn apply_all(assignments: &[Self], level: &Level) -> Outcome<Level> {
-        let mut edits = Vec::new();
-        assignments.iter().try_fold(level.clone(), |level, Self { path, ron }| {
-            let refuse = |error| Failure::message(format_args!("cannot set {path}: {error}"));
-            // A field that the schema lacks is a typing mistake, unless the file has it already.
-            if level.written(path).is_none() {
-                level.describe(path).map_err(refuse)?;
-            }
-            edits.push(Edit::Set(path.clone(), ron.clone()));
-            level.edited(edits.last()).map_err(refuse)
+        // One at a time, so that a refusal names its field.
+        assignments.iter().try_fold(level.clone(), |level, assignment| {
+            let refuse =
+                |error| Failure::message(format_args!("cannot set {}: {error}", assignment.field));
+            level.edited_strictly(&[assignment.edit()]).map_err(refuse)
         })?;
         // Made together, a `max` leaves alone a `current` that is given beside it.
-        level.edited(&edits).map_err(Failure::message)
+        level
+            .edited(&assignments.iter().map(Self::edit).collect::<Vec<_>>())
+            .map_err(Failure::message)
     }
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::replay::{self, Axis, SweepProgress};
-use levelsmith_runtime::scene::{FieldPath, PathError};
+use levelsmith_runtime::scene::{Address, PathError};
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Failure, Outcome, print_text};
@@ -43,7 +43,7 @@ impl FromStr for Variation {
     type Err = PathError;
 
     fn from_str(text: &str) -> Result<Self, PathError> {
-        let (_, list) = FieldPath::split_assignment(text)?;
+        let (_, list) = Address::split_assignment(text)?;
         let field = &text[..text.len() - list.len() - "=".len()];
         Ok(Self { field: field.to_owned(), list: list.to_owned() })
     }

@@ -2,9 +2,10 @@
 
 use egui::Key;
 use levelsmith_model::document::clipboard::Landing;
+use levelsmith_model::document::{Change, Luggage};
 use levelsmith_model::document::{Transaction, clipboard, layers, placing, references};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::scene::{EditError, Scene};
+use levelsmith_runtime::scene::{EditError, Level, Scene, Side};
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 
@@ -98,7 +99,7 @@ fn copy(workspace: &Workspace, actions: &mut Actions) {
             actions.complain("What the game has spawned cannot be copied")
         }
         Ok(copy) => {
-            actions.push(Action::CopyText(copy.text()));
+            actions.push(Action::CopyText(clipboard::text(&copy, workspace.tab().level())));
             actions.inform(format!("Copied {}", counted(copy.len(), "entity", "entities")));
         }
         Err(error) => actions.complain(error),
@@ -111,7 +112,17 @@ fn paste(workspace: &Workspace, subject: &Subject, actions: &mut Actions) {
     let Ok(copy) = Scene::parse(text.clone(), "clipboard".as_ref()) else {
         return actions.complain("The clipboard holds no entities");
     };
+    let tab = workspace.tab();
+    let source =
+        workspace.foreign_source(text).map(|project| Level::new("", copy.clone(), project));
+    let luggage = source
+        .as_ref()
+        .map(|it| Luggage::of_entities(it, &tab.level().project))
+        .unwrap_or_default();
+    let copy = source.map_or(copy, |it| luggage.renaming.follow_scene(&it.scene, &it));
+    let brought = Change::of_files(luggage.files.clone());
     if selected_cells::is_stamp(&copy) {
+        actions.edit(Transaction::new("Bring tilesets", []).after(brought));
         return selected_cells::paste(workspace, copy, actions);
     }
     let screen = workspace.tab().screen();
@@ -119,7 +130,14 @@ fn paste(workspace: &Workspace, subject: &Subject, actions: &mut Actions) {
     let step = workspace.cell_size();
     let landing =
         cursor.map_or(beside(workspace), |pos| Landing::Near { point: screen.world(pos), step });
-    actions.edit(land(workspace, "Paste", copy, landing));
+    let level = brought.merged_into(tab.level(), Side::Ours);
+    actions.edit(clipboard::paste("Paste", &level, tab.world(), copy, landing).after(brought));
+    if !luggage.files.is_empty() {
+        let files = counted(luggage.files.len(), "file", "files");
+        let renamed = luggage.new_names().join(", ");
+        let renamed = if renamed.is_empty() { renamed } else { format!(" ({renamed})") };
+        actions.inform(format!("Pasted, with {files} from the other project{renamed}"));
+    }
 }
 
 fn duplicate(workspace: &Workspace, actions: &mut Actions) {

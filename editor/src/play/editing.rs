@@ -1,14 +1,13 @@
 //! How an edit reaches a run: on the next tick, or from its start.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
 use levelsmith_model::document::arrange::{Mover, tidy};
-use levelsmith_model::document::{Document, Transaction};
+use levelsmith_model::document::{Change, Document, Transaction};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::replay::Script;
-use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
+use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level};
 use levelsmith_runtime::schema::{Field, Record, Value};
 
 use super::Run;
@@ -20,7 +19,7 @@ pub(super) struct Rewrite {
     first_tick: u64,
     /// Whether its gesture is still under way.
     is_open: bool,
-    /// For each dragged entity, the way from where it showed to where it starts.
+    /// For each dragged field, the way from where it showed to where it starts.
     starts: HashMap<FieldPath, Vec2>,
 }
 
@@ -58,42 +57,43 @@ impl Run {
         result
     }
 
-    /// Edits to what only the game has, such as a projectile, a run-time field or the scene beyond
-    /// an exit, change the world alone, on the next tick.
+    /// An edit goes into the fork's version of the file that it belongs in. One to what only the game
+    /// has, such as a projectile or a run-time field, changes the world alone, on the next tick.
     pub fn apply(&mut self, transaction: &Transaction) -> Result<(), EditError> {
-        let (level, is_away) = (self.fork.level().clone(), self.is_away());
-        let is_own = |edit: &Edit| match edit {
-            _ if is_away => false,
-            _ => is_authored(&level, edit),
-        };
-        if is_away && transaction.edits.iter().any(|edit| !matches!(edit, Edit::Set(..))) {
-            return Err(EditError::new(
-                "This is another scene: open it to edit more than its values",
-            ));
-        }
-        let (mut own, live): (Vec<_>, Vec<_>) = transaction.edits.iter().cloned().partition(is_own);
-        let revised = self.rewritten_tick().filter(|_| !own.is_empty() || live.is_empty());
+        let level = self.fork.level().clone();
+        let homes: Vec<_> =
+            transaction.edits.iter().map(|edit| (edit, self.in_its_home(edit))).collect();
+        let is_all_live = !homes.is_empty() && homes.iter().all(|(_, home)| home.is_none());
+        let revised = self.rewritten_tick().filter(|_| !is_all_live);
         // The live value may differ from the authored one, so a write of the authored value, or of
         // one half of a vector, has to reach the world by itself.
-        let written = if revised.is_some() { &live } else { &transaction.edits };
-        let mut writes: Vec<_> = written.iter().filter_map(|edit| self.live_write(edit)).collect();
+        let written = homes.iter().filter(|(_, home)| revised.is_none() || home.is_none());
+        let mut writes: Vec<_> = written.filter_map(|(edit, _)| self.live_write(edit)).collect();
         if let Some(tick) = revised {
             self.open_rewrite(&level, tick);
-            own.iter_mut().for_each(|edit| _ = self.move_the_start(edit));
         } else if self.is_paused && !self.fork.history().is_in_gesture() {
             self.timeline.keep_ghost();
         }
-        let own = Transaction { edits: own, ..transaction.clone() };
+        let mut edits = Vec::new();
+        for (shown, home) in &homes {
+            let Some(home) = home else { continue };
+            let from_start = revised.and_then(|_| self.moving_the_start(shown));
+            edits.extend(from_start.unwrap_or_else(|| vec![home.clone()]));
+        }
+        let own = Transaction { edits, ..transaction.clone() };
         self.fork.apply(&own)?;
-        if !own.edits.is_empty() || !own.prefab_edits.is_empty() {
+        if !own.change.is_empty() {
+            self.carry(&level, &[]);
+        } else if !own.edits.is_empty() {
             self.carry(&level, &own.edits);
         }
-        writes.extend(own.edits.iter().filter(|_| revised.is_none()).filter_map(
-            |edit| match edit {
-                Edit::Reset(path) => Some((path.clone(), self.fork.level().value(path)?)),
-                _ => None,
-            },
-        ));
+        for (shown, _) in homes.iter().filter(|(_, home)| revised.is_none() && home.is_some()) {
+            if let Edit::Reset(path) = shown {
+                writes.extend(
+                    self.authored_value(self.fork.level(), path).map(|it| (path.clone(), it)),
+                );
+            }
+        }
         for (path, value) in writes {
             if self.game().world().value(&path).as_ref() != Some(&value) {
                 self.rewrite = None;
@@ -101,6 +101,12 @@ impl Run {
             }
         }
         Ok(())
+    }
+
+    /// What `version` of the fork says of the field at `path` of the world.
+    fn authored_value(&self, version: &Level, path: &FieldPath) -> Option<Value> {
+        let address = self.address_of(path)?;
+        version.home_of(&address).ok()?.value(&address.path)
     }
 
     /// Moves the controlled entity in the world alone, so it is no tweak.
@@ -119,17 +125,12 @@ impl Run {
     fn carry(&mut self, before: &Level, edits: &[Edit]) {
         let after = self.fork.level().clone();
         let change = |level: &Level| {
-            let is_new_project = !Arc::ptr_eq(&before.project, &after.project);
-            let project = if is_new_project { &after.project } else { &level.project };
-            let edited = || level.edited(edits).ok().filter(|_| !edits.is_empty());
-            let merged =
-                || Scene::merge(&before.scene, &after.scene, &level.scene, after.registry());
-            let scene = match level.scene == before.scene {
-                true => after.scene.clone(),
-                false => edited().map_or_else(|| merged().scene(), |level| level.scene),
-            };
+            let is_edited = !edits.is_empty() && !level.is_same(before);
+            let edited = is_edited.then(|| level.edited(edits).ok()).flatten();
+            let mut changed = edited.unwrap_or_else(|| Change::rebase(level, before, &after));
             // The game tells scenes apart by their paths, so a run keeps the one that it began with.
-            Level::new(&level.path, scene, project.clone())
+            changed.path.clone_from(&level.path);
+            changed
         };
         match self.rewritten_tick() {
             Some(tick) => {
@@ -156,27 +157,53 @@ impl Run {
         self.rewrite.iter_mut().for_each(|rewrite| rewrite.is_open = false);
     }
 
-    /// An entity that has walked, and is dragged a little, is to start that little further on, and
-    /// not where it is now.
-    fn move_the_start(&mut self, edit: &mut Edit) -> Option<()> {
-        let Edit::Set(path, ron) = edit else { return None };
-        if path.component != Transform::NAME || path.fields != ["position"] {
+    /// What has walked or been hurt, and is dragged a little, is to start that little different,
+    /// and not as it is now. `None` for an edit that means the same at the start.
+    fn moving_the_start(&mut self, shown: &Edit) -> Option<Vec<Edit>> {
+        let Edit::Set(path, ron) = shown else { return None };
+        let gauge = self.fork.level().registry().find(&path.component)?.gauge();
+        let gauge = gauge.filter(|gauge| path.fields == [gauge.amount]);
+        if gauge.is_none() && (path.component != Transform::NAME || path.fields != ["position"]) {
             return None;
         }
-        let rewrite = self.rewrite.as_mut()?;
-        let shown = Vec2::from_value(&self.timeline.game().world().value(path)?);
-        let at_start = match rewrite.first_tick {
-            1 => rewrite.script.level_after(0).value(path)?,
-            tick => {
-                let is_known = rewrite.starts.contains_key(path);
-                let then = (!is_known).then(|| self.timeline.history().seek(tick - 1));
-                then.and_then(|game| game.world().value(path)).unwrap_or(shown.to_value())
-            }
+        let way = self.way_to_start(path).filter(|way| *way != Vec2::ZERO)?;
+        let (_, info) = self.fork.level().describe(path).ok()?;
+        let typed = info.parse(ron).ok()?;
+        let start = tidy(as_point(&typed)? + way);
+        let Some(gauge) = gauge else {
+            return Some(vec![self.address_of(path)?.set(start.to_value().to_string())]);
         };
-        let way =
-            *rewrite.starts.entry(path.clone()).or_insert(Vec2::from_value(&at_start) - shown);
-        let target = Vec2::from_value(&self.fork.level().describe(path).ok()?.1.parse(ron).ok()?);
-        (way != Vec2::ZERO).then(|| *ron = tidy(target + way).to_value().to_string())
+        let number = |number: f32| match typed {
+            Value::Int(_) => Value::Int(number as i64).to_string(),
+            _ => Value::Float(number).to_string(),
+        };
+        let amount = start.x.max(info.min.unwrap_or(f32::MIN));
+        // What was full at the start needs room for more.
+        let capacity = FieldPath::new(&path.entity, &path.component).join(gauge.capacity);
+        let room = |version: &Level| Some(as_point(&self.authored_value(version, &capacity)?)?.x);
+        let needed = room(&self.rewrite.as_ref()?.fork)?.max(amount);
+        let resized =
+            (room(self.fork.level())? != needed).then(|| self.address_of(&capacity)).flatten();
+        let resized = resized.map(|capacity| capacity.set(number(needed)));
+        Some(resized.into_iter().chain([self.address_of(path)?.set(number(amount))]).collect())
+    }
+
+    /// From the value that showed when the gesture began to the one at the start.
+    fn way_to_start(&mut self, path: &FieldPath) -> Option<Vec2> {
+        let rewrite = self.rewrite.as_ref()?;
+        if let Some(way) = rewrite.starts.get(path) {
+            return Some(*way);
+        }
+        let shown = self.game().world().value(path)?;
+        let then =
+            (rewrite.first_tick > 1).then(|| self.timeline.history().seek(rewrite.first_tick - 1));
+        let at_start = match then.filter(|game| game.level().path == self.game().level().path) {
+            Some(game) => game.world().value(path).unwrap_or(shown.clone()),
+            None => self.authored_value(rewrite.script.level_after(0), path)?,
+        };
+        let way = as_point(&at_start)? - as_point(&shown)?;
+        self.rewrite.as_mut()?.starts.insert(path.clone(), way);
+        Some(way)
     }
 
     /// The whole field that `edit` writes to, with the value that it is to have in the world.
@@ -189,13 +216,10 @@ impl Run {
     }
 }
 
-/// Whether a scene can hold what `edit` changes.
-pub fn is_authored(level: &Level, edit: &Edit) -> bool {
-    match edit {
-        Edit::Set(path, _) | Edit::Reset(path) | Edit::RemoveComponent(path) => {
-            let is_spawned = path.entity.contains('#') && level.blueprint(&path.entity).is_none();
-            !is_spawned && !level.describe(path).is_ok_and(|(_, info)| info.runtime)
-        }
-        _ => true,
+/// A number lies on the x axis.
+fn as_point(value: &Value) -> Option<Vec2> {
+    match value {
+        Value::Vec2(point) => Some(*point),
+        number => Some(Vec2::X * number.as_number()? as f32),
     }
 }

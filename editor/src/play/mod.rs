@@ -1,16 +1,15 @@
 //! Playing a level inside the editor.
 
+mod comparison;
 mod editing;
+mod homes;
 mod recording;
-mod rivals;
 mod run;
 mod sweep_report;
-mod tuning;
 mod tweaks;
 
-pub use editing::is_authored;
-pub use rivals::Rivals;
+pub use comparison::SetComparison;
+pub use homes::is_authored;
 pub use run::{Camera, Loop, Run, Take};
 pub use sweep_report::SweepReport;
-pub use tuning::{Tuning, TweakSet, changes_of};
-pub use tweaks::{Home, Tweak, keeping, tweaks_between};
+pub use tweaks::{Home, Tweak, changes_of, is_in_use, keeping, tweaks_between};

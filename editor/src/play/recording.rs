@@ -1,19 +1,27 @@
 //! A run as an inputs file.
 
-use std::sync::Arc;
-
 use levelsmith_runtime::replay::{
     Change, Claim, Effect, Expectation, MarkKind, Probe, Recording, TimedChange, When,
 };
 use levelsmith_runtime::scene::{Edit, Level};
 use levelsmith_runtime::schema::{AssetKind, EntityId};
 
-use super::tuning::changes_of;
-use super::{Run, tweaks_between};
+use super::{Run, changes_of, tweaks_between};
 
 impl Run {
-    /// The recording of its inputs alone.
-    pub fn inputs(&self) -> Recording {
+    /// The recording of its inputs, from where it started and with none of its tweaks.
+    pub fn without_tweaks(&self) -> Recording {
+        let script = self.timeline.script();
+        let mut recording = self.inputs();
+        for entry in script.replayed_on(script.level().clone()).journal() {
+            if let Effect::Write(path, value) = &entry.effect {
+                push(&mut recording.tweaks, 1, Change::write(path, value));
+            }
+        }
+        recording
+    }
+
+    fn inputs(&self) -> Recording {
         let mut recording = Recording::default();
         recording.ticks = self.timeline.end();
         recording.inputs = self.timeline.script().inputs().cloned().unwrap_or_default();
@@ -31,7 +39,8 @@ impl Run {
         // The scene may have changed since the run began, as when a tweak was kept.
         let mut level = authored.clone();
         let mut changes_to = |next: &Level| {
-            let next = authored.with_scene(next.scene.clone());
+            let mut next = next.clone();
+            next.path.clone_from(&authored.path);
             changes_of(&tweaks_between(&std::mem::replace(&mut level, next.clone()), &next))
         };
         let mut add = |after: u64, changes: Vec<Change>| {
@@ -46,23 +55,6 @@ impl Run {
             }
         }
         recording
-    }
-
-    /// The prefabs that this run saw in another version than their files have. A recording names
-    /// prefabs and holds none, so it may turn out differently.
-    pub fn unrecorded_prefabs(&self, authored: &Level) -> Vec<String> {
-        let script = self.timeline.script();
-        let levels = (0..=script.journal().len()).map(|index| script.level_before(index));
-        // What is changed before the first tick is all that the run has seen.
-        let unseen = script.journal().iter().take_while(|entry| entry.after == 0).count();
-        let mut projects: Vec<_> = levels.skip(unseen).map(|level| &level.project).collect();
-        projects.dedup_by(|a, b| Arc::ptr_eq(a, b));
-        let kind = AssetKind::Prefab;
-        let differs = |name: &String| {
-            let stored = authored.project.stored(kind, name);
-            projects.iter().any(|project| project.bytes(kind, name) != stored)
-        };
-        self.fork.level().project.names(kind).into_iter().filter(differs).collect()
     }
 
     /// What a test of this run might well expect: all of it is true of the run.

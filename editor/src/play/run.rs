@@ -81,7 +81,7 @@ impl Run {
     /// A run of `stage` whose first `end` ticks `script` has decided.
     pub fn of(stage: &Game, script: Script, end: u64) -> Self {
         let mut fork = Document::new(stage.level().clone());
-        fork.replace("Recorded tweaks", script.level_after(u64::MAX).scene.clone());
+        fork.replace("Recorded tweaks", script.level_after(u64::MAX));
         Self {
             timeline: Timeline::new(History::new(stage, script, end, History::DEFAULT_MEMORY_CAP)),
             fork,

@@ -1,17 +1,25 @@
 //! What was changed during a run, as a list to keep or drop.
 
 use std::cell::OnceCell;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use levelsmith_model::document::{Transaction, overrides};
-use levelsmith_runtime::scene::{Blueprint, Edit, EditError, FieldPath, Level};
-use levelsmith_runtime::schema::{ComponentInfo, EntityId, Fields, PrefabName, Value};
+use levelsmith_model::document::Transaction;
+use levelsmith_model::document::overrides::{self, Instance};
+use levelsmith_model::tuning::TweakSet;
+use levelsmith_runtime::project::ProjectPath;
+use levelsmith_runtime::replay::Change;
+use levelsmith_runtime::scene::{Address, Blueprint, Edit, EditError, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::{
+    AssetId, AssetKind, ComponentInfo, EntityId, Fields, PrefabName, Value,
+};
 
 /// One difference between the authored level and a run's fork of it.
 #[derive(Clone)]
 pub struct Tweak {
     /// The field, component or entity.
     pub subject: String,
+    /// The scene or the prefab that it lies in, unless that is the run's own.
+    pub file: Option<AssetId>,
     pub entity: EntityId,
     pub before: String,
     pub after: String,
@@ -30,7 +38,15 @@ pub enum Home {
 impl Tweak {
     fn added(tweaked: &Level, entity: &EntityId, subject: impl ToString, edit: Edit) -> Self {
         let (subject, entity, tweaked) = (subject.to_string(), entity.clone(), tweaked.clone());
-        Self { subject, entity, before: "absent".into(), after: "added".into(), edit, tweaked }
+        Self {
+            subject,
+            file: None,
+            entity,
+            before: "absent".into(),
+            after: "added".into(),
+            edit,
+            tweaked,
+        }
     }
 
     fn removed(tweaked: &Level, entity: &EntityId, subject: impl ToString, edit: Edit) -> Self {
@@ -38,10 +54,25 @@ impl Tweak {
         Self { before: "present".into(), after: "removed".into(), ..added }
     }
 
-    /// The prefab that it could be kept in.
+    fn inside(self, file: &AssetId) -> Self {
+        Self {
+            subject: Address::join_file(Some(file), &self.subject),
+            file: Some(file.clone()),
+            edit: self.edit.inside(file),
+            ..self
+        }
+    }
+
+    /// What its own file is: `scene` or `prefab`.
+    pub fn noun(&self) -> &'static str {
+        self.file.as_ref().map_or("scene", |file| file.kind.noun())
+    }
+
+    /// The prefab that it could be kept in instead.
     pub fn prefab(&self) -> Option<PrefabName> {
-        let Edit::Set(path, _) = &self.edit else { return None };
-        self.tweaked.blueprint(self.tweaked.scene.listed_for(&path.entity)?)?.prefab
+        let (_, Edit::Set(path, _)) = self.edit.split() else { return None };
+        let instance = Instance::of(&self.tweaked, &path.entity)?;
+        instance.refusal_to_take(&self.tweaked, path).is_none().then_some(instance.name)
     }
 }
 
@@ -49,40 +80,66 @@ impl Tweak {
 pub fn keeping<'a>(
     tweaks: impl IntoIterator<Item = (&'a Tweak, Home)>,
 ) -> Result<Transaction, EditError> {
-    let (mut kept, mut in_scene) = (Transaction::new("Keep tweaks", []), Vec::new());
+    let mut moved = Vec::new();
+    let mut in_place = Vec::new();
     for (tweak, home) in tweaks {
-        match (&tweak.edit, home) {
+        match (tweak.edit.split().1, home) {
             (Edit::Set(path, _), Home::Prefab) => {
-                let applied = overrides::apply_field(&tweak.tweaked, path)?;
-                // Only the field: its component may hold other overrides in the authored scene.
-                kept.edits.extend(applied.edits.into_iter().take(1));
-                kept.prefab_edits.extend(applied.prefab_edits);
+                // The prefab's edit, and the reset of the field alone: its component may hold other
+                // overrides in the authored scene.
+                let applied =
+                    overrides::apply_field(&tweak.tweaked, path)?.edits.into_iter().take(2);
+                moved.extend(applied.map(|edit| tweak.file.iter().fold(edit, Edit::inside)));
             }
-            (edit, _) => in_scene.push(edit.clone()),
+            _ => in_place.push(tweak.edit.clone()),
         }
     }
-    kept.edits.extend(in_scene);
-    Ok(kept)
+    Ok(Transaction::new("Keep tweaks", [moved, in_place].concat()))
 }
 
+pub fn changes_of(tweaks: &[Tweak]) -> Vec<Change> {
+    tweaks.iter().filter_map(|tweak| Change::of(&tweak.edit)).collect()
+}
+
+/// Whether `tweaked` is `authored` with `set`.
+pub fn is_in_use(set: &TweakSet, tweaked: &Level, authored: &Level) -> bool {
+    tweaks_between(&set.made_to(authored).0, tweaked).is_empty()
+}
+
+/// Those in prefabs, then those in other scenes, then those in the level's own.
 pub fn tweaks_between(authored: &Level, tweaked: &Level) -> Vec<Tweak> {
-    let (mut tweaks, followers) = (Vec::new(), OnceCell::new());
+    let unsaved = tweaked.project.unsaved().since(authored.project.unsaved());
+    let mut files: BTreeSet<_> = unsaved.paths().filter_map(ProjectPath::asset).collect();
+    // One that a run has read may have been saved in another version since.
+    let reread = authored.project.changed_assets(&tweaked.project).into_iter();
+    files.extend(reread.map(|(kind, name)| AssetId::spelt(kind, &name)));
+    files.retain(|file| matches!(file.kind, AssetKind::Prefab | AssetKind::Scene));
+    authored.asset().inspect(|own| _ = files.remove(own));
+    let mut tweaks = Vec::new();
+    for file in files {
+        let Ok(after) = tweaked.at(&file) else { continue };
+        let before =
+            authored.at(&file).map_or_else(|_| Scene::new_prefab(&file.name), |it| it.scene);
+        let before = after.with_scene(before.following(&after.scene));
+        tweaks.extend(tweaks_in_file(&before, &after).into_iter().map(|tweak| tweak.inside(&file)));
+    }
+    // With the same prefabs on both sides, what a prefab's tweak does to instances is not listed again.
+    tweaks.extend(tweaks_in_file(&tweaked.with_scene(authored.scene.clone()), tweaked));
+    tweaks
+}
+
+fn tweaks_in_file(authored: &Level, tweaked: &Level) -> Vec<Tweak> {
+    let mut tweaks = Vec::new();
+    let followers = OnceCell::new();
     for id in authored.scene.changed_ids(&tweaked.scene) {
         if !tweaked.scene.contains(&id) {
             tweaks.push(Tweak::removed(tweaked, &id, &id, Edit::Remove(id.clone())));
         } else if authored.scene.contains(&id) {
             tweaks.extend(instance_tweaks(authored, tweaked, &id));
         } else if let Some(body) = tweaked.entity_text(&id, |_| None) {
-            let before = followers
-                .get_or_init(|| followers_of_additions(authored, tweaked))
-                .get(&id)
-                .cloned();
-            tweaks.push(Tweak::added(
-                tweaked,
-                &id,
-                &id,
-                Edit::Add { id: id.clone(), body, before },
-            ));
+            let followers = followers.get_or_init(|| followers_of_additions(authored, tweaked));
+            let add = Edit::Add { id: id.clone(), body, before: followers.get(&id).cloned() };
+            tweaks.push(Tweak::added(tweaked, &id, &id, add));
         }
     }
     tweaks
@@ -154,6 +211,7 @@ fn field_tweaks(
             .map_or(Edit::Reset(path.clone()), |ron| Edit::Set(path.clone(), ron));
         Tweak {
             subject: path.to_string(),
+            file: None,
             entity: path.entity,
             tweaked: tweaked.clone(),
             before: before.to_string(),

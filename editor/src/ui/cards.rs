@@ -1,6 +1,6 @@
 //! Grids of pictures with names, for things to pick or drag.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use egui::{Align2, Response, ScrollArea, Sense, Ui, WidgetInfo, vec2};
 use levelsmith_runtime::project::Project;
@@ -68,16 +68,16 @@ impl Card<'_> {
 /// cursor comes in. Listing on every frame would be slow.
 #[derive(Default)]
 pub struct ListingAge {
-    project: Weak<Project>,
+    project: Option<Arc<Project>>,
     had_cursor: bool,
 }
 
 impl ListingAge {
     pub fn is_stale(&mut self, ui: &Ui, project: &Arc<Project>) -> bool {
         let has_cursor = ui.rect_contains_pointer(ui.max_rect());
-        let is_stale =
-            !std::ptr::eq(self.project.as_ptr(), &**project) || has_cursor && !self.had_cursor;
-        *self = Self { project: Arc::downgrade(project), had_cursor: has_cursor };
+        let is_stale = self.project.as_ref().is_none_or(|it| !it.has_same_files(project))
+            || has_cursor && !self.had_cursor;
+        *self = Self { project: Some(project.clone()), had_cursor: has_cursor };
         is_stale
     }
 }

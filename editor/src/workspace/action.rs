@@ -6,14 +6,15 @@ use levelsmith_model::document::Transaction;
 use levelsmith_model::output::Output;
 use levelsmith_model::painting::{Area, Ink};
 use levelsmith_model::recovery::TilesetDraft;
+use levelsmith_model::tuning::TweakSet;
+use levelsmith_model::uses::Named;
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::project::AssetRename;
 use levelsmith_runtime::replay::{Expectation, Probe};
-use levelsmith_runtime::scene::{EditError, FieldPath};
-use levelsmith_runtime::schema::{AssetKind, EntityId, PrefabName, TilesetName};
+use levelsmith_runtime::scene::{Address, EditError, FieldPath};
+use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, PrefabName, TilesetName};
 
 use super::{Call, Dock, FileRequest, FileUse, Framing, Question, Report, Step, TabId};
-use crate::play::{Loop, TweakSet};
+use crate::play::Loop;
 
 /// One thing for the workspace to do. Unless it names a tab, it means the one in front.
 ///
@@ -58,6 +59,8 @@ pub enum Action {
     RequestPaste,
     /// Opens, saves or closes.
     File(FileAction),
+    /// Searches or changes all the files of the project.
+    Project(ProjectAction),
     /// Changes what the window shows.
     View(ViewAction),
     /// Changes what the tile tools work on, and with.
@@ -111,8 +114,6 @@ pub enum FileAction {
     AddAsset(PathBuf),
     /// Reads an asset again, without waiting for the file watcher.
     RereadAsset(AssetKind, String),
-    /// Renames an asset in every file that uses it.
-    RenameAsset(AssetRename),
     /// Writes a text file. A copy is kept of one that it replaces.
     Write {
         /// The file.
@@ -131,6 +132,22 @@ pub enum FileAction {
         /// Whether files that Levelsmith did not write are replaced without a question.
         may_replace: bool,
     },
+}
+
+/// Work on all the files of a project. A change is one undo step, and is unsaved until Save.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum ProjectAction {
+    /// Gives an asset or an entity this name in every file.
+    Rename(Named, String),
+    /// Lists where an asset or an entity is used.
+    FindUses(Named),
+    /// Lists what deleting an asset would break, and asks.
+    Delete(AssetId),
+    /// Adds a copy of an asset under this name.
+    Duplicate(AssetId, String),
+    /// Has every use of an asset name this one instead.
+    Replace(AssetId, String),
 }
 
 /// The camera, the switches and the docks.
@@ -237,7 +254,7 @@ pub enum PlayAction {
 #[non_exhaustive]
 pub enum TuningAction {
     /// Pins a field to the Tuning panel, or unpins it.
-    Pin(FieldPath, bool),
+    Pin(Address, bool),
     /// Plots a number, or stops that.
     Plot(Probe, bool),
     /// Plays with these tweaks in place of the run's own.
@@ -276,6 +293,7 @@ macro_rules! into_action {
 into_action!(
     Ask(Question),
     File(FileAction),
+    Project(ProjectAction),
     View(ViewAction),
     Tiles(TileAction),
     Play(PlayAction),

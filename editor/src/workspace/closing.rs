@@ -31,6 +31,7 @@ impl Workspace {
 
     /// Carries out `then` once the user has saved or given up what the tab `id` would lose.
     pub(super) fn settle(&mut self, id: TabId, then: Vec<Action>) {
+        self.share();
         let Some(tab) = self.tab_with(id) else { return self.perform(then) };
         if tab.is_saving() {
             return self.follow_save(id, vec![Next::Settle { tab: id, then }.into()]);
@@ -48,11 +49,17 @@ impl Workspace {
         self.ask(
             Question::new("Save before closing?", text)
                 .choice("Save", [FileAction::Save { then: then.clone() }])
-                .choice("Don't save", then),
+                .choice("Don't save", [Next::GiveUp(id).into()].into_iter().chain(then)),
         );
     }
 
     pub(super) fn remove_tab(&mut self, id: TabId) {
+        self.release_file(id);
+        self.drop_tab(id);
+        self.share();
+    }
+
+    pub(super) fn drop_tab(&mut self, id: TabId) {
         self.cancel_tool();
         let shown = self.tab().id();
         self.tabs.retain(|tab| tab.id() != id);

@@ -49,7 +49,7 @@ impl Workspace {
     }
 
     /// Says whether there is anything to ask.
-    fn ask_about_markers(&mut self, file: &Path, then: Vec<Action>) -> bool {
+    pub(super) fn ask_about_markers(&mut self, file: &Path, then: Vec<Action>) -> bool {
         let version = stamp(file);
         self.seen_markers.0.insert(file.to_owned(), version);
         // What cannot be read has no markers to settle, and is among the tab's problems.

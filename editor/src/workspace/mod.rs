@@ -8,6 +8,7 @@ mod drops;
 mod git_conflicts;
 pub mod handle_fields;
 mod opening;
+mod outdated;
 mod outputs;
 mod performing;
 pub mod picking;
@@ -15,23 +16,30 @@ mod playing;
 mod plugins;
 mod prefabs;
 mod recovering;
+mod refactoring;
 mod reloading;
 mod sample;
+mod saved;
 mod saving;
 mod settings;
+mod sharing;
 mod step;
 mod tab;
 mod tuning;
+mod tuning_file;
 
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use action::{Action, Actions, FileAction, PlayAction, TileAction, TuningAction, ViewAction};
+pub use action::{
+    Action, Actions, FileAction, PlayAction, ProjectAction, TileAction, TuningAction, ViewAction,
+};
 use asking::QuestionDialog;
 pub use asking::{FileRequest, FileUse, Question, Report};
 use levelsmith_model::recovery::Journal;
 use levelsmith_runtime::crash::contain;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
 pub use outputs::NOT_EXPORTED;
 pub use plugins::*;
@@ -60,7 +68,9 @@ pub struct Workspace {
     /// Never empty.
     tabs: Vec<Tab>,
     active: usize,
-    shared_prefabs: prefabs::Shared,
+    shared: sharing::Shared,
+    /// The text that was copied last, and the project that it is from.
+    copied: Option<(String, Arc<Project>)>,
     seen_markers: git_conflicts::Seen,
     tool: ToolInHand,
     /// How many commands are running one another.
@@ -105,7 +115,8 @@ impl Workspace {
             next_look: Some(recovering::Look::First),
             environment,
             active: 0,
-            shared_prefabs: prefabs::Shared::default(),
+            shared: sharing::Shared::default(),
+            copied: None,
             seen_markers: git_conflicts::Seen::default(),
             tool: ToolInHand::default(),
             command_depth: 0,
@@ -151,23 +162,26 @@ impl Workspace {
     }
 
     pub(crate) fn activate(&mut self, id: TabId) {
-        if let Some(index) =
-            self.tabs.iter().position(|tab| tab.id() == id).filter(|index| *index != self.active)
-        {
+        if self.tab().id() != id && self.tab_with(id).is_some() {
             self.cancel_gesture();
-            self.active = index;
+            self.share();
+            self.active = self.tabs.iter().position(|tab| tab.id() == id).unwrap_or(self.active);
+            self.tab_mut().catch_up();
+            self.read_tuning();
         }
     }
 
     /// Shows `tab`. It takes the place of an untitled scene that nothing was done to.
     pub(crate) fn add_tab(&mut self, tab: Tab) {
         self.cancel_gesture();
+        self.share();
         if self.tab().is_blank() {
             *self.tab_mut() = tab;
         } else {
             self.tabs.push(tab);
             self.active = self.tabs.len() - 1;
         }
+        self.share();
     }
 
     pub(crate) fn inform(&mut self, text: impl ToString) {
@@ -228,9 +242,12 @@ impl Workspace {
     pub(crate) fn poll(&mut self) {
         self.poll_saves();
         self.drop_absent_tool();
-        for index in 0..self.tabs.len() {
-            self.tabs[index].poll_game();
-            self.poll_files(index);
+        for id in self.tabs.iter().map(Tab::id).collect::<Vec<_>>() {
+            // A reload may close a tab.
+            if let Some(index) = self.tabs.iter().position(|tab| tab.id() == id) {
+                self.tabs[index].poll_game();
+                self.poll_files(index);
+            }
         }
     }
 }

@@ -6,15 +6,16 @@ use std::sync::{Arc, Weak};
 use egui::Ui;
 use egui::mutex::Mutex;
 use levelsmith_model::document::{Origin, SceneFile};
-use levelsmith_model::paths;
+use levelsmith_model::{paths, writing};
 use levelsmith_runtime::files::is_same_file;
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::format::project::Project as ProjectData;
+use levelsmith_runtime::project::{Contents, FileChanges, Project};
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 
 use super::step::{Next, Parcel};
-use super::tab::{Picture, stage_of};
+use super::tab::{Picture, ProjectKey, stage_of};
 use super::{Action, Actions, Call, Dialog, Question, Subject, Tab, TabId, Workspace, ids, sample};
 use crate::task::Task;
 use crate::ui::{Flow, buttons};
@@ -66,6 +67,11 @@ impl Workspace {
     /// Opens a scene or a project, and carries out `then` once it shows. A file that is not there yet,
     /// or cannot be read, shows as an empty scene until it is saved or mended.
     pub(crate) fn open_scene(&mut self, path: &Path, then: Vec<Action>) {
+        self.share();
+        let finished = match writing::finish_killed_save(path, &self.environment.copies()) {
+            Ok(finished) => finished,
+            Err(error) => return self.ask(cannot_open(error)),
+        };
         let path = match paths::start_scene(path, &self.registry) {
             Ok(path) => path,
             Err(problems) => return self.ask(cannot_open(problems.first())),
@@ -75,7 +81,10 @@ impl Workspace {
             return self.perform(then);
         }
         self.notice = None;
-        let mut opening = Opening::start(self, path, then);
+        finished.into_iter().for_each(|message| self.inform(message));
+        let root = ProjectData::root_of(&path);
+        let unsaved = self.shared.unsaved(&ProjectKey::of(Some(&root)));
+        let mut opening = Opening::start(self, path, unsaved, then);
         let mut actions = Actions::default();
         if opening.try_to_finish(&mut actions) == Flow::Stay {
             self.cancel_gesture();
@@ -98,7 +107,7 @@ impl Workspace {
         }
         let origin = file.origin();
         self.add_tab(Tab::of_parts(&self.ctx, file, stage, picture));
-        if !path.exists() {
+        if !path.exists() && !self.tab().is_unsaved() {
             self.inform(format!("{} does not exist yet. Save creates it.", path.display()));
         } else if origin == Origin::File {
             self.settings.note_recent(path);
@@ -154,14 +163,24 @@ fn load(
     path: &Path,
     origin: Origin,
     registry: Arc<Registry>,
+    unsaved: FileChanges,
     progress: &Weak<Mutex<Progress>>,
-) -> Option<Loaded> {
-    let project = Arc::new(Project::containing(path, registry));
-    let scene = SceneFile::read_scene(path).ok();
+) -> Option<Result<Loaded, String>> {
+    let project = Project::containing(path, registry);
+    let project = Arc::new(project.with_data(project.with_unsaved(unsaved)));
+    let pending = project.path_in(path).and_then(|own| project.unsaved().get(&own)).cloned();
+    let scene = match pending.as_ref().map(|change| change.after.as_ref()) {
+        None => SceneFile::read_scene(path).ok(),
+        Some(Some(Contents::Scene(scene))) => Some(scene.clone()),
+        Some(Some(_)) => {
+            return Some(Err(format!("{} has errors. Save, and then mend it.", path.display())));
+        }
+        Some(None) => return Some(Err(format!("You have renamed or deleted {}.", path.display()))),
+    };
     let is_read = scene.is_some();
     let scene = scene.unwrap_or_else(|| Scene::new(&paths::scene_name(path)));
     let level = Level::new(path, scene, project);
-    let file = SceneFile::new(origin, &level);
+    let file = SceneFile::with_pending(origin, &level, pending.as_ref());
     let file = if is_read { file } else { file.standing_in() };
     progress.upgrade()?.lock().step = Step::Spawning;
     let stage = stage_of(level);
@@ -169,26 +188,33 @@ fn load(
     let mut picture = Picture::of(stage.world());
     let Progress { viewport, pixels_per_point, .. } = *progress.upgrade()?.lock();
     picture.prepare_overview(viewport, pixels_per_point);
-    Some(Loaded { file, stage, picture })
+    Some(Ok(Loaded { file, stage, picture }))
 }
 
 /// Stands in while a scene is loaded. Closing it cancels that.
 struct Opening {
     title: String,
     path: PathBuf,
-    task: Task<Option<Loaded>>,
+    task: Task<Result<Option<Loaded>, String>>,
     progress: Arc<Mutex<Progress>>,
     then: Vec<Action>,
 }
 
 impl Opening {
-    fn start(workspace: &Workspace, path: PathBuf, then: Vec<Action>) -> Self {
+    fn start(
+        workspace: &Workspace,
+        path: PathBuf,
+        unsaved: FileChanges,
+        then: Vec<Action>,
+    ) -> Self {
         let Workspace { ctx, environment, registry, .. } = workspace;
         let is_sample = sample::contains(&environment.home, &path);
         let origin = if is_sample { Origin::Sample } else { Origin::File };
         let progress = Arc::new(Mutex::new(Progress::at(Step::Reading, workspace)));
         let (file, registry, shared) = (path.clone(), registry.clone(), Arc::downgrade(&progress));
-        let task = environment.work_on(ctx, &path, move || load(&file, origin, registry, &shared));
+        let task = environment.work_on(ctx, &path, move || {
+            load(&file, origin, registry, unsaved, &shared).transpose()
+        });
         let title = format!("Opening {}", paths::file_name(&path));
         Self { title, path, task, progress, then }
     }
@@ -196,8 +222,9 @@ impl Opening {
     fn try_to_finish(&mut self, actions: &mut Actions) -> Flow {
         match self.task.take() {
             None => return Flow::Stay,
-            Some(Ok(None)) => {}
-            Some(Ok(Some(loaded))) => {
+            Some(Ok(Ok(None))) => {}
+            Some(Ok(Err(cause))) => actions.push(cannot_open(cause)),
+            Some(Ok(Ok(Some(loaded)))) => {
                 let loaded = Parcel::new(loaded);
                 actions.push(Next::ShowLoaded { path: self.path.clone(), loaded });
                 actions.extend(std::mem::take(&mut self.then));

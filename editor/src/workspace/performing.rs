@@ -1,6 +1,7 @@
 //! Carries actions out.
 
 use levelsmith_model::document::{Document, Transaction, layers};
+use levelsmith_runtime::scene::EditError;
 
 use super::asking::{QuestionDialog, ReportDialog};
 use super::tab::camera;
@@ -29,12 +30,12 @@ impl Workspace {
             Action::Keep(transaction) => self.keep(&transaction)?,
             Action::Select(ids) => self.tab_mut().selection = ids.into_iter().collect(),
             Action::Undo => {
-                self.step_history("Undid", |it| it.history().undo_label(), Document::undo);
+                self.step_history("Undid", |it| it.history().undo_label(), Document::undo)?;
             }
             Action::Redo => {
-                self.step_history("Redid", |it| it.history().redo_label(), Document::redo);
+                self.step_history("Redid", |it| it.history().redo_label(), Document::redo)?;
             }
-            Action::GoToStep(step) => self.go_to_step(step),
+            Action::GoToStep(step) => self.go_to_step(step)?,
             Action::Run(command) => self.run_command(&command)?,
             Action::TakeTool(tool) => self.take_tool(tool)?,
             Action::Place(prefab) => self.take_tool(self.placing_tool(&prefab))?,
@@ -44,9 +45,13 @@ impl Workspace {
             Action::Report(report) => self.show_dialog(ReportDialog(report)),
             Action::Inform(text) => self.inform(text),
             Action::Complain(text) => return Err(text.into()),
-            Action::CopyText(text) => self.ctx.copy_text(text),
+            Action::CopyText(text) => {
+                self.copied = Some((text.clone(), self.tab().level().project.clone()));
+                self.ctx.copy_text(text);
+            }
             Action::RequestPaste => self.ctx.send_viewport_cmd(egui::ViewportCommand::RequestPaste),
             Action::File(action) => self.perform_on_files(action)?,
+            Action::Project(action) => self.perform_on_project(action, Vec::new())?,
             Action::View(action) => self.perform_on_view(action)?,
             Action::Tiles(action) => self.perform_on_tiles(action),
             Action::Play(action) => self.perform_on_game(action)?,
@@ -57,6 +62,12 @@ impl Workspace {
     }
 
     pub(super) fn edit(&mut self, mut transaction: Transaction) -> Outcome {
+        if let Some(rename) = self.as_rename(&transaction) {
+            return self.perform_on_project(
+                rename,
+                Vec::from_iter(transaction.selection.map(Action::Select)),
+            );
+        }
         if let Some(layer) = &self.tab().tiling.active_layer {
             layers::receive(self.tab().level(), self.tab().world(), layer, &mut transaction);
         }
@@ -69,24 +80,28 @@ impl Workspace {
         &mut self,
         verb: &str,
         label: fn(&Document) -> Option<&str>,
-        step: fn(&mut Document),
-    ) {
+        step: fn(&mut Document) -> Result<(), EditError>,
+    ) -> Outcome {
         if self.cancel_gesture() {
-            return;
+            return Ok(());
         }
+        self.share();
         if let Some(label) = label(self.tab().document()) {
             self.inform(format!("{verb}: {label}"));
-            self.tab_mut().change_document(step);
+            self.tab_mut().change_document(step)?;
         }
+        Ok(())
     }
 
-    fn go_to_step(&mut self, step: usize) {
+    fn go_to_step(&mut self, step: usize) -> Outcome {
+        self.share();
         self.tab_mut().change_document(|document| {
             let current = document.history().done_count();
             let last = document.history().labels().count();
-            (step..current).for_each(|_| document.undo());
-            (current..step.min(last)).for_each(|_| document.redo());
-        });
+            (step..current).try_for_each(|_| document.undo())?;
+            (current..step.min(last)).try_for_each(|_| document.redo())
+        })?;
+        Ok(())
     }
 
     fn perform_on_files(&mut self, action: FileAction) -> Outcome {
@@ -94,7 +109,7 @@ impl Workspace {
             FileAction::NewScene => self.new_scene(),
             FileAction::Open { path, then } => self.open(&path, then),
             FileAction::OpenSample => self.open_sample(),
-            FileAction::OpenPrefab(name) => self.open_prefab(&name),
+            FileAction::OpenPrefab(name) => self.open_prefab(&name)?,
             FileAction::Save { then } => self.save(then),
             FileAction::SaveAs { then } => self.ask_to_save_as(then),
             FileAction::ShowTab(id) => self.activate(id),
@@ -104,7 +119,6 @@ impl Workspace {
             FileAction::ProvideFolder => self.provide_folder()?,
             FileAction::AddAsset(file) => self.import_asset(&file, None)?,
             FileAction::RereadAsset(kind, name) => self.reread_asset(kind, &name),
-            FileAction::RenameAsset(rename) => self.rename_asset(&rename)?,
             FileAction::Write { path, text, note } => self.write_text(&path, &text, note)?,
             FileAction::Export { output, file, may_replace } => {
                 self.write_output(output, file, may_replace);

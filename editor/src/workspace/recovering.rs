@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use levelsmith_model::document::Origin;
+use levelsmith_model::document::{Change, Origin};
 use levelsmith_model::recovery::{Abandoned, Draft, Drafts};
 use levelsmith_runtime::files::is_same_file;
+use levelsmith_runtime::project::FileChanges;
 use levelsmith_runtime::scene::Scene;
 
 use super::step::{Next, Parcel};
@@ -43,17 +44,26 @@ impl Workspace {
     }
 
     fn draft_of(&self, tab: &Tab) -> Option<Draft> {
-        let (level, shown) = (tab.authored().level(), &tab.level().scene);
-        let tweaked = (*shown != level.scene).then(|| shown.clone());
+        let level = tab.authored().level();
+        let tweaks = Change::between(level, tab.document().level());
+        let steps = tab.authored().unsaved_steps();
+        let keeper = self.tabs_in(tab.project_key()).find(|tab| tab.has_unsaved_files);
+        let keeps_files = keeper.is_some_and(|keeper| keeper.id() == tab.id());
         let tileset = tab.tiling.draft.clone();
-        (tab.is_unsaved() || tweaked.is_some() || tileset.is_some()).then(|| Draft {
+        (tab.is_unsaved() || !tweaks.is_empty() || tileset.is_some()).then(|| Draft {
             file: (tab.file().origin() != Origin::Untitled).then(|| absolute(&level.path)),
             project: level.project.root().map(absolute),
             started_on: self.started_on.as_deref().map(absolute),
             base: tab.file().saved().clone(),
             edited: level.scene.clone(),
-            tweaked,
-            prefabs: tab.document().unsaved_prefabs(),
+            tweaked: tweaks.scene.map(|[_, tweaked]| tweaked),
+            files: if keeps_files {
+                self.closed_files(tab.project_key())
+            } else {
+                FileChanges::default()
+            },
+            tweaked_files: tweaks.files,
+            is_tied: steps.is_tied(),
             tileset,
         })
     }
@@ -152,7 +162,18 @@ impl Workspace {
 
     /// Merges the work into the tab in front as an undo step, if that shows its file.
     pub(super) fn restore(&mut self, draft: Draft) {
-        let Draft { file, project, base, edited, tweaked, prefabs, tileset, .. } = draft;
+        let Draft {
+            file,
+            project,
+            base,
+            edited,
+            tweaked,
+            files,
+            tweaked_files,
+            is_tied,
+            tileset,
+            ..
+        } = draft;
         // A tab takes one merge at a time, so a second draft of its file comes back untitled.
         let is_open = file.is_some_and(|file| is_same_file(&self.tab().level().path, &file));
         if !is_open || self.tab().is_merging {
@@ -163,21 +184,27 @@ impl Workspace {
             self.tab_mut().tiling.draft = tileset;
             self.perform([Action::ShowDialog(ids::TILESET_DIALOG.into())]);
         }
-        self.tab_mut().change_authored(|it| it.adopt_prefab_changes("Recover prefabs", &prefabs));
+        self.tab_mut().change_authored(|document| {
+            document.change("Recover other files", &Change::of_files(files));
+            if is_tied {
+                document.tie();
+            }
+        });
         let level = self.tab().authored().level();
         // What stands in for a missing or unreadable file is no change to merge with.
         let current = if self.tab().file().is_read() { &level.scene } else { &base };
         let merge = Scene::merge(&base, &edited, current, level.registry());
         let mut then =
             vec![Action::Inform("Recovered the unsaved work. It is not saved yet.".into())];
-        then.extend(tweaked.map(|tweaked| Next::RestoreTweaks { tab: id, edited, tweaked }.into()));
+        let scene = tweaked.map(|tweaked| [edited, tweaked]);
+        let tweaks = Change { scene, ..Change::of_files(tweaked_files) };
+        then.push(Next::RestoreTweaks { tab: id, tweaks }.into());
         self.take_merge(id, "Recover", merge, then);
     }
 
-    pub(super) fn restore_tweaks(&mut self, id: TabId, edited: &Scene, tweaked: &Scene) {
-        let Some(tab) = self.tab_with(id) else { return };
-        let level = tab.authored().level();
-        let scene = Scene::merge(edited, tweaked, &level.scene, level.registry()).scene();
-        tab.change_authored(|document| document.replace("Recover the run's tweaks", scene));
+    pub(super) fn restore_tweaks(&mut self, id: TabId, tweaks: &Change) {
+        if let Some(tab) = self.tab_with(id) {
+            tab.change_authored(|document| document.change("Recover the run's tweaks", tweaks));
+        }
     }
 }

@@ -11,15 +11,26 @@ const RELOAD: &str = "Reload";
 
 impl Workspace {
     pub(super) fn poll_files(&mut self, index: usize) {
+        let project = self.tabs[index].project_key();
+        // Another tab's save may be writing this one's file.
+        let is_saving =
+            self.tabs_in(project).any(|it| it.is_saving() && it.id() != self.tabs[index].id());
         let tab = &mut self.tabs[index];
         // The change waits, so that a drag stays one step and a question stays true.
-        if tab.is_merging || tab.authored().history().is_in_gesture() {
+        if tab.is_merging
+            || tab.authored().history().is_in_gesture()
+            || is_saving && tab.authored().unsaved_steps().is_tied()
+        {
             return;
         }
         if let Some(before) = tab.poll_files(&self.environment) {
             let id = tab.id();
             let reloaded = Action::Inform(format!("Reloaded {}", tab.name()));
-            self.merge_file_change(id, &before, vec![reloaded]);
+            if !tab.is_saving() && !is_saving {
+                self.merge_stored_prefabs(id);
+            }
+            self.read_tuning();
+            before.inspect(|before| self.merge_file_change(id, before, vec![reloaded]));
         }
         if index == self.active {
             self.poll_markers();
@@ -58,7 +69,10 @@ impl Workspace {
     pub(super) fn finish_merge(&mut self, id: TabId, label: &str, scene: Scene) {
         if let Some(tab) = self.tab_with(id) {
             tab.is_merging = false;
-            tab.change_authored(|document| document.replace(label, scene));
+            tab.change_authored(|document| match label {
+                RELOAD => document.reload(label, scene),
+                _ => document.replace(label, &document.level().with_scene(scene)),
+            });
         }
     }
 }

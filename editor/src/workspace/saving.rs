@@ -1,10 +1,11 @@
 //! Saving scenes. A save that takes a while goes on off the UI thread, and editing goes on too.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::Ui;
-use levelsmith_model::document::{Origin, SaveError, Saved, Transaction};
+use levelsmith_model::document::{Origin, SaveError, Transaction};
 use levelsmith_model::paths::{file_name, scene_name};
+use levelsmith_runtime::project::{Contents, FileChange, FileChanges};
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::AssetKind;
 
@@ -13,7 +14,7 @@ use super::tab::{Destination, SaveReport};
 use super::{
     Action, Actions, Dialog, FileAction, FileRequest, FileUse, Question, Tab, TabId, Workspace,
 };
-use crate::ui::{Flow, buttons, counted};
+use crate::ui::{Flow, buttons};
 
 impl Workspace {
     /// Saves the tab in front. `then` follows once that has succeeded, with no edit between the two.
@@ -25,18 +26,14 @@ impl Workspace {
     }
 
     pub(super) fn save_tab(&mut self, id: TabId, then: Vec<Action>) {
-        let Some(tab) = self.tab_with(id) else { return };
-        // With the folder gone the save asks what to do, and no prefab is to make it again first.
-        if tab.is_saving() || tab.file().is_folder_gone() || self.save_prefabs_of(id, &then) {
-            self.write(id, Destination::OwnFile, then);
-        }
+        self.write(id, Destination::OwnFile, then);
     }
 
     pub(crate) fn ask_to_save_as(&mut self, then: Vec<Action>) {
         if self.tab().is_saving() {
             return self.follow_save(self.tab().id(), vec![FileAction::SaveAs { then }.into()]);
         }
-        let level = self.tab().level();
+        let level = self.tab().authored().level();
         let kind = if level.is_prefab() { AssetKind::Prefab } else { AssetKind::Scene };
         let name = scene_name(&level.path).to_lowercase() + kind.extension();
         let request = FileRequest::save("Save as", kind.extension(), self.browsing_folder(), &name);
@@ -59,10 +56,33 @@ impl Workspace {
     }
 
     fn write(&mut self, id: TabId, destination: Destination, then: Vec<Action>) {
+        self.share();
+        let others = self.files_saved_with(id, &destination);
         let Some(tab) = self.tabs.iter_mut().find(|tab| tab.id() == id) else { return };
-        tab.start_save(destination, &self.environment);
+        tab.start_save(destination, others, &self.environment);
         self.notice = None;
         self.follow_save(id, then);
+    }
+
+    /// The other files that have to be written too, lest the project be half changed.
+    fn files_saved_with(&self, id: TabId, destination: &Destination) -> FileChanges {
+        let Some(tab) = self.tabs.iter().find(|tab| tab.id() == id) else {
+            return FileChanges::default();
+        };
+        let mut files = self.tied_files(tab.project_key());
+        let Some((own, change)) =
+            tab.own_file().and_then(|own| Some((own.clone(), files.remove(&own)?)))
+        else {
+            return files;
+        };
+        // The file that Save as leaves behind still has to fit the others.
+        if matches!(destination, Destination::Replacing(_))
+            && tab.file().origin() != Origin::Untitled
+        {
+            let after = Some(Contents::Scene(tab.authored().scene_left_behind()));
+            files.push(own, FileChange { after, ..change });
+        }
+        files
     }
 
     /// The file that is being written off the UI thread, for the status line.
@@ -84,8 +104,7 @@ impl Workspace {
     /// Acts on the save of the tab `id` if it has ended. If not, `then` waits for it in a dialog.
     pub(super) fn follow_save(&mut self, id: TabId, then: Vec<Action>) {
         let Some(tab) = self.tab_with(id) else { return };
-        let old_path = tab.authored().level().path.clone();
-        let Some(SaveReport { path, outcome, is_asked_again }) = tab.finish_save() else {
+        let Some(SaveReport { path, start, outcome, is_asked_again }) = tab.finish_save() else {
             if tab.is_saving() && !then.is_empty() {
                 self.cancel_gesture();
                 self.show_dialog(WaitForSave { tab: id, then });
@@ -94,17 +113,21 @@ impl Workspace {
         };
         match outcome {
             Ok(saved) => {
-                self.copy_tuning(&old_path, &path);
-                // The prefabs of a scene that is saved elsewhere go to its new project.
-                if saved.is_elsewhere && !self.save_prefabs_of(id, &then) {
-                    return;
-                }
-                self.report_saved(id, &path, &saved);
+                self.take_saved(id, &path, start, saved);
                 if is_asked_again { self.save_tab(id, then) } else { self.perform(then) }
             }
             Err(SaveError::Changed { before }) => {
                 self.tab_with(id).into_iter().for_each(Tab::reread_assets);
                 self.merge_file_change(id, &before, vec![Next::SaveTab { tab: id, then }.into()]);
+            }
+            Err(SaveError::Outdated(other)) => {
+                let retry = match tab.authored().level().path == path {
+                    true => Next::SaveTab { tab: id, then },
+                    false => Next::SaveTo { path, then },
+                };
+                if let Err(cause) = self.save_after_merging(id, &other, retry) {
+                    self.complain(cause);
+                }
             }
             Err(error) => {
                 self.activate(id);
@@ -113,37 +136,6 @@ impl Workspace {
                 }
             }
         }
-    }
-
-    /// A tab with prefabs to save comes to the front, since that may take a question.
-    fn save_prefabs_of(&mut self, id: TabId, then: &[Action]) -> bool {
-        // The watcher may not have told of the latest change yet, such as a prefab that Save as wrote.
-        self.tab_with(id).into_iter().for_each(Tab::reread_assets);
-        self.share_prefabs();
-        if self.tab_with(id).is_none_or(|tab| tab.authored().unsaved_prefabs().is_empty()) {
-            return true;
-        }
-        self.activate(id);
-        self.save_prefabs(then)
-    }
-
-    fn report_saved(&mut self, id: TabId, path: &Path, saved: &Saved) {
-        self.settings.note_recent(path);
-        let mut text = format!("Saved {}", path.display());
-        if saved.copied_assets > 0 {
-            let files = counted(saved.copied_assets, "file", "files");
-            text += &format!(", with {files} that it uses");
-        }
-        match self.tab_with(id) {
-            Some(tab) if !tab.tweaks().is_empty() => {
-                text += ", without this run's tweaks: stop to keep them"
-            }
-            Some(tab) if tab.file().lacks(tab.authored().level()) => {
-                text += ", without the edits that were made meanwhile"
-            }
-            _ => {}
-        }
-        self.inform(saved.copies.iter().fold(text, |text, copies| copies.noted(text)));
     }
 }
 

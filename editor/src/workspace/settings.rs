@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use levelsmith_model::tuning::Tuning;
 use levelsmith_model::writing::{self, Batch, WriteError};
 use levelsmith_runtime::scene::FORMAT_VERSION;
 use levelsmith_runtime::{Problem, Problems};
@@ -10,7 +11,6 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::Dock;
-use crate::play::Tuning;
 
 const FILE: &str = "settings.ron";
 const MOST_RECENT_FILES: usize = 10;
@@ -30,7 +30,7 @@ pub struct Settings {
     pub shows_trails: bool,
     /// How much memory a run's history may take, in MiB.
     pub history_mib: u32,
-    /// By the path of their scene.
+    /// Those of the scenes that have no tuning file, by their paths.
     pub tunings: BTreeMap<String, Tuning>,
     #[serde(rename = "light_theme")]
     pub is_light: bool,

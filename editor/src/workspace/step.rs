@@ -4,13 +4,15 @@ use std::cell::RefCell;
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use levelsmith_model::document::{Change, Transaction};
 use levelsmith_model::recovery::{Abandoned, Draft};
 use levelsmith_runtime::attach::Announcement;
+use levelsmith_runtime::project::{FileChange, ProjectPath};
 use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::Scene;
-use levelsmith_runtime::schema::PrefabName;
 
 use super::opening::Loaded;
+use super::refactoring::Search;
 use super::{Action, Outcome, TabId, Workspace};
 
 /// The rest of some work that the workspace began. Only the workspace makes one.
@@ -44,11 +46,17 @@ pub(super) enum Next {
         then: Vec<Action>,
     },
     AcceptErrorsOnce,
-    SettlePrefab {
-        name: PrefabName,
-        scene: Scene,
+    SettleFile {
+        path: ProjectPath,
+        change: FileChange,
         then: Vec<Action>,
     },
+    GiveUp(TabId),
+    TakeFound {
+        found: Parcel<Search>,
+        then: Vec<Action>,
+    },
+    ChangeProject(Transaction),
     FinishMerge {
         tab: TabId,
         label: &'static str,
@@ -67,8 +75,7 @@ pub(super) enum Next {
     Restore(Box<Draft>),
     RestoreTweaks {
         tab: TabId,
-        edited: Scene,
-        tweaked: Scene,
+        tweaks: Change,
     },
     Discard(Parcel<Vec<Abandoned>>),
     GiveUpDesktopDialogs,
@@ -95,16 +102,17 @@ impl Workspace {
             Next::SaveTo { path, then } => self.save_as(path, then),
             Next::FollowSave { tab, then } => self.follow_save(tab, then),
             Next::AcceptErrorsOnce => self.tab_mut().accept_errors_once(),
-            Next::SettlePrefab { name, scene, then } => self.settle_prefab(&name, scene, then),
+            Next::SettleFile { path, change, then } => self.settle_file(&path, change, then)?,
+            Next::GiveUp(tab) => self.give_up(tab)?,
+            Next::TakeFound { found, then } => self.take_found(found.take()?, then)?,
+            Next::ChangeProject(transaction) => self.change_project(transaction)?,
             Next::FinishMerge { tab, label, scene } => self.finish_merge(tab, label, scene),
             Next::WriteSettled { file, seen, text, then } => {
                 self.write_settled(&file, &seen, &text, then)?;
             }
             Next::RestoreAll { drafts, folders } => self.restore_all(drafts, folders)?,
             Next::Restore(draft) => self.restore(*draft),
-            Next::RestoreTweaks { tab, edited, tweaked } => {
-                self.restore_tweaks(tab, &edited, &tweaked);
-            }
+            Next::RestoreTweaks { tab, tweaks } => self.restore_tweaks(tab, &tweaks),
             Next::Discard(folders) => self.journal.supersede(folders.take()?),
             Next::GiveUpDesktopDialogs => self.environment.has_native_dialogs = false,
             Next::GiveFileToDialog(path) => self.give_file_to_dialog(&path)?,

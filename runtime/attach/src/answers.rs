@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use foldhash::HashMap;
-use levelsmith_format::edit::FieldPath;
+use levelsmith_format::edit::{Address, Edit, FieldPath};
 use levelsmith_format::level::Level;
 use levelsmith_format::names::{Name, did_you_mean};
 use levelsmith_format::schema::{Kind, SchemaFile, StructInfo};
-use levelsmith_format::value::{EntityId, Fields, Value};
+use levelsmith_format::value::{AssetId, EntityId, Fields, Value};
 use serde::Serialize;
 use serde_json::{Value as Json, json};
 
@@ -23,6 +23,8 @@ const MOST_WATCHES: usize = 64;
 type Answer<T = Json> = Result<T, String>;
 
 struct Assignment {
+    /// With none, it is for the running scene.
+    file: Option<AssetId>,
     path: FieldPath,
     value: Value,
     is_runtime: bool,
@@ -30,15 +32,23 @@ struct Assignment {
 
 impl Assignment {
     fn read(level: &Level, field: &str, ron: impl FnOnce(&Kind) -> String) -> Answer<Self> {
-        let (path, info) = level.describe(&parse(field)?).map_err(text)?;
-        Ok(Self { path, value: info.parse(&ron(&info.kind))?, is_runtime: info.runtime })
+        let Address { file, path } = parse_address(level, field)?;
+        let (path, info) = level.describe(&path).map_err(text)?;
+        Ok(Self { file, path, value: info.parse(&ron(&info.kind))?, is_runtime: info.runtime })
+    }
+
+    /// The edit that it is, if it is for another file.
+    fn edit(&self) -> Option<Edit> {
+        Some(Edit::set(self.path.clone(), &self.value).inside(self.file.as_ref()?))
     }
 }
 
 /// Makes `assignments` in copies of their components, to see whether each finds its place.
 fn rehearse(game: &dyn Attachable, assignments: &[Assignment]) -> Answer<()> {
     let mut components = HashMap::default();
-    for Assignment { path, value, .. } in assignments {
+    let edits: Vec<_> = assignments.iter().filter_map(Assignment::edit).collect();
+    game.level().edited(&edits).map_err(text)?;
+    for Assignment { path, value, .. } in assignments.iter().filter(|it| it.file.is_none()) {
         let mut references = Vec::new();
         value.clone().visit_references(&mut |id| references.push(id.clone()));
         references.iter().try_for_each(|id| find(game, id).map(drop))?;
@@ -123,7 +133,12 @@ impl Answerer<'_, '_> {
             return Err(format!("a client can watch at most {MOST_WATCHES} fields"));
         }
         let level = self.level()?;
-        let spelt = |field: &String| Ok(level.describe(&parse(field)?).map_err(text)?.0);
+        let spelt = |field: &String| match parse_address(&level, field)? {
+            Address { file: Some(file), .. } => {
+                Err(format!("{file} is not running, so it does not change"))
+            }
+            Address { path, .. } => Ok(level.describe(&path).map_err(text)?.0),
+        };
         let paths = fields.iter().map(spelt).collect::<Answer<_>>()?;
         self.control(move |host, me| host.watch(&me, paths))
     }
@@ -136,7 +151,16 @@ impl Answerer<'_, '_> {
             rehearse(game, &assignments)?;
             let level = game.level();
             let mut results = Vec::new();
-            for Assignment { path, value, is_runtime } in assignments {
+            for edit in assignments.iter().filter_map(Assignment::edit) {
+                game.edit(&edit)?;
+            }
+            for Assignment { file, path, value, is_runtime } in assignments {
+                if let Some(file) = file {
+                    let [before, after] = [&level, &game.level()].map(|level| home(level, &file));
+                    host.tweaks.note_edit([&before?, &after?], path, &value, &me);
+                    results.push(value);
+                    continue;
+                }
                 game.assign(&path, value.clone());
                 results.push(game.value(&path).unwrap_or(value.clone()));
                 if !is_runtime {
@@ -206,6 +230,12 @@ fn read_page(game: &dyn Attachable, unread: &mut Vec<EntityId>) -> Vec<(EntityId
 }
 
 fn get(game: &dyn Attachable, field: &str) -> Answer<Value> {
+    let (file, field) = Address::split_file(field);
+    let level = game.level();
+    if let Some(file) = file.filter(|file| level.asset().as_ref() != Some(file)) {
+        let (path, _) = level.describe(&parse(field)?).map_err(text)?;
+        return home(&level, &file)?.value(&path).ok_or_else(|| format!("{file} has no `{path}`"));
+    }
     let path = match (parse(field), parse(&format!("{field}.Any"))) {
         (Ok(path), _) => path,
         (_, Ok(whole)) if whole.fields.is_empty() => {
@@ -234,6 +264,19 @@ fn find(game: &dyn Attachable, id: &str) -> Answer<LiveEntity> {
 
 fn parse(field: &str) -> Answer<FieldPath> {
     field.parse().map_err(text)
+}
+
+/// The running scene's own name counts as none.
+fn parse_address(level: &Level, field: &str) -> Answer<Address> {
+    let Address { file, path } = field.parse().map_err(text)?;
+    Ok(Address { file: file.filter(|file| level.asset().as_ref() != Some(file)), path })
+}
+
+/// Another scene or prefab of the game, at the path where it would be kept.
+fn home(level: &Level, file: &AssetId) -> Answer<Level> {
+    let mut home = level.at(file).map_err(|problems| problems.first().message.clone())?;
+    home.path = level.project.place_for(file.kind, &file.name).unwrap_or(home.path);
+    Ok(home)
 }
 
 fn to_json(value: &impl Serialize) -> Answer {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use levelsmith_format::edit::FieldPath;
+use levelsmith_format::edit::{Edit, FieldPath};
 use levelsmith_format::level::Level;
 use levelsmith_format::names::Name;
 use levelsmith_format::scene::Order;
@@ -26,6 +26,15 @@ pub trait Attachable {
     /// Writes a field or a whole component. The server has checked that the entity has that, and
     /// that the value fits the catalog. A struct may leave out fields, which then stay as they are.
     fn assign(&mut self, path: &FieldPath, value: Value);
+
+    /// Makes `edit`, which is to a prefab or to a scene that is not running, in the game's version
+    /// of its project. No file changes.
+    ///
+    /// # Errors
+    /// The game cannot do that.
+    fn edit(&mut self, _edit: &Edit) -> Result<(), String> {
+        Err("this game takes only fields of the scene that is running".into())
+    }
 
     /// The value that is at `path` now. A watch asks twice a tick, so a game may do better than
     /// to read the whole entity.

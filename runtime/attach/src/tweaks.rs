@@ -59,6 +59,23 @@ impl Tweaks {
             .insert(key, Noted { ron: value.to_string(), owner: owner.clone(), authored, in_file });
     }
 
+    /// For a field of another file than the running scene, where the level itself takes the value.
+    pub fn note_edit(
+        &mut self,
+        [before, after]: [&Level; 2],
+        path: FieldPath,
+        value: &Value,
+        owner: &Owner,
+    ) {
+        self.note(before, path.clone(), value, owner);
+        let file = scene_file(after);
+        for ((_, part), noted) in self.noted.iter_mut().filter(|((scene, _), _)| *scene == file) {
+            if path.holds(part) {
+                noted.authored = after.value(part);
+            }
+        }
+    }
+
     pub fn note_kept(&mut self, tweak: Tweak) {
         let key = tweak.field.parse().map(|path| (tweak.scene, path));
         if let Some(noted) = key.ok().and_then(|key| self.noted.get_mut(&key)) {

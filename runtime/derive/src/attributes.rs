@@ -142,10 +142,14 @@ fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
             let group: LitStr = meta.value()?.parse()?;
             quote!(field.group = #group.into();)
         }
+        "entity_in" => {
+            let scene_field: LitStr = meta.value()?.parse()?;
+            quote!(field.entity_in = #scene_field.into();)
+        }
         "runtime" => quote!(field.runtime = true;),
         _ => {
             return Err(meta.error(
-                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `old_name` or `runtime`",
+                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `entity_in`, `old_name` or `runtime`",
             ));
         }
     })

@@ -3,8 +3,9 @@
 #[cfg(feature = "watch")]
 mod watcher;
 
-pub use levelsmith_format::edit::AssetRename;
-pub use levelsmith_format::project::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings};
+pub use levelsmith_format::project::{
+    Contents, EXPORT_MANIFEST, FileChange, FileChanges, PROJECT_FILE, ProjectPath, ProjectSettings,
+};
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;
 

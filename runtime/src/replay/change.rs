@@ -3,10 +3,11 @@
 use serde::{Deserialize, Serialize};
 
 use super::Effect;
-use crate::scene::{Edit, EntityText, FieldPath, Level};
+use crate::scene::{Address, Edit, EntityText, FieldPath, Level};
 use crate::schema::{EntityId, Field, Value};
 
-/// A change to a running level, in the words of the command line.
+/// A change to a running level, in the words of the command line. A field or an id may start with
+/// the scene or the prefab that it lies in, as in `crypt.scene:`.
 #[derive(Field, Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Change {
     /// `FIELD=VALUE`, in the level.
@@ -39,13 +40,15 @@ impl Default for Change {
 impl Change {
     /// `None` for an edit that files have no words for.
     pub fn of(edit: &Edit) -> Option<Self> {
+        let (file, edit) = edit.split();
+        let field = |path: &FieldPath| Address::join_file(file, path);
         Some(match edit {
-            Edit::Set(path, ron) => Self::Set(format!("{path}={ron}")),
-            Edit::Reset(path) => Self::Reset(path.to_string()),
-            Edit::RemoveComponent(path) => Self::RemoveComponent(path.to_string()),
-            Edit::Remove(id) => Self::Remove(id.to_string()),
+            Edit::Set(path, ron) => Self::Set(format!("{}={ron}", field(path))),
+            Edit::Reset(path) => Self::Reset(field(path)),
+            Edit::RemoveComponent(path) => Self::RemoveComponent(field(path)),
+            Edit::Remove(id) => Self::Remove(Address::join_file(file, id)),
             Edit::Add { id, body, before } => Self::Add {
-                id: id.to_string(),
+                id: Address::join_file(file, id),
                 entity: body.as_str().to_owned(),
                 before: before.as_deref().unwrap_or_default().to_owned(),
             },
@@ -53,7 +56,7 @@ impl Change {
         })
     }
 
-    /// The write of `value` to `path`, in the world alone.
+    /// One that writes a field of the world.
     pub fn write(path: &FieldPath, value: &Value) -> Self {
         Self::Write(format!("{path}={value}"))
     }
@@ -63,37 +66,49 @@ impl Change {
     /// # Errors
     /// It names no field.
     pub fn edit(&self) -> Result<Edit, String> {
+        let (Self::Set(text)
+        | Self::Write(text)
+        | Self::Reset(text)
+        | Self::RemoveComponent(text)
+        | Self::Remove(text)
+        | Self::Add { id: text, .. }) = self;
+        let (file, text) = Address::split_file(text);
         let edit = match self {
-            Self::Set(text) | Self::Write(text) => {
+            Self::Write(_) if file.is_some() => {
+                return Err(
+                    "`Write` changes the world of the running scene, and takes no file".into()
+                );
+            }
+            Self::Set(_) | Self::Write(_) => {
                 FieldPath::split_assignment(text).map(|(path, ron)| Edit::Set(path, ron.to_owned()))
             }
-            Self::Reset(path) => path.parse().map(Edit::Reset),
-            Self::RemoveComponent(path) => path.parse().map(Edit::RemoveComponent),
-            Self::Remove(id) => Ok(Edit::Remove(EntityId::new(id))),
-            Self::Add { id, entity, before } => Ok(Edit::Add {
-                id: EntityId::new(id),
+            Self::Reset(_) => text.parse().map(Edit::Reset),
+            Self::RemoveComponent(_) => text.parse().map(Edit::RemoveComponent),
+            Self::Remove(_) => Ok(Edit::Remove(EntityId::new(text))),
+            Self::Add { entity, before, .. } => Ok(Edit::Add {
+                id: EntityId::new(text),
                 body: EntityText::from_ron(entity).map_err(|error| error.to_string())?,
                 before: (!before.is_empty()).then(|| EntityId::new(before)),
             }),
         };
-        edit.map_err(|error| error.to_string())
+        Ok(file.iter().fold(edit.map_err(|error| error.to_string())?, Edit::inside))
+    }
+
+    /// `level` with this change.
+    ///
+    /// # Errors
+    /// It does not fit the level.
+    pub fn made_to(&self, level: &Level) -> Result<Level, String> {
+        level.edited_strictly(&[self.edit()?]).map_err(|error| error.to_string())
     }
 
     /// What it does to a game of `level`.
     pub(super) fn effect(&self, level: &Level) -> Result<Effect, String> {
-        let edit = self.edit()?;
-        match (self, &edit) {
-            (Self::Write(_), Edit::Set(path, ron)) => {
-                let (path, mut info) = level.describe(path).map_err(|error| error.to_string())?;
-                info.runtime = false;
-                return Ok(Effect::Write(path, info.parse(ron)?));
-            }
-            // A field that the schema lacks is a typing mistake, unless the file has it already.
-            (_, Edit::Set(path, _)) if level.written(path).is_none() => {
-                level.describe(path).map_err(|error| error.to_string())?;
-            }
-            _ => {}
-        }
-        level.edited([&edit]).map(Effect::Level).map_err(|error| error.to_string())
+        let (Self::Write(_), Edit::Set(path, ron)) = (self, self.edit()?) else {
+            return self.made_to(level).map(Effect::Level);
+        };
+        let (path, mut info) = level.describe(&path).map_err(|error| error.to_string())?;
+        info.runtime = false;
+        Ok(Effect::Write(path, info.parse(&ron)?))
     }
 }

@@ -136,10 +136,6 @@ impl Recording {
         Ok((recording, Problems::refuse_errors(problems)?))
     }
 
-    pub(crate) fn schema() -> StructInfo {
-        file_schema()
-    }
-
     /// Its run of `level`.
     ///
     /// # Errors

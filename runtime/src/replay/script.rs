@@ -91,6 +91,15 @@ impl Script {
         Ok(script)
     }
 
+    /// The same inputs on `level`, with none of the changes. Where the world was written to before
+    /// the first tick, as to start from another place, it is again.
+    #[must_use]
+    pub fn replayed_on(&self, level: Level) -> Self {
+        let opening = self.journal[..self.count_through(0)].iter();
+        let writes = opening.filter(|entry| entry.effect.level().is_none()).cloned();
+        Self { level, inputs: self.inputs.clone(), journal: Arc::new(writes.collect()) }
+    }
+
     /// Runs `game`, which must be this script's, until it has run `last`.
     pub fn play(&self, game: &mut Game, last: u64, mut after_tick: impl FnMut(&Game)) {
         while game.world().tick() < last {
@@ -153,7 +162,7 @@ impl Script {
     pub(super) fn forget_writes(&mut self, after: u64, edits: &[Edit]) {
         let is_set = |written: &FieldPath| {
             edits.iter().any(|edit| {
-                matches!(edit, Edit::Set(path, _) | Edit::Reset(path)
+                matches!(edit.split().1, Edit::Set(path, _) | Edit::Reset(path)
                     if (&path.entity, &path.component) == (&written.entity, &written.component)
                         && path.fields.iter().zip(&written.fields).all(|(a, b)| a == b))
             })

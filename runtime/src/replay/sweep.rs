@@ -7,7 +7,7 @@ use super::Script;
 use crate::limits::MAX_SWEEP_RUNS;
 use crate::parallel;
 use crate::problem::Problems;
-use crate::scene::{Edit, FieldPath, Level};
+use crate::scene::{Address, Edit, Level};
 use crate::schema::{Fields, Value};
 use crate::sim::Game;
 use crate::syntax::Tree;
@@ -17,7 +17,7 @@ use crate::syntax::Tree;
 pub struct Axis {
     /// The field as the user wrote it.
     pub name: String,
-    path: FieldPath,
+    field: Address,
     /// Each with its RON.
     values: Vec<(String, Value)>,
 }
@@ -29,8 +29,10 @@ impl Axis {
     /// There is no such field, or it does not take one of the values.
     pub fn new(level: &Level, name: &str, list: &str) -> Result<Self, String> {
         let refuse = |cause: &dyn std::fmt::Display| format!("cannot vary {name}: {cause}");
-        let path = name.parse::<FieldPath>().map_err(|error| error.to_string())?;
+        let Address { file, path } = name.parse().map_err(|error| refuse(&error))?;
         let (path, info) = level.describe(&path).map_err(|error| refuse(&error))?;
+        let field =
+            Address { file: file.filter(|file| level.asset().as_ref() != Some(file)), path };
         let list = format!("[{list}\n]");
         let tree = Tree::parse(&list).map_err(|error| {
             let is_at_end = error.offset + 1 >= list.len();
@@ -42,9 +44,7 @@ impl Axis {
         })?;
         let values = tree.root().items().map(|item| {
             let ron = item.text().to_owned();
-            level
-                .edited([&Edit::Set(path.clone(), ron.clone())])
-                .map_err(|error| refuse(&error))?;
+            level.edited([&field.set(&ron)]).map_err(|error| refuse(&error))?;
             let value = info.parse(&ron).map_err(|cause| refuse(&cause))?;
             Ok((ron, value))
         });
@@ -52,7 +52,7 @@ impl Axis {
         if values.is_empty() {
             return Err(refuse(&"no values are given"));
         }
-        Ok(Self { name: name.to_owned(), path, values })
+        Ok(Self { name: name.to_owned(), field, values })
     }
 }
 
@@ -102,7 +102,7 @@ impl Sweep {
     /// A field is varied twice, or there would be too many runs.
     pub fn new(script: Script, ticks: u64, axes: Vec<Axis>) -> Result<Self, String> {
         for (index, axis) in axes.iter().enumerate() {
-            if axes[..index].iter().any(|earlier| earlier.path == axis.path) {
+            if axes[..index].iter().any(|earlier| earlier.field == axis.field) {
                 return Err(format!("{} is varied twice", axis.name));
             }
         }
@@ -134,8 +134,7 @@ impl Sweep {
 
     /// What sets the run `index` apart.
     pub fn edits(&self, index: usize) -> Vec<Edit> {
-        let edit =
-            |(axis, (ron, _)): (&Axis, &(String, _))| Edit::Set(axis.path.clone(), ron.clone());
+        let edit = |(axis, (ron, _)): (&Axis, &(String, _))| axis.field.set(ron);
         self.axes.iter().zip(self.point(index)).map(edit).collect()
     }
 

@@ -6,7 +6,7 @@ use levelsmith_attach::{Attachable, Event, LiveEntity, Server};
 use levelsmith_format::level::Level;
 
 use super::{Game, Identity};
-use crate::scene::FieldPath;
+use crate::scene::{Edit, FieldPath};
 use crate::schema::{ComponentInfo, EntityId, Name, Value};
 
 /// A game's server, if it has one. A clone has none, since snapshots are not what clients watch.
@@ -74,6 +74,12 @@ impl Attachable for Game {
 
     fn assign(&mut self, path: &FieldPath, value: Value) {
         Game::assign(self, path, value);
+    }
+
+    fn edit(&mut self, edit: &Edit) -> Result<(), String> {
+        let level = Game::level(self).edited([edit]).map_err(|error| error.to_string())?;
+        self.update_project(level.project);
+        Ok(())
     }
 
     fn value(&self, path: &FieldPath) -> Option<Value> {

@@ -11,6 +11,7 @@ use crate::basics::Input;
 use crate::crash::{Crash, contain};
 use crate::files::is_same_file;
 use crate::problem::{Problem, Problems};
+use crate::project::Project;
 use crate::scene::{FieldPath, Level};
 use crate::schema::{AssetKind, Value};
 
@@ -23,8 +24,8 @@ pub struct Game {
     level: Level,
     world: World,
     pub(crate) link: Attachment,
-    /// The levels that it has left or was handed. Entering a scene prefers these to their files.
-    others: Vec<Level>,
+    /// The last version of each level that it was handed. These count in place of their files.
+    handed: Vec<Level>,
     /// What plug-ins [keep](Self::keep), one of each type.
     kept: Vec<Arc<dyn Any + Send + Sync>>,
     /// Whether a system's panic stops the game alone, and not the thread.
@@ -54,9 +55,9 @@ impl Game {
     fn of(world: World, level: Level) -> Self {
         Self {
             world,
+            handed: vec![level.clone()],
             level,
             link: Attachment::default(),
-            others: Vec::new(),
             kept: Vec::new(),
             is_guarded: false,
             crash: None,
@@ -141,12 +142,20 @@ impl Game {
     /// game keeps its positions, health and cooldowns.
     ///
     /// Levels are told apart by their paths. One that is not running is kept for when the game enters
-    /// it, and only its project's prefabs and textures act at once. The running level's text
-    /// under a new path is that level, saved elsewhere.
+    /// it. Its project acts at once, with its prefabs, its textures and its version of the running
+    /// scene. The running level's text under a new path is that level, saved elsewhere.
     pub fn update(&mut self, mut level: Level) {
-        if !is_same_file(&level.path, &self.level.path) && level.scene != self.level.scene {
-            let running = Level { project: level.project.clone(), ..self.level.clone() };
-            self.remember(std::mem::replace(&mut level, running));
+        let earlier = self.handed.iter().position(|it| is_same_file(&it.path, &level.path));
+        let is_running = is_same_file(&level.path, &self.level.path)
+            || earlier.is_none() && level.scene == self.level.scene;
+        match earlier {
+            Some(index) => self.handed[index] = level.clone(),
+            None => self.handed.push(level.clone()),
+        }
+        if !is_running {
+            let running = Level { project: level.project, ..self.level.clone() };
+            // If its file has gone or is broken, it goes on as it was.
+            level = self.level_in(&running.project, &running.path).unwrap_or(running);
         }
         let old = std::mem::replace(&mut self.level, level.clone());
         // Before the first tick only posing can have panicked, and the edit may be the cure.
@@ -156,7 +165,25 @@ impl Game {
             if was_unposed {
                 game.world.pose();
             }
+            if game.world.tick() > 0 {
+                game.follow_origins();
+            }
         });
+    }
+
+    /// Takes over another version of its project, whose unsaved scenes count from now on.
+    #[cfg(feature = "attach")]
+    pub(super) fn update_project(&mut self, project: Arc<Project>) {
+        let changed = project.unsaved().since(self.level.project.unsaved());
+        self.handed.retain(|level| level.file().is_none_or(|file| changed.get(&file).is_none()));
+        self.update(Level { project, ..self.level.clone() });
+    }
+
+    /// Notes that the running level's file is at `path` now.
+    pub fn set_path(&mut self, path: &Path) {
+        self.handed.retain(|level| level.path != self.level.path && level.path != path);
+        self.level.path = path.to_owned();
+        self.handed.push(self.level.clone());
     }
 
     /// Becomes `snapshot`. Tools that are attached stay so.
@@ -164,9 +191,21 @@ impl Game {
         *self = Self { link: std::mem::take(&mut self.link), ..snapshot };
     }
 
-    fn remember(&mut self, level: Level) {
-        self.others.retain(|other| !is_same_file(&other.path, &level.path));
-        self.others.push(level);
+    /// The scene at `path`, as the game would enter it.
+    pub(super) fn level_at(&self, path: &Path) -> Option<Level> {
+        self.level_in(&self.level.project, path)
+    }
+
+    fn level_in(&self, project: &Arc<Project>, path: &Path) -> Option<Level> {
+        self.handed_in(project, path).or_else(|| {
+            let asset = project.path_in(path)?.asset()?;
+            project.level(asset.kind, &asset.name).ok()
+        })
+    }
+
+    fn handed_in(&self, project: &Arc<Project>, path: &Path) -> Option<Level> {
+        let handed = self.handed.iter().find(|level| is_same_file(&level.path, path))?;
+        Some(Level { project: project.clone(), ..handed.clone() })
     }
 
     /// Goes on in the scene called `scene`, freshly spawned, and gives the world that it has left.
@@ -175,8 +214,7 @@ impl Game {
     /// There is no such scene, or it has errors. The game stays where it is.
     pub fn enter(&mut self, scene: &str) -> Result<World, Problems> {
         let (level, world) = self.destination(scene)?;
-        let left = std::mem::replace(&mut self.level, level);
-        self.remember(left);
+        self.level = level;
         Ok(self.begin(world))
     }
 
@@ -201,10 +239,7 @@ impl Game {
     fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
         let project = &self.level.project;
         let file = project.file(AssetKind::Scene, name);
-        let is_named =
-            |level: &&Level| file.as_ref().is_some_and(|it| is_same_file(it, &level.path));
-        if let Some(known) = std::iter::once(&self.level).chain(&self.others).find(is_named) {
-            let level = Level { project: project.clone(), ..known.clone() };
+        if let Some(level) = file.and_then(|file| self.handed_in(project, &file)) {
             return Ok((level.clone(), level.spawn()));
         }
         let level = project.level(AssetKind::Scene, name)?;

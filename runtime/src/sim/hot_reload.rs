@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Game;
 use crate::problem::Problems;
-use crate::project::Watcher;
+use crate::project::{FileChange, ProjectPath, Watcher};
 use crate::scene::{Level, Scene};
 
 /// Watches a game's scene, prefabs and textures, and carries their changes into it.
@@ -51,12 +51,19 @@ impl HotReload {
 
 /// The level as its files have it now, if that is different.
 fn reload(old: &Level) -> Result<Option<Level>, Box<Refused>> {
-    let scene = Scene::read(&old.path).map_err(|problems| Refused { problems, level: None })?;
-    let mut level = old.with_scene(scene.following(&old.scene));
-    match old.project.refreshed() {
-        Some(project) => level.project = Arc::new(project),
-        None if level.scene == old.scene => return Ok(None),
-        None => {}
+    // What a tool has changed in the game alone holds until that file changes.
+    let is_stored = |(path, change): &(&ProjectPath, &FileChange)| {
+        old.project.stored(path).is_ok_and(|stored| stored == change.before)
+    };
+    let held = old.project.unsaved().iter().filter(is_stored);
+    let mut level = old.with_unsaved(held.map(|(path, it)| (path.clone(), it.clone())).collect());
+    if old.file().is_none_or(|own| level.project.unsaved().get(&own).is_none()) {
+        let scene = Scene::read(&old.path).map_err(|problems| Refused { problems, level: None })?;
+        level.scene = scene.following(&old.scene);
+    }
+    level.project = level.project.refreshed().map_or(level.project, Arc::new);
+    if level.is_same(old) {
+        return Ok(None);
     }
     match Problems::refuse_errors(level.check()) {
         Ok(_) => Ok(Some(level)),

@@ -8,6 +8,7 @@ mod game;
 mod hot_reload;
 mod inputs;
 mod metrics;
+mod origins;
 
 pub use game::Game;
 pub use hecs::Entity;
@@ -18,8 +19,9 @@ pub use inputs::Inputs;
 pub use metrics::{Headline, MetricInfo};
 
 pub use crate::world::{
-    Action, Among, Changes, Clock, Derived, Edition, Event, Figure, Guide, GuideKind, Identity,
-    Link, LinkKind, PadButton, Remark, System, TICK_SECONDS, TICKS_PER_SECOND, World, ticks_in,
+    Action, Among, Changes, Clock, Derived, Edition, Event, Figure, Guide, GuideKind, Home,
+    Identity, Link, LinkKind, Origin, PadButton, Remark, System, TICK_SECONDS, TICKS_PER_SECOND,
+    World, ticks_in,
 };
 
 #[cfg(feature = "attach")]

@@ -162,8 +162,8 @@ impl NameCheck<'_> {
 
 fn asset_fault(project: &Project, kind: AssetKind, name: &str) -> Option<Fault> {
     let severity = if kind == AssetKind::Prefab { Severity::Error } else { Severity::Warning };
-    if project.bytes(kind, name).is_none() {
-        let meant = nearest(name, project.names(kind));
+    if !project.has(kind, name) {
+        let meant = project.likely_meant(kind, name);
         return Some(Fault { severity, message: project.missing(kind, name), meant });
     }
     let message = match kind {

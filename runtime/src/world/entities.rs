@@ -28,6 +28,7 @@ pub struct Identity {
     pub id: EntityId,
     /// Its position in scene order.
     pub order: Order,
+    pub(crate) origin: Option<Arc<super::Origin>>,
 }
 
 /// Entities with typed components, and all other state of a game. A clone is a full snapshot.

@@ -5,15 +5,17 @@ use std::path::Path;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use levelsmith_format::edit::{Edit, EditError, EntityText, FieldPath};
+use levelsmith_format::edit::{Address, Edit, EditError, EntityText, FieldPath};
 #[cfg(feature = "fs")]
 use levelsmith_format::files;
-use levelsmith_format::level::Level as LevelData;
 #[cfg(feature = "fs")]
+use levelsmith_format::level::Arrival;
+use levelsmith_format::level::Level as LevelData;
 use levelsmith_format::problem::Problems;
+use levelsmith_format::project::{FileChanges, ProjectPath};
 use levelsmith_format::scene::{Blueprint, Scene};
 use levelsmith_format::schema::FieldInfo;
-use levelsmith_format::value::{AssetKind, EntityId, Value};
+use levelsmith_format::value::{AssetId, AssetKind, EntityId, Value};
 
 use super::{Project, Registry};
 
@@ -68,9 +70,9 @@ impl Level {
         Self { scene, ..self.clone() }
     }
 
-    /// Whether both have one text, one path and the very same project.
+    /// Whether both have one text, one path and the same version of one project.
     pub fn is_same(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.project, &other.project)
+        (Arc::ptr_eq(&self.project, &other.project) || self.project.is_same(&other.project))
             && self.path == other.path
             && self.scene == other.scene
     }
@@ -148,6 +150,70 @@ impl Level {
     /// One of them names no entity, needs an id that is taken, or sets a value that the schema
     /// refuses. Components and fields that the schema lacks take any RON.
     pub fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Self, EditError> {
-        self.data().edited(edits).map(|edited| self.with_scene(edited.scene))
+        let edited = self.data().edited(edits)?;
+        let mut level = self.with_scene(edited.scene);
+        if !Arc::ptr_eq(&edited.project, self.project.data()) {
+            level.project = Arc::new(self.project.with_data(edited.project));
+        }
+        Ok(level)
+    }
+
+    /// Like [`edited`](Self::edited), for edits that were typed. A field that the schema lacks is
+    /// taken for a slip, unless the file has it already.
+    ///
+    /// # Errors
+    /// One of them is refused.
+    pub fn edited_strictly(&self, edits: &[Edit]) -> Result<Self, EditError> {
+        for edit in edits {
+            if let (file, Edit::Set(path, _)) = edit.split() {
+                let home = file.map_or_else(|| Ok(self.clone()), |file| self.at(file));
+                if home.is_ok_and(|home| home.written(path).is_none()) {
+                    self.describe(path)?;
+                }
+            }
+        }
+        self.edited(edits)
+    }
+
+    /// This level in the version of its project that has `changes` unsaved.
+    #[must_use]
+    pub fn with_unsaved(&self, changes: FileChanges) -> Self {
+        if *self.project.unsaved() == changes {
+            return self.clone();
+        }
+        let project = self.project.with_data(self.project.with_unsaved(changes));
+        Self { project: Arc::new(project), ..self.clone() }
+    }
+
+    /// The place of its file, if that is a scene or a prefab of its project.
+    pub fn file(&self) -> Option<ProjectPath> {
+        self.data().file()
+    }
+
+    /// What other files call it.
+    pub fn asset(&self) -> Option<AssetId> {
+        self.data().asset()
+    }
+
+    /// The scene or the prefab `asset` of its project, which may be itself.
+    ///
+    /// # Errors
+    /// It is missing, or is not a scene.
+    pub fn at(&self, asset: &AssetId) -> Result<Self, Problems> {
+        let other = self.data().at(asset)?;
+        Ok(Self::new(other.path, other.scene, self.project.clone()))
+    }
+
+    /// The level that `address` lies in.
+    ///
+    /// # Errors
+    /// It names a file that is missing, or is not a scene.
+    pub fn home_of(&self, address: &Address) -> Result<Self, Problems> {
+        address.file.as_ref().map_or_else(|| Ok(self.clone()), |file| self.at(file))
+    }
+
+    /// Its references to entities of other scenes, those that its prefabs give included.
+    pub fn arrivals(&self) -> Vec<Arrival> {
+        self.data().arrivals()
     }
 }

@@ -59,9 +59,11 @@ impl Level {
 
     /// Every error and warning: in the file, in its prefabs, and from the registry's checks.
     pub fn check(&self) -> Vec<Problem> {
+        let broken = self.project.broken_textures();
         let problems = self.spawn_checked().1;
         // Spawning reads only the headers of textures. It does report what is known of their pixels.
-        if self.project.verify_textures() { problems } else { self.spawn_checked().1 }
+        self.project.verify_textures();
+        if self.project.broken_textures() == broken { problems } else { self.spawn_checked().1 }
     }
 
     /// The errors that it has and `earlier` has not.

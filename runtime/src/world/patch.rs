@@ -64,9 +64,7 @@ impl World {
             match (before.remove(&after.id), self.entity(&after.id)) {
                 (Some(before), _) if before == after => {}
                 (Some(before), Some(entity)) if self.tick() > 0 => {
-                    self.touch(entity);
-                    self.patch_entity(entity, &before, &after);
-                    self.touch(entity);
+                    self.take_edit(entity, &before, &after);
                     leaders.push(after.id);
                 }
                 (Some(_), None) if self.tick() > 0 => {}
@@ -111,6 +109,13 @@ impl World {
         changes.is_rearranged |= before != arrangement(self);
     }
 
+    /// Writes to a live entity what differs between two versions of it.
+    pub(crate) fn take_edit(&mut self, entity: Entity, before: &Blueprint, after: &Blueprint) {
+        self.touch(entity);
+        self.patch_entity(entity, before, after);
+        self.touch(entity);
+    }
+
     fn patch_entity(&mut self, entity: Entity, before: &Blueprint, after: &Blueprint) {
         let project = self.project.clone();
         let registry = project.registry();
@@ -133,7 +138,11 @@ impl World {
         {
             registry[*component].storage.build(fields, &mut added);
         }
-        added.add(Identity { id: after.id.clone(), order: after.order });
+        added.add(Identity {
+            id: after.id.clone(),
+            order: after.order,
+            origin: self.origin(entity),
+        });
         _ = self.ecs.insert(entity, added.build());
         self.prepare(entity, after);
     }
@@ -159,7 +168,7 @@ impl World {
         assigned.is_some()
     }
 
-    fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         self.derived.retain(|_, _| false);
         self.pose();
     }

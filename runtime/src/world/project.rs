@@ -2,16 +2,15 @@
 
 #[cfg(feature = "fs")]
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use levelsmith_format::files::Files;
 #[cfg(feature = "fs")]
 use levelsmith_format::files::Folder;
 use levelsmith_format::names::Name;
 use levelsmith_format::problem::Problems;
-use levelsmith_format::project::Cache;
 use levelsmith_format::project::Project as ProjectData;
-use levelsmith_format::scene::Scene;
+use levelsmith_format::project::{Cache, ProjectPath};
 use levelsmith_format::tiles::Tileset;
 use levelsmith_format::value::AssetKind;
 
@@ -28,12 +27,20 @@ pub struct Project {
     registry: Arc<Registry>,
     textures: Cache<Name, Result<Arc<Png>, String>>,
     texture_budget: TextureBudget,
+    pixels: Arc<Mutex<PixelCheck>>,
     /// Why each sound that was tried cannot be played, if it cannot.
     sound_faults: Cache<Name, Option<String>>,
     /// How many columns fitted in the sheet of each tileset that states none, when it was first
     /// read. Its tiles keep those numbers while the sheet changes.
     first_columns: Cache<Name, u32>,
     tilesets: Cache<Name, Result<Arc<Atlas>, Problems>>,
+}
+
+/// Keeps the check of a project of many scenes from going through all textures for each.
+#[derive(Default)]
+struct PixelCheck {
+    waiting: Vec<std::sync::Weak<Png>>,
+    broken: usize,
 }
 
 impl std::ops::Deref for Project {
@@ -70,7 +77,12 @@ impl Project {
     fn around(data: ProjectData, registry: Arc<Registry>) -> Self {
         #[cfg(feature = "assets")]
         let data = data.with_shelves(Arc::new(crate::media::BuiltInAssets));
+        Self::with_nothing_decoded(data, registry)
+    }
+
+    fn with_nothing_decoded(data: ProjectData, registry: Arc<Registry>) -> Self {
         Self {
+            pixels: Arc::default(),
             registry: registry.with_catalog(data.catalog()),
             data: Arc::new(data),
             textures: Cache::default(),
@@ -110,7 +122,9 @@ impl Project {
         self.textures.get_or_insert(Name::new(name), || {
             let bytes = self.bytes(AssetKind::Texture, name);
             let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Texture, name))?;
-            Png::open(name, bytes, self.texture_budget.clone()).map(Arc::new)
+            let png = Arc::new(Png::open(name, bytes, self.texture_budget.clone())?);
+            self.pixel_check().waiting.push(Arc::downgrade(&png));
+            Ok(png)
         })
     }
 
@@ -123,9 +137,27 @@ impl Project {
         self.textures.entries().into_iter().flat_map(|(_, png)| png)
     }
 
-    /// Reads the pixels of each texture that was asked for, and says whether all are sound.
-    pub(crate) fn verify_textures(&self) -> bool {
-        self.opened_pngs().filter(|png| !png.verify()).count() == 0
+    fn pixel_check(&self) -> std::sync::MutexGuard<'_, PixelCheck> {
+        self.pixels.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// How many textures are known to have broken pixels.
+    pub(crate) fn broken_textures(&self) -> usize {
+        self.pixel_check().broken
+    }
+
+    /// Reads the pixels of each texture that was asked for since the last call.
+    pub(crate) fn verify_textures(&self) {
+        loop {
+            // A texture leaves the list only once it is read, since another thread may be asking too.
+            let Some(next) = self.pixel_check().waiting.last().cloned() else { return };
+            let is_broken = next.upgrade().is_some_and(|png| !png.verify());
+            let mut check = self.pixel_check();
+            check.broken += usize::from(is_broken);
+            if let Some(index) = check.waiting.iter().rposition(|it| it.ptr_eq(&next)) {
+                check.waiting.swap_remove(index);
+            }
+        }
     }
 
     /// Why a texture was not drawn, if the decoded ones left no room for it.
@@ -169,8 +201,7 @@ impl Project {
     /// # Errors
     /// It is missing, or is not a scene.
     pub fn level(self: &Arc<Self>, kind: AssetKind, name: &str) -> Result<Level, Problems> {
-        let (path, text) = self.text(kind, name)?;
-        let scene = Scene::parse(text, &path)?;
+        let (path, scene) = self.scene(kind, name)?;
         Ok(Level::new(path, scene, self.clone()))
     }
 
@@ -184,19 +215,27 @@ impl Project {
         self.data.refreshed_unless(is_broken).map(|data| self.with_data(data))
     }
 
-    /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
+    /// The project with `paths` read again, whether or not it had noticed a change.
     #[must_use]
-    pub fn pinning(&self, kind: AssetKind, name: &str, bytes: Option<Arc<[u8]>>) -> Self {
-        self.with_data(self.data.pinning(kind, name, bytes))
+    pub fn rereading<'a>(&self, paths: impl IntoIterator<Item = &'a ProjectPath>) -> Self {
+        self.with_data(self.data.rereading(paths))
+    }
+
+    /// The same version, with nothing read yet. What it reads, this one neither keeps nor watches.
+    #[must_use]
+    pub fn detached(&self) -> Self {
+        Self::with_nothing_decoded(self.data.detached(), self.registry.clone())
     }
 
     /// The project with `data`, a later version of its own. What was decoded from files that are
     /// still the same is kept.
     #[must_use]
-    pub fn with_data(&self, data: ProjectData) -> Self {
+    pub fn with_data(&self, data: impl Into<Arc<ProjectData>>) -> Self {
+        let data = data.into();
         let project = Self {
+            pixels: self.pixels.clone(),
             registry: self.registry.clone().with_catalog(data.catalog()),
-            data: Arc::new(data),
+            data,
             textures: self.textures.clone(),
             texture_budget: self.texture_budget.clone(),
             sound_faults: self.sound_faults.clone(),

@@ -1,10 +1,12 @@
 //! Adds entities to a world, and removes them.
 
+use std::sync::Arc;
+
 use hecs::{DynamicBundle, Entity};
 use levelsmith_format::scene::{Blueprint, Order};
 use levelsmith_format::value::{EntityId, PrefabName};
 
-use super::{Identity, World};
+use super::{Home, Identity, Origin, World};
 
 impl World {
     /// Adds an entity with the id `stem#N`. Components that the registry lacks are not in snapshots.
@@ -32,10 +34,14 @@ impl World {
     /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
     pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
         let prefab = self.project.prefab(name)?;
-        let Identity { id, order } = self.next_identity(name);
+        let Identity { id, order, .. } = self.next_identity(name);
         let mut parts = prefab.instantiate(&id, order);
         parts.first_mut()?.prefab = Some(name.clone());
-        parts.iter().for_each(|part| _ = self.spawn_blueprint(part));
+        for authored in parts {
+            let entity = self.spawn_blueprint(&authored);
+            let home = Home::Prefab { name: name.clone(), instance: id.clone() };
+            self.set_origin(entity, Arc::new(Origin { home, authored }));
+        }
         self.entity(&id)
     }
 
@@ -44,7 +50,8 @@ impl World {
         for (component, fields) in &blueprint.components {
             self.project.registry()[*component].storage.build(fields, &mut self.builder);
         }
-        let entity = self.add(Identity { id: blueprint.id.clone(), order: blueprint.order });
+        let entity =
+            self.add(Identity { id: blueprint.id.clone(), order: blueprint.order, origin: None });
         self.prepare(entity, blueprint);
         entity
     }
@@ -66,7 +73,7 @@ impl World {
             self.counters.spawned += 1;
             let id = EntityId::new(smol_str::format_smolstr!("{stem}#{}", self.counters.spawned));
             if self.entity(&id).is_none() {
-                return Identity { id, order: Order::spawned(self.counters.spawned) };
+                return Identity { id, order: Order::spawned(self.counters.spawned), origin: None };
             }
         }
     }

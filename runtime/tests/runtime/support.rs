@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use levelsmith_runtime::project::Project;
+use levelsmith_runtime::project::{Contents, FileChange, FileChanges, ProjectPath};
 use levelsmith_runtime::scene::{Edit, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
@@ -32,4 +33,12 @@ pub fn set(field: &str, ron: &str) -> Edit {
 /// The live value of `field`, as RON.
 pub fn live(game: &Game, field: &str) -> String {
     game.world().value(&path(field)).map_or("absent".to_owned(), |value| value.to_string())
+}
+
+/// `level` in a project whose file at `path` says `text`.
+pub fn with_file(level: &Level, path: &str, text: &str) -> Level {
+    let path = ProjectPath::from_relative(path.as_ref()).unwrap();
+    let after = Some(Contents::of(&path, text.as_bytes().into()));
+    let change = FileChange { before: None, after };
+    level.with_unsaved(FileChanges::from_iter([(path, change)]))
 }

@@ -1,17 +1,14 @@
 //! What tiles and layers look like, and what they stop.
 
-use std::sync::Arc;
-
 use levelsmith_runtime::render::{
     Node, NodeId, NodeSet, RenderSystem, RenderingBackend, SoftwareBackend,
 };
 use levelsmith_runtime::scene::Edit;
-use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::tiles::{Cell, Flip, Tile, TileLayer};
 use levelsmith_runtime::{Rect, Vec2, tiles};
 
-use crate::support::{game, set};
+use crate::support::{game, set, with_file};
 
 fn layer(extra: &str, cells: &str) -> String {
     format!(
@@ -21,10 +18,7 @@ fn layer(extra: &str, cells: &str) -> String {
 
 fn with_tileset(game: &Game, fields: &str) -> Game {
     let text = format!("Tileset(version: 1, texture: \"dungeon_tiles\", {fields})");
-    let mut level = game.level().clone();
-    let bytes = Some(text.as_bytes().into());
-    level.project = Arc::new(level.project.pinning(AssetKind::Tileset, "dungeon", bytes));
-    Game::new(level)
+    Game::new(with_file(game.level(), "tilesets/dungeon.tileset.ron", &text))
 }
 
 fn pixel(game: &Game, x: f32, y: f32) -> [u8; 4] {

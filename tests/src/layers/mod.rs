@@ -41,9 +41,9 @@ const MODULES: &[(&str, &[&str], &str)] = &[
         "runtime",
         &[],
         "cells crash limits media world schema scene project tiles basics sim imported render \
-         replay renaming attach gameplay registries",
+         replay attach gameplay registries",
     ),
-    ("editor/model", &[], "paths stored writing output painting document library recovery"),
+    ("editor/model", &[], "paths stored writing output painting tuning uses document library recovery"),
     (
         "editor/maps",
         &[],

@@ -1,6 +1,7 @@
 //! Copy and paste. A copy is the text of a scene, so it pastes into any window or text editor.
 
 use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
@@ -27,6 +28,22 @@ pub fn copy<'a>(
     let edits: Vec<_> =
         level.scene.ids().filter(|id| copied.contains(*id)).filter_map(add).collect();
     Ok(level.with_scene(Scene::new("Copied entities")).edited(&edits)?.scene)
+}
+
+/// What comes before the project's folder in the last line of a copy.
+const SOURCE: &str = "// Copied from the project ";
+
+/// The text of `copy` for the clipboard. It names the project of `level`, so that another window
+/// can bring what the entities need.
+pub fn text(copy: &Scene, level: &Level) -> String {
+    let root = level.project.root().and_then(|root| Path::new(".").join(root).canonicalize().ok());
+    let root = root.and_then(|root| ron::to_string(&root).ok());
+    copy.text() + &root.map(|root| format!("{SOURCE}{root}\n")).unwrap_or_default()
+}
+
+/// The folder of the project that [`text`] has named.
+pub fn source(text: &str) -> Option<PathBuf> {
+    ron::from_str(text.trim_end().lines().next_back()?.strip_prefix(SOURCE)?).ok()
 }
 
 /// Where pasted entities go.

@@ -1,61 +1,59 @@
-//! Undo and redo, without a limit. Versions share what they have in common, so a step costs about
-//! as much as the text that it changed.
+//! Undo and redo, without a limit. A step shares with its neighbours what they have in common, so
+//! it costs about as much as the text that it changed.
 
-/// The versions of a `T` before and after the current one.
+use std::sync::Arc;
+
+use levelsmith_runtime::scene::Level;
+
+use super::Change;
+use crate::uses::Renaming;
+
+/// A change that was made, and the renames that other documents have made since.
 #[derive(Clone)]
-pub struct History<T> {
-    past: Vec<Step<T>>,
-    future: Vec<Step<T>>,
-    /// The step of the gesture under way. Redo stays possible until that is finished.
-    gesture: Option<Step<T>>,
+pub(super) struct Step {
+    pub label: String,
+    pub change: Change,
+    renamings: Vec<Arc<Renaming>>,
 }
 
-#[derive(Clone)]
-struct Step<T> {
-    label: String,
-    /// The version on the far side of the step.
-    version: T,
-}
+impl Step {
+    pub fn new(label: &str, change: Change) -> Self {
+        Self { label: label.to_owned(), change, renamings: Vec::new() }
+    }
 
-impl<T> Default for History<T> {
-    fn default() -> Self {
-        Self { past: Vec::new(), future: Vec::new(), gesture: None }
+    /// Following reads whole files, so it waits until the step is taken back.
+    pub fn note(&mut self, renaming: &Arc<Renaming>) {
+        self.renamings.push(renaming.clone());
+    }
+
+    /// The change that takes it back, in the names that hold now.
+    pub fn way_back(&self, level: &Level) -> Change {
+        let follow = |change: Change, renaming: &Arc<Renaming>| change.following(renaming, level);
+        self.renamings.iter().fold(self.change.reversed(), follow)
     }
 }
 
-impl<T: PartialEq> History<T> {
-    /// Notes a change away from `before`. It joins the gesture under way if that has its label.
-    pub fn record(&mut self, label: &str, before: T) {
-        if self.gesture.as_ref().is_none_or(|step| step.label != label) {
-            self.end_gesture(&before);
-            self.gesture = Some(Step { label: label.to_owned(), version: before });
-        }
-    }
+/// The steps that can be undone and redone.
+#[derive(Clone, Default)]
+pub struct History {
+    pub(super) past: Vec<Step>,
+    /// Each is the undoing of a step, so redo takes it back in turn.
+    pub(super) future: Vec<Step>,
+    /// Redo stays possible until it is finished.
+    pub(super) gesture: Option<Gesture>,
+}
 
+/// The edits that are being made, and that will be one step.
+#[derive(Clone)]
+pub(super) struct Gesture {
+    pub label: String,
+    pub start: Level,
+}
+
+impl History {
+    /// Whether more edits may yet join the last step.
     pub fn is_in_gesture(&self) -> bool {
         self.gesture.is_some()
-    }
-
-    /// A gesture that ends where it began leaves no step.
-    pub fn end_gesture(&mut self, current: &T) {
-        if let Some(step) = self.gesture.take().filter(|step| step.version != *current) {
-            self.past.push(step);
-            self.future.clear();
-        }
-    }
-
-    pub fn cancel_gesture(&mut self, current: &mut T) -> bool {
-        self.gesture.take().map(|step| *current = step.version).is_some()
-    }
-
-    pub fn undo(&mut self, current: &mut T) {
-        self.end_gesture(current);
-        shift(&mut self.past, &mut self.future, current);
-    }
-
-    pub fn redo(&mut self, current: &mut T) {
-        self.end_gesture(current);
-        shift(&mut self.future, &mut self.past, current);
     }
 
     /// The finished steps, then those that were undone, in the order in which they were made.
@@ -68,18 +66,18 @@ impl<T: PartialEq> History<T> {
         self.past.len()
     }
 
+    /// What Undo would take back.
     pub fn undo_label(&self) -> Option<&str> {
-        self.gesture.as_ref().or(self.past.last()).map(|step| step.label.as_str())
+        let label = self.gesture.as_ref().map(|gesture| &gesture.label);
+        label.or(self.past.last().map(|step| &step.label)).map(String::as_str)
     }
 
+    /// What Redo would do again.
     pub fn redo_label(&self) -> Option<&str> {
         self.future.last().map(|step| step.label.as_str())
     }
-}
 
-fn shift<T>(from: &mut Vec<Step<T>>, to: &mut Vec<Step<T>>, current: &mut T) {
-    if let Some(mut step) = from.pop() {
-        std::mem::swap(&mut step.version, current);
-        to.push(step);
+    pub(super) fn steps_mut(&mut self) -> impl Iterator<Item = &mut Step> {
+        self.past.iter_mut().chain(&mut self.future)
     }
 }

@@ -2,10 +2,12 @@
 
 use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, EntityId, Fields, Name, PrefabName, Record, Value};
+use levelsmith_runtime::schema::{
+    AssetId, AssetKind, EntityId, Fields, Name, PrefabName, Record, Value,
+};
 
+use super::Transaction;
 use super::references::remapped;
-use super::{PrefabEdit, Transaction};
 
 /// A listed entity that names a prefab, together with that prefab.
 pub struct Instance {
@@ -20,6 +22,11 @@ impl Instance {
         let id = level.scene.listed_for(entity)?.clone();
         let name = level.blueprint(&id)?.prefab?;
         Some(Self { prefab: level.project.level(AssetKind::Prefab, &name).ok()?, id, name })
+    }
+
+    /// The prefab's file.
+    pub fn file(&self) -> AssetId {
+        AssetId::spelt(AssetKind::Prefab, &self.name)
     }
 
     /// What the prefab's own file calls `entity`, if that lies in this instance.
@@ -144,6 +151,23 @@ impl Instance {
         if is_inherited { reset_and_prune(level, path) } else { vec![Edit::Reset(path.clone())] }
     }
 
+    /// Why the prefab cannot have the field at `path` by itself. A component that needs another
+    /// entity would come with it, and have none in other instances.
+    pub fn refusal_to_take(&self, level: &Level, path: &FieldPath) -> Option<String> {
+        let component = FieldPath::new(&path.entity, &path.component);
+        if self.prefab.value(&self.local_path(&component)?).is_some() {
+            return None;
+        }
+        let fields = level.value(&component)?.into_fields();
+        let (needed, _) = fields.iter().find(|(_, value)| matches!(value, Value::Entity(_)))?;
+        (path.fields.first() != Some(needed)).then(|| {
+            format!(
+                "the prefab {} has no {}, and that needs its `{needed}`",
+                self.name, path.component
+            )
+        })
+    }
+
     pub fn revert_all(&self, level: &Level) -> Result<Transaction, EditError> {
         let (mut level, mut all) = (level.clone(), Vec::new());
         for found in self.own_overrides(&level) {
@@ -157,9 +181,9 @@ impl Instance {
     pub fn apply_all(&self, level: &Level) -> Result<Transaction, EditError> {
         let overrides = self.own_overrides(level);
         let edits = overrides.iter().filter_map(|it| it.edit(&|id| self.local(id)));
-        let change = |edit| PrefabEdit::Change(self.name.clone(), edit);
-        Ok(Transaction::new(format!("Apply all to {}", self.name), self.revert_all(level)?.edits)
-            .with_prefab_edits(edits.map(change)))
+        let edits =
+            edits.map(|edit| edit.inside(&self.file())).chain(self.revert_all(level)?.edits);
+        Ok(Transaction::new(format!("Apply all to {}", self.name), edits))
     }
 }
 
@@ -223,15 +247,18 @@ pub fn reset_and_prune(level: &Level, path: &FieldPath) -> Vec<Edit> {
 pub fn apply_field(source: &Level, path: &FieldPath) -> Result<Transaction, EditError> {
     let instance = Instance::of(source, &path.entity)
         .ok_or_else(|| EditError::new(format!("`{}` is not from a prefab", path.entity)))?;
+    if let Some(cause) = instance.refusal_to_take(source, path) {
+        return Err(EditError::new(cause));
+    }
     let path = whole_value(source, path);
     let missing = || EditError::new(format!("there is no `{path}`"));
     let local = instance.local_path(&path).ok_or_else(missing)?;
     let value = instance.local_value(source.value(&path).ok_or_else(missing)?).map_err(|id| {
         EditError::new(format!("`{path}` refers to `{id}`, which is outside the prefab"))
     })?;
-    let edits = reset_and_prune(source, &path);
-    Ok(Transaction::new(format!("Apply to {}", instance.name), edits)
-        .with_prefab_edits([PrefabEdit::Change(instance.name, Edit::set(local, &value))]))
+    let applied = Edit::set(local, &value).inside(&instance.file());
+    let edits = [applied].into_iter().chain(reset_and_prune(source, &path));
+    Ok(Transaction::new(format!("Apply to {}", instance.name), edits))
 }
 
 /// `path` up to the first value that a file cannot give in part, such as a vector or a list.

@@ -4,8 +4,9 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use levelsmith_runtime::basics::{Parent, Transform};
+use levelsmith_runtime::project::{Contents, FileChange, ProjectPath};
 use levelsmith_runtime::scene::{Blueprint, Edit, EditError, EntityText, FieldPath, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, EntityId, Field, PrefabName, Record, Value};
+use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Field, PrefabName, Record, Value};
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Rect, Vec2};
 
@@ -13,7 +14,7 @@ use super::hierarchy::keep_in_place;
 use super::overrides::Instance;
 use super::placing::{field_of, fresh_id, stem, written};
 use super::references::{carrier, redirect, remapped, renamed, with_carried};
-use super::{PrefabEdit, Transaction, prefab_name};
+use super::{Change, Transaction};
 
 /// Why a new prefab cannot be called `name`.
 pub fn name_refusal(level: &Level, name: &str) -> Option<String> {
@@ -82,8 +83,10 @@ pub fn make<'a>(
         body: EntityText::new::<&str>(Some(name), []),
         before,
     });
+    let place = ProjectPath::usual(&AssetId::new(AssetKind::Prefab, name));
+    let file = FileChange { before: None, after: Some(Contents::Scene(prefab)) };
     Ok(Transaction::new(format!("Make the prefab {name}"), [edits, overrides].concat())
-        .with_prefab_edits([PrefabEdit::Replace(name.clone(), prefab)])
+        .after(Change::of_files(place.map(|place| (place, file)).into_iter().collect()))
         .selecting([root.clone()]))
 }
 
@@ -199,7 +202,8 @@ pub fn unpack(level: &Level, instance: &Instance) -> Transaction {
 
 /// Refuses `edits`, which gave `level`, if they put a prefab inside itself.
 pub(super) fn refuse_cycles(level: &Level, edits: &[Edit]) -> Result<(), EditError> {
-    let Some(own) = prefab_name(level) else { return Ok(()) };
+    let own = level.is_prefab().then(|| level.asset()).flatten();
+    let Some(own) = own.map(|own| PrefabName::new(own.name)) else { return Ok(()) };
     let added = edits.iter().filter_map(|edit| match edit {
         Edit::Add { id, .. } => level.blueprint(id)?.prefab,
         _ => None,

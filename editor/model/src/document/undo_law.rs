@@ -51,11 +51,11 @@ fn undo_and_redo_give_back_the_same_bytes() {
         }
         versions.dedup();
         for expected in versions.iter().rev().skip(1) {
-            document.undo();
+            document.undo().expect("no file is moved");
             assert_eq!(text(&document), *expected, "seed {seed}");
         }
         for expected in &versions[1..] {
-            document.redo();
+            document.redo().expect("no file is moved");
             assert_eq!(text(&document), *expected, "seed {seed}");
         }
     }

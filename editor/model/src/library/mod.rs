@@ -1,22 +1,25 @@
-//! Changes to a project's files as a whole: importing, slicing and moving assets, and starting a
+//! Changes to a project's files as a whole: importing and slicing assets, and starting a
 //! project. Nothing here knows egui, and nothing overwrites a file that it was not asked to.
 
-pub mod moving;
 pub mod sheet;
 pub mod templates;
 pub mod tilesets;
 
 use std::io;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
-use levelsmith_runtime::files;
+use levelsmith_runtime::files::{self, Memory};
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::AssetKind;
 
 use crate::writing;
 
-/// The file that a new asset called `name` gets.
-pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<PathBuf> {
+/// Makes sure that an asset can be called `name`.
+///
+/// # Errors
+/// Some system could not have a file of that name inside the project.
+pub fn check_name(name: &str) -> io::Result<()> {
     let is_plain = |part| matches!(part, Component::Normal(_));
     let is_allowed = !name.contains(['\\', ':', '*', '?', '"', '<', '>', '|'])
         && !name.contains(char::is_control)
@@ -25,6 +28,12 @@ pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<Pa
     if !is_allowed {
         return Err(io::Error::other(format!("`{name}` cannot name a file inside the project")));
     }
+    Ok(())
+}
+
+/// The file that a new asset called `name` gets.
+pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<PathBuf> {
+    check_name(name)?;
     project.place_for(kind, name).ok_or_else(|| io::Error::other("the scene has no folder yet"))
 }
 
@@ -39,7 +48,11 @@ pub fn add(project: &Project, kind: AssetKind, wish: &str, contents: &[u8]) -> i
     };
     let mut names =
         std::iter::once(wish.to_owned()).chain((2..).map(|number| format!("{wish}_{number}")));
-    let is_free = |name: &String| !taken.contains(name) && project.file(kind, name).is_none();
+    let is_free = |name: &String| {
+        // A file that is to be moved or deleted is still there.
+        let is_stored = project.place_for(kind, name).is_some_and(|file| file.exists());
+        !taken.contains(name) && !is_stored
+    };
     let name = names.find(|name| is_free(name) || has_contents(name)).unwrap_or_default();
     if is_free(&name) {
         refuse_moved(project)?;
@@ -55,8 +68,8 @@ pub fn import(project: &Project, kind: AssetKind, file: &Path) -> io::Result<Str
     }
     let contents = files::read_bytes(file)?;
     let name = file.file_name().unwrap_or_default().to_string_lossy();
-    let trial = Project::new(None, project.registry().clone());
-    let trial = trial.pinning(kind, &name, Some(contents.as_slice().into()));
+    let alone = Arc::new(Memory::from_iter([(&*name, &contents)]));
+    let trial = Project::of(alone, project.registry().clone());
     match kind {
         AssetKind::Texture => trial.texture(&name).map(drop).map_err(io::Error::other)?,
         AssetKind::Sound => trial.sound(&name).map(drop).map_err(io::Error::other)?,

@@ -3,12 +3,15 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD as BASE64;
 use levelsmith_runtime::files::read_bytes;
+use levelsmith_runtime::project::{Contents, FileChange, FileChanges, ProjectPath};
 use levelsmith_runtime::scene::{FORMAT_VERSION, Scene};
+use levelsmith_runtime::schema::{AssetId, AssetKind};
 use levelsmith_runtime::tiles::Tileset;
 use serde::{Deserialize, Serialize};
 
-use crate::document::prefab_log::{PrefabChange, PrefabLog};
 use crate::writing;
 
 pub(super) const EXTENSION: &str = "draft";
@@ -26,8 +29,12 @@ pub struct Draft {
     pub edited: Scene,
     /// With the tweaks of a run too.
     pub tweaked: Option<Scene>,
-    /// What the tab has done to prefabs.
-    pub prefabs: PrefabLog,
+    /// The project's unsaved files that no tab shows.
+    pub files: FileChanges,
+    /// What the tweaks of a run have done to other files.
+    pub tweaked_files: FileChanges,
+    /// Whether the scene has to be saved together with other files.
+    pub is_tied: bool,
     pub tileset: Option<TilesetDraft>,
 }
 
@@ -62,15 +69,66 @@ struct Header {
     started_on: Option<String>,
     base: String,
     edited_bytes: usize,
+    /// Release 0.1 kept no other files than these.
+    #[serde(default, skip_serializing)]
     prefabs: Vec<PrefabTexts>,
+    #[serde(default)]
+    files: Vec<StoredChange>,
+    #[serde(default)]
+    tweaked_files: Vec<StoredChange>,
+    #[serde(default)]
+    is_tied: bool,
     tileset: Option<TilesetDraft<String>>,
 }
 
+/// The versions are in Base64.
 #[derive(Serialize, Deserialize)]
+struct StoredChange {
+    path: String,
+    before: Option<String>,
+    after: Option<String>,
+}
+
+impl StoredChange {
+    fn all(changes: &FileChanges) -> Vec<Self> {
+        let encode = |version: &Option<Contents>| Some(BASE64.encode(version.as_ref()?.bytes()));
+        let stored = |(path, change): (&ProjectPath, &FileChange)| Self {
+            path: path.to_string(),
+            before: encode(&change.before),
+            after: encode(&change.after),
+        };
+        changes.iter().map(stored).collect()
+    }
+
+    fn read(self) -> Option<(ProjectPath, FileChange)> {
+        let path = ProjectPath::new(&self.path)?;
+        let decode = |text: Option<String>| {
+            let bytes = text.map(|text| BASE64.decode(text)).transpose().ok()?;
+            Some(bytes.map(|bytes| Contents::of(&path, bytes.into())))
+        };
+        let change = FileChange { before: decode(self.before)?, after: decode(self.after)? };
+        Some((path, change))
+    }
+}
+
+#[derive(Deserialize)]
 struct PrefabTexts {
     name: String,
     before: Option<String>,
     after: Option<String>,
+}
+
+impl PrefabTexts {
+    fn read(self, root: Option<&str>) -> Option<(ProjectPath, FileChange)> {
+        let usual = ProjectPath::usual(&AssetId::new(AssetKind::Prefab, &self.name))?;
+        let at_top = ProjectPath::new(&format!("{}{}", self.name, AssetKind::Prefab.extension()))?;
+        let is_stored =
+            |path: &ProjectPath| root.is_some_and(|it| Path::new(it).join(path).is_file());
+        let path = if !is_stored(&usual) && is_stored(&at_top) { at_top } else { usual };
+        let [before, after] = [self.before, self.after]
+            .map(|text| Some(Contents::of(&path, text?.into_bytes().into())));
+        Some((path, FileChange { before, after }))
+    }
 }
 
 impl Draft {
@@ -85,23 +143,15 @@ impl Draft {
             started_on: text(&self.started_on),
             base: base.to_owned(),
             edited_bytes: edited.len(),
-            prefabs: self.prefab_texts(),
+            prefabs: Vec::new(),
+            files: StoredChange::all(&self.files),
+            tweaked_files: StoredChange::all(&self.tweaked_files),
+            is_tied: self.is_tied,
             tileset: self.tileset.as_ref().and_then(|it| it.converted(|it| Some(it.to_ron()))),
         })?;
         let tweaked = self.tweaked.as_ref().map(Scene::text).unwrap_or_default();
         let contents = [&header, "\n", &edited, &tweaked].concat();
         Ok(writing::replace(path, writing::read(path)?.as_deref(), contents.as_bytes())?)
-    }
-
-    fn prefab_texts(&self) -> Vec<PrefabTexts> {
-        let texts = |name| {
-            self.prefabs.of(name).iter().map(move |change| PrefabTexts {
-                name: name.to_string(),
-                before: change.before.as_ref().map(Scene::text),
-                after: change.after.as_ref().map(Scene::text),
-            })
-        };
-        self.prefabs.names().flat_map(texts).collect()
     }
 
     pub(super) fn read(path: &Path) -> Option<Self> {
@@ -112,17 +162,20 @@ impl Draft {
         let header = header.filter(|header| header.version <= FORMAT_VERSION)?;
         let (edited, tweaked) = texts.split_at_checked(header.edited_bytes)?;
         let base = read_bytes(&path.with_file_name(header.base)).unwrap_or_default();
-        let mut prefabs = PrefabLog::default();
-        for PrefabTexts { name, before, after } in header.prefabs {
-            let [before, after] = [before, after].map(|text| scene(&text?));
-            prefabs.push(&name.as_str().into(), PrefabChange::new(before, after));
-        }
+        let prefabs = header.prefabs.into_iter().map(|it| it.read(header.project.as_deref()));
+        let files = prefabs.chain(header.files.into_iter().map(StoredChange::read));
         let tileset = |text: &String| {
             let read = Tileset::parse(text, path);
             read.inspect_err(|problems| log::warn!("{problems}")).ok().map(|(tileset, _)| tileset)
         };
         Some(Self {
-            prefabs,
+            files: files.collect::<Option<_>>()?,
+            tweaked_files: header
+                .tweaked_files
+                .into_iter()
+                .map(StoredChange::read)
+                .collect::<Option<_>>()?,
+            is_tied: header.is_tied,
             tileset: header.tileset.and_then(|texts| texts.converted(tileset)),
             file: header.file.map(PathBuf::from),
             project: header.project.map(PathBuf::from),

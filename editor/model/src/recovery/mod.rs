@@ -107,17 +107,19 @@ fn work(mut folder: Folder, jobs: &Receiver<Job>, report: &Sender<std::io::Error
 
 #[cfg(test)]
 mod tests {
+    use levelsmith_runtime::project::{Contents, FileChange, FileChanges, ProjectPath};
     use levelsmith_runtime::scene::Scene;
 
     use super::*;
-    use crate::document::prefab_log::{PrefabChange, PrefabLog};
 
     #[test]
     fn a_running_editors_drafts_are_left_alone_and_then_read_back() {
         let home = tempfile::tempdir().expect("a folder");
         let [base, edited] = ["base", "edited"].map(Scene::new);
-        let mut prefabs = PrefabLog::default();
-        prefabs.push(&"new".into(), PrefabChange::new(None, Some(Scene::new("prefab"))));
+        let new = |path, contents| {
+            let change = FileChange { before: None, after: Some(contents) };
+            FileChanges::from_iter([(ProjectPath::new(path).expect("a path"), change)])
+        };
         let tweaked = Some(Scene::new("tweaked"));
         let draft = Draft {
             file: None,
@@ -126,7 +128,9 @@ mod tests {
             base,
             edited,
             tweaked,
-            prefabs,
+            files: new("a.png", Contents::Bytes([0, 255].into())),
+            tweaked_files: new("b.prefab.ron", Contents::Scene(Scene::new("prefab"))),
+            is_tied: true,
             tileset: None,
         };
         let mut running = Folder::new(home.path());

@@ -17,6 +17,7 @@ pub struct Batch {
 enum Step {
     Change(Change),
     Move { from: PathBuf, to: PathBuf },
+    Unlink { path: PathBuf, target: PathBuf },
 }
 
 /// `None` is no file.
@@ -25,6 +26,8 @@ struct Change {
     seen: Option<Vec<u8>>,
     new: Option<Vec<u8>>,
     is_program: bool,
+    /// Whether a new file has to be on the disk before the next step.
+    is_durable: bool,
     /// Where `seen` is kept first.
     copies: Option<Copies>,
 }
@@ -37,12 +40,27 @@ impl Batch {
         seen: Option<Vec<u8>>,
         new: Option<Vec<u8>>,
     ) -> Options<'_> {
-        self.steps.push(Step::Change(Change { path, seen, new, is_program: false, copies: None }));
+        self.steps.push(Step::Change(Change {
+            path,
+            seen,
+            new,
+            is_program: false,
+            is_durable: false,
+            copies: None,
+        }));
         Options(self)
     }
 
     pub fn create(&mut self, path: PathBuf, contents: impl Into<Vec<u8>>) {
         self.change(path, None, Some(contents.into()));
+    }
+
+    /// Removes a file that holds `seen`, which goes to `copies`. Of a link it removes the link alone.
+    pub fn remove(&mut self, path: PathBuf, seen: Option<Vec<u8>>, copies: &Copies) {
+        match path.read_link() {
+            Ok(target) => self.steps.push(Step::Unlink { path, target }),
+            Err(_) => _ = self.change(path, seen, None).keeping(Some(copies)),
+        }
     }
 
     /// Moves a file to a place that is free.
@@ -69,6 +87,16 @@ impl Batch {
         let copies = (standing != Standing::Untouched).then_some(&existing.copies);
         self.change(path.to_owned(), seen, Some(seal.put_on(contents))).keeping(copies);
         Ok(())
+    }
+
+    /// Has new files wait for the disk too, since others will be gone or refer to them.
+    pub(super) fn durable(mut self) -> Self {
+        for step in &mut self.steps {
+            if let Step::Change(change) = step {
+                change.is_durable = true;
+            }
+        }
+        self
     }
 
     /// Takes the steps in order, and makes the folders that they need. If one fails, those before
@@ -129,6 +157,9 @@ impl Step {
         match self {
             Self::Change(change) => change.make(&change.seen, &change.new, folders),
             Self::Move { from, to } => rename(from, to, folders).map_err(|cause| cause.at(to)),
+            Self::Unlink { path, .. } => {
+                fs::remove_file(path).map_err(|it| WriteError::io(path, it))
+            }
         }
     }
 
@@ -136,6 +167,9 @@ impl Step {
         match self {
             Self::Change(change) => change.make(&change.new, &change.seen, folders),
             Self::Move { from, to } => rename(to, from, folders).map_err(|cause| cause.at(from)),
+            Self::Unlink { path, target } => {
+                link(target, path).map_err(|it| WriteError::io(path, it))
+            }
         }
     }
 }
@@ -151,11 +185,21 @@ impl Change {
             if let Some(contents) = to.as_ref().filter(|_| is_stream(&self.path)) {
                 return Ok(fs::write(&self.path, contents)?);
             }
-            let manner = Manner { is_program: self.is_program, is_hasty: from.is_none() };
+            let manner = Manner {
+                is_program: self.is_program,
+                is_hasty: from.is_none() && !self.is_durable,
+            };
             folders.lock(&self.path)?.change_in(manner, from.as_deref(), to.as_deref())
         };
         make().map_err(|cause| cause.at(&self.path))
     }
+}
+
+fn link(target: &Path, path: &Path) -> io::Result<()> {
+    #[cfg(unix)]
+    return std::os::unix::fs::symlink(target, path);
+    #[cfg(windows)]
+    return std::os::windows::fs::symlink_file(target, path);
 }
 
 fn rename(from: &Path, to: &Path, folders: &mut Folders) -> Result<(), Cause> {

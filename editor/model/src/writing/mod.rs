@@ -9,6 +9,7 @@
 //! | Read, change and write a file, with no other Levelsmith in between | [`edit`] |
 //! | Replace whatever is there, and keep that among the [`Copies`] | [`overwrite`] |
 //! | Change several files, or none | [`Batch`] |
+//! | Change several files of a project, or none, even if the process is killed | [`save_together`] |
 //! | Write what is made from a level, and can be made again | [`Batch::output`] |
 
 mod batch;
@@ -18,6 +19,7 @@ mod seal;
 mod swap;
 #[cfg(test)]
 mod tests;
+mod together;
 
 use std::path::{Path, PathBuf};
 use std::{fs, io};
@@ -28,6 +30,7 @@ use levelsmith_runtime::{Problem, Problems, files};
 use lock::Lock;
 pub use lock::is_leftover;
 pub use seal::{Seal, checksum};
+pub use together::{Write, finish_killed_save, save_together};
 
 /// How often a write starts afresh because a program that takes no lock got in first.
 const TRIES: usize = 20;

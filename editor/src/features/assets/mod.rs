@@ -1,33 +1,46 @@
 //! The project's scenes, textures, prefabs, tilesets and sounds, then the built-in ones.
 
-mod rename_asset;
+mod naming;
 mod slice_sheet;
 mod sprite;
 
 use std::path::PathBuf;
 
 use egui::{Button, Response, Ui};
+use levelsmith_model::uses::Named;
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::schema::{AssetKind, PrefabName, TextureName, TilesetName};
+use levelsmith_runtime::schema::{AssetId, AssetKind, PrefabName, TextureName, TilesetName};
 use lucide_icons::Icon;
+use naming::{Naming, Purpose};
 
 use super::prefabs;
 use crate::ui;
 use crate::ui::{Card, ListingAge};
 use crate::workspace::{
     Action, Actions, Call, Command, Dock, FileAction, FileRequest, FileUse, Menu, Panel, Plugins,
-    Subject, TileAction, Workspace, ids,
+    ProjectAction, Subject, TileAction, Workspace, ids,
 };
 
 const ADD: &str = "assets.add";
 const ADD_NAME: &str = "Add an image or a sound…";
 const RENAME: &str = "assets.rename";
+const DUPLICATE: &str = "assets.duplicate";
+const REPLACE: &str = "assets.replace";
 const SLICE: &str = "assets.slice";
 
 pub fn register(plugins: &mut Plugins) {
     plugins.panel(Assets::default());
     plugins.tool(ids::SPRITE_TOOL, sprite::SpriteTool::new);
-    plugins.dialog(RENAME, |_, asset| rename_asset::RenameAsset::new(asset));
+    for (id, purpose) in
+        [(RENAME, Purpose::Rename), (DUPLICATE, Purpose::Duplicate), (REPLACE, Purpose::Replace)]
+    {
+        plugins.dialog(id, move |workspace, asset| Naming::new(purpose, workspace, asset));
+    }
+    let find_uses = Command::new("entity.uses", "Find uses", |workspace, actions| {
+        actions.extend(selected_name(workspace).map(|it| ProjectAction::FindUses(it).into()));
+    });
+    let find_uses = find_uses.icon(Icon::Search).enabled_if(|it| selected_name(it).is_some());
+    plugins.command(find_uses.in_menu(Menu::ENTITY, 30).in_menu(Menu::Context, 30));
     plugins.dialog(SLICE, slice_sheet::SliceSheet::new);
     let add = Command::new(ADD, ADD_NAME, |workspace, actions| {
         let request = FileRequest::open(
@@ -38,6 +51,14 @@ pub fn register(plugins: &mut Plugins) {
         actions.push(Action::AskForFile(request, FileUse::AddAsset));
     });
     plugins.command(add.icon(Icon::ImagePlus).in_menu(Menu::FILE, 30));
+}
+
+/// The one selected entity, as other files would name it.
+fn selected_name(workspace: &Workspace) -> Option<Named> {
+    let (id, _) = workspace.tab().only_selected()?;
+    let level = workspace.tab().level();
+    level.scene.listed_for(id)?;
+    Some(Named::Entity(level.asset()?, id.clone()))
 }
 
 struct Shelf {
@@ -196,6 +217,21 @@ fn menu(ui: &mut Ui, asset: &Asset, actions: &mut Actions) {
     if rename.clicked() {
         actions.show_dialog(Call::about(RENAME, Subject::asset(kind, &name)));
     }
+    let id = AssetId::new(kind, &name);
+    if ui.button("Duplicate…").clicked() {
+        actions.show_dialog(Call::about(DUPLICATE, Subject::asset(kind, &name)));
+    }
+    if ui.button("Find uses").clicked() {
+        actions.push(ProjectAction::FindUses(Named::Asset(id.clone())));
+    }
+    if ui.button("Replace everywhere…").clicked() {
+        actions.show_dialog(Call::about(REPLACE, Subject::asset(kind, &name)));
+    }
+    let delete = ui.add_enabled(asset.file.is_some(), Button::new("Delete…"));
+    if delete.on_disabled_hover_text("It is built in").clicked() {
+        actions.push(ProjectAction::Delete(id));
+    }
+    ui.separator();
     if ui.button("Copy its name").clicked() {
         ui.copy_text(name.clone());
     }

@@ -125,9 +125,9 @@ impl Form<'_, '_> {
                 .show_tooltip_when_elided(false);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 let label = ui.add(label.sense(egui::Sense::click()));
-                label
-                    .on_hover_ui(|ui| help(ui, place.info))
-                    .context_menu(|ui| field_menu(ui, place.path, place.info, self.actions));
+                label.on_hover_ui(|ui| help(ui, place.info)).context_menu(|ui| {
+                    field_menu(ui, self.subject.tab, place.path, place.info, self.actions)
+                });
             });
         });
     }

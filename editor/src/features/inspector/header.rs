@@ -3,13 +3,13 @@
 use egui::{Id, Ui};
 use levelsmith_model::document::Transaction;
 use levelsmith_runtime::scene::Edit;
-use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::schema::{AssetKind, EntityId};
 
 use super::subject::{Inspected, MOST_READ};
 use crate::features::arranging::line_up_ids;
 use crate::features::prefabs::MAKE_PREFAB;
 use crate::ui::{committed_text, counted, semibold, start_typing};
-use crate::workspace::{Actions, ViewAction, Workspace, command_button};
+use crate::workspace::{Actions, Tab, ViewAction, Workspace, command_button};
 
 fn id_field(entity: &EntityId) -> Id {
     Id::unique(("entity id", entity))
@@ -51,7 +51,9 @@ pub fn entity(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions) {
                 .selecting([to]),
         );
     }
-    if let Some(instance) = &subject.instance {
+    if let Some(note) = origin_note(subject.tab, id) {
+        ui.label(egui::RichText::new(note).small().weak());
+    } else if let Some(instance) = &subject.instance {
         super::instance::show(ui, subject, instance, actions);
     } else if subject.first_blueprint().is_none() {
         ui.label(
@@ -59,6 +61,26 @@ pub fn entity(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions) {
         );
     }
     super::component::show_problems(ui, subject, |trail| trail.is_empty());
+}
+
+/// Where the changes to a spawned or a carried entity go.
+fn origin_note(tab: &Tab, id: &EntityId) -> Option<String> {
+    let origin = tab.world().origin(tab.world().entity(id)?)?;
+    Some(match tab.run()?.place_of(&origin)? {
+        (Some(file), _) if file.kind == AssetKind::Prefab => {
+            format!(
+                "Spawned by the game. A change tweaks the prefab {}, except to its place and its state.",
+                file.name
+            )
+        }
+        (file, _) => {
+            let scene = file
+                .map_or("the first scene".to_owned(), |file| format!("the scene {}", file.name));
+            format!(
+                "Brought from {scene}. A change is a tweak there, except to its place and its state."
+            )
+        }
+    })
 }
 
 pub fn scene(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {

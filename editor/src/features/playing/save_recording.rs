@@ -14,7 +14,7 @@ use crate::workspace::{Action, Actions, Dialog, FileRequest, FileUse, PlayAction
 pub struct SaveRecording {
     recording: Recording,
     level: Level,
-    unrecorded_prefabs: Vec<String>,
+    unsaved_files: Vec<String>,
     draft: Draft,
     /// The draft that `verdicts` or `task` is about.
     tried: Option<Draft>,
@@ -51,7 +51,7 @@ impl SaveRecording {
         Some(Self {
             recording: run.recording(level),
             level: level.clone(),
-            unrecorded_prefabs: run.unrecorded_prefabs(level),
+            unsaved_files: level.project.unsaved().paths().map(ToString::to_string).collect(),
             draft: Draft { rows, has_tweaks: true },
             tried: None,
             task: None,
@@ -197,10 +197,12 @@ impl Dialog for SaveRecording {
             let tweaks = counted(self.recording.tweaks.len(), "tweak", "tweaks");
             ui.checkbox(&mut self.draft.has_tweaks, format!("Make the run's {tweaks} too"));
         }
-        if !self.unrecorded_prefabs.is_empty() {
-            let names = self.unrecorded_prefabs.join(", ");
+        if !self.unsaved_files.is_empty() {
+            let more = self.unsaved_files.len() - 1;
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
             let text = format!(
-                "The recording does not hold the edits to the prefab {names}. It plays with prefabs as they are saved, so it may turn out differently."
+                "Save the edits to {}{more} too. The recording plays the files as they are saved, so it may turn out differently.",
+                self.unsaved_files[0]
             );
             ui.colored_label(Palette::of(ui).warning, text);
         }

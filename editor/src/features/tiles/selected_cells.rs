@@ -1,5 +1,6 @@
 //! What Copy, Paste, Delete and turning do to selected tiles.
 
+use levelsmith_model::document::clipboard;
 use levelsmith_model::painting::{Area, Ink, Stamp, Turn};
 use levelsmith_runtime::scene::{Edit, Scene};
 use levelsmith_runtime::sim::Game;
@@ -43,7 +44,7 @@ pub fn copy(workspace: &Workspace, actions: &mut Actions) {
     layer.cells = target.canvas.copy(area).cells;
     let add = Edit::Add { id: "tiles".into(), body: layer.entity_text(), before: None };
     match workspace.tab().level().with_scene(Scene::new(COPIED_TILES)).edited(&[add]) {
-        Ok(copy) => actions.push(Action::CopyText(copy.scene.text())),
+        Ok(copy) => actions.push(Action::CopyText(clipboard::text(&copy.scene, &copy))),
         Err(error) => actions.complain(error),
     }
     actions.inform(format!("Copied {}", counted(layer.cells.len(), "tile", "tiles")));

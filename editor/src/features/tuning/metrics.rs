@@ -4,13 +4,13 @@ use egui::{Align, Label, Layout, RichText, Ui, vec2};
 use levelsmith_runtime::schema::Fields;
 
 use super::hint;
-use crate::play::Rivals;
+use crate::play::SetComparison;
 use crate::ui::{Metric, Palette, read_as};
 use crate::workspace::Workspace;
 
-pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
+pub fn show(ui: &mut Ui, comparison: &mut Option<SetComparison>, workspace: &Workspace) {
     let Some(run) = workspace.tab().run() else {
-        *rivals = None;
+        *comparison = None;
         return hint(
             ui,
             "Press F5 to play. Then pause, change a field, and the same fight is played again.",
@@ -23,8 +23,13 @@ pub fn show(ui: &mut Ui, rivals: &mut Option<Rivals>, workspace: &Workspace) {
     let (timeline, sets) = (run.timeline(), workspace.tweak_sets());
     let mut columns = vec![("This run", Some(timeline.trace().metrics()))];
     if sets.len() > 1 {
-        let found =
-            Rivals::follow(rivals, ui.ctx(), run, workspace.tab().authored().level(), &sets);
+        let found = SetComparison::follow(
+            comparison,
+            ui.ctx(),
+            run,
+            workspace.tab().authored().level(),
+            &sets,
+        );
         match found {
             Ok(found) => {
                 let sets = sets.iter().enumerate();

@@ -14,7 +14,7 @@ use lucide_icons::Icon;
 
 pub use pins::field_menu;
 
-use crate::play::Rivals;
+use crate::play::SetComparison;
 use crate::ui::{Palette, row_from_right, semibold};
 use crate::workspace::{
     Actions, Command, Dock, Menu, PLAIN, Panel, Plugins, TuningAction, Workspace,
@@ -38,7 +38,7 @@ pub fn register(plugins: &mut Plugins) {
 #[derive(Default)]
 struct TuningPanel {
     listed: Option<tweaks::Listed>,
-    rivals: Option<Rivals>,
+    comparison: Option<SetComparison>,
 }
 
 impl Panel for TuningPanel {
@@ -53,12 +53,15 @@ impl Panel for TuningPanel {
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         let listed = tweaks::Listed::current(&mut self.listed, workspace);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
+            if let Some(problem) = &workspace.tab().tuning_problem {
+                ui.colored_label(Palette::of(ui).error, problem);
+            }
             heading(ui, "Pinned fields");
             pins::show(ui, workspace, actions);
             heading(ui, "Sets of tweaks");
             sets::show(ui, listed, workspace, actions);
             heading(ui, "Metrics");
-            metrics::show(ui, &mut self.rivals, workspace);
+            metrics::show(ui, &mut self.comparison, workspace);
             heading(ui, "Tweaks");
             tweaks::show(ui, &listed.tweaks, workspace, actions);
         });

@@ -1,11 +1,11 @@
 //! Named sets of tweaks, to flip between.
 
 use egui::{Button, Ui};
+use levelsmith_model::tuning::TweakSet;
 use lucide_icons::Icon;
 
 use super::tweaks::Listed;
 use super::{NEXT_SET, hint};
-use crate::play::TweakSet;
 use crate::ui::{committed_text, counted, icon};
 use crate::workspace::{Actions, TuningAction, Workspace};
 

@@ -1,11 +1,12 @@
 //! What the run has changed, to keep or to drop.
 
 use egui::{Label, RichText, Ui};
+use levelsmith_model::tuning::TweakSet;
 use levelsmith_runtime::scene::Level;
 use lucide_icons::Icon;
 
 use super::{hint, line};
-use crate::play::{Home, Tweak, TweakSet, keeping};
+use crate::play::{Home, Tweak, is_in_use, keeping};
 use crate::ui::{Palette, fit_end, icon_button, label_in_rest};
 use crate::workspace::{Action, Actions, TuningAction, Workspace};
 
@@ -22,7 +23,7 @@ pub struct Listed {
 impl Listed {
     pub fn current<'a>(kept: &'a mut Option<Self>, workspace: &Workspace) -> &'a Self {
         let (tab, sets) = (workspace.tab(), workspace.tweak_sets());
-        let (authored, tweaked) = (tab.authored().level(), tab.level());
+        let (authored, tweaked) = (tab.authored().level(), tab.document().level());
         kept.take_if(|it| {
             !it.authored.is_same(authored) || !it.tweaked.is_same(tweaked) || it.sets != sets
         });
@@ -30,7 +31,7 @@ impl Listed {
             authored: authored.clone(),
             tweaked: tweaked.clone(),
             tweaks: tab.tweaks(),
-            in_use: sets.iter().rposition(|set| set.is_in(tweaked, authored)),
+            in_use: sets.iter().rposition(|set| is_in_use(set, tweaked, authored)),
             sets,
         })
     }
@@ -48,7 +49,7 @@ pub fn show(ui: &mut Ui, tweaks: &[Tweak], workspace: &Workspace, actions: &mut 
         hint(ui, &format!("and {} more", tweaks.len() - MOST_SHOWN));
     }
     ui.horizontal(|ui| {
-        if ui.button("Keep all in the scene").clicked() {
+        if ui.button("Keep all").clicked() {
             keep(tweaks, Home::Scene, actions);
         }
         if ui.add_enabled(workspace.tab().run().is_some(), egui::Button::new("Drop all")).clicked()
@@ -78,9 +79,11 @@ fn row(ui: &mut Ui, tweak: &Tweak, actions: &mut Actions) {
         }
         let in_prefab =
             tweak.prefab().map(|name| (Home::Prefab, Icon::Package, format!("the prefab {name}")));
-        for (home, icon, place) in
-            in_prefab.into_iter().chain([(Home::Scene, Icon::Check, "the scene".into())])
-        {
+        for (home, icon, place) in in_prefab.into_iter().chain([(
+            Home::Scene,
+            Icon::Check,
+            format!("the {}", tweak.noun()),
+        )]) {
             if icon_button(ui, icon, &format!("Keep {subject} in {place}")).clicked() {
                 keep(std::slice::from_ref(tweak), home, actions);
             }

@@ -111,7 +111,6 @@ pub fn paint(
 fn state_text(run: &Run) -> &'static str {
     match (run.is_paused, run.has_keyboard, run.controls.is_latched()) {
         (true, ..) if !run.timeline().is_settled() => "Playing the same inputs again…",
-        (true, ..) if run.is_away() => "Paused in another scene. Its edits last for this run only",
         (true, ..) if run.edits_from_start => {
             "Paused. Change anything, and the run is played again with it"
         }

@@ -79,8 +79,9 @@ fn value_column<'a>(ui: &Ui, values: impl Iterator<Item = &'a String>) -> Column
 }
 
 fn pick_home(ui: &mut Ui, tweak: &Tweak, home: &mut Home) {
-    let Some(prefab) = tweak.prefab() else {
-        ui.weak("Scene");
+    let own = if tweak.noun() == "prefab" { "Its prefab" } else { "Scene" };
+    let Some(prefab) = tweak.prefab().filter(|_| tweak.noun() == "scene") else {
+        ui.weak(own);
         return;
     };
     ui.spacing_mut().item_spacing.x = 1.0;

@@ -4,8 +4,9 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use levelsmith_model::document::{SaveError, Saved, SceneFile};
-use levelsmith_runtime::project::Watcher;
+use levelsmith_model::document::{Moment, SaveError, Saved, SceneFile};
+use levelsmith_model::tuning::Tuning;
+use levelsmith_runtime::project::{FileChange, FileChanges, Watcher};
 use levelsmith_runtime::scene::Scene;
 
 use super::Tab;
@@ -15,6 +16,8 @@ use crate::task::Task;
 pub struct Disk {
     ctx: egui::Context,
     pub file: SceneFile,
+    /// Where that is. An unsaved rename takes the scene elsewhere first.
+    path: PathBuf,
     watcher: Watcher,
     /// Whether the files may have changed since they were last read.
     is_stale: bool,
@@ -25,13 +28,17 @@ pub struct Disk {
 
 struct Saving {
     task: Task<(SceneFile, Result<Saved, SaveError>)>,
+    /// Where the scene was, and where it goes.
+    old_path: PathBuf,
     path: PathBuf,
+    start: Moment,
     is_asked_again: bool,
 }
 
 /// How a save has ended.
 pub struct SaveReport {
     pub path: PathBuf,
+    pub start: Moment,
     pub outcome: Result<Saved, SaveError>,
     /// Whether Save was chosen again meanwhile.
     pub is_asked_again: bool,
@@ -46,10 +53,10 @@ pub enum Destination {
 }
 
 impl Disk {
-    pub fn new(ctx: &egui::Context, file: SceneFile) -> Self {
+    pub fn new(ctx: &egui::Context, file: SceneFile, path: PathBuf) -> Self {
         let waker = ctx.clone();
         let watcher = Watcher::new(move || waker.request_repaint());
-        Self { ctx: ctx.clone(), file, watcher, is_stale: false, reading: None, saving: None }
+        Self { ctx: ctx.clone(), file, path, watcher, is_stale: false, reading: None, saving: None }
     }
 
     /// What a reading has found is out of date once the file is dealt with in another way.
@@ -78,6 +85,22 @@ impl Tab {
         self.is_saving() || self.disk.reading.is_some()
     }
 
+    /// Has its file be the one that a rename has made of it, which is `pending` if it is not stored.
+    pub(in crate::workspace) fn follow_move(&mut self, pending: Option<&FileChange>) {
+        let level = self.authored.level();
+        if self.disk.path != level.path {
+            self.disk.give_up_reading();
+            self.disk.file = SceneFile::with_pending(self.disk.file.origin(), level, pending);
+            self.disk.path = level.path.clone();
+        }
+    }
+
+    /// Notes that the save of another tab has written `scene` to its file.
+    pub(in crate::workspace) fn note_written(&mut self, scene: &Scene) {
+        self.disk.give_up_reading();
+        self.disk.file.note_written(scene, &self.disk.path);
+    }
+
     /// Takes over the assets that have changed.
     pub(crate) fn reread_assets(&mut self) {
         if let Some(project) = self.authored.level().project.refreshed() {
@@ -85,10 +108,15 @@ impl Tab {
         }
     }
 
-    /// Call this once a frame. When the scene's file has changed, it gives what that held before.
-    pub(crate) fn poll_files(&mut self, environment: &Environment) -> Option<Scene> {
+    /// Call this once a frame. Once the files have been read again it gives `Some`, with what the
+    /// scene's held before if that has changed.
+    pub(crate) fn poll_files(&mut self, environment: &Environment) -> Option<Option<Scene>> {
         let (disk, level) = (&mut self.disk, self.authored.level());
-        disk.watcher.watch(level.files());
+        let mut files = level.files();
+        files.extend(
+            level.file().and_then(|own| Tuning::file_of(&own)).map(|it| level.project.locate(&it)),
+        );
+        disk.watcher.watch(files);
         disk.is_stale |= disk.watcher.take_change();
         if disk.is_stale && disk.reading.is_none() && disk.saving.is_none() {
             let (mut file, copy) = (disk.file.clone(), level.clone());
@@ -107,7 +135,7 @@ impl Tab {
             disk.ctx.request_repaint();
         }
         self.reread_assets();
-        before
+        Some(before)
     }
 
     /// Like [`poll_files`](Self::poll_files), without waiting for the watcher or for a thread.
@@ -122,8 +150,13 @@ impl Tab {
         self.disk.file.accept_errors_once();
     }
 
-    /// Starts to save the scene as it is now. During a save, it asks for another one after that.
-    pub(crate) fn start_save(&mut self, destination: Destination, environment: &Environment) {
+    /// Starts to save the scene as it is now, with `others`. During a save, it asks for another one after that.
+    pub(crate) fn start_save(
+        &mut self,
+        destination: Destination,
+        others: FileChanges,
+        environment: &Environment,
+    ) {
         let (disk, level) = (&mut self.disk, self.authored.level());
         if let Some(saving) = &mut disk.saving {
             saving.is_asked_again = true;
@@ -136,32 +169,43 @@ impl Tab {
         };
         let (mut file, copy) = (disk.file.clone(), level.clone());
         let copies = environment.copies();
-        let task = environment.work_on(&disk.ctx, &level.path, move || {
+        const FEW_FILES: usize = 8;
+        let is_quick = others.len() <= FEW_FILES;
+        let save = move || {
             let outcome = match destination {
-                Destination::OwnFile => file.save(&copy),
-                Destination::Replacing(path) => file.save_as(&copy, &path, copies),
+                Destination::OwnFile => file.save(&copy, others, copies),
+                Destination::Replacing(path) => file.save_as(&copy, &path, others, copies),
             };
             (file, outcome)
-        });
-        disk.saving = Some(Saving { task, path, is_asked_again: false });
+        };
+        let start = Moment::now();
+        let task = match is_quick {
+            true => environment.work_on(&disk.ctx, &level.path, save),
+            false => environment.work_on_project(&disk.ctx, save),
+        };
+        disk.saving =
+            Some(Saving { task, old_path: level.path.clone(), path, start, is_asked_again: false });
     }
 
     /// Takes in the end of the save, if that has come.
     pub(crate) fn finish_save(&mut self) -> Option<SaveReport> {
         let ended = self.disk.saving.as_mut()?.task.take()?;
-        let Saving { path, is_asked_again, .. } = self.disk.saving.take()?;
-        let outcome = ended.map_err(|crash| std::io::Error::other(crash).into()).and_then(
-            |(file, outcome)| {
+        let Saving { old_path, path, start, is_asked_again, .. } = self.disk.saving.take()?;
+        // An undo may have moved the scene meanwhile. What was saved is then not its file.
+        let is_own = self.disk.path == old_path;
+        let outcome = ended.map_err(|crash| std::io::Error::other(crash).into());
+        let outcome = outcome.and_then(|(file, outcome)| {
+            if is_own {
                 self.disk.file = file;
-                outcome
-            },
-        );
-        if let Ok(Saved { new_project, .. }) = &outcome {
-            self.change_authored(|document| {
-                document.set_path(path.clone());
-                new_project.iter().for_each(|project| document.set_project(project.clone()));
-            });
-        }
-        Some(SaveReport { path, outcome, is_asked_again })
+            }
+            outcome
+        });
+        Some(SaveReport { path, start, outcome, is_asked_again })
+    }
+
+    /// Notes that Save as has made `path` its file.
+    pub(in crate::workspace) fn take_path(&mut self, path: &Path) {
+        self.disk.path = path.to_owned();
+        self.change_authored(|document| document.set_path(path.to_owned()));
     }
 }

@@ -8,7 +8,7 @@ mod picture;
 mod playing;
 mod tiling;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -18,12 +18,13 @@ use disk::Disk;
 pub use disk::{Destination, SaveReport};
 use indexmap::IndexSet;
 use levelsmith_model::document::{Document, Origin, SceneFile, Transaction};
+use levelsmith_model::tuning::Tuning;
 use levelsmith_player::Screen;
 use levelsmith_runtime::Problem;
 use levelsmith_runtime::crash::Crash;
-use levelsmith_runtime::project::Project;
+use levelsmith_runtime::project::{FileChange, Project, ProjectPath};
 use levelsmith_runtime::replay::Recording;
-use levelsmith_runtime::scene::{EditError, Level, Scene};
+use levelsmith_runtime::scene::{Address, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::sim::{Entity, Game, World};
 pub use picture::Picture;
@@ -70,6 +71,20 @@ pub fn stage_of(level: Level) -> Game {
     stage
 }
 
+/// Tells projects apart, however their folders are spelt. All scenes with no folder share one.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ProjectKey(Option<PathBuf>);
+
+impl ProjectKey {
+    pub fn of(root: Option<&Path>) -> Self {
+        let real = |root: &Path| {
+            let root = Path::new(".").join(root);
+            root.canonicalize().or_else(|_| std::path::absolute(&root)).unwrap_or(root)
+        };
+        Self(root.map(real))
+    }
+}
+
 /// What a tab is doing.
 pub enum Mode {
     Editing,
@@ -93,6 +108,7 @@ impl Mode {
 /// One open scene or prefab.
 pub struct Tab {
     id: TabId,
+    project_key: ProjectKey,
     disk: Disk,
     authored: Document,
     /// The authored level, spawned and posed. It never ticks.
@@ -108,11 +124,22 @@ pub struct Tab {
     pub(crate) tiling: Tiling,
     /// Whether the user is yet to settle the conflicts of a merge into it.
     pub(crate) is_merging: bool,
+    /// Whether it has changed other files, and those are not saved.
+    pub(super) has_unsaved_files: bool,
+    pub(super) tuning: Tuning,
+    /// Why its tuning file cannot be read.
+    pub(crate) tuning_problem: Option<String>,
 }
 
 impl Tab {
     pub(crate) fn new(ctx: &egui::Context, origin: Origin, level: Level) -> Self {
-        Self::of_parts(ctx, SceneFile::new(origin, &level), stage_of(level), Picture::default())
+        let pending = level.file().and_then(|own| level.project.unsaved().get(&own));
+        Self::of_parts(
+            ctx,
+            SceneFile::with_pending(origin, &level, pending),
+            stage_of(level),
+            Picture::default(),
+        )
     }
 
     /// An empty scene in the project at `root`.
@@ -133,7 +160,8 @@ impl Tab {
     ) -> Self {
         Self {
             id: TabId(unique_number()),
-            disk: Disk::new(ctx, file),
+            project_key: ProjectKey::of(stage.level().project.root()),
+            disk: Disk::new(ctx, file, stage.level().path.clone()),
             authored: Document::new(stage.level().clone()),
             stage,
             mode: Mode::Editing,
@@ -145,6 +173,9 @@ impl Tab {
             view: ViewState::default(),
             tiling: Tiling::default(),
             is_merging: false,
+            has_unsaved_files: false,
+            tuning: Tuning::default(),
+            tuning_problem: None,
         }
     }
 
@@ -167,9 +198,45 @@ impl Tab {
         }
     }
 
-    /// The scene that edits go to, with its project. During play it has the tweaks.
+    /// The scene that edits go to, with its project. During play it is the one that is running, and
+    /// has the tweaks.
     pub fn level(&self) -> &Level {
-        self.document().level()
+        self.run().map_or(self.document().level(), Run::shown_level)
+    }
+
+    /// Where the field at `path` of the world is authored, which during play may be in another file.
+    pub fn address_of(&self, path: &FieldPath) -> Address {
+        self.run().and_then(|run| run.address_of(path)).unwrap_or_else(|| path.clone().into())
+    }
+
+    pub(super) fn project_key(&self) -> &ProjectKey {
+        &self.project_key
+    }
+
+    /// The place of its scene, if other files can refer to that.
+    pub(super) fn own_file(&self) -> Option<ProjectPath> {
+        self.authored.level().file()
+    }
+
+    /// How its scene differs from what is stored.
+    pub(super) fn own_change(&self) -> Option<FileChange> {
+        self.file().change(self.authored.level())
+    }
+
+    /// Has it belong to the folder that `change` gives its document.
+    pub(super) fn change_folder(&mut self, change: impl FnOnce(&mut Document)) {
+        self.change_authored(change);
+        self.project_key = ProjectKey::of(self.authored.level().project.root());
+    }
+
+    /// The authored document, to change with no regard to the world. That follows when it
+    /// [catches up](Self::catch_up), which a tab that does not show need not.
+    pub(super) fn document_behind(&mut self) -> &mut Document {
+        &mut self.authored
+    }
+
+    pub(super) fn catch_up(&mut self) {
+        self.change_authored(|_| ());
     }
 
     /// What the viewport shows: the scene spawned, or the running game.
@@ -219,10 +286,7 @@ impl Tab {
 
     /// Whether closing it would lose edits.
     pub fn is_unsaved(&self) -> bool {
-        let has_prefab_edits = |document: &Document| !document.unsaved_prefabs().is_empty();
-        self.file().lacks(self.authored.level())
-            || has_prefab_edits(&self.authored)
-            || has_prefab_edits(self.document())
+        self.file().lacks(self.authored.level()) || self.has_unsaved_files
     }
 
     pub(crate) fn is_blank(&self) -> bool {
@@ -266,25 +330,17 @@ impl Tab {
     /// and keeps its own tweaks, except where both changed one field.
     pub(crate) fn change_authored<R>(&mut self, change: impl FnOnce(&mut Document) -> R) -> R {
         let result = change(&mut self.authored);
-        let (before, after) = (self.stage.level().clone(), self.authored.level().clone());
-        if before.is_same(&after) {
+        if self.stage.level().is_same(self.authored.level()) {
             return result;
         }
+        let before = self.stage.level().clone();
+        let after = self.authored.level().clone();
         match &mut self.mode {
             Mode::Editing => {}
-            Mode::Playing(run) => run.change_fork(|fork| {
-                fork.set_project(after.project.clone());
-                fork.set_path(after.path.clone());
-                let merged = Scene::merge(
-                    &before.scene,
-                    &after.scene,
-                    &fork.level().scene,
-                    after.registry(),
-                );
-                fork.replace("Reload", merged.scene());
-            }),
+            Mode::Playing(run) => run.change_fork(|fork| fork.rebase(&before, &after)),
             Mode::Attached(attached) => attached.follow(&after),
         }
+        self.stage.set_path(&after.path);
         self.stage.update(after);
         self.revision = Revision::fresh();
         result

@@ -81,19 +81,14 @@ impl Tab {
         if let Some(attached) = self.attachment() {
             return attached.tweaks();
         }
-        tweaks_between(self.authored.level(), self.level())
+        tweaks_between(self.authored.level(), self.document().level())
     }
 
     /// Goes back to the level as authored, and gives the run's tweaks.
     pub(crate) fn stop(&mut self) -> Vec<Tweak> {
-        // An edit to a prefab is made on purpose, so it stays without a question.
-        if let Some(changes) = self.run().map(|run| run.fork().unsaved_prefabs()) {
-            self.authored.adopt_prefab_changes("Edit prefabs while playing", &changes);
-        }
         let tweaks = self.tweaks();
-        self.last_recording = self.run().map(Run::inputs).or(self.last_recording.take());
+        self.last_recording = self.run().map(Run::without_tweaks).or(self.last_recording.take());
         self.set_mode(Mode::Editing);
-        self.change_authored(|_| ());
         tweaks
     }
 }

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use super::{AssetRename, EntityText, FieldPath};
+use super::{EntityText, FieldPath};
 use crate::grid::TileGrid;
 use crate::syntax::SyntaxError;
-use crate::value::{EntityId, Value};
+use crate::value::{AssetId, EntityId, Value};
 
 /// One change to a level. It touches only the bytes that it must.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,8 +48,9 @@ pub enum Edit {
         /// The id that it gets, which must be free.
         to: EntityId,
     },
-    /// Gives an asset another name wherever the scene uses it. No file is moved.
-    RenameAsset(AssetRename),
+    /// An edit to another scene or prefab, which the project then has among its unsaved changes. A
+    /// built-in prefab gets a file by that, and so does a new one by its first [`Edit::Add`].
+    In(AssetId, Box<Edit>),
     /// Changes the scene's `name`.
     SetName(String),
     /// Gives a tile layer other cells. Only the rows that differ are written.
@@ -65,6 +66,23 @@ impl Edit {
     /// Gives the field at `path` a value.
     pub fn set(path: FieldPath, value: &Value) -> Self {
         Self::Set(path, value.to_string())
+    }
+
+    /// The same edit, to `file`.
+    #[must_use]
+    pub fn inside(self, file: &AssetId) -> Self {
+        match self {
+            Self::In(..) => self,
+            _ => Self::In(file.clone(), Box::new(self)),
+        }
+    }
+
+    /// The other file that it is for, if any, and what it does there.
+    pub fn split(&self) -> (Option<&AssetId>, &Self) {
+        match self {
+            Self::In(file, edit) => (Some(file), edit),
+            _ => (None, self),
+        }
     }
 }
 

@@ -1,12 +1,12 @@
 //! Changes to a level, as data.
 
-mod asset_rename;
+mod address;
 mod change;
 mod entity_text;
 mod fix;
 mod path;
 
-pub use asset_rename::AssetRename;
+pub use address::Address;
 pub use change::{Edit, EditError};
 pub use entity_text::EntityText;
 pub use fix::Fix;

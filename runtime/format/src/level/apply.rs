@@ -2,7 +2,7 @@
 
 use super::Level;
 use super::resolve::Resolver;
-use crate::edit::{AssetRename, Edit, EditError, EntityText, FieldPath};
+use crate::edit::{Edit, EditError, EntityText, FieldPath};
 use crate::scene::{
     Entry, REMOVED, Step, WITHOUT, descend, erase_at, erase_branch, steps_to_entity,
     steps_to_field, write_at,
@@ -18,9 +18,24 @@ impl Level {
     /// refuses. Components and fields that the schema lacks take any RON.
     pub fn edited<'e>(&self, edits: impl IntoIterator<Item = &'e Edit>) -> Result<Self, EditError> {
         let mut level = self.clone();
-        let edits: Vec<_> = edits.into_iter().collect();
-        edits.iter().try_for_each(|edit| level.apply(edit))?;
-        self.refills(&edits, &level).iter().try_for_each(|edit| level.apply(edit))?;
+        let own_file = std::cell::LazyCell::new(|| self.asset());
+        let split = |edit: &'e Edit| match edit.split() {
+            (Some(file), edit) if own_file.as_ref() == Some(file) => (None, edit),
+            other => other,
+        };
+        let edits: Vec<_> = edits.into_iter().map(split).collect();
+        let mut own = Vec::new();
+        for run in edits.chunk_by(|a, b| a.0 == b.0) {
+            let in_one_file: Vec<_> = run.iter().map(|(_, edit)| *edit).collect();
+            match run[0].0 {
+                Some(file) => level.edit_other(file, &in_one_file)?,
+                None => {
+                    in_one_file.iter().try_for_each(|edit| level.apply(edit))?;
+                    own.extend(in_one_file);
+                }
+            }
+        }
+        self.refills(&own, &level).iter().try_for_each(|edit| level.apply(edit))?;
         Ok(level)
     }
 
@@ -51,7 +66,7 @@ impl Level {
             Edit::Remove(part) => self.write(part, vec![Step::Format(REMOVED)], "true"),
             Edit::Rename { from, to } => self.rename(from, to),
             Edit::Paint { layer, cells } => self.paint(layer, cells),
-            Edit::RenameAsset(rename) => self.rename_asset(rename),
+            Edit::In(file, edit) => self.edit_other(file, &[edit]),
             Edit::SetName(name) => self.scene.rewrite_frame("name", &quoted(name).to_string()),
         }
     }
@@ -207,19 +222,6 @@ impl Level {
         let (place, entry) = self.scene.entry(from).ok_or_else(|| self.scene.no_entity(from))?;
         let splice = Splice::new(entry.tree()?.root().key_span(), key);
         self.scene.put(place, Entry::parse(Splice::apply(entry.text(), vec![splice]))?);
-        Ok(())
-    }
-
-    fn rename_asset(&mut self, rename: &AssetRename) -> Result<(), EditError> {
-        let (scene, project) = (self.scene.clone(), self.project.clone());
-        let mut resolver = Resolver::new(&project, &[]);
-        for (place, entry) in scene.entries() {
-            resolver.resolve(place, entry);
-            let splices = resolver.reader.renames(rename);
-            if !splices.is_empty() {
-                self.scene.rewrite_entry(&entry.id, |_, _| Ok(splices))?;
-            }
-        }
         Ok(())
     }
 

@@ -1,7 +1,9 @@
 //! A scene with its project: resolved into blueprints, checked, edited, or read as plain data.
 
 mod apply;
+mod arrivals;
 mod expand;
+mod others;
 mod paint;
 mod plain;
 mod read;
@@ -12,6 +14,7 @@ mod resolve;
 mod retuning;
 mod stretches;
 
+pub use arrivals::Arrival;
 pub use plain::{PlainEntity, PlainScene};
 pub use read::Level;
 pub use resolution::Resolution;

@@ -5,11 +5,10 @@ use std::sync::Arc;
 
 use super::resolve::Resolver;
 use crate::edit::{EditError, FieldPath};
-use crate::names::did_you_mean;
 use crate::problem::Problems;
 use crate::project::Project;
 use crate::scene::{Blueprint, Scene, descend, steps_to_entity, steps_to_field};
-use crate::schema::{CELLS_APART, Catalog, ComponentSchema, FieldInfo, Kind};
+use crate::schema::{CELLS_APART, Catalog, FieldInfo};
 use crate::syntax::Tree;
 use crate::value::{AssetKind, EntityId, Value};
 
@@ -49,8 +48,7 @@ impl Level {
     /// # Errors
     /// It is missing, or is not a scene.
     pub fn named(project: &Arc<Project>, kind: AssetKind, name: &str) -> Result<Self, Problems> {
-        let (path, text) = project.text(kind, name)?;
-        let scene = Scene::parse(text, &path)?;
+        let (path, scene) = project.scene(kind, name)?;
         Ok(Self::new(path, scene, project.clone()))
     }
 
@@ -132,24 +130,6 @@ impl Level {
     /// # Errors
     /// The schema has no such component or field. The entity is not looked up.
     pub fn describe(&self, path: &FieldPath) -> Result<(FieldPath, FieldInfo), EditError> {
-        let catalog = self.catalog();
-        let component = catalog.find(&path.component).ok_or_else(|| {
-            let hint =
-                did_you_mean(&path.component, catalog.components().map(ComponentSchema::name));
-            EditError::new(format!("there is no component `{}`{hint}", path.component))
-        })?;
-        let schema = component.schema();
-        let mut info = FieldInfo::new(&schema.name, &schema.help, Kind::Struct(schema.clone()));
-        info.runtime = component.is_runtime();
-        let mut spelt = FieldPath::new(&path.entity, &schema.name);
-        for step in &path.fields {
-            info = info.part(step).ok_or_else(|| {
-                let known = info.kind.as_struct().into_iter().flat_map(|owner| &owner.fields);
-                let hint = did_you_mean(step, known.map(|field| &field.name));
-                EditError::new(format!("`{}` has no field `{step}`{hint}", info.name))
-            })?;
-            spelt.fields.push(info.name.clone());
-        }
-        Ok((spelt, info))
+        self.catalog().describe_path(path)
     }
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::Level;
+use super::arrivals::Arrivals;
 use super::report::Report;
 use super::resolve::Resolver;
 use super::stretches::resolved_in_stretches;
@@ -14,6 +15,7 @@ pub struct Resolution<'a> {
     level: &'a Level,
     resolver: Resolver<'a>,
     report: Report,
+    arrivals: Arrivals<'a>,
 }
 
 impl Resolution<'_> {
@@ -23,7 +25,9 @@ impl Resolution<'_> {
     }
 
     /// The problems of the project's schema files, of the prefabs that were used, and of the level.
-    pub fn problems(self) -> Vec<Problem> {
+    pub fn problems(mut self) -> Vec<Problem> {
+        let lost = self.arrivals.found.into_iter().filter_map(|it| self.level.check_arrival(it));
+        lost.for_each(|finding| self.report.add(finding));
         let Level { path, scene, project } = self.level;
         let mut problems = project.schema_problems().to_vec();
         problems.extend(self.report.finish(scene, path, self.resolver));
@@ -37,6 +41,7 @@ impl Level {
     pub fn resolve(&self, mut spawn: impl FnMut(&Blueprint) -> bool) -> Resolution<'_> {
         let mut resolver = Resolver::new(&self.project, &[]);
         let mut report = Report::default();
+        let mut arrivals = Arrivals::new(self.catalog());
         let mut is_measured = false;
         for ((place, entry), resolved) in resolved_in_stretches(&self.scene, &self.project) {
             // Measuring costs a pass over the text, so it waits for a prefab that could matter.
@@ -48,6 +53,7 @@ impl Level {
                 }
             }
             for blueprint in resolved.unwrap_or_else(|| resolver.resolve(place, entry)) {
+                arrivals.look_at(&blueprint);
                 if !spawn(&blueprint) {
                     let message = used_twice(&blueprint.id);
                     report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
@@ -55,7 +61,7 @@ impl Level {
             }
             report.take_flaws(&entry.id, &mut resolver);
         }
-        Resolution { level: self, resolver, report }
+        Resolution { level: self, resolver, report, arrivals }
     }
 
     /// Every error and warning that reading finds, in the file and in its prefabs. Whether its

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use crate::limits::{MAX_PREFAB_NESTING, MAX_PROBLEMS};
 use crate::names::did_you_mean;
@@ -12,7 +12,7 @@ use crate::scene::{
     Blueprint, COMPONENTS, Entry, Order, PARTS, PREFAB, Place, Prefab, REMOVED, Size, WITHOUT,
     used_twice,
 };
-use crate::schema::{AssetUse, ComponentSchema, Reader};
+use crate::schema::{ComponentSchema, Reader};
 use crate::syntax::{Node, Shape, SyntaxError, Tree};
 use crate::value::{AssetKind, EntityId, PrefabName};
 
@@ -24,8 +24,6 @@ pub(crate) struct Resolver<'a> {
     faulty_prefabs: Vec<Arc<Prefab>>,
     /// The most entities, and the most bytes, of any prefab that was used.
     pub(crate) largest_prefab: Size,
-    /// Why each missing prefab is missing, which takes a search of the project to say.
-    missing_prefabs: HashMap<PrefabName, String>,
 }
 
 impl<'a> Resolver<'a> {
@@ -37,7 +35,6 @@ impl<'a> Resolver<'a> {
             reader: Reader::default(),
             faulty_prefabs: Vec::new(),
             largest_prefab: Size::default(),
-            missing_prefabs: HashMap::default(),
         }
     }
 
@@ -55,7 +52,6 @@ impl<'a> Resolver<'a> {
     /// The entity of `entry`, then those inside it.
     pub fn resolve(&mut self, place: Place, entry: &Entry) -> Vec<Blueprint> {
         self.reader.references.clear();
-        self.reader.assets.clear();
         self.reader.cells = entry.cells().and_then(|cells| cells.grid().cloned());
         if self.reader.cells.is_none() {
             return self.resolve_tree(place, entry, entry.tree());
@@ -65,8 +61,7 @@ impl<'a> Resolver<'a> {
         for flaw in &mut self.reader.flaws[known..] {
             flaw.offset = entry.offset_in_text(flaw.offset);
         }
-        let references = self.reader.references.iter_mut().map(|(span, _)| span);
-        for span in references.chain(self.reader.assets.iter_mut().map(|used| &mut used.span)) {
+        for (span, _) in &mut self.reader.references {
             *span = entry.offset_in_text(span.start)..entry.offset_in_text(span.end);
         }
         blueprints
@@ -122,9 +117,6 @@ impl<'a> Resolver<'a> {
 
     fn instance(&mut self, node: Node<'_>, root: &Blueprint) -> Option<Vec<Blueprint>> {
         let name = PrefabName::new(self.reader.text(node, "a prefab's name in double quotes")?);
-        let used =
-            AssetUse { span: node.span(), kind: AssetKind::Prefab, name: name.as_str().into() };
-        self.reader.assets.push(used);
         let prefab = self.prefab(&name);
         let prefab =
             prefab.map_err(|why| self.reader.report(Severity::Error, node.start(), why)).ok()?;
@@ -149,14 +141,9 @@ impl<'a> Resolver<'a> {
         if self.within.len() >= MAX_PREFAB_NESTING {
             return Err(format!("prefabs nest more than {MAX_PREFAB_NESTING} deep, the limit"));
         }
-        self.project.prefab_within(name, self.within).ok_or_else(|| {
-            const MOST_SEARCHES: usize = 20;
-            if self.missing_prefabs.len() >= MOST_SEARCHES {
-                return format!("there is no prefab `{name}`");
-            }
-            let why = || self.project.missing(AssetKind::Prefab, name);
-            self.missing_prefabs.entry(name.clone()).or_insert_with(why).clone()
-        })
+        self.project
+            .prefab_within(name, self.within)
+            .ok_or_else(|| self.project.missing(AssetKind::Prefab, name))
     }
 
     fn override_parts(&mut self, parts: Node<'_>, blueprints: &mut Vec<Blueprint>) {

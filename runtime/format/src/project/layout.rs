@@ -55,3 +55,17 @@ pub(crate) fn visible_items(files: &dyn Files, folder: &Path) -> Vec<Listed> {
     });
     items
 }
+
+/// The way from `root` to `file`, which need not exist, if that lies inside.
+pub(crate) fn relative(root: &Path, file: &Path) -> Option<PathBuf> {
+    if let Some(inside) = file.strip_prefix(root).ok().filter(|inside| inside.is_relative()) {
+        return Some(inside.to_owned());
+    }
+    let real_root =
+        Path::new(".").join(root).canonicalize().ok().filter(|_| cfg!(feature = "fs"))?;
+    // The file itself may be a link that leads elsewhere.
+    file.ancestors().skip(1).find_map(|folder| {
+        let real = Path::new(".").join(folder).canonicalize().ok()?;
+        Some(real.strip_prefix(&real_root).ok()?.join(file.strip_prefix(folder).ok()?))
+    })
+}

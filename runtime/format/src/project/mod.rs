@@ -1,25 +1,31 @@
 //! The folder that scenes take their prefabs, textures and sounds from.
 
 mod cache;
+mod changes;
 mod layout;
 #[cfg(feature = "fs")]
 mod on_disk;
+mod path;
 mod schemas;
 mod settings;
+mod unsaved;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use cache::Cache;
+pub use changes::{Contents, FileChange, FileChanges};
+pub use path::ProjectPath;
 use schemas::Schemas;
 pub use settings::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings};
+use unsaved::Overlay;
 
 use crate::files::{self, Files, Memory};
-use crate::names::{Name, did_you_mean};
+use crate::names::{Name, nearest, suggestion};
 use crate::problem::{Problem, Problems};
-use crate::scene::Prefab;
+use crate::scene::{Prefab, Scene};
 use crate::schema::{Catalog, SchemaFile};
-use crate::value::AssetKind;
+use crate::value::{AssetId, AssetKind};
 
 /// Assets that a program carries inside itself, which a project has unless its own files replace them.
 pub trait Shelves: Send + Sync {
@@ -35,15 +41,18 @@ pub trait Shelves: Send + Sync {
 /// A file is read when it is first needed and never again, so a level keeps its meaning while
 /// files change. [`refreshed`](Self::refreshed) gives the project as it is now.
 pub struct Project {
-    storage: Arc<dyn Files>,
+    storage: Arc<Overlay>,
+    /// The same for versions that differ only in their unsaved changes.
+    reading: Arc<()>,
     /// Whether it has no place for files, as that of a scene that was never saved.
     is_rootless: bool,
     catalog: Arc<Catalog>,
     shelves: Option<Arc<dyn Shelves>>,
     schemas: Arc<Schemas>,
     sources: Cache<(AssetKind, Name), Option<Source>>,
-    /// What stands in for a file, as an editor's unsaved version does.
-    pins: Cache<(AssetKind, Name), Source>,
+    scenes: Cache<(AssetKind, Name), Result<(PathBuf, Scene), Problems>>,
+    /// What was probably meant by names that are missing.
+    suggestions: Cache<(AssetKind, Name), Option<String>>,
     pub(crate) prefabs: Cache<Name, Arc<Prefab>>,
 }
 
@@ -73,13 +82,15 @@ impl Project {
         let catalog = catalog.into();
         let mut schemas = Schemas::read(&*files, &catalog);
         Self {
-            storage: files,
+            storage: Arc::new(Overlay { stored: files, changes: FileChanges::default() }),
+            reading: Arc::default(),
             is_rootless: false,
             catalog: schemas.extend(catalog),
             shelves: None,
             schemas: Arc::new(schemas),
             sources: Cache::default(),
-            pins: Cache::default(),
+            scenes: Cache::default(),
+            suggestions: Cache::default(),
             prefabs: Cache::default(),
         }
     }
@@ -113,9 +124,9 @@ impl Project {
         (!self.is_rootless).then(|| self.storage.root())
     }
 
-    /// Where its files come from.
-    pub fn storage(&self) -> &Arc<dyn Files> {
-        &self.storage
+    /// Its files, with the unsaved changes.
+    pub fn storage(&self) -> &dyn Files {
+        &*self.storage
     }
 
     /// Its components.
@@ -130,7 +141,7 @@ impl Project {
 
     /// The names of its assets of one kind, the built-in ones included, sorted.
     pub fn names(&self, kind: AssetKind) -> Vec<String> {
-        let mut names = [layout::names(&*self.storage, kind), self.pinned(kind)].concat();
+        let mut names = layout::names(&*self.storage, kind);
         names.extend(self.built_in_names(kind).into_iter().map(str::to_owned));
         names.sort();
         names.dedup();
@@ -151,6 +162,34 @@ impl Project {
         let Source { path, bytes } = self.source(kind, name).ok_or_else(missing)?;
         let text = files::decode_text(bytes.to_vec(), &path)?;
         Ok((path, text))
+    }
+
+    /// Whether there is such an asset, as a file or built in.
+    pub fn has(&self, kind: AssetKind, name: &str) -> bool {
+        self.unsaved_scene(kind, name).is_some() || self.source(kind, name).is_some()
+    }
+
+    /// The scene or the prefab called `name`, with its file as messages name it.
+    ///
+    /// # Errors
+    /// It is missing, or is not a scene.
+    pub fn scene(&self, kind: AssetKind, name: &str) -> Result<(PathBuf, Scene), Problems> {
+        let parse = || {
+            let (path, text) = self.text(kind, name)?;
+            Scene::parse(text, &path).map(|scene| (path, scene))
+        };
+        let read = || self.unsaved_scene(kind, name).map_or_else(parse, Ok);
+        self.scenes.get_or_insert((kind, name.into()), read)
+    }
+
+    /// One that is at hand need not be written out to be read.
+    fn unsaved_scene(&self, kind: AssetKind, name: &str) -> Option<(PathBuf, Scene)> {
+        if self.unsaved().is_empty() {
+            return None;
+        }
+        let path = self.path_of(&AssetId::new(kind, name))?;
+        let scene = self.unsaved().get(&path)?.after.as_ref()?.scene()?;
+        Some((self.locate(&path), scene.clone()))
     }
 
     /// The file of an asset, unless it is built in or missing.
@@ -194,44 +233,26 @@ impl Project {
             (!keeps_old).then_some((kind, name, new))
         });
         let changed: Vec<_> = changed.collect();
+        let replaced = (!changed.is_empty()).then(|| self.replacing(changed));
+        replaced.as_ref().unwrap_or(self).with_schemas_read().or(replaced)
+    }
+
+    /// The project with its schema files read again, if they have changed.
+    fn with_schemas_read(&self) -> Option<Self> {
         let mut schemas = Schemas::read(&*self.storage, &self.catalog);
         if schemas.is_same(&self.schemas) {
-            return (!changed.is_empty()).then(|| self.replacing(changed));
+            return None;
         }
         let project = Self {
             catalog: schemas.extend(self.catalog.clone()),
             schemas: Arc::new(schemas),
             prefabs: Cache::default(),
-            ..self.replacing(changed)
+            ..self.next_reading()
         };
         // A plug-in that went on or off takes its prefabs with it.
         project.sources.retain(|(kind, _), _| *kind != AssetKind::Prefab);
+        project.scenes.retain(|(kind, _), _| *kind != AssetKind::Prefab);
         Some(project)
-    }
-
-    /// The project with `bytes` standing in for an asset's file; with `None`, the file again.
-    #[must_use]
-    pub fn pinning(&self, kind: AssetKind, name: &str, bytes: Option<Arc<[u8]>>) -> Self {
-        let project = self.replacing(vec![(kind, name.into(), self.read(kind, name))]);
-        let (key, path) = ((kind, name.into()), self.place_for(kind, name));
-        match bytes {
-            Some(bytes) => {
-                project.pins.insert(key, Source { path: path.unwrap_or(name.into()), bytes })
-            }
-            None => project.pins.retain(|pinned, _| *pinned != key),
-        }
-        project
-    }
-
-    /// The names of the assets of one kind that something stands in for.
-    pub fn pinned(&self, kind: AssetKind) -> Vec<String> {
-        let keys = self.pins.entries().into_iter().map(|(key, _)| key);
-        keys.filter(|(pinned, _)| *pinned == kind).map(|(_, name)| name.into()).collect()
-    }
-
-    /// The contents of an asset's file, or of the built-in asset, whatever stands in for it.
-    pub fn stored(&self, kind: AssetKind, name: &str) -> Option<Arc<[u8]>> {
-        self.stored_source(kind, name).map(|source| source.bytes)
     }
 
     /// The file of an asset, or else where that would go.
@@ -247,25 +268,47 @@ impl Project {
         let mut catalog = Catalog::clone(&self.catalog);
         catalog.forget_described();
         schema.components.into_iter().for_each(|info| _ = catalog.describe_instead(info));
-        Self { catalog: catalog.into(), prefabs: Cache::default(), ..self.replacing(Vec::new()) }
+        Self { catalog: catalog.into(), prefabs: Cache::default(), ..self.next_reading() }
     }
 
-    fn replacing(&self, changed: Vec<(AssetKind, Name, Option<Source>)>) -> Self {
-        let project = Self {
+    /// The same version, with nothing read yet. What it reads, this one neither keeps nor watches.
+    #[must_use]
+    pub fn detached(&self) -> Self {
+        Self {
+            sources: Cache::default(),
+            scenes: Cache::default(),
+            prefabs: Cache::default(),
+            ..self.next_reading()
+        }
+    }
+
+    fn copy(&self) -> Self {
+        Self {
             storage: self.storage.clone(),
+            reading: self.reading.clone(),
             is_rootless: self.is_rootless,
             catalog: self.catalog.clone(),
             shelves: self.shelves.clone(),
             schemas: self.schemas.clone(),
             sources: self.sources.clone(),
-            pins: self.pins.clone(),
+            scenes: self.scenes.clone(),
+            suggestions: Cache::default(),
             prefabs: self.prefabs.clone(),
-        };
+        }
+    }
+
+    fn next_reading(&self) -> Self {
+        Self { reading: Arc::default(), ..self.copy() }
+    }
+
+    fn replacing(&self, changed: Vec<(AssetKind, Name, Option<Source>)>) -> Self {
+        let project = self.next_reading();
         for (kind, name, source) in changed {
             if kind == AssetKind::Prefab {
                 // Any prefab may contain this one.
                 project.prefabs.retain(|_, _| false);
             }
+            project.scenes.retain(|key, _| *key != (kind, name.clone()));
             project.sources.insert((kind, name), source);
         }
         project
@@ -273,12 +316,9 @@ impl Project {
 
     /// The assets that `earlier` has read, and that are different in this project.
     pub fn changed_assets(&self, earlier: &Self) -> Vec<(AssetKind, Name)> {
-        let stored = earlier.sources.entries().into_iter().map(|(key, _)| key);
-        let pinned = earlier.pins.entries().into_iter().map(|(key, _)| key);
-        let has_changed = |(kind, name): &(AssetKind, Name)| {
-            self.source(*kind, name) != earlier.source(*kind, name)
-        };
-        stored.chain(pinned).filter(has_changed).collect()
+        let read = earlier.sources.entries().into_iter();
+        let changed = read.filter(|((kind, name), old)| self.source(*kind, name) != *old);
+        changed.map(|(key, _)| key).collect()
     }
 
     /// Whether both have the same schema files and `gameplay` list.
@@ -305,15 +345,31 @@ impl Project {
         if let Some(error) = self.find(kind, name).and_then(|path| self.storage.read(&path).err()) {
             return format!("the {noun} `{name}` cannot be read: {error}");
         }
-        format!("there is no {noun} `{name}`{}", did_you_mean(name, self.names(kind)))
+        format!("there is no {noun} `{name}`{}", suggestion(self.likely_meant(kind, name)))
+    }
+
+    /// The asset that the missing `name` is probably a slip for, or that has moved into a folder.
+    pub fn likely_meant(&self, kind: AssetKind, name: &str) -> Option<String> {
+        // Each takes a search of the project, so one that has lost thousands gets the first few.
+        const MOST_SEARCHES: usize = 20;
+        let key = (kind, Name::new(name));
+        if self.suggestions.entries().len() >= MOST_SEARCHES {
+            return self.suggestions.get(&key)?;
+        }
+        self.suggestions.get_or_insert(key, || {
+            let names = self.names(kind);
+            let moved = names.iter().find(|known| known.rsplit('/').next() == Some(name));
+            moved.cloned().or_else(|| nearest(name, names))
+        })
     }
 
     pub(crate) fn source(&self, kind: AssetKind, name: &str) -> Option<Source> {
-        self.pins.get(&(kind, name.into())).or_else(|| self.stored_source(kind, name))
+        self.sources.get_or_insert((kind, name.into()), || self.read(kind, name))
     }
 
-    fn stored_source(&self, kind: AssetKind, name: &str) -> Option<Source> {
-        self.sources.get_or_insert((kind, name.into()), || self.read(kind, name))
+    fn built_in_bytes(&self, kind: AssetKind, name: &str) -> Option<&'static [u8]> {
+        let of_plugin = self.plugin_assets(kind).find(|(found, _)| *found == name);
+        of_plugin.map(|(_, text)| text).or_else(|| self.shelves.as_ref()?.get(kind, name))
     }
 
     fn read(&self, kind: AssetKind, name: &str) -> Option<Source> {
@@ -324,9 +380,7 @@ impl Project {
                 path: self.storage.root().join(path),
             });
         }
-        let of_plugin = self.plugin_assets(kind).find(|(found, _)| *found == name);
-        let shelved = || self.shelves.as_ref()?.get(kind, name);
-        let bytes = of_plugin.map(|(_, text)| text).or_else(shelved)?.into();
+        let bytes = self.built_in_bytes(kind, name)?.into();
         Some(Source { path: format!("built-in/{name}{}", kind.extension()).into(), bytes })
     }
 }

@@ -95,7 +95,8 @@ fn set_apart(lead: &str) -> &str {
 }
 
 impl Scene {
-    pub(crate) fn no_entity(&self, id: &str) -> EditError {
+    /// The error for an id that it does not list.
+    pub fn no_entity(&self, id: &str) -> EditError {
         let hint = did_you_mean(id, self.ids().map(EntityId::as_str));
         EditError::new(format!("there is no entity `{id}`{hint}"))
     }

@@ -127,6 +127,9 @@ pub struct FieldInfo {
     pub unit: Name,
     /// The heading that the inspector folds it under, or empty.
     pub group: Name,
+    /// For text that is the id of an entity in another scene: the field beside it that names that
+    /// scene. Otherwise empty.
+    pub entity_in: Name,
     /// The lowest number allowed.
     pub min: Option<f32>,
     /// The highest number allowed.
@@ -150,6 +153,7 @@ impl FieldInfo {
             kind,
             unit: Name::default(),
             group: Name::default(),
+            entity_in: Name::default(),
             min: None,
             max: None,
             slider: None,
@@ -208,7 +212,8 @@ impl StructInfo {
         })
     }
 
-    pub(crate) fn is_called(&self, spelling: &str) -> bool {
+    /// Whether a file may call it `spelling`.
+    pub fn is_called(&self, spelling: &str) -> bool {
         is_called(&self.name, &self.old_names, spelling)
     }
 }

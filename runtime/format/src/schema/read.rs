@@ -4,12 +4,11 @@ use glam::Vec2;
 
 use super::read_grid::read_grid;
 use super::{FieldInfo, Kind, StructInfo};
-use crate::edit::AssetRename;
 use crate::grid::TileGrid;
 use crate::names::{Name, did_you_mean};
 use crate::problem::{Flaw, Severity, Tally};
-use crate::syntax::{DECIMAL_COMMA, Node, Number, Shape, Splice, Tree, decimal_comma};
-use crate::value::{AssetKind, Color, EntityId, Fields, Value, quoted};
+use crate::syntax::{DECIMAL_COMMA, Node, Number, Shape, Tree, decimal_comma};
+use crate::value::{Color, EntityId, Fields, Value};
 
 /// Reads values and collects their flaws. A bad value is left out, so its default applies.
 #[derive(Default)]
@@ -19,17 +18,9 @@ pub struct Reader {
     pub(crate) trail: Vec<Name>,
     /// Each entity reference that was read, with its span.
     pub(crate) references: Vec<(std::ops::Range<usize>, EntityId)>,
-    pub(crate) assets: Vec<AssetUse>,
     /// The cells that the text being read leaves out, since they were read before.
     pub(crate) cells: Option<TileGrid>,
     pub(crate) tally: Tally,
-}
-
-/// The name of an asset that was read.
-pub(crate) struct AssetUse {
-    pub span: std::ops::Range<usize>,
-    pub kind: AssetKind,
-    pub name: Name,
 }
 
 impl FieldInfo {
@@ -49,13 +40,6 @@ impl FieldInfo {
 }
 
 impl Reader {
-    /// The splices that make `rename` in the text that was read.
-    pub fn renames(&self, rename: &AssetRename) -> Vec<Splice> {
-        let uses =
-            self.assets.iter().filter(|used| used.kind == rename.kind && rename.is_old(&used.name));
-        uses.map(|used| Splice::new(used.span.clone(), quoted(&rename.to).to_string())).collect()
-    }
-
     /// Notes what is wrong at the byte `offset`.
     pub fn report(&mut self, severity: Severity, offset: usize, message: String) {
         if self.tally.admits(severity) {
@@ -184,11 +168,8 @@ impl Reader {
                 self.within(node, number, Some(min), Some(max)).map(Value::Int)
             }
             Kind::Float => self.float(node, field.min, field.max).map(Value::Float),
-            Kind::Text => self.text(node, "text in double quotes").map(Value::Text),
-            Kind::Asset(kind) => {
-                let name = self.text(node, "text in double quotes")?;
-                self.assets.push(AssetUse { span: node.span(), kind: *kind, name: name.clone() });
-                Some(Value::Text(name))
+            Kind::Text | Kind::Asset(_) => {
+                self.text(node, "text in double quotes").map(Value::Text)
             }
             Kind::Entity => {
                 let id = EntityId::new(self.text(node, "an entity's id in double quotes")?);

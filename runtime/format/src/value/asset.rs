@@ -1,9 +1,13 @@
 //! The kinds of asset, and how their files are named.
 
+use std::fmt;
 use std::path::Path;
+use std::str::FromStr;
+
+use crate::names::Name;
 
 /// A kind of file that fields refer to by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum AssetKind {
     /// A PNG image.
@@ -19,6 +23,10 @@ pub enum AssetKind {
 }
 
 impl AssetKind {
+    /// Each of them.
+    pub const ALL: [Self; 5] =
+        [Self::Texture, Self::Sound, Self::Prefab, Self::Scene, Self::Tileset];
+
     /// What messages call one.
     pub fn noun(self) -> &'static str {
         match self {
@@ -63,5 +71,52 @@ impl AssetKind {
     pub fn name_at(self, relative: &Path) -> Option<String> {
         let relative = relative.strip_prefix(self.folder()).unwrap_or(relative);
         Some(relative.to_str()?.strip_suffix(self.extension())?.replace('\\', "/"))
+    }
+}
+
+/// An asset by its kind and its name. As text it is `post.prefab` or `props/barrel.texture`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct AssetId {
+    /// What it is.
+    pub kind: AssetKind,
+    /// What fields call it.
+    pub name: Name,
+}
+
+impl AssetId {
+    /// The asset called `name`.
+    pub fn new(kind: AssetKind, name: &str) -> Self {
+        Self { kind, name: name.into() }
+    }
+
+    /// The one that a file means by `spelling`, which may have the usual folder and the ending too.
+    pub fn spelt(kind: AssetKind, spelling: &str) -> Self {
+        let name = spelling.replace('\\', "/");
+        let name = name.trim_start_matches("./");
+        let name = name.strip_suffix(kind.extension()).unwrap_or(name);
+        let inside = name.strip_prefix(kind.folder()).and_then(|rest| rest.strip_prefix('/'));
+        Self::new(kind, inside.unwrap_or(name))
+    }
+}
+
+/// It takes a file's own name too, such as `prefabs/post.prefab.ron`.
+impl FromStr for AssetId {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let of_kind = |kind: AssetKind| {
+            let name = text.strip_suffix(kind.noun()).and_then(|rest| rest.strip_suffix('.'));
+            let name = name.or(text.ends_with(kind.extension()).then_some(text))?;
+            Some(Self::spelt(kind, name)).filter(|asset| !asset.name.is_empty())
+        };
+        AssetKind::ALL.into_iter().find_map(of_kind).ok_or_else(|| {
+            format!("`{text}` has to end in .scene, .prefab, .texture, .tileset or .sound")
+        })
+    }
+}
+
+impl fmt::Display for AssetId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}", self.name, self.kind.noun())
     }
 }

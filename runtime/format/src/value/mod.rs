@@ -6,7 +6,7 @@ mod fields;
 mod references;
 mod write;
 
-pub use asset::AssetKind;
+pub use asset::{AssetId, AssetKind};
 pub use color::Color;
 pub(crate) use fields::lane;
 pub use fields::{Fields, Value};

@@ -25,6 +25,7 @@ pub struct Exit {
     pub scene: SceneName,
     /// The id of the entity there that the player arrives at. With none, where that scene's
     /// player stands.
+    #[schema(entity_in = "scene")]
     pub arrive_at: String,
     /// Whether it works. A Trigger or an Encounter can open and close it.
     pub open: bool,

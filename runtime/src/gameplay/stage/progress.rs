@@ -1,12 +1,14 @@
 //! How a run stands, and what a player takes from one level to the next.
 
+use std::sync::Arc;
+
 use super::{Keyring, exit};
 use crate::gameplay::events::Restarted;
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::{CameraView, EquippedWeapon, Health, Mana, Metrics, Transform, Weapon};
-use crate::scene::Blueprint;
+use crate::scene::{Blueprint, Level};
 use crate::schema::{EntityId, Field, Registry, SceneName};
-use crate::sim::{Entity, Game, World};
+use crate::sim::{Entity, Game, Origin, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.after_tick(change_level);
@@ -28,10 +30,11 @@ fn change_level(game: &mut Game) {
 }
 
 fn depart(game: &mut Game, departure: &Departure) {
+    let level = game.level().clone();
     match game.enter(&departure.scene) {
         Ok(left) => {
             // The player has the same again after a restart.
-            game.keep(Carried::pack(&left, departure));
+            game.keep(Carried::pack(&level, &left, departure));
             arrive(game, false);
         }
         Err(problems) => {
@@ -48,6 +51,7 @@ fn arrive(game: &mut Game, is_restart: bool) {
     world.change_resource(|progress: &mut Progress| progress.entered_at = tick);
     if let Some(Some(carried)) = kept.as_deref() {
         carried.unpack(world, is_restart);
+        game.follow_origins();
     }
 }
 
@@ -99,7 +103,7 @@ impl Progress {
 /// A player as it went through an exit.
 struct Carried {
     /// The player, then all that hangs from it or is held by it.
-    entities: Vec<Blueprint>,
+    entities: Vec<(Blueprint, Option<Arc<Origin>>)>,
     /// Which of those are its weapons, or parts of them.
     armament: Vec<EntityId>,
     health: Option<f32>,
@@ -110,12 +114,12 @@ struct Carried {
 }
 
 impl Carried {
-    pub fn pack(world: &World, departure: &Departure) -> Option<Self> {
+    pub fn pack(level: &Level, world: &World, departure: &Departure) -> Option<Self> {
         let player = world.entity(&departure.player)?;
         let blueprint = |entity: Entity| {
             let components = world.components(entity).into_iter();
             let components = components.map(|(info, fields)| (info.id(), fields)).collect();
-            Blueprint::new(world.id(entity), components)
+            (Blueprint::new(world.id(entity), components), Origin::on_leaving(level, world, entity))
         };
         let tree = world.derived::<Family>().tree(world, player);
         Some(Self {
@@ -163,24 +167,26 @@ impl Carried {
 
     /// Each keeps its id where that is free, so that edits to an entity of that id reach it.
     fn add_entities(&self, world: &mut World, resident: Option<Entity>) -> Renames {
-        let comes = |it: &&Blueprint| resident.is_none() || self.armament.contains(&it.id);
+        let comes =
+            |(it, _): &&(Blueprint, _)| resident.is_none() || self.armament.contains(&it.id);
         let mut new_ids = Renames::default();
-        if let Some((old, resident)) = self.entities.first().zip(resident) {
+        if let Some(((old, _), resident)) = self.entities.first().zip(resident) {
             new_ids.insert(old.id.clone(), world.id(resident));
         }
         let mut arrivals: Vec<_> = self.entities.iter().filter(comes).cloned().collect();
-        for blueprint in &mut arrivals {
+        for (blueprint, _) in &mut arrivals {
             let fresh = world.next_identity(&blueprint.id);
             blueprint.order = fresh.order;
             if world.entity(&blueprint.id).is_some() {
                 new_ids.insert(std::mem::replace(&mut blueprint.id, fresh.id.clone()), fresh.id);
             }
         }
-        for mut blueprint in arrivals {
+        for (mut blueprint, origin) in arrivals {
             for (_, fields) in &mut blueprint.components {
                 fields.visit_references(&mut |id| rename(&new_ids, id));
             }
-            world.spawn_blueprint(&blueprint);
+            let entity = world.spawn_blueprint(&blueprint);
+            origin.into_iter().for_each(|origin| world.set_origin(entity, origin));
         }
         new_ids
     }

@@ -1,10 +1,7 @@
 //! How the state of play is drawn.
 
-use std::sync::Arc;
-
 use levelsmith_runtime::Rect;
 use levelsmith_runtime::render::{NodeId, NodeSet, Quad, RenderSystem};
-use levelsmith_runtime::schema::AssetKind;
 
 use super::*;
 
@@ -112,12 +109,8 @@ fn art_that_points_up_follows_the_aim_once_its_prefab_is_turned() {
     // How it lay on the floor does not count.
     let on_floor = r#""gun": (prefab: "bow", components: {"Transform": (rotation: 0.7)}),"#;
     for gun in [in_hand, on_floor.to_owned()] {
-        let mut level = game(&[player((0, 0), r#""Facing": ()"#), gun]).level().clone();
-        level.project = Arc::new(level.project.pinning(
-            AssetKind::Prefab,
-            "bow",
-            Some(prefab.as_bytes().into()),
-        ));
+        let plain = game(&[player((0, 0), r#""Facing": ()"#), gun]);
+        let level = crate::support::with_file(plain.level(), "prefabs/bow.prefab.ron", prefab);
         let mut game = Game::new(level);
         for aim in [(1.0, 0.0), (0.6, 0.8), (-1.0, 0.0), (-0.6, -0.8)] {
             run(&mut game, 2, &input(|it| (it.aim_direction, it.pick_up) = (aim.into(), true)));

@@ -1,9 +1,6 @@
 //! What starts full stays full when only `max` changes.
 
-use std::sync::Arc;
-
 use levelsmith_runtime::scene::Edit;
-use levelsmith_runtime::schema::AssetKind;
 
 use super::*;
 
@@ -36,13 +33,8 @@ fn an_override_of_max_keeps_a_full_prefab_full_and_a_wounded_one_as_it_is() {
             r#"Prefab(entities: {{{}}})"#,
             at("root", (0, 0), &format!(r#""Health": ({inherited})"#))
         );
-        let mut level =
-            game(&[placed("slime", "it", (0, 0), r#""Health": (max: 80)"#)]).level().clone();
-        level.project = Arc::new(level.project.pinning(
-            AssetKind::Prefab,
-            "slime",
-            Some(prefab.as_bytes().into()),
-        ));
+        let plain = game(&[placed("slime", "it", (0, 0), r#""Health": (max: 80)"#)]);
+        let level = crate::support::with_file(plain.level(), "prefabs/slime.prefab.ron", &prefab);
         assert_eq!(gauge(&Game::new(level), "Health"), [current, 80.0], "{inherited}");
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use egui::{Button, ProgressBar, RichText, ScrollArea, TextEdit, Ui, vec2};
 use levelsmith_runtime::Problems;
 use levelsmith_runtime::replay::{Axis, Outcome, Script, Sweep, SweepProgress};
-use levelsmith_runtime::scene::{FieldPath, Level};
+use levelsmith_runtime::scene::{Address, FieldPath, Level};
 use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
@@ -130,7 +130,7 @@ impl SweepPanel {
                     "With no run to play, no key is pressed"
                 };
                 if run.on_hover_text(help).clicked() {
-                    self.error = self.start(ui.ctx(), tab.level(), script, ticks).err();
+                    self.error = self.start(ui.ctx(), tab.document().level(), script, ticks).err();
                 }
             }
         });
@@ -140,12 +140,14 @@ impl SweepPanel {
     }
 
     fn add_button(&mut self, ui: &mut Ui, workspace: &Workspace) {
-        let (tab, level) = (workspace.tab(), workspace.tab().level());
+        let tab = workspace.tab();
+        let level = tab.document().level();
         let button = ui.button((icon(Icon::Plus), "Vary a field")).accessible_name("Vary a field");
         let names = || {
-            let paths = workspace.tuning().pins().into_iter().chain(numbers_at_hand(tab));
-            let authored =
-                paths.filter(|path| level.describe(path).is_ok_and(|(_, info)| !info.runtime));
+            let at_hand = numbers_at_hand(tab).into_iter().map(|path| tab.address_of(&path));
+            let paths = workspace.tuning().pins().into_iter().chain(at_hand);
+            let authored = paths
+                .filter(|field| level.describe(&field.path).is_ok_and(|(_, info)| !info.runtime));
             let names: indexmap::IndexSet<_> = authored.map(|path| path.to_string()).collect();
             names
                 .into_iter()
@@ -153,7 +155,10 @@ impl SweepPanel {
                 .collect()
         };
         if let Some(field) = pick_name(&button, names) {
-            let values = field.parse().ok().and_then(|path| values_around(level, &path));
+            let values = field
+                .parse::<Address>()
+                .ok()
+                .and_then(|field| values_around(&level.home_of(&field).ok()?, &field.path));
             self.rows.push(Row { field, values: values.unwrap_or_default() });
         }
     }
@@ -180,7 +185,10 @@ fn script_of(tab: &Tab) -> (Script, u64) {
     let level = tab.level().clone();
     match (tab.run(), tab.last_recording()) {
         (Some(run), _) => (run.timeline().script().clone(), run.timeline().end()),
-        (None, Some(last)) => (Script::new(level, Some(last.inputs.clone())), last.ticks),
+        (None, Some(last)) => {
+            let from_entrance = |_| Script::new(level.clone(), Some(last.inputs.clone()));
+            (last.script(level.clone()).unwrap_or_else(from_entrance), last.ticks)
+        }
         (None, None) => (Script::new(level, None), 10 * u64::from(TICKS_PER_SECOND)),
     }
 }

@@ -4,7 +4,7 @@ use egui::{Align, CursorIcon, Layout, RichText, Ui};
 use egui_plot::{Bar, BarChart, GridMark, PlotPoint, Text};
 use levelsmith_model::document::Transaction;
 use levelsmith_runtime::replay::{Outcome, Sweep};
-use levelsmith_runtime::scene::Edit;
+use levelsmith_runtime::scene::{Address, Edit};
 
 use crate::features::tuning::charts::{fixed_plot, note};
 use crate::play::SweepReport;
@@ -60,7 +60,15 @@ impl Results {
             });
         });
         if let Some(index) = self.chart(ui, tab) {
-            let transaction = Transaction::new("Apply a sweep's result", self.sweep.edits(index));
+            // Beyond an exit, a bare id would mean the scene that is running.
+            let own = tab
+                .document()
+                .level()
+                .asset()
+                .filter(|_| tab.run().is_some_and(|run| run.is_away()));
+            let edits =
+                self.sweep.edits(index).into_iter().map(|edit| own.iter().fold(edit, Edit::inside));
+            let transaction = Transaction::new("Apply a sweep's result", edits);
             if tab.run().is_some_and(|run| run.is_recording()) {
                 actions.push(PlayAction::Pause);
             }
@@ -140,7 +148,12 @@ impl Results {
 
     fn is_applied(&self, index: usize, tab: &Tab) -> bool {
         self.sweep.edits(index).iter().zip(&self.outcomes[index].values).all(|(edit, value)| {
-            matches!(edit, Edit::Set(path, _) if tab.level().value(path).as_ref() == Some(value))
+            let (file, Edit::Set(path, _)) = edit.split() else { return false };
+            let home = tab
+                .document()
+                .level()
+                .home_of(&Address { file: file.cloned(), path: path.clone() });
+            home.is_ok_and(|home| home.value(path).as_ref() == Some(value))
         })
     }
 

@@ -28,7 +28,7 @@ const ASSETS: &[AssetKind] = &[
     AssetKind::Scene,
     AssetKind::Tileset,
 ];
-const FIELD_KEYS: [&str; 11] = [
+const FIELD_KEYS: [&str; 12] = [
     "kind",
     "default",
     "unit",
@@ -37,6 +37,7 @@ const FIELD_KEYS: [&str; 11] = [
     "slider",
     "handle",
     "group",
+    "entity_in",
     "old_names",
     "runtime",
     "help",
@@ -200,6 +201,7 @@ impl Parser {
         let mut field = FieldInfo::new(name, "", self.kind(kind)?);
         field.help = self.get(node, "help").unwrap_or_default();
         field.unit = self.get(node, "unit").unwrap_or_default();
+        field.entity_in = self.get(node, "entity_in").unwrap_or_default();
         field.group = self.get(node, "group").unwrap_or_default();
         field.min = self.get(node, "min");
         field.max = self.get(node, "max");

@@ -76,6 +76,7 @@ fn field(field: &FieldInfo, default: Option<&Value>) -> String {
             .map(|range| format!("slider: ({:?}, {:?})", range.start(), range.end())),
         field.handle.map(|handle| format!("handle: {handle:?}")),
         text("group", &field.group),
+        text("entity_in", &field.entity_in),
         old_names(&field.old_names),
         field.runtime.then(|| "runtime: true".to_owned()),
         text("help", &field.help),

@@ -1,16 +1,16 @@
 //! The run's inputs, played under each set of tweaks, so that their metrics can be compared.
 
+use levelsmith_model::tuning::TweakSet;
 use levelsmith_runtime::crash::Crash;
-use levelsmith_runtime::replay::Script;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::Fields;
 use levelsmith_runtime::sim::{Game, TICKS_PER_SECOND};
 
+use super::Run;
 use super::run::Take;
-use super::{Run, TweakSet};
 use crate::task::Task;
 
-pub struct Rivals {
+pub struct SetComparison {
     authored: Level,
     sets: Vec<TweakSet>,
     take: Take,
@@ -21,22 +21,22 @@ pub struct Rivals {
     metrics: Result<Vec<Fields>, Crash>,
 }
 
-impl Rivals {
+impl SetComparison {
     /// While the run goes on they catch up now and then, not on every tick.
     const LAG_TICKS: u64 = TICKS_PER_SECOND as u64 / 2;
 
-    /// Brings `rivals` towards the end of `run`, and gives each set's metrics so far.
+    /// Brings `comparison` towards the end of `run`, and gives each set's metrics so far.
     pub fn follow<'a>(
-        rivals: &'a mut Option<Self>,
+        comparison: &'a mut Option<Self>,
         ctx: &egui::Context,
         run: &Run,
         authored: &Level,
         sets: &[TweakSet],
     ) -> &'a Result<Vec<Fields>, Crash> {
-        rivals.take_if(|it| {
+        comparison.take_if(|it| {
             !it.authored.is_same(authored) || it.sets != sets || it.take != *run.take()
         });
-        let rivals = rivals.get_or_insert_with(|| Self {
+        let comparison = comparison.get_or_insert_with(|| Self {
             authored: authored.clone(),
             sets: sets.to_vec(),
             take: run.take().clone(),
@@ -45,8 +45,8 @@ impl Rivals {
             tick: 0,
             metrics: Ok(Vec::new()),
         });
-        rivals.catch_up(ctx, run);
-        &rivals.metrics
+        comparison.catch_up(ctx, run);
+        &comparison.metrics
     }
 
     fn catch_up(&mut self, ctx: &egui::Context, run: &Run) {
@@ -63,10 +63,10 @@ impl Rivals {
         }
         self.tick = end;
         let (mut games, sets) = (std::mem::take(&mut self.games), self.sets.clone());
-        let script = Script::new(self.authored.clone(), run.timeline().script().inputs().cloned());
+        let script = run.timeline().script().replayed_on(self.authored.clone());
         self.task = Some(Task::start(ctx, move |interest| {
             let unstarted = &sets[games.len()..];
-            games.extend(unstarted.iter().map(|set| Game::new(set.made_to(script.level()))));
+            games.extend(unstarted.iter().map(|set| Game::new(set.made_to(script.level()).0)));
             for game in &mut games {
                 let ticks = (game.world().tick() + 1..=end).take_while(|_| interest.lasts());
                 ticks.for_each(|tick| script.play(game, tick, |_| {}));

@@ -1,0 +1,171 @@
+//! What has been set up to tune a scene. It is a file beside the scene, which a team can share.
+
+use std::path::Path;
+
+use levelsmith_runtime::project::ProjectPath;
+use levelsmith_runtime::replay::{Change, Probe};
+use levelsmith_runtime::scene::{Address, FORMAT_VERSION, Level};
+use levelsmith_runtime::schema::{AssetId, AssetKind};
+use levelsmith_runtime::{Problem, Problems};
+use serde::{Deserialize, Serialize};
+
+/// The contents of a `NAME.tuning.ron`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Tuning {
+    version: u32,
+    pins: Vec<String>,
+    plots: Vec<String>,
+    /// The named sets of tweaks.
+    pub sets: Vec<TweakSet>,
+}
+
+/// Tweaks with a name, to come back to.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TweakSet {
+    /// What its button says.
+    pub name: String,
+    /// Its tweaks, in any scenes and prefabs.
+    pub changes: Vec<Change>,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self { version: FORMAT_VERSION, pins: Vec::new(), plots: Vec::new(), sets: Vec::new() }
+    }
+}
+
+impl Tuning {
+    /// How the name of a tuning file ends.
+    pub const EXTENSION: &str = ".tuning.ron";
+
+    /// The tuning file of the scene or the prefab in `file`.
+    pub fn file_of(file: &ProjectPath) -> Option<ProjectPath> {
+        let name = file.as_str();
+        let stem = match file.asset()?.kind {
+            AssetKind::Scene => name.strip_suffix(AssetKind::Scene.extension())?,
+            AssetKind::Prefab => name.strip_suffix(".ron")?,
+            _ => return None,
+        };
+        ProjectPath::new(&format!("{stem}{}", Self::EXTENSION))
+    }
+
+    /// The scene or the prefab that the tuning in `file` is for.
+    pub fn scene_of(file: &ProjectPath) -> Option<AssetId> {
+        let stem = file.as_str().strip_suffix(Self::EXTENSION)?;
+        let ending = if stem.ends_with(".prefab") { ".ron" } else { AssetKind::Scene.extension() };
+        ProjectPath::new(&format!("{stem}{ending}"))?.asset()
+    }
+
+    /// Reads `text`, which `file` holds.
+    ///
+    /// # Errors
+    /// It is no tuning file.
+    pub fn parse(text: &str, file: &Path) -> Result<Self, Problems> {
+        crate::stored::parse(text, file)
+    }
+
+    /// The text of its file.
+    ///
+    /// # Errors
+    /// RON cannot hold it.
+    pub fn to_ron(&self, file: &Path) -> Result<String, Problems> {
+        let text = ron::ser::to_string_pretty(self, ron::ser::PrettyConfig::new().new_line("\n"));
+        Ok(text.map_err(|error| Problem::in_file(file, error.to_string()))? + "\n")
+    }
+
+    /// What no longer fits `level`, which it is for, as sentences.
+    pub fn faults(&self, level: &Level) -> Vec<String> {
+        let pin_fault = |pin: &String| {
+            let found = pin
+                .parse::<Address>()
+                .map_err(|error| error.to_string())
+                .and_then(|it| level.describe(&it.path).map_err(|error| error.to_string()));
+            Some(format!("the pin `{pin}` leads nowhere: {}", found.err()?))
+        };
+        let plot_fault =
+            |plot: &String| plot.parse().map_or_else(Some, |it: Probe| it.fault(level.registry()));
+        let mut faults: Vec<_> = self.pins.iter().filter_map(pin_fault).collect();
+        faults.extend(self.plots.iter().filter_map(plot_fault));
+        for set in &self.sets {
+            let misfits = set.made_to(level).1.into_iter();
+            faults.extend(
+                misfits
+                    .map(|cause| format!("a tweak of the set {} does not fit: {cause}", set.name)),
+            );
+        }
+        faults
+    }
+
+    /// The pinned fields.
+    pub fn pins(&self) -> Vec<Address> {
+        self.pins.iter().filter_map(|pin| pin.parse().ok()).collect()
+    }
+
+    /// What is plotted.
+    pub fn plots(&self) -> Vec<Probe> {
+        self.plots.iter().filter_map(|plot| plot.parse().ok()).collect()
+    }
+
+    /// Pins a field, or unpins it.
+    pub fn set_pinned(&mut self, field: &Address, is_pinned: bool) {
+        set_listed(&mut self.pins, field, is_pinned);
+    }
+
+    /// Plots something, or stops plotting it.
+    pub fn set_plotted(&mut self, probe: &Probe, is_plotted: bool) {
+        set_listed(&mut self.plots, probe, is_plotted);
+    }
+
+    /// Adds what `other` has and this lacks.
+    pub fn take_in(&mut self, other: &Self) {
+        fn add<T: Clone + PartialEq>(list: &mut Vec<T>, more: &[T]) {
+            let new: Vec<_> = more.iter().filter(|item| !list.contains(item)).cloned().collect();
+            list.extend(new);
+        }
+        add(&mut self.pins, &other.pins);
+        add(&mut self.plots, &other.plots);
+        add(&mut self.sets, &other.sets);
+    }
+
+    /// Adds a set, under the first free name of A, B, C and so on.
+    pub fn add_set(&mut self, changes: Vec<Change>) {
+        let mut names =
+            ('A'..='Z').map(String::from).chain((27..).map(|count| format!("Set {count}")));
+        let name = names.find(|name| self.sets.iter().all(|set| set.name != *name));
+        self.sets.push(TweakSet { name: name.unwrap_or_default(), changes });
+    }
+}
+
+fn set_listed<T: ToString + std::str::FromStr + PartialEq>(
+    list: &mut Vec<String>,
+    item: &T,
+    is_listed: bool,
+) {
+    let is_item = |listed: &String| listed.parse::<T>().is_ok_and(|listed| listed == *item);
+    if !is_listed {
+        list.retain(|listed| !is_item(listed));
+    } else if !list.iter().any(is_item) {
+        list.push(item.to_string());
+    }
+}
+
+impl TweakSet {
+    /// The level as authored, which has no tweaks.
+    pub fn authored() -> Self {
+        Self { name: "Scene".into(), changes: Vec::new() }
+    }
+
+    /// `authored` with those of the changes that still fit it, and why each other one does not.
+    pub fn made_to(&self, authored: &Level) -> (Level, Vec<String>) {
+        let mut level = authored.clone();
+        let mut misfits = Vec::new();
+        for change in &self.changes {
+            match change.made_to(&level) {
+                Ok(changed) => level = changed,
+                Err(cause) => misfits.push(cause),
+            }
+        }
+        (level, misfits)
+    }
+}
