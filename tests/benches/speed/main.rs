@@ -8,6 +8,7 @@ mod frames;
 mod levels;
 mod peers;
 mod process;
+mod project;
 mod report;
 
 use std::path::Path;
@@ -17,13 +18,14 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Generates its levels in a folder, and prints its rows.
 type Part = fn(&Path) -> Outcome;
 
-const PARTS: [(&str, Part); 6] = [
+const PARTS: [(&str, Part); 7] = [
     ("set", commands::set),
     ("spawn", commands::spawn),
     ("turrets", commands::turrets),
     ("frames", frames::frames),
     ("play", frames::playing),
     ("reload", frames::reload),
+    ("project", project::project),
 ];
 
 fn main() -> Outcome {

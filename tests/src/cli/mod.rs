@@ -6,6 +6,7 @@ mod export;
 mod merge;
 mod outputs;
 mod own_game;
+mod renaming;
 mod render;
 mod replaying;
 mod saving;

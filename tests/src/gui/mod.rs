@@ -15,6 +15,7 @@ mod playing;
 mod prefabs;
 mod project;
 mod recovery;
+mod refactoring;
 mod reloading;
 mod rewinding;
 mod rooms;
@@ -22,6 +23,7 @@ mod sweeping;
 mod tiles;
 mod tilesets;
 mod tuning;
+mod tweaks_elsewhere;
 mod warnings;
 
 /// A player with a gun, west of a wall that reaches from (96, -32) to (128, 32).

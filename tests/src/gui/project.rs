@@ -12,7 +12,7 @@ fn write_sheet(path: &Path) {
     RgbaImage::from_fn(32, 8, |x, _| Rgba([x as u8 / 8, 0, 0, 255])).save(path).unwrap();
 }
 
-fn asset_menu(session: &mut Session, asset: &str, item: &str) {
+pub fn asset_menu(session: &mut Session, asset: &str, item: &str) {
     session.click_on("Assets");
     let card = session.widget(asset);
     session.set_button(PointerButton::Secondary, card, true);
@@ -83,11 +83,13 @@ fn moving_a_texture_updates_scenes_prefabs_tilesets_and_unsaved_edits() {
     assert!(session.shows("cannot name a file inside the project"));
     session.frames(1);
     session.enter("props/stone");
+    session.chord(CTRL, Key::S);
     assert!(
         session.sandbox.path("textures/props/stone.png").is_file()
             && !session.sandbox.path("textures/rock.png").exists()
     );
-    assert_eq!(session.sandbox.read(SCENE_FILE), user("props/stone"));
+    assert_eq!(session.sandbox.read(SCENE_FILE), session.text());
+    assert_eq!(session.authored("rock.Sprite.texture_name"), "\"props/stone\"");
     assert_eq!(session.sandbox.read("prefabs/rock.prefab.ron"), user("props/stone"));
     assert_eq!(session.sandbox.read("tilesets/rock.tileset.ron"), tileset("props/stone"));
     assert_eq!(session.authored(&format!("{unsaved}.Sprite.texture_name")), "\"props/stone\"");
@@ -101,6 +103,7 @@ fn renaming_an_open_scene_moves_its_tab_and_the_projects_start() {
     let mut session = Session::start(sandbox, Some(""));
     asset_menu(&mut session, "Scene cave", "Rename or move…");
     session.enter("mine");
+    session.chord(CTRL, Key::S);
     assert_eq!(session.editor().title(), "mine.scene.ron - Levelsmith");
     assert_eq!(
         session.sandbox.read("levelsmith.project.ron"),

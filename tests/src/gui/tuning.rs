@@ -6,7 +6,7 @@ use egui_kittest::kittest::Queryable;
 use super::rewinding::{COOL_DOWN, fought, shots};
 use crate::support::{CTRL, Session};
 
-fn from_field_menu(session: &mut Session, field: &str, entry: &str) {
+pub fn from_field_menu(session: &mut Session, field: &str, entry: &str) {
     let label = session.widget(field);
     [true, false]
         .into_iter()

@@ -5,9 +5,11 @@ mod git;
 mod program;
 mod running_game;
 mod session;
+mod two_scenes;
 
 pub use file_work::FileWork;
 pub use git::Repository;
 pub use program::{Finished, Sandbox, corpus, scene};
 pub use running_game::RunningGame;
 pub use session::{CTRL, SCENE_FILE, Session};
+pub use two_scenes::replaced;

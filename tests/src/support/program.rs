@@ -79,6 +79,14 @@ impl Sandbox {
         Self::finish(self.prepared(Command::new(program), arguments))
     }
 
+    /// Runs the program by way of the command `outer`, such as a tracer.
+    #[cfg(target_os = "linux")]
+    pub fn run_under(&self, outer: &[&str], arguments: &[&str]) -> Finished {
+        let mut command = Command::new(outer[0]);
+        command.args(&outer[1..]).arg(PROGRAM);
+        Self::finish(self.prepared(command, arguments))
+    }
+
     /// Runs the program after the shell command `limit`, such as `ulimit -f 1`.
     #[cfg(unix)]
     pub fn run_limited(&self, limit: &str, arguments: &[&str]) -> Finished {
