@@ -1,12 +1,28 @@
 //! What a path means: a file, a project, or a folder of files.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::{Problem, Problems};
+
+/// Makes sure that an asset can be called `name`.
+///
+/// # Errors
+/// Some system could not have a file of that name inside the project.
+pub fn check_name(name: &str) -> io::Result<()> {
+    let is_plain = |part| matches!(part, Component::Normal(_));
+    let is_allowed = !name.contains(['\\', ':', '*', '?', '"', '<', '>', '|'])
+        && !name.contains(char::is_control)
+        && name.split('/').all(|part| !part.trim().is_empty() && !part.starts_with('.'))
+        && Path::new(name).components().all(is_plain);
+    if !is_allowed {
+        return Err(io::Error::other(format!("`{name}` cannot name a file inside the project")));
+    }
+    Ok(())
+}
 
 /// Levelsmith's home: `LEVELSMITH_HOME`, or else the user's data folder.
 pub fn home() -> PathBuf {

@@ -137,6 +137,8 @@ fn a_prefab_edit_reaches_a_running_game_and_outlasts_it() {
     show_scene(&mut session);
     assert_eq!(session.live("two.Weapon.damage"), "11.0");
     session.press(Key::F8);
+    session.frames(2);
+    session.click_on("Keep");
     let values = ["mana_cost", "damage"].map(|it| session.authored(&format!("two.Weapon.{it}")));
     assert_eq!(values, ["5.0", "11.0"]);
 }
@@ -270,10 +272,10 @@ fn a_prefab_is_not_put_inside_itself() {
 }
 
 #[test]
-fn saving_a_run_says_that_it_does_not_hold_prefab_edits() {
+fn saving_a_run_names_the_prefab_edits_that_it_does_not_hold() {
     let warns = |session: &mut Session| {
         session.click_on("Save the run as a test…");
-        let warns = session.shows("does not hold the edits to the prefab pistol.");
+        let warns = session.shows("Save the edits to prefabs/pistol.prefab.ron too.");
         session.click_on("Cancel");
         warns
     };
@@ -281,8 +283,10 @@ fn saving_a_run_says_that_it_does_not_hold_prefab_edits() {
     session.press(Key::F5);
     session.press(Key::Escape);
     apply(&mut session, "Weapon.mana_cost");
-    assert!(warns(&mut session), "edited during the run");
+    assert!(!warns(&mut session), "a tweak is in the recording");
     session.press(Key::F8);
+    session.frames(2);
+    session.click_on("Keep");
     session.press(Key::F5);
     session.press(Key::Escape);
     assert!(warns(&mut session), "edited before it, and not saved");

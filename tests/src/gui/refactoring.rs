@@ -128,6 +128,7 @@ fn a_duplicate_replaces_its_original_everywhere() {
     asset_menu(&mut session, "Prefab post", "Replace everywhere…");
     session.click_on("Replacement");
     session.frames(2);
+    session.send(Event::Text("mas".into()));
     session.click_on("mast");
     session.click_on("Replace");
     save(&mut session);

@@ -43,7 +43,11 @@ const MODULES: &[(&str, &[&str], &str)] = &[
         "cells crash limits media world schema scene project tiles basics sim imported render \
          replay attach gameplay registries",
     ),
-    ("editor/model", &[], "paths stored writing output painting tuning uses document library recovery"),
+    (
+        "editor/model",
+        &[],
+        "paths stored writing output painting tuning uses document library recovery",
+    ),
     (
         "editor/maps",
         &[],

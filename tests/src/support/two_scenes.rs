@@ -25,7 +25,7 @@ const FILES: [(&str, &str); 8] = [
     "hero": (prefab: "knight", components: {"Transform": (), "Unarmed": ()}),
     "landing": (components: {"Transform": (position: (500, 300))}),
     "pier": (prefab: "fence", parts: {"end/lamp": (components: {"Light": (radius: 77.0)})}),
-    "guard": (components: {"Transform": (position: (500, 340)), "Health": (max: 40)}),
+    "guard": (components: {"Transform": (position: (500, 340)), "Collider": (), "Health": (max: 40)}),
     "nest": (components: {"Transform": (position: (540, 340)), "Spawner": (waves: [(prefab: "grub", count: 1)], radius: 0)}),
 })
 "#,
@@ -49,7 +49,7 @@ const FILES: [(&str, &str); 8] = [
     (
         "prefabs/grub.prefab.ron",
         r#"Prefab(version: 1, entities: {
-    "grub": (components: {"Transform": (), "Health": (max: 30)}),
+    "grub": (components: {"Transform": (), "Collider": (), "Health": (max: 30)}),
 })
 "#,
     ),

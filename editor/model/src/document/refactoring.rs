@@ -9,7 +9,7 @@ use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Value};
 use levelsmith_runtime::{Problems, parallel};
 
 use super::{Change, Transaction};
-use crate::library;
+use crate::paths;
 use crate::tuning::Tuning;
 use crate::uses::{Index, IndexedFile, Named, Renaming};
 
@@ -208,7 +208,7 @@ fn free_place(
     itself: Option<&AssetId>,
 ) -> Result<ProjectPath, Problems> {
     let project = &index.level().project;
-    library::check_name(&asset.name).map_err(|error| index.refusal(error))?;
+    paths::check_name(&asset.name).map_err(|error| index.refusal(error))?;
     // Windows and macOS would take two such names for one file.
     let is_taken = |other: &String| {
         let is_itself = itself.is_some_and(|it| it.name == *other && *it != *asset);

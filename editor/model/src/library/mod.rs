@@ -6,30 +6,15 @@ pub mod templates;
 pub mod tilesets;
 
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::files::{self, Memory};
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::AssetKind;
 
+use crate::paths::check_name;
 use crate::writing;
-
-/// Makes sure that an asset can be called `name`.
-///
-/// # Errors
-/// Some system could not have a file of that name inside the project.
-pub fn check_name(name: &str) -> io::Result<()> {
-    let is_plain = |part| matches!(part, Component::Normal(_));
-    let is_allowed = !name.contains(['\\', ':', '*', '?', '"', '<', '>', '|'])
-        && !name.contains(char::is_control)
-        && name.split('/').all(|part| !part.trim().is_empty() && !part.starts_with('.'))
-        && Path::new(name).components().all(is_plain);
-    if !is_allowed {
-        return Err(io::Error::other(format!("`{name}` cannot name a file inside the project")));
-    }
-    Ok(())
-}
 
 /// The file that a new asset called `name` gets.
 pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<PathBuf> {
