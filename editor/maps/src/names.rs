@@ -7,16 +7,21 @@ use levelsmith_runtime::schema::{AssetKind, Registry};
 
 const LONGEST: usize = 60;
 
+/// An accent may be a character of its own, after its letter.
+fn is_in_word(letter: char) -> bool {
+    letter.is_alphanumeric() || !letter.is_ascii() && unicode_ident::is_xid_continue(letter)
+}
+
 /// The words in `text`, in lower case: `playerStart_2` has `player`, `start` and `2`.
 pub fn words(text: &str) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut previous = ' ';
     for letter in text.chars() {
-        let starts_word = !previous.is_alphanumeric()
+        let starts_word = !is_in_word(previous)
             || previous.is_lowercase() && letter.is_uppercase()
             || previous.is_numeric() != letter.is_numeric();
         match words.last_mut() {
-            _ if !letter.is_alphanumeric() => {}
+            _ if !is_in_word(letter) => {}
             Some(word) if !starts_word => word.extend(letter.to_lowercase()),
             _ => words.push(letter.to_lowercase().collect()),
         }
@@ -27,7 +32,7 @@ pub fn words(text: &str) -> Vec<String> {
 
 /// A name that any file system takes, and that a field's path needs no quotes for.
 pub fn slug(text: &str, fallback: &str) -> String {
-    let parts = text.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+    let parts = text.split(|letter: char| !is_in_word(letter) && letter != '_');
     let slug = parts.filter(|part| !part.is_empty()).collect::<Vec<_>>().join("-");
     let slug = &slug[..slug.floor_char_boundary(LONGEST)];
     let lower = slug.to_lowercase();
@@ -50,7 +55,7 @@ pub fn capitalized(text: &str) -> String {
         let mut letters = part.chars();
         letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
     };
-    text.split(|letter: char| !letter.is_alphanumeric()).map(capital).collect()
+    text.split(|letter: char| !is_in_word(letter)).map(capital).collect()
 }
 
 /// Hands out names that differ by more than letter case, which some file systems ignore.

@@ -1,6 +1,7 @@
 //! What the Levelsmith editor edits, and how that reaches the disk. Nothing here knows egui.
 
 pub mod document;
+pub mod git;
 pub mod library;
 pub mod output;
 pub mod painting;

@@ -14,6 +14,9 @@ pub fn read<T: DeserializeOwned>(path: &Path) -> Result<T, Problems> {
 /// [`read`], with the file's `text` at hand.
 pub fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T, Problems> {
     let text = text.trim_start_matches('\u{feff}');
+    if text.trim().is_empty() {
+        return Err(Problem::in_file(path, "this file is empty").into());
+    }
     if let Some(version) = version_of(text).filter(|version| *version > FORMAT_VERSION) {
         let message =
             format!("format version {version} is newer than this Levelsmith reads: update it");

@@ -10,7 +10,7 @@ use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
 use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
-use levelsmith_runtime::tiles::Tileset;
+use levelsmith_runtime::tiles::{Atlas, Tileset};
 use levelsmith_runtime::{Problem, Problems, Severity, files, format};
 
 use super::output::{Failure, Outcome, print_problems, say};
@@ -56,6 +56,7 @@ impl Check {
         // A broken prefab is found once for itself, and once by each scene that uses it.
         let mut seen = std::collections::HashSet::new();
         problems.retain(|problem| seen.insert(problem.to_string()));
+        drop_quotes_of_tilesets(&mut problems);
         problems.sort_by_key(|problem| !problem.is_error());
         print_problems(&problems);
         let errors = problems.iter().filter(|problem| problem.is_error()).count();
@@ -68,6 +69,17 @@ impl Check {
         ));
         if errors > 0 || self.strict && warnings > 0 { Err(Failure::Reported) } else { Ok(()) }
     }
+}
+
+/// A scene repeats the warnings of its tilesets. Where those are checked too, once is enough.
+fn drop_quotes_of_tilesets(problems: &mut Vec<Problem>) {
+    let quote = |problem: &Problem| {
+        let file = paths::file_name(&problem.file);
+        let name = file.strip_suffix(AssetKind::Tileset.extension())?;
+        Some(format!("in the tileset `{name}`, {}", problem.message))
+    };
+    let quotes: Vec<_> = problems.iter().filter_map(quote).collect();
+    problems.retain(|problem| !quotes.contains(&problem.message));
 }
 
 /// Each project is read once, however many of its files are checked.
@@ -130,7 +142,10 @@ fn check_file(file: &Path, projects: &mut Projects<'_>) -> Result<Vec<Problem>, 
     } else if has_extension(file, Tuning::EXTENSION) {
         check_tuning(file, &projects.containing(file))
     } else if has_extension(file, AssetKind::Tileset.extension()) {
-        Ok(Tileset::parse(&files::read_text(file)?, file)?.1)
+        let (tileset, mut warnings) = Tileset::parse(&files::read_text(file)?, file)?;
+        let advice = Atlas::new(tileset, &projects.containing(file)).advice_on_columns();
+        warnings.extend(advice.map(|advice| warning(Problem::in_file(file, advice))));
+        Ok(warnings)
     } else {
         let scene = Scene::parse_tolerantly(files::read_text(file)?, file)?;
         Ok(Level::new(file, scene, projects.containing(file)).check())

@@ -119,6 +119,11 @@ fn equip(world: &World, weapon: &EntityId, character: &EntityId) -> Vec<Edit> {
         Edit::set(field_of::<Owner>(weapon, "owner"), &character.to_value()),
         slot("primary_weapon", Some(weapon)),
     ];
+    // On the floor, its rotation says how it lies. In a hand, that would turn it off the aim.
+    let is_loose = |it: Entity| world.has::<Transform>(it) && !world.has::<Owner>(it);
+    if world.entity(weapon).is_some_and(is_loose) {
+        edits.push(Edit::Reset(field_of::<Transform>(weapon, "rotation")));
+    }
     let held_without_slots = || {
         let mut weapons = world.in_order::<(&Weapon, &Owner)>().into_iter();
         let is_held =

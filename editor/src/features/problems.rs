@@ -16,9 +16,17 @@ pub fn register(plugins: &mut Plugins) {
 
 struct Problems;
 
+/// Those of a file that cannot be used, and then those of the scene, unless that only stands in.
+fn listed(tab: &Tab) -> Vec<&Problem> {
+    let of_file = tab.file().problems().map_or(&[][..], |problems| problems);
+    let of_scene = tab.problems().iter().filter(|_| !tab.file().is_stand_in());
+    of_file.iter().chain(of_scene).collect()
+}
+
 fn summary(ui: &Ui, tab: &Tab) -> RichText {
-    let errors = tab.problems().iter().filter(|problem| problem.is_error()).count();
-    match (errors, tab.problems().len()) {
+    let problems = listed(tab);
+    let errors = problems.iter().filter(|problem| problem.is_error()).count();
+    match (errors, problems.len()) {
         (_, 0) => RichText::new("No problems"),
         (0, warnings) => {
             RichText::new(counted(warnings, "warning", "warnings")).color(Palette::of(ui).warning)
@@ -50,7 +58,7 @@ impl Panel for Problems {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
-        let problems = workspace.tab().problems();
+        let problems = listed(workspace.tab());
         if problems.is_empty() {
             ui.weak("Nothing is wrong with this scene.");
         }

@@ -1,16 +1,13 @@
 //! Importing assets, with the open scenes kept in step.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use levelsmith_model::document::{clipboard, placing};
 use levelsmith_model::library;
-use levelsmith_model::library::tilesets;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::project::{Project, ProjectPath};
 use levelsmith_runtime::schema::{AssetId, AssetKind};
-use levelsmith_runtime::tiles::TileLayer;
 
 use super::tab::ProjectKey;
 use super::{Outcome, Workspace, sample};
@@ -35,24 +32,6 @@ impl Workspace {
         for tab in self.tabs.iter_mut().filter(|tab| *tab.project_key() == key) {
             let project = Arc::new(tab.authored().level().project.rereading(&path));
             tab.change_authored(|document| document.set_project(project));
-        }
-    }
-
-    /// Has the tilesets of the scene's layers write down how their tiles are numbered.
-    pub(crate) fn learn_tileset_columns(&mut self) {
-        let world = self.tab().world();
-        let mut names = BTreeSet::new();
-        for layer in &mut world.query::<&TileLayer>() {
-            names.extend(layer.tilesets.iter().cloned());
-        }
-        for name in names {
-            match tilesets::learn_columns(&self.tab().level().project, &name) {
-                Ok(true) => self.reread_asset(AssetKind::Tileset, &name),
-                Ok(false) => {}
-                Err(error) => {
-                    self.complain(format!("The tileset {name} did not get its `columns`: {error}"))
-                }
-            }
         }
     }
 

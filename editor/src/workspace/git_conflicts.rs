@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use levelsmith_model::paths::file_name;
-use levelsmith_model::writing;
+use levelsmith_model::{git, writing};
 use levelsmith_runtime::files;
 use levelsmith_runtime::scene::{FileMerge, Marked, Side};
 use levelsmith_runtime::syntax::CONFLICT_MARKER;
@@ -34,7 +34,13 @@ impl Workspace {
         }
         let tab = self.tab();
         let of_file = tab.file().problems().into_iter().flat_map(|problems| problems.iter());
-        let marked = of_file.chain(tab.problems()).filter(|it| it.message == CONFLICT_MARKER);
+        // The scene's own problems only quote those of its tilesets.
+        let is_quoted = tab.problems().iter().any(|it| it.message.ends_with(CONFLICT_MARKER));
+        let tilesets = if is_quoted { tab.tilesets_of_layers() } else { Default::default() };
+        let of_tilesets: Vec<_> =
+            tilesets.iter().filter_map(|name| tab.level().project.tileset(name).err()).collect();
+        let all = of_file.chain(tab.problems()).chain(of_tilesets.iter().flat_map(|it| it.iter()));
+        let marked = all.filter(|it| it.message == CONFLICT_MARKER);
         let is_new = |file: &&PathBuf| self.seen_markers.0.get(*file) != Some(&stamp(file));
         if let Some(file) = marked.map(|problem| &problem.file).find(is_new).cloned() {
             self.ask_about_markers(&file, Vec::new());
@@ -56,7 +62,11 @@ impl Workspace {
         let Ok(seen) = files::read_bytes(file) else { return false };
         let Some(marked) = Marked::parse(&seen) else { return false };
         let name = file_name(file);
-        let merge = match FileMerge::of_marked(&marked, file, self.tab().level().registry()) {
+        let catalog = self.tab().level().registry();
+        let resumed = git::unmerged_versions(file).and_then(|versions| {
+            FileMerge::resumed(&marked, versions.each_ref().map(String::as_str), file, catalog)
+        });
+        let merge = match resumed.map_or_else(|| FileMerge::of_marked(&marked, file, catalog), Ok) {
             Ok(merge) => merge,
             Err(problems) => {
                 let cause = &problems.first().message;
@@ -66,6 +76,7 @@ impl Workspace {
         };
         let labels = Marked::labels(&seen);
         let conflicts = merge.conflicts().to_vec();
+        let has_base = merge.has_base();
         let watched = file.to_owned();
         let is_current = move || stamp(&watched) == version;
         let file = file.to_owned();
@@ -73,7 +84,8 @@ impl Workspace {
             vec![Next::WriteSettled { file, seen, text: merge.resolved(choices), then }.into()]
         };
         self.cancel_gesture();
-        self.show_dialog(Conflicts::of_git(&name, labels, conflicts, is_current, settle));
+        let dialog = Conflicts::of_git(&name, labels, conflicts, is_current, settle);
+        self.show_dialog(if has_base { dialog } else { dialog.without_base(&name) });
         true
     }
 

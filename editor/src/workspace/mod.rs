@@ -7,6 +7,7 @@ mod closing;
 mod drops;
 mod git_conflicts;
 pub mod handle_fields;
+mod numbering;
 mod opening;
 mod outdated;
 mod outputs;
@@ -72,6 +73,7 @@ pub struct Workspace {
     /// The text that was copied last, and the project that it is from.
     copied: Option<(String, Arc<Project>)>,
     seen_markers: git_conflicts::Seen,
+    looked_at_sheets: numbering::Looked,
     tool: ToolInHand,
     /// How many commands are running one another.
     command_depth: usize,
@@ -118,6 +120,7 @@ impl Workspace {
             shared: sharing::Shared::default(),
             copied: None,
             seen_markers: git_conflicts::Seen::default(),
+            looked_at_sheets: numbering::Looked::default(),
             tool: ToolInHand::default(),
             command_depth: 0,
             dialogs: Vec::new(),
@@ -249,5 +252,6 @@ impl Workspace {
                 self.poll_files(index);
             }
         }
+        self.poll_sheets();
     }
 }

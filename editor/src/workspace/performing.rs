@@ -161,7 +161,7 @@ impl Workspace {
             TileAction::SetBrushSize(side) => tiling.brush_growth = side.max(1) - 1,
             TileAction::SelectArea(area) => tiling.area = area,
             TileAction::KeepDraft(draft) => tiling.draft = draft.map(|draft| *draft),
-            TileAction::LearnColumns => self.learn_tileset_columns(),
+            TileAction::LearnColumns => self.learn_tileset_columns(self.tab().id()),
         }
     }
 }

@@ -114,6 +114,7 @@ impl Workspace {
         match outcome {
             Ok(saved) => {
                 self.take_saved(id, &path, start, saved);
+                self.learn_tileset_columns(id);
                 if is_asked_again { self.save_tab(id, then) } else { self.perform(then) }
             }
             Err(SaveError::Changed { before }) => {

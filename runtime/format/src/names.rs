@@ -3,13 +3,15 @@
 /// Short text that is cheap to clone.
 pub type Name = smol_str::SmolStr;
 
+/// An accent may be a character of its own, after its letter.
 pub(crate) fn is_name_character(character: char) -> bool {
-    character.is_alphabetic() || character.is_ascii_digit() || character == '_'
+    character.is_alphabetic() || unicode_ident::is_xid_continue(character)
 }
 
 /// Whether RON can have `name` without quotes.
 pub(crate) fn is_identifier(name: &str) -> bool {
-    name.starts_with(|first: char| !first.is_numeric()) && name.chars().all(is_name_character)
+    name.starts_with(|first: char| first == '_' || first.is_alphabetic() && !first.is_numeric())
+        && name.chars().all(is_name_character)
 }
 
 pub(crate) fn letters(name: &str) -> impl Iterator<Item = u8> {

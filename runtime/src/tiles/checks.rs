@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::{Atlas, CHUNK_SIDE, Palette, Tile, TileLayer, count, text};
+use super::{CHUNK_SIDE, Palette, Tile, TileLayer, count, text};
 use crate::limits::MAX_TILES;
 use crate::problem::{Finding, Severity};
 use crate::project::Project;
@@ -35,7 +35,7 @@ fn tileset_faults(project: &Project, name: &str) -> Vec<Finding> {
         Ok(atlas) => {
             let textures: BTreeSet<_> = atlas.tileset().textures().collect();
             let faults = textures.into_iter().filter_map(|texture| project.texture_fault(texture));
-            let faults = faults.chain(changed_width(&atlas));
+            let faults = faults.chain(atlas.advice_on_columns());
             let warn =
                 |why| Finding::new(Severity::Warning, format!("in the tileset `{name}`, {why}"));
             faults.map(warn).collect()
@@ -46,13 +46,6 @@ fn tileset_faults(project: &Project, name: &str) -> Vec<Finding> {
             vec![Finding::new(Severity::Error, message)]
         }
     }
-}
-
-fn changed_width(atlas: &Atlas) -> Option<String> {
-    let columns = atlas.tileset().columns;
-    (atlas.lacks_columns() && columns > 0).then(|| {
-        format!("the sheet's width has changed: save the tileset, or write `columns: {columns}` in it, for its tiles to keep their pictures")
-    })
 }
 
 /// The first tile that its tileset lacks, with its chunk's key.

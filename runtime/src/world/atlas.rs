@@ -40,8 +40,8 @@ impl Atlas {
         let fit = (room / (tileset.tile_size.max(Vec2::ONE) + spacing)).as_uvec2();
         let mut infos: HashMap<_, _> =
             tileset.tiles.iter().map(|info| (info.id, info.clone())).collect();
-        for id in tileset.implied_walls() {
-            infos.entry(id).or_insert_with(|| TileInfo::new(id)).solid = true;
+        for id in tileset.walls() {
+            infos.entry(id).or_insert_with(|| TileInfo::wall(id));
         }
         let lacks_columns = tileset.columns == 0 && fit.x > 0;
         Self { tileset, infos, textures, sheet, fit, lacks_columns }
@@ -63,6 +63,14 @@ impl Atlas {
     /// Whether its file leaves the numbers of its tiles to the width of its sheet.
     pub fn lacks_columns(&self) -> bool {
         self.lacks_columns
+    }
+
+    /// What to do about it, if it [lacks `columns`](Self::lacks_columns).
+    pub fn advice_on_columns(&self) -> Option<String> {
+        let [columns, _] = self.layout();
+        self.lacks_columns.then(|| {
+            format!("`columns` is missing, so a wider sheet would give its tiles other pictures: add the line `columns: {columns},`")
+        })
     }
 
     /// The columns and rows of the tiles that are numbered row by row from 0.

@@ -1,12 +1,14 @@
-//! The checks that follow from the schema alone: every reference and asset name must lead somewhere.
+//! The checks that follow from the schema alone: every reference and asset name must lead somewhere,
+//! and no gauge may overflow.
 
+use std::any::TypeId;
 use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use levelsmith_format::edit::{Edit, FieldPath, Fix};
 use levelsmith_format::names::{Name, nearest, suggestion};
 use levelsmith_format::problem::{Finding, Severity};
-use levelsmith_format::schema::{Kind, StructInfo};
+use levelsmith_format::schema::{Component, Kind, StructInfo};
 use levelsmith_format::value::{AssetKind, EntityId, Fields, Value, quoted};
 
 use super::{ComponentInfo, Project, Registry, World};
@@ -48,6 +50,35 @@ fn names_lead_somewhere(world: &World) -> Vec<Finding> {
     findings.extend(check.excess_of_textures());
     findings.extend(check.faults_of_replaced_sounds());
     findings
+}
+
+/// Warns of each gauge in a `T` that holds more than its capacity.
+pub(super) fn amounts_fit<T: Component>(world: &World) -> Vec<Finding> {
+    let info = world.registry().of_type(TypeId::of::<T>());
+    let Some(gauge) = info.and_then(|info| info.gauge()) else { return Vec::new() };
+    let overflow = |entity| {
+        let fields = world.get::<T>(entity)?.to_value().into_fields();
+        let amount = fields.get(gauge.amount)?;
+        let capacity = fields.get(gauge.capacity)?;
+        if amount.as_number()? <= capacity.as_number()? {
+            return None;
+        }
+        let id = world.id(entity);
+        let fix = |verb: &str, field: &str, value: &Value| {
+            let edit = Edit::set(FieldPath::new(&id, T::NAME).join(field), value);
+            Fix::edit(format!("{verb} {field} to {value}"), edit)
+        };
+        let message = format!(
+            "`{}.{}` is {amount}, which is more than its `{}` of {capacity}",
+            T::NAME,
+            gauge.amount,
+            gauge.capacity
+        );
+        let fixes = [fix("Lower", gauge.amount, capacity), fix("Raise", gauge.capacity, amount)];
+        let finding = Finding::new(Severity::Warning, message).at(&id, &[T::NAME, gauge.amount]);
+        Some(finding.mended_by(fixes))
+    };
+    world.in_order::<&T>().into_iter().filter_map(overflow).collect()
 }
 
 /// A name that leads nowhere.

@@ -46,6 +46,7 @@ pub(crate) struct LinkInfo {
 impl Registry {
     /// Makes the engine follow the link `T`.
     pub fn link<T: Link>(&mut self) -> &mut Self {
+        self.catalog_mut().add_link(T::NAME, T::FIELD);
         self.hook(LinkInfo {
             kind: T::KIND,
             component: T::NAME,

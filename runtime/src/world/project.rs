@@ -196,6 +196,14 @@ impl Project {
         })
     }
 
+    /// The tilesets without `columns` whose sheets have changed their width since they were read.
+    pub fn tilesets_of_changed_width(&self) -> Vec<Name> {
+        let has_changed = |name: &Name| {
+            self.tileset(name).is_ok_and(|it| it.lacks_columns() && it.tileset().columns > 0)
+        };
+        self.first_columns.entries().into_iter().map(|(name, _)| name).filter(has_changed).collect()
+    }
+
     /// The scene or the prefab called `name`, as a level in this project.
     ///
     /// # Errors

@@ -126,6 +126,10 @@ impl Registry {
         self
     }
 
+    pub(super) fn catalog_mut(&mut self) -> &mut Catalog {
+        Arc::make_mut(&mut self.catalog)
+    }
+
     pub(super) fn list_hooks(&mut self) {
         self.systems = self.hooks().copied().collect();
         self.systems.sort_by_key(System::priority);
@@ -144,10 +148,11 @@ impl Registry {
     }
 
     /// Adds a component type with two fields, such as `current` and `max`, of which the first
-    /// stays full when only the second is edited.
+    /// stays full, or comes down with it, when only the second is edited.
     pub fn gauge<T: Component>(&mut self, gauge: Gauge) -> &mut ComponentInfo {
         let id = self.component::<T>().id();
         Arc::make_mut(&mut self.catalog).set_gauge(id, gauge);
+        self.check_structure(super::checks::amounts_fit::<T>);
         let info = &mut self.components[id.index()];
         info.in_catalog = self.catalog[id].clone();
         info

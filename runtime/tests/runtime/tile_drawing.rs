@@ -170,13 +170,15 @@ fn solid_cells_join_and_shapes_flip_with_their_tile() {
 }
 
 #[test]
-fn a_terrain_for_walls_is_solid_unless_its_tileset_says_which_tiles_are() {
+fn a_terrain_for_walls_is_solid_but_for_the_tiles_that_say_otherwise() {
     let game = game(&layer("", r#""0,0": ["1 . 2 . 3"]"#));
     let walls =
         "terrains: [(role: Wall, rules: [(tiles: [1, 2])]), (role: Floor, rules: [(tiles: [3])])]";
-    for (tiles, expected) in
-        [("", [true, true, false]), ("(id: 2, solid: true)", [false, true, false])]
-    {
+    for (tiles, expected) in [
+        ("", [true, true, false]),
+        ("(id: 2, solid: true)", [true, true, false]),
+        ("(id: 1, solid: false), (id: 2, weight: 2)", [false, true, false]),
+    ] {
         let game = with_tileset(&game, &format!("tiles: [{tiles}], {walls}"));
         assert_eq!(
             [4.0, 36.0, 68.0].map(|x| game.world().has_wall_in(rect(x, -12.0, 8.0, 8.0))),

@@ -40,7 +40,7 @@ fn git_stops_at_a_conflict_and_the_file_keeps_both_values() {
     let (succeeded, messages, text) =
         merged_by_git(FILE, [&scene(GUN), &scene(&ours), &scene(&theirs)]);
     assert!(!succeeded);
-    let named = format!("{FILE}:4:1: error: conflict in gun.Weapon.cool_down_interval");
+    let named = format!("{FILE}:5:1: error: conflict in gun.Weapon.cool_down_interval");
     assert!(messages.contains(&named), "{messages}");
     assert_eq!(text, scene(&format!("<<<<<<< HEAD\n{ours}\n=======\n{theirs}\n>>>>>>> theirs")));
 }
@@ -136,6 +136,12 @@ fn a_favored_side_wins_conflicts_and_nothing_else() {
     cases.push((vec!["merge", "-m", "-Xtheirs", "theirs"], None));
     if cfg!(target_os = "linux") {
         cases.push((vec!["merge", "-X", "theirs", "theirs"], Some("0.4")));
+        cases.push((vec!["merge", "-qXtheirs", "theirs"], Some("0.4")));
+        cases.push((vec!["merge", "-qX", "theirs", "theirs"], Some("0.4")));
+        cases.push((vec!["merge", "-qmXtheirs", "theirs"], None));
+        let of_branch = ["-c", "branch.ours.mergeoptions=--no-ff -X 'theirs'", "merge"];
+        cases.push(([&of_branch[..], &["theirs"]].concat(), Some("0.4")));
+        cases.push(([&of_branch[..], &["-Xours", "theirs"]].concat(), Some("0.1")));
         cases.push((vec!["merge", "-Xours", "theirs"], Some("0.1")));
         cases.push((vec!["cherry-pick", "--strategy-option=theirs", "theirs"], Some("0.4")));
         cases.push((vec!["pull", "--no-rebase", "-X", "theirs", ".", "theirs"], Some("0.4")));

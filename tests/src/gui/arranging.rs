@@ -136,6 +136,16 @@ fn a_weapon_that_is_dragged_off_its_owner_and_back_is_unwired_and_wired() {
 }
 
 #[test]
+fn a_weapon_that_lay_turned_points_along_the_aim_once_it_is_handed_over() {
+    let rifle = r#""rifle": (prefab: "rifle", components: {"Transform": (position: (40, 0), rotation: 1.0)}),"#;
+    let mut session = Session::open(&format!("{RANGE}\n{rifle}"));
+    session.drag(session.widget("rifle"), session.widget("hero"));
+    assert_eq!(session.authored("rifle.Owner.owner"), "\"hero\"");
+    assert_eq!(session.live("rifle.Transform.rotation"), "0.0");
+    assert!(!session.text().contains("rotation"));
+}
+
+#[test]
 fn a_copy_is_ron_that_pastes_into_another_editor_with_its_mutual_references() {
     let mut source = selecting(RANGE, &["hero"]);
     source.send(Event::Copy);

@@ -240,3 +240,120 @@ fn markers_in_a_prefab_are_settled_from_a_scene_that_uses_it() {
     assert_eq!(session.sandbox.read(file), prefab("31"));
     assert_eq!(session.authored("w.Mana.max"), "31.0");
 }
+
+/// `[base, ours, theirs]` with one value in dispute, among lines that both have changed.
+fn neighbours() -> [String; 3] {
+    [(true, 10, 30, "s3 w3"), (false, 10, 55, "w3 s3"), (true, 77, 10, "s20 w3")]
+        .map(|(has_trap, max, speed, waves)| with_nest(has_trap, max, speed, waves))
+}
+
+fn with_nest(has_trap: bool, max: u32, speed: u32, waves: &str) -> String {
+    let wave = |word: &str| {
+        let prefab = if word.starts_with('s') { "slime" } else { "warden" };
+        format!("(prefab: \"{prefab}\", count: {})", &word[1..])
+    };
+    let waves = waves.split(' ').map(wave).collect::<Vec<_>>().join(", ");
+    let trap = if has_trap { "\"trap\": (prefab: \"spikes\"),\n" } else { "" };
+    scene(&format!(
+        "{trap}\"s1\": (prefab: \"slime\", components: {{\"Health\": (max: {max}), \"Movement\": (speed: {speed})}}),\n\
+         \"nest\": (prefab: \"spawner\", components: {{\"Spawner\": (waves: [{waves}])}}),"
+    ))
+}
+
+fn merged_by_plain_git() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let repository = Repository::new(&sandbox);
+    repository.branch_off(SCENE_FILE, neighbours().each_ref().map(String::as_str));
+    start_merge(&repository, "merge");
+    sandbox
+}
+
+#[test]
+fn plain_gits_markers_undo_no_clean_change() {
+    let mut session = Session::start(merged_by_plain_git(), Some(SCENE_FILE));
+    wait_for_question(&mut session);
+    assert!(session.shows("s1.Movement.speed") && !session.shows("s1.Health.max"));
+    session.click_on("Merge");
+    assert_eq!(session.sandbox.read(SCENE_FILE), with_nest(false, 77, 55, "w3 s20"));
+}
+
+#[test]
+fn with_no_base_nothing_is_chosen_and_the_dialog_says_why() {
+    let sandbox = merged_by_plain_git();
+    Repository::at(&sandbox).must(&["add", SCENE_FILE]);
+    let marked = sandbox.read(SCENE_FILE);
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    wait_for_question(&mut session);
+    assert!(session.shows("not at hand") && !session.shows("Changed on both sides"));
+    session.click_on("77");
+    session.press(Key::Enter);
+    assert!(session.shows("3 to choose"));
+    assert_eq!(session.sandbox.read(SCENE_FILE), marked);
+    session.click_on("All ours");
+    session.click_on("Merge");
+    assert_eq!(session.sandbox.read(SCENE_FILE), neighbours()[1]);
+}
+
+#[test]
+fn long_places_and_values_show_whole() {
+    let id = "a-guard-with-a-very-long-name-who-stands-at-the-northern-gate-of-the-old-keep";
+    let route = |y: u32| {
+        format!("[{}]", [0, 1, 2, 3, 4, 5, 6, 7].map(|x| format!("({x}00, {y})")).join(", "))
+    };
+    let text = |y| {
+        scene(&format!(
+            "\"{id}\": (prefab: \"slime\", components: {{\"Enemy\": (patrol: {})}}),",
+            route(y)
+        ))
+    };
+    let sandbox = Sandbox::new();
+    let repository = Repository::new(&sandbox);
+    repository.branch_off(SCENE_FILE, [&text(1), &text(2), &text(3)]);
+    start_merge(&repository, "merge");
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    wait_for_question(&mut session);
+    for shown in [format!("{id}.Enemy.patrol"), route(2), route(3)] {
+        assert!(session.draws(&shown), "{shown}");
+    }
+}
+
+#[test]
+fn markers_in_a_tileset_are_settled_from_a_scene_that_uses_it() {
+    let tileset = |weight: u32| {
+        format!(
+            "Tileset(\ntexture: \"dungeon_tiles\",\ncolumns: 8,\ntiles: [(id: 1, weight: {weight})],\n)\n"
+        )
+    };
+    let file = "tilesets/own.tileset.ron";
+    let sandbox = Sandbox::new();
+    sandbox
+        .write(SCENE_FILE, scene(r#""ground": (components: {"TileLayer": (tilesets: ["own"])}),"#));
+    let repository = Repository::new(&sandbox);
+    repository.branch_off(file, [&tileset(1), &tileset(21), &tileset(31)]);
+    start_merge(&repository, "merge");
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    wait_for_question(&mut session);
+    session.click_on("31");
+    session.click_on("Merge");
+    assert_eq!(session.sandbox.read(file), tileset(31));
+    assert_eq!(
+        session.editor().level().project.tileset("own").unwrap().info(1).unwrap().weight,
+        31.0
+    );
+}
+
+#[test]
+fn a_file_that_cannot_be_read_counts_as_an_error_and_says_what_shows() {
+    let sandbox = Sandbox::new();
+    sandbox.write(SCENE_FILE, "Scene(half typed");
+    let mut session = Session::start(sandbox, Some(SCENE_FILE));
+    session.settle();
+    assert!(session.draws("1 error"));
+    assert!(session.shows("could not be opened") && !session.shows("last good version"));
+
+    let mut session = Session::open(RANGE);
+    session.sandbox.write(SCENE_FILE, "Scene(half typed");
+    session.wait_until("the banner shows", |session| session.shows("last good version"));
+    session.settle();
+    assert!(session.draws("1 error"));
+}

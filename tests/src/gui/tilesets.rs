@@ -3,6 +3,7 @@
 use egui::Key;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::tiles::Tileset;
 use levelsmith_runtime::{Rect, Vec2};
 
 use crate::support::{CTRL, SCENE_FILE, Sandbox, Session, scene};
@@ -139,14 +140,125 @@ fn painted_tiles_keep_their_pictures_when_the_sheet_grows_and_its_new_columns_pa
 }
 
 #[test]
-fn a_sheet_that_grows_under_an_older_tileset_keeps_its_numbers_and_says_so() {
+fn an_older_tileset_gets_its_first_columns_when_its_sheet_grows_or_a_scene_is_saved() {
     let mut session = with_own_tileset("");
+    assert!(!session.sandbox.read(OWN).contains("columns"));
     widen_sheet(&mut session);
-    let problems = session.editor().level().check();
-    assert!(problems.iter().any(|it| it.message.contains("`columns: 4`")), "{problems:?}");
+    assert!(session.sandbox.read(OWN).contains("columns: 4,"));
+
+    let mut session = with_own_tileset("");
+    session.chord(CTRL, Key::S);
+    assert!(session.sandbox.read(OWN).contains("columns: 4,"));
+}
+
+#[test]
+fn check_says_once_which_line_an_older_tileset_lacks() {
+    let sandbox = with_own_tileset("").crash();
+    sandbox.write("levelsmith.project.ron", r#"Project(version: 1, start_scene: "level")"#);
+    for path in [".", OWN, SCENE_FILE] {
+        let messages = sandbox.run(&["check", path]).exits(0).stderr;
+        assert_eq!(messages.matches("add the line `columns: 4,`").count(), 1, "{messages}");
+    }
+}
+
+#[test]
+fn columns_can_be_set_to_repair_a_scrambled_level() {
+    let mut session = with_own_tileset("");
     session.click_on("Edit tileset…");
+    session.fill("Columns that are numbered", "3");
     session.click_on("Save tileset");
-    assert!(session.sandbox.read(OWN).contains("columns: 4"));
+    assert!(session.sandbox.read(OWN).contains("columns: 3,"));
+}
+
+/// With the weight of tile 1 at 3 in the open dialog, and then `outside` as the file's `tiles`.
+fn edited_on_both_sides(outside: &str) -> Session {
+    let mut session = with_own_tileset("    margin: 0,\n    tiles: [],\n");
+    session.click_on("Edit tileset…");
+    session.drag_tiles(SHEET, 4, [1, 1]);
+    session.fill("Tile weight", "3");
+    session.sandbox.write(OWN, session.sandbox.read(OWN).replace("[]", outside));
+    session
+}
+
+/// The columns of the file, and the weight of each tile that it lists.
+fn weights(session: &Session) -> (u32, Vec<(u32, f32)>) {
+    let (tileset, _) = Tileset::parse(&session.sandbox.read(OWN), OWN.as_ref()).unwrap();
+    let mut weights: Vec<_> = tileset.tiles.iter().map(|it| (it.id, it.weight)).collect();
+    weights.sort_by_key(|(id, _)| *id);
+    (tileset.columns, weights)
+}
+
+#[test]
+fn an_edit_of_an_older_tileset_merges_with_one_from_outside_also_after_a_crash() {
+    for crashes in [false, true] {
+        let mut session = edited_on_both_sides("[(id: 7, weight: 2)]");
+        if crashes {
+            session = Session::start(session.crash(), Some(SCENE_FILE));
+            session.frames(2);
+            session.click_on("Recover");
+            session.frames(3);
+        }
+        session.click_on("Save tileset");
+        assert_eq!(weights(&session), (4, vec![(1, 3.0), (7, 2.0)]));
+    }
+}
+
+#[test]
+fn a_clash_in_a_tileset_offers_both_values() {
+    for (button, weight) in [("Save with yours", 3.0), ("Save with the file's", 5.0)] {
+        let mut session = edited_on_both_sides("[(id: 1, weight: 5), (id: 7, weight: 2)]");
+        session.click_on("Save tileset");
+        session.frames(3);
+        assert!(session.shows("tiles.1.weight: yours is 3.0, the file's is 5.0"));
+        session.click_on(button);
+        assert_eq!(weights(&session), (4, vec![(1, weight), (7, 2.0)]));
+    }
+}
+
+#[test]
+fn a_tileset_that_was_broken_outside_can_be_overwritten_with_a_copy_kept() {
+    let mut session = edited_on_both_sides("[half typed");
+    let broken = session.sandbox.read(OWN);
+    session.click_on("Save tileset");
+    session.frames(3);
+    session.click_on("Overwrite it, and keep a copy");
+    assert_eq!(weights(&session), (4, vec![(1, 3.0)]));
+    assert_eq!(session.sandbox.copies_of("own.tileset.ron"), [broken.into_bytes()]);
+}
+
+#[test]
+fn cancel_asks_before_it_drops_work() {
+    let mut session = edited_on_both_sides("[]");
+    for answer in ["Go on editing", "Discard them"] {
+        session.click_on("Cancel");
+        session.frames(3);
+        session.click_on(answer);
+        session.frames(3);
+        assert_eq!(session.shows("Save tileset"), answer == "Go on editing");
+    }
+    assert_eq!(weights(&session), (0, Vec::new()));
+}
+
+#[test]
+fn each_tile_of_a_wall_is_solid_unless_it_says_otherwise() {
+    let mut session = with_own_tileset(
+        "tiles: [(id: 1, solid: true), (id: 2, weight: 2), (id: 3, solid: false),\n\
+         (id: 4, shapes: [(points: [(0, 0), (9, 0), (0, 9)])])],\n\
+         terrains: [(name: \"Rock\", role: Wall, rules: [(tiles: [0, 1, 2, 3, 4, 5])])],\n",
+    );
+    let solid = |session: &Session| {
+        let project = Project::new(Some(session.sandbox.path("")), Registry::standard());
+        let atlas = project.tileset("own").unwrap();
+        (0..8).filter(|id| atlas.info(*id).is_some_and(|it| it.solid)).collect::<Vec<_>>()
+    };
+    assert_eq!(solid(&session), [0, 1, 2, 5]);
+    session.click_on("Edit tileset…");
+    for id in [0, 2, 3] {
+        session.drag_tiles(SHEET, 4, [id, id]);
+        session.click_on("Solid");
+    }
+    session.click_on("Save tileset");
+    assert_eq!(solid(&session), [1, 3, 5]);
 }
 
 #[test]

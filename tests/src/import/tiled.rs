@@ -363,3 +363,44 @@ fn a_solid_oval_is_solid_to_its_ends() {
     let [x, _] = walk(&sandbox, SCENE, "Player-2", [1, 0], 30);
     assert!((33.0..38.0).contains(&x), "{x}");
 }
+
+fn with_property(name: &str) -> String {
+    tmx(&format!(
+        r#"<objectgroup><object id="1" name="it" type="Own"><properties><property name="{name}" value="kept"/></properties></object></objectgroup>"#
+    ))
+}
+
+#[test]
+fn utf_16_is_read_and_accents_that_stand_apart_stay() {
+    let name = "e\u{301}te\u{301}";
+    let text = format!("<?xml version=\"1.0\" encoding=\"UTF-16\"?>{}", with_property(name));
+    for mark in ["\u{feff}", ""] {
+        for order in [u16::to_le_bytes, u16::to_be_bytes] {
+            let sandbox = Sandbox::new();
+            let bytes: Vec<_> = format!("{mark}{text}").encode_utf16().flat_map(order).collect();
+            import(&sandbox, "map.tmx", bytes);
+            assert!(
+                sandbox.read(SCENE).contains(&format!("{name}: Some(\"kept\")")),
+                "{}",
+                sandbox.read(SCENE)
+            );
+        }
+    }
+}
+
+#[test]
+fn a_missing_name_or_width_is_in_the_report() {
+    let messages =
+        import(&Sandbox::new(), "map.tmx", with_property("").replace(" width=\"3\"", ""));
+    assert!(messages.contains("a property without a name"), "{messages}");
+    assert!(messages.contains("they count as 0: `width`"), "{messages}");
+}
+
+#[test]
+fn an_empty_mapping_is_called_so() {
+    let sandbox = Sandbox::new();
+    sandbox.write("map.tmx", tmx(""));
+    sandbox.write("own.mapping.ron", "\n");
+    let arguments = ["import", "map.tmx", "-o", "out", "--mapping", "own.mapping.ron"];
+    sandbox.run(&arguments).exits(1).says("own.mapping.ron:1:1: error: this file is empty");
+}

@@ -87,6 +87,31 @@ fn a_shape_that_is_meant_for_something_else_is_no_wall() {
 }
 
 #[test]
+fn a_shape_that_says_nothing_of_itself_goes_by_its_tiles_class() {
+    let sandbox = with_sheet();
+    for (tile, shape, is_wall) in
+        [("Ladder", "", false), ("Ladder", "Top", true), ("Rock", "", true)]
+    {
+        let shape = format!(r#"<object type="{shape}" width="16" height="16"/>"#);
+        let tileset = tileset_with(&format!(
+            r#"<tile id="0" type="{tile}"><objectgroup>{shape}</objectgroup></tile>"#
+        ));
+        let player = r#"<objectgroup><object id="1" type="Player" x="8" y="8"/></objectgroup>"#;
+        let messages = import(
+            &sandbox,
+            "map.tmx",
+            tmx(&format!("{tileset}{}{player}", csv_layer("A", "0,0,1"))),
+        );
+        assert_eq!(
+            messages.contains("are not solid, and are left out: `Ladder`"),
+            !is_wall,
+            "{messages}"
+        );
+        assert_eq!(walk(&sandbox, SCENE, "Player-1", [1, 0], 60)[0] < 32.0, is_wall, "{tile}");
+    }
+}
+
+#[test]
 fn the_offset_of_a_tile_that_fits_its_cell_is_scaled_with_it() {
     let sandbox = with_sheet();
     let tileset = tileset_with(r#"<tileoffset x="8" y="4"/>"#)

@@ -167,7 +167,8 @@ impl Choices {
         }
         for info in source.tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
             marks(&info.class, &info.fields).for_each(|mark| add(&mut choices.marks, mark, 1));
-            info.solids.iter().flat_map(shape_names).for_each(|it| add(&mut choices.shapes, it, 1));
+            let names = info.solids.iter().flat_map(|shape| shape_names(info, shape));
+            names.for_each(|it| add(&mut choices.shapes, it, 1));
         }
         choices
     }

@@ -140,14 +140,14 @@ impl Mapping {
         marks(class, fields).any(|mark| self.solid_marks.contains(mark))
     }
 
-    pub(crate) fn is_wall(&self, shape: &Object) -> bool {
+    pub(crate) fn is_wall(&self, tile: &TileInfo, shape: &Object) -> bool {
         !denies_solid(&shape.fields)
-            && !shape_names(shape).any(|name| self.passable_shapes.contains(name))
+            && !shape_names(tile, shape).any(|name| self.passable_shapes.contains(name))
     }
 
     /// The collision shapes of a tile that are solid.
     pub(crate) fn walls<'a>(&'a self, tile: &'a TileInfo) -> impl Iterator<Item = &'a Object> {
-        tile.solids.iter().filter(|shape| self.is_wall(shape))
+        tile.solids.iter().filter(|shape| self.is_wall(tile, shape))
     }
 }
 
@@ -180,7 +180,14 @@ pub(crate) fn object_marks(object: &Object) -> impl Iterator<Item = &str> {
     marks("", &object.fields).chain(object.tags.iter().map(String::as_str))
 }
 
-/// What a mapping can call the collision shape of a tile.
-pub(crate) fn shape_names(shape: &Object) -> impl Iterator<Item = &str> {
-    marks(&shape.class, &shape.fields).chain(Some(shape.name.as_str()).filter(|it| !it.is_empty()))
+/// What a mapping can call a collision shape of `tile`. One that says nothing of itself goes by
+/// the tile's class and true properties.
+pub(crate) fn shape_names<'a>(
+    tile: &'a TileInfo,
+    shape: &'a Object,
+) -> impl Iterator<Item = &'a str> {
+    let name = Some(shape.name.as_str()).filter(|it| !it.is_empty());
+    let mut own = marks(&shape.class, &shape.fields).chain(name).peekable();
+    let of_tile = own.peek().is_none().then(|| marks(&tile.class, &tile.fields));
+    own.chain(of_tile.into_iter().flatten())
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use encoding_rs::{Encoding, UTF_8};
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use levelsmith_runtime::limits::MAX_NESTING;
 use levelsmith_runtime::{Problem, Problems, files};
 
@@ -102,8 +102,13 @@ impl SourceFile {
     }
 }
 
-/// The encoding that an XML declaration names, unless that is UTF-8.
+/// The encoding that a file's first bytes show or its XML declaration names, unless that is UTF-8.
 fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
+    match bytes {
+        [0xff, 0xfe, ..] | [b'<', 0, b'?', 0, ..] => return Some(UTF_16LE),
+        [0xfe, 0xff, ..] | [0, b'<', 0, b'?', ..] => return Some(UTF_16BE),
+        _ => {}
+    }
     let declaration = bytes.strip_prefix(b"<?xml")?.split(|byte| *byte == b'>').next()?;
     let (_, rest) = str::from_utf8(declaration).ok()?.split_once("encoding")?;
     let label = rest.split(['"', '\'']).nth(1)?;

@@ -87,10 +87,14 @@ impl Reader<'_> {
         root.ignore(idle::MAP);
         let order = root.choice("renderorder", &["right-down", "right-up", "left-down", "left-up"]);
         let order = order.unwrap_or_default();
+        let [width, height] = [root.whole("width")?, root.whole("height")?];
+        for (name, _) in [("width", width), ("height", height)].iter().filter(|it| it.1.is_none()) {
+            self.report.list(root, "the map lacks these attributes, and they count as 0", name);
+        }
         let context = layers::MapContext {
             gids: self.tilesets(root, cell_size)?,
             cell_size,
-            cells: [root.whole("width")?.unwrap_or(0), root.whole("height")?.unwrap_or(0)].into(),
+            cells: [width.unwrap_or(0), height.unwrap_or(0)].into(),
             reversed: BVec2::new(order.starts_with("left"), order.ends_with("up")),
         };
         let mut layers = Vec::new();

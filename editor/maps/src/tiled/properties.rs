@@ -65,7 +65,11 @@ impl Reader<'_> {
 
     /// A property, or the member of a class.
     pub fn property(&mut self, element: &Element<'_>, depth: usize) -> Read<CustomField> {
-        self.named_property(element, element.string("name"), depth)
+        let name = element.string("name");
+        if name.trim().is_empty() {
+            self.report.note(element, "a property without a name becomes the field `unnamed`");
+        }
+        self.named_property(element, name, depth)
     }
 
     fn named_property(

@@ -1,14 +1,15 @@
 //! Writes tilesets.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use levelsmith_runtime::Problems;
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::scene::merge_files;
+use levelsmith_runtime::scene::{Conflict, FileMerge, Side};
 use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::tiles::{Atlas, Tileset};
-use levelsmith_runtime::{Problem, Problems};
 
-use crate::{library, writing};
+use crate::library;
+use crate::writing::{self, Copies};
 
 const NO_FOLDER: &str = "Save the scene first, so that its tilesets have a folder";
 
@@ -35,65 +36,109 @@ pub fn with_columns(project: &Project, tileset: &Tileset) -> Tileset {
 }
 
 /// Writes `columns` into the file of `name` if it lacks them, and says whether it did.
-pub fn learn_columns(project: &Project, name: &str) -> Result<bool, String> {
+pub fn learn_columns(project: &Project, name: &str) -> Result<bool, SaveError> {
     match project.tileset(name) {
         Ok(atlas) if atlas.lacks_columns() && project.file(AssetKind::Tileset, name).is_some() => {
-            save(project, name, atlas.tileset(), atlas.tileset()).map(|()| true)
+            save(project, name, [atlas.tileset(); 2], None).map(|()| true)
         }
         // A broken one is among the scene's problems.
         _ => Ok(false),
     }
 }
 
-/// Writes what `new` changes in `old` to the file of `name`, and its `columns`.
-pub fn save(project: &Project, name: &str, old: &Tileset, new: &Tileset) -> Result<(), String> {
-    let new = &with_columns(project, new);
-    let mut old = old.clone();
-    if project.tileset(name).is_ok_and(|atlas| atlas.lacks_columns()) {
-        old.columns = 0;
-    }
-    let path = project.place_for(AssetKind::Tileset, name).ok_or(NO_FOLDER)?;
-    library::refuse_moved(project).map_err(|error| error.to_string())?;
-    let checked = |text: String| Tileset::parse(&text, &path).map(|_| text);
-    let saved = if path.exists() {
-        writing::edit_existing(&path, |text| checked(rewritten(project, &path, text, &old, new)?))
-    } else {
-        checked(new.to_ron()).and_then(|text| Ok(writing::create(&path, text.as_bytes())?))
-    };
-    saved.map_err(|problems| problems.to_string())
+/// Why a tileset was not saved. Its file is as it was.
+#[derive(Debug, thiserror::Error)]
+pub enum SaveError {
+    /// Our side is the edit, and theirs the file.
+    #[error("the file was changed outside too")]
+    Clash(Vec<Conflict>),
+    #[error("the file was changed outside, and has an error: {}", .0.first().message)]
+    Unreadable(Problems),
+    #[error("{0}")]
+    Refused(String),
 }
 
-/// The file keeps its comments, and what was changed in it meanwhile.
-fn rewritten(
+impl From<Problems> for SaveError {
+    fn from(problems: Problems) -> Self {
+        Self::Refused(problems.to_string())
+    }
+}
+
+fn place(project: &Project, name: &str) -> Result<PathBuf, SaveError> {
+    library::refuse_moved(project).map_err(|error| SaveError::Refused(error.to_string()))?;
+    project.place_for(AssetKind::Tileset, name).ok_or(SaveError::Refused(NO_FOLDER.to_owned()))
+}
+
+/// The whole text of a file for `tileset`.
+fn new_text(project: &Project, path: &Path, tileset: &Tileset) -> Result<String, Problems> {
+    let text = with_columns(project, tileset).to_ron();
+    Tileset::parse(&text, path).map(|_| text)
+}
+
+/// Writes what `new` changes in `old` to the file of `name`, and its `columns`. The file keeps its
+/// comments, and what was changed in it meanwhile. `answer` is for a clash that the user has seen.
+pub fn save(
     project: &Project,
-    path: &Path,
-    text: &str,
-    old: &Tileset,
-    new: &Tileset,
-) -> Result<String, Problems> {
-    let texts = [old.to_ron(), text.to_owned(), new.to_ron()];
-    let is_unchanged = Tileset::parse(&texts[1], path)?.0 == *old;
-    let (text, conflicts) =
-        merge_files(texts.each_ref().map(|text| (path, text.as_str())), project.registry())?;
-    match conflicts.first() {
-        None => Ok(text),
-        // The file only spells the old value in its own way, as by writing out a default.
-        Some(_) if is_unchanged => Ok(second_sides(&text)),
-        Some(conflict) => {
-            let message =
-                format!("`{}` was changed outside too, so nothing was saved", conflict.place);
-            Err(Problem::in_file(path, message).into())
-        }
+    name: &str,
+    [old, new]: [&Tileset; 2],
+    answer: Option<(&[Conflict], Side)>,
+) -> Result<(), SaveError> {
+    let path = place(project, name)?;
+    if !path.exists() {
+        let text = new_text(project, &path, new)?;
+        return Ok(writing::create(&path, text.as_bytes()).map_err(Problems::from)?);
     }
+    let merge = |texts: [&str; 3]| FileMerge::new(texts.map(|it| (&*path, it)), project.registry());
+    writing::edit_existing(&path, |text| {
+        let (in_file, _) = Tileset::parse(text, &path).map_err(SaveError::Unreadable)?;
+        // They are compared in one spelling, so that a default that is written out is no change.
+        let versions = numbered(project, [old, new, &in_file]).map(|it| it.to_ron());
+        let joined = merge(versions.each_ref().map(String::as_str))?;
+        let side = match answer {
+            _ if joined.conflicts().is_empty() => Side::Ours,
+            Some((seen, side)) if seen == joined.conflicts() => side,
+            _ => return Err(SaveError::Clash(joined.conflicts().to_vec())),
+        };
+        let (mut wanted, _) = Tileset::parse(&joined.favoring(side), &path)?;
+        if wanted.columns == 0 {
+            // The sheet may have grown since the tiles got their numbers.
+            let known = project.tileset(name).ok().filter(|it| is_cut_alike(it.tileset(), &wanted));
+            wanted.columns = known.map_or(0, |atlas| atlas.layout()[0]);
+        }
+        let wanted = with_columns(project, &wanted);
+        let text = merge([&in_file.to_ron(), text, &wanted.to_ron()])?.favoring(Side::Theirs);
+        Tileset::parse(&text, &path)?;
+        Ok(text)
+    })
 }
 
-/// `text` with each conflict between git's markers settled for its second side.
-fn second_sides(text: &str) -> String {
-    let mut is_in_first = false;
-    let is_kept = |line: &&str| {
-        let marker = ["<<<<<<<", "=======", ">>>>>>>"].iter().position(|it| line.starts_with(it));
-        is_in_first = marker.map_or(is_in_first, |marker| marker == 0);
-        marker.is_none() && !is_in_first
-    };
-    text.split_inclusive('\n').filter(is_kept).collect()
+/// Replaces the file of `name` by `tileset`, once that is safe among `copies`.
+pub fn overwrite(
+    project: &Project,
+    name: &str,
+    tileset: &Tileset,
+    copies: &Copies,
+) -> Result<(), SaveError> {
+    let path = place(project, name)?;
+    let text = new_text(project, &path, tileset)?;
+    Ok(writing::overwrite(&path, text.as_bytes(), copies).map_err(Problems::from)?)
+}
+
+fn is_cut_alike(a: &Tileset, b: &Tileset) -> bool {
+    (a.tile_size, a.margin, a.spacing) == (b.tile_size, b.margin, b.spacing)
+}
+
+/// `[old, new, in_file]`, where a version that is silent on `columns` has not changed them, unless
+/// it has cut the sheet anew.
+fn numbered(project: &Project, versions: [&Tileset; 3]) -> [Tileset; 3] {
+    let [old, ..] = versions;
+    versions.map(|version| {
+        let mut version = version.clone();
+        if version.columns == 0 && is_cut_alike(&version, old) {
+            version.columns = old.columns;
+        } else {
+            version = with_columns(project, &version);
+        }
+        version
+    })
 }

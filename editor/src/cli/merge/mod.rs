@@ -79,11 +79,10 @@ impl Merge {
         if merged.text.is_settled() || favored.is_some() {
             return Ok(());
         }
-        let opening = vec![b'<'; markers.size];
-        let first = text.split(|byte| *byte == b'\n').position(|line| line.starts_with(&opening));
-        let line = first.unwrap_or_default() + 1;
-        for conflict in &merged.conflicts {
-            say(format!("{}:{line}:1: error: conflict in {conflict}", name.display()));
+        if let Some(merge) = &merged.by_fields {
+            for (conflict, line) in merge.conflicts().iter().zip(merge.lines_in(&text, &markers)) {
+                say(format!("{}:{line}:1: error: conflict in {conflict}", name.display()));
+            }
         }
         Err(Failure::message(
             "both values are in the file, between git's markers: keep one, or open it in the editor",

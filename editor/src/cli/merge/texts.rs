@@ -2,14 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use levelsmith_runtime::scene::{Conflict, FileMerge, Marked, MarkerStyle, Side};
+use levelsmith_runtime::scene::{FileMerge, Marked, MarkerStyle, Side};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problem, Problems, files};
 
 pub struct Merged {
     pub text: Marked,
-    /// Empty for a merge by lines.
-    pub conflicts: Vec<Conflict>,
+    /// `None` for a merge by lines.
+    pub by_fields: Option<FileMerge>,
     pub by_lines_because: Option<Problem>,
 }
 
@@ -19,7 +19,7 @@ pub fn merge(versions: [&[u8]; 3], name: &Path, style: MarkerStyle, registry: &R
     let by_fields = |base: &[u8]| by_fields([base, ours, theirs], name, registry);
     let merged = |merge: FileMerge| Merged {
         text: merge.marked(style),
-        conflicts: merge.conflicts().to_vec(),
+        by_fields: Some(merge),
         by_lines_because: None,
     };
     let problems = match by_fields(base) {
@@ -39,11 +39,7 @@ pub fn merge(versions: [&[u8]; 3], name: &Path, style: MarkerStyle, registry: &R
         [] => Problem::in_file(name, "both sides made this file"),
         _ => problems.first().clone(),
     };
-    Merged {
-        text: Marked::by_lines(versions),
-        conflicts: Vec::new(),
-        by_lines_because: Some(cause),
-    }
+    Merged { text: Marked::by_lines(versions), by_fields: None, by_lines_because: Some(cause) }
 }
 
 fn by_fields(

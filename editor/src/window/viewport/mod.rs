@@ -195,7 +195,13 @@ fn right_click(response: &Response, workspace: &Workspace, actions: &mut Actions
 
 fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
     let (tab, area) = (workspace.tab(), painter.clip_rect());
-    let file_problem = tab.file().problems().map(|problems| stale_file_text(problems.first()));
+    let file_problem = tab.file().problems().map(|problems| match tab.file().is_stand_in() {
+        true => format!(
+            "{}\nThe scene could not be opened. It loads here once the file is mended.",
+            problems.first()
+        ),
+        false => stale_file_text(problems.first()),
+    });
     let crash = tab.crash().map(|crash| {
         format!("The game has stopped: {crash}\nYour work is safe. The log file says where this happened.")
     });

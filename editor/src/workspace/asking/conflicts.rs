@@ -1,6 +1,6 @@
 //! The values that were changed on both sides of a merge: which of each to keep.
 
-use egui::{RichText, Ui};
+use egui::{Color32, RichText, TextStyle, Ui};
 use egui_extras::{Column, TableBuilder};
 use levelsmith_runtime::scene::{Conflict, Side};
 
@@ -12,15 +12,95 @@ type Resolve = Box<dyn FnOnce(&[Side]) -> Vec<Action>>;
 
 pub struct Conflicts {
     text: String,
-    /// Of our column and of theirs.
-    headings: [String; 2],
+    /// Of the places, of our column and of theirs.
+    headings: [String; 3],
     /// Of the buttons that choose a whole column.
     take_all: [&'static str; 2],
-    conflicts: Vec<Conflict>,
-    choices: Vec<Side>,
+    rows: Vec<Row>,
+    /// For the width that it was made for.
+    layout: Option<Layout>,
     then: Option<Resolve>,
     /// For conflicts that are in a file, and so can wait: whether they are still there.
     is_current: Option<Box<dyn Fn() -> bool>>,
+}
+
+const LEAST_VALUE_WIDTH: f32 = 150.0;
+const ROW_PADDING: f32 = 8.0;
+const LINE_GAP: f32 = 2.0;
+
+struct Row {
+    place: String,
+    cause: String,
+    /// Ours and theirs, each on one line.
+    values: [String; 2],
+    choice: Option<Side>,
+}
+
+struct Layout {
+    width: f32,
+    value_width: f32,
+    place_width: f32,
+    heights: Vec<f32>,
+}
+
+impl Row {
+    fn new(conflict: Conflict) -> Self {
+        /// Only a whole tile layer is likely to be longer.
+        const MOST_CHARACTERS: usize = 2000;
+        let values = [&conflict.ours, &conflict.theirs].map(|value| {
+            let line = value.lines().map(str::trim).collect::<Vec<_>>().join(" ");
+            match line.chars().count().saturating_sub(MOST_CHARACTERS) {
+                0 => line,
+                more => format!("{line:.MOST_CHARACTERS$}… and {more} more characters"),
+            }
+        });
+        Self {
+            values,
+            choice: Some(conflict.suggested),
+            place: conflict.place,
+            cause: conflict.cause,
+        }
+    }
+
+    fn show_place(&self, ui: &mut Ui) {
+        if self.cause.is_empty() {
+            ui.label(&self.place);
+            return;
+        }
+        ui.vertical(|ui| {
+            ui.add_space(ROW_PADDING / 2.0);
+            ui.label(&self.place);
+            ui.label(RichText::new(&self.cause).small().weak());
+        });
+    }
+}
+
+impl Layout {
+    /// Gives the values the width that they need, up to most of it, and the places the rest.
+    fn new(ui: &Ui, rows: &[Row], headings: &[String; 3]) -> Self {
+        let size = |text: &str, style: TextStyle, width: f32| {
+            let font = style.resolve(ui.style());
+            ui.painter().layout(text.to_owned(), font, Color32::PLACEHOLDER, width).size()
+        };
+        let spacing = ui.spacing();
+        let width = ui.available_width();
+        let room = width - 2.0 * spacing.item_spacing.x - spacing.scroll.bar_width;
+        let radio = spacing.icon_width + spacing.icon_spacing + 2.0;
+        let values = rows.iter().flat_map(|row| &row.values).chain(&headings[1..]);
+        let widest = values.map(|it| size(it, TextStyle::Button, room).x + radio);
+        let value_width = widest.fold(LEAST_VALUE_WIDTH, f32::max).min(room * 0.35).ceil();
+        let place_width = room - 2.0 * value_width;
+        let height = |row: &Row| {
+            let mut place = size(&row.place, TextStyle::Body, place_width).y;
+            if !row.cause.is_empty() {
+                place += LINE_GAP + size(&row.cause, TextStyle::Small, place_width).y;
+            }
+            let values =
+                row.values.iter().map(|it| size(it, TextStyle::Button, value_width - radio).y);
+            values.fold(place, f32::max) + ROW_PADDING
+        };
+        Self { width, value_width, place_width, heights: rows.iter().map(height).collect() }
+    }
 }
 
 impl Conflicts {
@@ -34,10 +114,10 @@ impl Conflicts {
             text: format!(
                 "{scene_name} was changed outside the editor while you had unsaved edits. Everything else merges."
             ),
-            headings: ["Yours", "In the file"].map(str::to_owned),
+            headings: ["Changed on both sides", "Yours", "In the file"].map(str::to_owned),
             take_all: ["All yours", "All from the file"],
-            choices: conflicts.iter().map(|conflict| conflict.suggested).collect(),
-            conflicts,
+            rows: conflicts.into_iter().map(Row::new).collect(),
+            layout: None,
             then: Some(Box::new(then)),
             is_current: None,
         }
@@ -67,58 +147,61 @@ impl Conflicts {
                 "git left conflicts in {file_name}. {task}. Merge writes the file with all other changes of \
                  both sides, and keeps your unsaved edits here."
             ),
-            headings: [heading("Ours", ours), heading("Theirs", theirs)],
+            headings: [
+                "Changed on both sides".to_owned(),
+                heading("Ours", ours),
+                heading("Theirs", theirs),
+            ],
             take_all: ["All ours", "All theirs"],
             is_current: Some(Box::new(is_current)),
             ..Self::new(file_name, conflicts, then)
         }
     }
 
+    /// For markers of which it is not known what the sides started from. Nothing is chosen, since
+    /// either value may be the old one.
+    pub fn without_base(mut self, file_name: &str) -> Self {
+        if !self.rows.is_empty() {
+            self.text = format!(
+                "git left conflicts in {file_name}, and the version that both sides started from is not at hand. \
+                 So each value that differs has a row, though only one side may have changed it. Choose in every \
+                 row. Merge writes the file, and keeps your unsaved edits here."
+            );
+        }
+        self.headings[0] = "Differs between the sides".to_owned();
+        self.rows.iter_mut().for_each(|row| row.choice = None);
+        self
+    }
+
     fn table(&mut self, ui: &mut Ui) {
-        ui.spacing_mut().item_spacing.y = 2.0;
-        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        let value_width = ui.available_width() * 0.3;
-        let heights = self.conflicts.iter().map(|it| if it.cause.is_empty() { 24.0 } else { 40.0 });
+        ui.spacing_mut().item_spacing.y = LINE_GAP;
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Wrap);
+        self.layout.take_if(|layout| layout.width != ui.available_width());
+        let layout = self.layout.get_or_insert_with(|| Layout::new(ui, &self.rows, &self.headings));
+        let most_height = (ui.ctx().content_rect().height() - 260.0).max(120.0);
         TableBuilder::new(ui)
             .cell_layout(egui::Layout::left_to_right(egui::Align::Center))
             .striped(true)
-            .column(Column::remainder().clip(true))
-            .columns(Column::exact(value_width).clip(true), 2)
+            .column(Column::exact(layout.place_width).clip(false))
+            .columns(Column::exact(layout.value_width).clip(false), 2)
             .min_scrolled_height(0.0)
-            .max_scroll_height(300.0)
+            .max_scroll_height(most_height)
             .header(20.0, |mut header| {
-                for title in ["Changed on both sides", &self.headings[0], &self.headings[1]] {
-                    header.col(|ui| _ = ui.weak(title));
+                for title in &self.headings {
+                    let label = egui::Label::new(RichText::new(title).weak()).truncate();
+                    header.col(|ui| _ = ui.add(label));
                 }
             })
             .body(|body| {
-                body.heterogeneous_rows(heights, |mut cells| {
-                    let conflict = &self.conflicts[cells.index()];
-                    let choice = &mut self.choices[cells.index()];
-                    cells.col(|ui| place_label(ui, conflict));
-                    cells.col(|ui| value_button(ui, choice, Side::Ours, &conflict.ours));
-                    cells.col(|ui| value_button(ui, choice, Side::Theirs, &conflict.theirs));
+                body.heterogeneous_rows(layout.heights.iter().copied(), |mut cells| {
+                    let row = &mut self.rows[cells.index()];
+                    cells.col(|ui| row.show_place(ui));
+                    for (side, value) in [Side::Ours, Side::Theirs].into_iter().zip(&row.values) {
+                        cells.col(|ui| _ = ui.radio_value(&mut row.choice, Some(side), value));
+                    }
                 });
             });
     }
-}
-
-fn place_label(ui: &mut Ui, Conflict { place, cause, .. }: &Conflict) {
-    if cause.is_empty() {
-        ui.label(place);
-        return;
-    }
-    ui.vertical(|ui| {
-        ui.add_space(3.0);
-        ui.label(place);
-        ui.label(RichText::new(cause).small().weak());
-    });
-}
-
-fn value_button(ui: &mut Ui, choice: &mut Side, side: Side, value: &str) {
-    let words: Vec<_> = value.split_whitespace().take(100).collect();
-    let button = ui.radio_value(choice, side, format!("{:.200}", words.join(" ")));
-    button.on_hover_ui(|ui| _ = ui.label(RichText::new(format!("{value:.2000}")).monospace()));
 }
 
 impl Dialog for Conflicts {
@@ -143,24 +226,29 @@ impl Dialog for Conflicts {
             return Flow::Close;
         }
         ui.label(&self.text);
-        if !self.conflicts.is_empty() {
+        if !self.rows.is_empty() {
             ui.scope(|ui| self.table(ui));
         }
         let mut flow = Flow::Stay;
+        let choices: Vec<_> = self.rows.iter().filter_map(|row| row.choice).collect();
+        let open = self.rows.len() - choices.len();
         let is_done = buttons(ui, |ui| {
-            let is_done = primary_button(ui, "Merge");
+            let is_done = ui.add_enabled_ui(open == 0, |ui| primary_button(ui, "Merge")).inner;
             if self.can_escape() && ui.button("Later").clicked() {
                 flow = Flow::Close;
             }
             for (label, side) in self.take_all.into_iter().zip([Side::Ours, Side::Theirs]).rev() {
-                if self.choices.len() > 1 && ui.button(label).clicked() {
-                    self.choices.fill(side);
+                if self.rows.len() > 1 && ui.button(label).clicked() {
+                    self.rows.iter_mut().for_each(|row| row.choice = Some(side));
                 }
             }
-            is_done
+            if open > 0 {
+                ui.weak(format!("{open} to choose"));
+            }
+            is_done && open == 0
         });
         let Some(then) = self.then.take_if(|_| is_done) else { return flow };
-        actions.extend(then(&self.choices));
+        actions.extend(then(&choices));
         Flow::Close
     }
 }

@@ -1,4 +1,4 @@
-//! Keeps a gauge full when edits change only its capacity, though the file spells out its amount.
+//! Has a gauge's amount follow when edits change only its capacity, though the file spells it out.
 
 use foldhash::HashSet;
 
@@ -6,8 +6,8 @@ use super::Level;
 use crate::edit::{Edit, FieldPath};
 
 impl Level {
-    /// The edits that fill again what was full in this level, and is not in `edited`, which
-    /// `edits` made of it.
+    /// The edits that fill again what was full in this level, and lower what no longer fits, in
+    /// `edited`, which `edits` made of it.
     pub(crate) fn refills(&self, edits: &[&Edit], edited: &Self) -> Vec<Edit> {
         let paths: Vec<_> = edits.iter().filter_map(|edit| self.gauge_path(edit)).collect();
         let named: HashSet<_> = paths.iter().collect();
@@ -24,7 +24,8 @@ impl Level {
             let before = self.value(&component)?.into_fields();
             let after = edited.value(&component)?.into_fields();
             let capacity = after.get(gauge.capacity)?;
-            (gauge.is_full(&before) && !gauge.is_full(&after)).then(|| Edit::set(amount, capacity))
+            (gauge.follows(&before, capacity) && !gauge.is_full(&after))
+                .then(|| Edit::set(amount, capacity))
         };
         paths.iter().filter_map(refill).collect()
     }

@@ -93,6 +93,8 @@ pub struct Catalog {
     wanted: Vec<(ComponentId, Option<PluginId>)>,
     /// How many of the first components Levelsmith itself brings.
     built_in: usize,
+    /// Components by name, each with the field that names what its entity hangs from.
+    pub(crate) links: Vec<[&'static str; 2]>,
     pub(super) plugins: Vec<Plugin>,
     pub(super) prefabs: Vec<BuiltInPrefab>,
 }
@@ -170,6 +172,12 @@ impl Catalog {
     /// Makes two fields of a component a gauge.
     pub fn set_gauge(&mut self, component: ComponentId, gauge: Gauge) {
         self.components[component.index()].gauge = Some(gauge);
+    }
+
+    /// Says that a `field` of a component names what its entity hangs from, so that a merge lets
+    /// no cycle come about.
+    pub fn add_link(&mut self, component: &'static str, field: &'static str) {
+        self.links.push([component, field]);
     }
 
     fn push(

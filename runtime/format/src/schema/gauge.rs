@@ -1,4 +1,5 @@
-//! Pairs of fields such as `current` and `max`: what is full stays full when only the capacity changes.
+//! Pairs of fields such as `current` and `max`: what is full stays full when only the capacity changes,
+//! and a capacity that is lowered takes the amount down with it.
 
 use super::ComponentSchema;
 use crate::value::{Fields, Value};
@@ -18,6 +19,16 @@ impl Gauge {
         fields.get(self.amount) == fields.get(self.capacity)
     }
 
+    /// Whether the amount of `old`, which must be complete, becomes `capacity` when that is set.
+    pub(crate) fn follows(self, old: &Fields, capacity: &Value) -> bool {
+        let overflows = || {
+            let capacity = capacity.as_number()?;
+            let exceeds = |field| Some(old.get(field)?.as_number()? > capacity);
+            Some(exceeds(self.amount)? && exceeds(self.capacity)?)
+        };
+        self.is_full(old) || overflows() == Some(true)
+    }
+
     fn is_only_resized_by(self, changes: &Fields) -> bool {
         changes.get(self.capacity).is_some() && changes.get(self.amount).is_none()
     }
@@ -29,11 +40,7 @@ impl Gauge {
 
     /// What `live` holds once it has the capacity that `changes` gives.
     fn resized_amount(self, live: &Fields, changes: &Fields) -> Option<Value> {
-        let amount = live.get(self.amount)?.as_number()?;
-        let old_capacity = live.get(self.capacity)?.as_number()?;
-        let capacity = changes.get(self.capacity)?;
-        let overflows = amount < old_capacity && amount > capacity.as_number()?;
-        (amount == old_capacity || overflows).then(|| capacity.clone())
+        changes.get(self.capacity).filter(|capacity| self.follows(live, capacity)).cloned()
     }
 }
 
@@ -42,8 +49,8 @@ impl ComponentSchema {
     pub(crate) fn overlay(&self, inherited: &mut Fields, overrides: Fields) {
         if let Some(gauge) = self.gauge.filter(|gauge| gauge.is_only_resized_by(&overrides))
             && inherited.get(gauge.amount).is_some()
-            && gauge.is_full(&self.complete(inherited))
             && let Some(capacity) = overrides.get(gauge.capacity)
+            && gauge.follows(&self.complete(inherited), capacity)
         {
             inherited.set(gauge.amount.into(), capacity.clone());
         }
@@ -59,7 +66,8 @@ impl ComponentSchema {
         let changes = new.changed_since(&old);
         let Some(gauge) = self.gauge else { return changes };
         let mut ordered = gauge.without_amount(&changes);
-        let has_followed = gauge.is_full(&old) && gauge.is_full(&new);
+        let has_followed = gauge.is_full(&new)
+            && new.get(gauge.capacity).is_some_and(|capacity| gauge.follows(&old, capacity));
         if let Some(amount) = changes.get(gauge.amount).filter(|_| !has_followed) {
             ordered.set(gauge.amount.into(), amount.clone());
         }

@@ -26,7 +26,7 @@ pub enum Role {
     Other,
     /// Its inside.
     Floor,
-    /// Its edge. Unless some of its tiles are said to be solid, all are.
+    /// Its edge. Its tiles are solid, but for those that say otherwise.
     Wall,
 }
 

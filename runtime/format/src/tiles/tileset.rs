@@ -53,7 +53,7 @@ pub struct TileInfo {
     pub texture: TextureName,
     /// The part of its image, or of the sheet, that it shows.
     pub region: Option<Region>,
-    /// Whether its whole cell stops movers and shots.
+    /// Whether its whole cell stops movers and shots. Left out, only that of a wall does.
     pub solid: bool,
     /// The parts of it that are solid, if not all.
     pub shapes: Vec<Outline>,
@@ -96,6 +96,11 @@ impl Default for TileInfo {
 }
 
 impl TileInfo {
+    /// The tile `id` of a terrain for walls, with nothing else special.
+    pub fn wall(id: u32) -> Self {
+        Self { solid: true, ..Self::new(id) }
+    }
+
     /// The tile `id`, with nothing special.
     pub fn new(id: u32) -> Self {
         Self {
@@ -135,7 +140,17 @@ impl Tileset {
     /// It is not a tileset, or has a bad value.
     pub fn parse(text: &str, file: &Path) -> Result<(Self, Vec<Problem>), Problems> {
         let (fields, warnings) = read_file_struct(text, file, &struct_info::<Self>(), |_, _| {})?;
-        Ok((Self::from_value(&Value::Struct(fields)), warnings))
+        let is_silent = |tile: &Value| tile.part("solid").is_none();
+        let silent: Vec<_> = match fields.get("tiles") {
+            Some(Value::List(tiles)) => tiles.iter().map(is_silent).collect(),
+            _ => Vec::new(),
+        };
+        let mut tileset = Self::from_value(&Value::Struct(fields));
+        let walls = tileset.walls();
+        for (info, is_silent) in tileset.tiles.iter_mut().zip(silent) {
+            info.solid |= is_silent && info.shapes.is_empty() && walls.contains(&info.id);
+        }
+        Ok((tileset, warnings))
     }
 
     /// The names of its sheet and of its tiles' own images, some more than once.
@@ -144,16 +159,10 @@ impl Tileset {
         own.chain([&self.texture]).filter(|name| !name.is_empty())
     }
 
-    /// The tiles that are solid by their role alone: those of each terrain for walls that has no
-    /// solid tile.
-    pub fn implied_walls(&self) -> BTreeSet<u32> {
-        let solid = self.tiles.iter().filter(|info| info.solid || !info.shapes.is_empty());
-        let solid: BTreeSet<_> = solid.map(|info| info.id).collect();
-        let walls = self.terrains.iter().filter(|terrain| terrain.role == Role::Wall);
-        walls
-            .filter(|wall| !wall.tiles().any(|id| solid.contains(&id)))
-            .flat_map(Terrain::tiles)
-            .collect()
+    /// The tiles of its terrains for walls. Those that `tiles` does not list are solid.
+    pub fn walls(&self) -> BTreeSet<u32> {
+        let terrains = self.terrains.iter().filter(|terrain| terrain.role == Role::Wall);
+        terrains.flat_map(Terrain::tiles).collect()
     }
 
     /// The text of its file, with a line for each tile and each rule.
@@ -163,17 +172,21 @@ impl Tileset {
         for (name, value) in given_fields(&plain).iter() {
             _ = writeln!(text, "    {name}: {value},");
         }
-        text += &list("tiles", self.tiles.iter().map(TileInfo::to_ron), "    ");
+        let walls = self.walls();
+        let tiles = self.tiles.iter().map(|info| info.to_ron(walls.contains(&info.id)));
+        text += &list("tiles", tiles, "    ");
         text += &list("terrains", self.terrains.iter().map(Terrain::to_ron), "    ");
         text + ")\n"
     }
 }
 
 impl TileInfo {
-    fn to_ron(&self) -> String {
+    fn to_ron(&self, is_wall: bool) -> String {
+        let is_passable_wall = is_wall && !self.solid && self.shapes.is_empty();
+        let solid = if is_passable_wall { ", solid: false" } else { "" };
         let rest = given_fields(&Self { id: 0, ..self.clone() });
         let rest: String = rest.iter().map(|(name, value)| format!(", {name}: {value}")).collect();
-        format!("(id: {}{rest})", self.id)
+        format!("(id: {}{solid}{rest})", self.id)
     }
 }
 

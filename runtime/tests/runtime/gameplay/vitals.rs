@@ -1,5 +1,6 @@
 //! What starts full stays full when only `max` changes.
 
+use levelsmith_runtime::Fix;
 use levelsmith_runtime::scene::Edit;
 
 use super::*;
@@ -28,6 +29,7 @@ fn an_override_of_max_keeps_a_full_prefab_full_and_a_wounded_one_as_it_is() {
         ("current: 30, max: 30", 80.0),
         ("current: 100", 80.0),
         ("current: 9, max: 30", 9.0),
+        ("current: 90, max: 100", 80.0),
     ] {
         let prefab = format!(
             r#"Prefab(entities: {{{}}})"#,
@@ -78,4 +80,36 @@ fn a_new_max_fills_the_whole_and_does_not_heal_the_wounded() {
     assert_eq!(gauge(&game, "Health"), [25.0, 90.0]);
     tweak(&mut game, "it.Health.max", "20");
     assert_eq!(gauge(&game, "Health"), [20.0, 20.0]);
+}
+
+#[test]
+fn a_max_that_is_lowered_takes_a_written_current_along_and_heals_nobody() {
+    for (max, current) in [(30.0, 30.0), (90.0, 80.0)] {
+        let mut game = with("Health", "current: 80, max: 100");
+        tweak(&mut game, "it.Health.max", &max.to_string());
+        assert_eq!(gauge(&game, "Health"), [current, max]);
+        assert_eq!(gauge(&Game::new(game.level().clone()), "Health"), [current, max]);
+    }
+    let mut game = with("Health", "current: 80, max: 100");
+    idle(&mut game, 1);
+    game.world_mut().assign(&path("it.Health.current"), Value::Float(10.0));
+    tweak(&mut game, "it.Health.max", "30");
+    assert_eq!(gauge(&game, "Health"), [10.0, 30.0]);
+}
+
+#[test]
+fn a_file_with_more_than_its_max_plays_so_and_gets_a_warning_with_fixes() {
+    for component in ["Health", "Mana"] {
+        let game = with(component, "current: 80, max: 30");
+        assert_eq!(gauge(&game, component), [80.0, 30.0]);
+        let problems = game.level().check();
+        let warning =
+            problems.iter().find(|it| it.message.contains("more than its `max`")).unwrap();
+        assert!(!warning.is_error());
+        let fixed = |fix: &Fix| {
+            let Fix::Edit { edits, .. } = fix else { panic!("{fix:?}") };
+            gauge(&Game::new(game.level().edited(edits).unwrap()), component)
+        };
+        assert_eq!(warning.fixes.iter().map(fixed).collect::<Vec<_>>(), [[30.0; 2], [80.0; 2]]);
+    }
 }

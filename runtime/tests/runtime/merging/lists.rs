@@ -40,6 +40,7 @@ fn an_edit_stays_on_its_wave() {
             ["s3 w3 s3", "s3 w3 s3 b1", "s3 w3 s9", "s3 w3 s9 b1"],
             ["s3 w3", "w3", "s20 w3", "!"],
             ["s3 w3", "b3 w3", "s20 w3", "!"],
+            ["s3 s5", "s5 s7", "s3 s6", "!"],
             ["s3 s3", "s3", "s9 s3", "!"],
             ["s3 w3 s3", "w3 s3 s3", "s9 w3 s3", "!"],
             ["s3 w3 b3", "w3 s3 b3", "s3 b3 w3", "!"],
@@ -53,8 +54,14 @@ fn points_keep_their_neighbours() {
         r#""wall": (components: {"Collider": (points: [ITEMS])}),"#,
         |word| format!("({word}, 0)"),
         &[
-            ["1 2 3", "0 1 2", "1 9 3", "0 1 9"],
-            ["1 2 3", "3 2 1", "1 2 9", "9 2 1"],
+            ["1 2 3", "0 1 2 3", "1 9 3", "0 1 9 3"],
+            ["1 2 7", "7 2 1", "1 2 9", "9 2 1"],
+            // All may have moved, or been mirrored, onto each other's places.
+            ["1 2 3", "0 1 2", "1 9 3", "!"],
+            ["0 10 20", "10 20 30", "0 15 20", "!"],
+            ["0 10 20 50", "10 20 30 50", "0 15 20 50", "!"],
+            ["0 10 20", "10 20 30 40", "0 15 20", "!"],
+            ["1 2 3", "3 2 1", "1 2 9", "!"],
             ["1 2 3", "1 5 2 3", "1 2 6 3", "1 5 2 6 3"],
             ["1 2 3", "1 9 3", "1 2 6 3", "1 9 6 3"],
             ["1 2 3", "1 5 2 3", "1 6 2 3", "!"],
@@ -85,4 +92,13 @@ fn two_first_overrides_of_a_list_conflict() {
         |fields: &str| format!(r#""p": (prefab: "plate", components: {{"Trigger": ({fields})}}),"#);
     let versions = ["", r#"activates: ["a"]"#, r#"activates: ["b"]"#].map(instance);
     assert_eq!(merge_entities(versions.each_ref().map(String::as_str)).conflicts().len(), 1);
+}
+
+#[test]
+fn a_square_that_moves_by_its_width_takes_no_edit_on_another_corner() {
+    check(
+        r#""wall": (components: {"Collider": (shape: Polygon, points: [ITEMS])}),"#,
+        |word| format!("({word})"),
+        &[["0,0 16,0 16,16 0,16", "16,0 32,0 32,16 16,16", "0,0 16,-8 16,16 0,16", "!"]],
+    );
 }

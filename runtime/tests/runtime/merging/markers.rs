@@ -76,3 +76,76 @@ fn each_of_many_conflicts_gets_its_own_markers() {
     let text = String::from_utf8(marked.write(&Markers::default())).unwrap();
     assert_eq!(text.lines().count(), walls(1).lines().count() + 1000 * 4);
 }
+
+/// The merge of `texts`, taken up from the `text` of its file.
+fn resumed(text: &str, texts: &[String; 3]) -> Option<FileMerge> {
+    let marked = Marked::parse(text.as_bytes()).unwrap();
+    let versions = texts.each_ref().map(String::as_str);
+    FileMerge::resumed(&marked, versions, "file".as_ref(), &Registry::standard())
+}
+
+/// What plain git and the driver leave of `texts`.
+fn as_left(texts: &[String; 3]) -> [String; 2] {
+    [
+        Marked::by_lines(texts.each_ref().map(String::as_bytes)),
+        merge(texts).marked(MarkerStyle::Merge),
+    ]
+    .map(|marked| String::from_utf8(marked.write(&Markers::default())).unwrap())
+}
+
+#[test]
+fn with_the_versions_at_hand_only_what_is_still_disputed_is_asked() {
+    let ours = [("\"Range\"", "\"Ours\""), ("0.2", "0.1"), (": 10", ": 5")];
+    let theirs = [("\"Range\"", "\"Theirs\""), ("0.2", "0.3"), ("snappy", "slow")];
+    let texts = [&[][..], &ours, &theirs].map(changed);
+    for text in as_left(&texts) {
+        assert_eq!(resumed(&text, &texts).unwrap().conflicts().len(), 2);
+        let end = ">>>>>>> theirs\n";
+        let first = text.find("<<<<<<<").unwrap()..text.find(end).unwrap() + end.len();
+        for name in ["\"Ours\"", "\"Theirs\"", "\"Range\"", "\"Both\""] {
+            let moved = ("(0.0, 0.0)", "(7.0, 7.0)");
+            let mut by_hand = text.clone();
+            by_hand.replace_range(first.clone(), &format!("    name: {name},\n"));
+            let by_hand = by_hand.replace(moved.0, moved.1);
+            let expected = changed(&[("\"Range\"", name), moved, ours[2], theirs[1], theirs[2]]);
+            for newline in ["\n", "\r\n"] {
+                let merge = resumed(&by_hand.replace('\n', newline), &texts).unwrap();
+                assert_eq!(merge.conflicts().len(), 1, "{by_hand}");
+                assert_eq!(merge.resolved(&[Side::Theirs]), expected.replace('\n', newline));
+            }
+        }
+        assert!(resumed(&text.replace("0.3", "0.9"), &texts).is_none());
+    }
+}
+
+#[test]
+fn a_change_beside_a_new_kind_is_still_asked_about_with_the_versions_at_hand() {
+    let texts = [&[][..], &[("0.2", "0.1")], &[("Handgun", "Bow")]].map(changed);
+    for text in as_left(&texts) {
+        assert_eq!(resumed(&text, &texts).unwrap().conflicts()[0].place, "gun.Weapon.kind");
+    }
+}
+
+#[test]
+fn each_conflict_has_the_line_of_its_value() {
+    let sides = |x: u32| {
+        scene_of(&format!(
+            "\"a\": (components: {{\"Mana\": (max: {x})}}),\n\"b\": (components: {{\"Mana\": (max: {x})}}),\n\
+             \"g\": (components: {{\"TileLayer\": (cells: {{\"0,0\": [\n\"1\",\n\"{x}\",\n]}})}}),\n{}",
+            if x == 2 {
+                String::new()
+            } else {
+                format!("\"z\": (components: {{\"Mana\": (max: {x})}}),")
+            }
+        ))
+    };
+    let merge = merge(&[1, 2, 3].map(sides));
+    for style in STYLES {
+        let markers = Markers { style, ..Markers::default() };
+        let text = String::from_utf8(merge.marked(style).write(&markers)).unwrap();
+        let lines = merge.lines_in(text.as_bytes(), &markers);
+        let starts: Vec<_> =
+            lines.iter().map(|it| &text.lines().nth(it - 1).unwrap()[..3]).collect();
+        assert_eq!(starts, ["\"a\"", "\"b\"", "\"2\"", "\"z\""], "{text}");
+    }
+}

@@ -214,8 +214,22 @@ fn tiles_merge_cell_by_cell() {
     }
     let layers = ["1 1/1 1", "1 1/2 1", "1 1/3 4"].map(chunk);
     let (conflicts, merged) = merged_layers(layers.each_ref().map(String::as_str));
-    assert_eq!(conflicts, ["floor.TileLayer.cells, chunk 0,0, row 1"]);
+    assert_eq!(conflicts, ["floor.TileLayer.cells, column 0, row 1"]);
     assert_eq!(merged, cells(&layer(&chunk("1 1/2 4"))));
+}
+
+#[test]
+fn a_conflict_of_tiles_names_its_cells() {
+    let [base, ours, theirs] = ["1 1 1 1 1", "6 1 2 3 1", "5 1 . . 4"]
+        .map(|row| layer(&format!("cells: {{\"-32,32\": [\".\", \"{row}\"]}}")));
+    let merge = Scene::merge(&base.scene, &ours.scene, &theirs.scene, base.registry());
+    assert_eq!(
+        merge.conflicts().iter().map(ToString::to_string).collect::<Vec<_>>(),
+        [
+            "floor.TileLayer.cells, column -32, row 33: ours is (tile 6), theirs is (tile 5)",
+            "floor.TileLayer.cells, columns -30 to -29, row 33: ours is (tiles 2 3), theirs is (no tile)",
+        ]
+    );
 }
 
 #[test]

@@ -13,6 +13,10 @@ use super::merge_entities;
 
 const COLUMNS: usize = 6;
 
+/// Points on a grid start here, past all fresh numbers and where an `f32` is still exact.
+const FAR: u32 = 8_000_000;
+const STEP: u32 = 16;
+
 /// A thing's identity, which no text shows, and what does show of it.
 type Things<T> = Vec<(u32, T)>;
 
@@ -33,9 +37,35 @@ struct Entity {
     lines: Things<String>,
     tilesets: Vec<String>,
     cells: [Picture; COLUMNS],
+    texture: String,
+    region: [u32; 2],
+    /// `current` and `max`.
+    health: [u32; 2],
 }
 
 type Model = Things<Entity>;
+
+struct Side {
+    model: Model,
+    /// The old and the new name of a file that it has renamed.
+    renamed: Option<[String; 2]>,
+}
+
+/// `model` with the tileset or the image `old` called `new`.
+fn renamed(model: &Model, [old, new]: &[String; 2]) -> Model {
+    let mut model = model.clone();
+    for (_, it) in &mut model {
+        let of_cells = it.cells.iter_mut().flatten().map(|(name, _)| name);
+        let names = it.tilesets.iter_mut().chain(of_cells).chain([&mut it.texture]);
+        names.filter(|name| *name == old).for_each(|name| name.clone_from(new));
+    }
+    model
+}
+
+fn has_cycle(model: &Model) -> bool {
+    let above = |identity: &u32| find(model, *identity)?.parent;
+    model.iter().any(|(it, _)| std::iter::successors(Some(*it), above).nth(model.len()).is_some())
+}
 
 struct Dice {
     rng: TestRng,
@@ -68,7 +98,12 @@ impl Dice {
             mark,
             kind: "Handgun",
             waves: self.things(|dice| (format!("foe{}", dice.below(4)), dice.common())),
-            points: self.things(Self::common),
+            points: match self.below(2) {
+                0 => self.things(Self::common),
+                _ => (0..3).map(|step| (self.fresh(), FAR + step * STEP)).collect(),
+            },
+            texture: format!("image{}", self.below(2)),
+            health: [50, 100],
             lines: self.things(|dice| format!("line{}", dice.common())),
             tilesets: vec!["set0".into(), "set1".into()],
             ..Entity::default()
@@ -114,16 +149,17 @@ impl Dice {
     }
 
     /// Makes a few changes. A list gets one, since several can look just like another one.
-    fn changed(&mut self, base: &Model) -> Model {
+    fn changed(&mut self, base: &Model) -> Side {
         let mut model = base.clone();
         let mut done = BTreeSet::new();
         for _ in 0..2 + self.below(3) {
             // Most go to one entity, so that they meet the other side's.
             let at = if self.below(4) == 0 { self.below(model.len()) } else { 0 };
             let other = model[self.below(model.len())].0;
+            let count = model.len();
             let (identity, entity) = &mut model[at];
             let identity = *identity;
-            let change = self.below(24);
+            let change = self.below(28);
             if !done.insert((identity, change / 4)) {
                 continue;
             }
@@ -133,7 +169,8 @@ impl Dice {
                     |n| (format!("foe{}", n % 6), n),
                     |wave, n| wave.1 = n,
                 ),
-                4..8 => self.change_list(&mut entity.points, |n| n, |point, n| *point = n),
+                4 => entity.points.iter_mut().for_each(|(_, x)| *x += STEP),
+                5..8 => self.change_list(&mut entity.points, |n| n, |point, n| *point = n),
                 8..12 => self.change_list(
                     &mut entity.lines,
                     |n| format!("line{n}"),
@@ -147,22 +184,40 @@ impl Dice {
                 }
                 16 => entity.kind = ["Bow", "Sword"][self.below(2)],
                 17 => entity.damage = self.fresh(),
-                18 | 19 => entity.parent = Some(other),
+                18 if other != identity => entity.parent = Some(other),
+                18 | 19 => {
+                    let last = count - 1;
+                    model[last].1.parent = Some(identity).filter(|_| last != at);
+                }
                 20 => entity.id = format!("e{}", self.fresh()),
                 21 => model.insert(self.below(model.len() + 1), (self.fresh(), self.entity())),
-                22 if model.len() > 1 => {
+                22 if count > 1 => {
                     model.remove(at);
                     model
                         .iter_mut()
                         .for_each(|(_, it)| it.parent = it.parent.filter(|it| *it != identity));
                 }
+                24 | 25 => entity.region[change - 24] = self.fresh(),
+                26 => entity.health[0] = 80,
+                27 => entity.health[1] = 60,
                 _ => {
                     let moved = model.remove(at);
                     model.insert(self.below(model.len() + 1), moved);
                 }
             }
         }
-        model
+        let old = ["set0", "set1", "image0", "image1"].get(self.below(16));
+        let names = old.map(|old| [old.to_string(), format!("file{}", self.fresh())]);
+        // A file shows the rename only of what an entity used before, and uses still.
+        let is_seen = |names: &[String; 2]| {
+            let uses = |it: &Entity| it.texture == names[0] || it.tilesets.contains(&names[0]);
+            let is_kept = |old: &Entity, new: &Entity| old.id == new.id && uses(old) && uses(new);
+            base.iter().any(|(it, old)| find(&model, *it).is_some_and(|new| is_kept(old, new)))
+        };
+        match names.filter(is_seen) {
+            Some(names) => Side { model: renamed(&model, &names), renamed: Some(names) },
+            None => Side { model, renamed: None },
+        }
     }
 }
 
@@ -189,11 +244,14 @@ fn text(model: &Model) -> String {
         };
         let row = it.cells.each_ref().map(cell).join(" ");
         let parent = it.parent.map_or("", |parent| &find(model, parent).unwrap().id);
-        let Entity { id, mark, kind, damage, tilesets, .. } = it;
+        let Entity { id, mark, kind, damage, tilesets, texture, .. } = it;
+        let [x, y] = it.region;
+        let [current, max] = it.health;
         format!(
             r#"{id:?}: (components: {{
     "Mana": (max: {mark}), "Weapon": (kind: {kind}, damage: {damage}), "Parent": (parent: {parent:?}),
     "Spawner": (waves: [{waves}]), "Collider": (points: [{points}]), "Talk": (lines: {:?}),
+    "Sprite": (texture_name: {texture:?}, region: (x: {x}, y: {y})), "Health": (current: {current}, max: {max}),
     "TileLayer": (tilesets: {tilesets:?}, cells: {{"0,0": [{row:?}]}}),
 }}),
 "#,
@@ -203,11 +261,14 @@ fn text(model: &Model) -> String {
     model.iter().map(entity).collect()
 }
 
-/// The fields of all the components, since no two share a name.
+/// The fields of all the components.
 #[derive(Deserialize, Default)]
 #[serde(default)]
 struct Fields {
     max: u32,
+    current: u32,
+    texture_name: String,
+    region: Region,
     kind: Kind,
     damage: u32,
     parent: String,
@@ -224,6 +285,12 @@ enum Kind {
     Handgun,
     Bow,
     Sword,
+}
+
+#[derive(Deserialize, Default)]
+struct Region {
+    x: u32,
+    y: u32,
 }
 
 #[derive(Deserialize)]
@@ -336,6 +403,7 @@ fn check(merged: &str, models: [&Model; 3]) -> Verdict {
         three_way(versions.map(|it| it.id.as_str()), "an id")
     };
     let mut places = Vec::new();
+    let mut parents = Model::new();
     for (identity, versions) in &entities {
         let id = id_of(*identity)?;
         // One that is renamed and edited at once looks new, and keeps that side's place.
@@ -356,6 +424,19 @@ fn check(merged: &str, models: [&Model; 3]) -> Verdict {
         require(weapon == (&format!("{:?}", of["Weapon"].kind), of["Weapon"].damage), "a weapon")?;
         let parent = three_way(versions.map(|it| it.parent), "a parent")?;
         require(of["Parent"].parent == parent.map_or(Ok(""), id_of)?, "a parent")?;
+        let Fields { texture_name, region, .. } = &of["Sprite"];
+        require(
+            texture_name == three_way(versions.map(|it| &it.texture), "an image")?,
+            "an image",
+        )?;
+        require(
+            [region.x, region.y] == three_way(versions.map(|it| it.region), "a region")?,
+            "a region",
+        )?;
+        let [current, max] = [0, 1].map(|at| three_way(versions.map(|it| it.health[at]), "health"));
+        let max = max?;
+        require([of["Health"].current, of["Health"].max] == [current?.min(max), max], "health")?;
+        parents.push((*identity, Entity { parent, ..Entity::default() }));
         let waves: Vec<_> =
             of["Spawner"].waves.iter().map(|it| (it.prefab.clone(), it.count)).collect();
         check_list(&waves, versions.map(|it| &it.waves), "a wave")?;
@@ -373,6 +454,7 @@ fn check(merged: &str, models: [&Model; 3]) -> Verdict {
             )?;
         }
     }
+    require(!has_cycle(&parents) || models.into_iter().any(has_cycle), "a cycle of parents")?;
     places.sort();
     let order: Vec<_> = places.into_iter().map(|(_, identity)| identity).collect();
     require(is_in_order(&order, models), "the order of the entities")
@@ -386,14 +468,25 @@ fn after_a_clean_merge_each_edit_is_on_the_thing_that_it_was_made_on() {
     let mut faults = BTreeMap::new();
     for case in 0..cases {
         let base = dice.things(Dice::entity);
-        let models = [&base, &dice.changed(&base), &dice.changed(&base)];
-        let texts = models.map(text);
+        let sides = [dice.changed(&base), dice.changed(&base)];
+        if let [Some([ours, _]), Some([theirs, _])] = sides.each_ref().map(|it| &it.renamed)
+            && ours == theirs
+        {
+            // git itself stops at a file that has got two new names.
+            continue;
+        }
+        let mut models = [base, sides[0].model.clone(), sides[1].model.clone()];
+        let texts = models.each_ref().map(text);
+        // No name of a file that is gone may be left.
+        for names in sides.iter().filter_map(|side| side.renamed.as_ref()) {
+            models = models.map(|model| renamed(&model, names));
+        }
         let merge = merge_entities(texts.each_ref().map(String::as_str));
         if merge.conflicts().is_empty() {
             clean += 1;
             let merged = merge.scene().text();
             let [base, ours, theirs] = &texts;
-            if let Err(fault) = check(&merged, models) {
+            if let Err(fault) = check(&merged, models.each_ref()) {
                 let versions = format!("base:\n{base}\nours:\n{ours}\ntheirs:\n{theirs}");
                 let report = format!("\ncase {case}: {fault}\n{versions}\n{merged}");
                 faults.entry(fault).or_insert(report);

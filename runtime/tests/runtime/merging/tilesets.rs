@@ -65,7 +65,7 @@ fn cells_merge_by_their_tilesets_names() {
 #[test]
 fn either_side_of_a_conflict_keeps_every_picture() {
     let merge = merged(LAYER, ["d/1 . .", "dr/1:5 1:2 .", "db/1:5 . 1:3"]);
-    assert_eq!(places(&merge), ["g.TileLayer.cells, chunk 0,0, row 0"]);
+    assert_eq!(places(&merge), ["g.TileLayer.cells, column 0, row 0"]);
     assert_eq!(
         [Side::Ours, Side::Theirs].map(|side| pictures(&merge, side)),
         ["r5 r2 b3", "b5 r2 b3"]
@@ -78,4 +78,25 @@ fn what_an_override_leaves_to_its_prefab_is_not_guessed() {
     assert_eq!(places(&merged(OVERRIDE, ["/", "/1 .", "/. 2"])), ["g.TileLayer.cells"]);
     let merge = merged(OVERRIDE, ["/", "dr/1 1:2", "db/1 1:3"]);
     assert_eq!([Side::Ours, Side::Theirs].map(|side| pictures(&merge, side)), ["d1 r2", "d1 b3"]);
+}
+
+#[test]
+fn cells_follow_a_tileset_that_the_other_side_has_renamed() {
+    for [base, ours, theirs, expected] in [
+        ["t/1 2 .", "c/1 2 .", "t/1 2 5", "c1 c2 c5"],
+        ["t/1 2 3 .", "c/1 2 4 .", "t/. 2 3 5", ". c2 c4 c5"],
+        ["dt/1 1:2 .", "dc/1 1:2 .", "td/1:1 2 5", "d1 c2 c5"],
+    ] {
+        for entity in [LAYER, OVERRIDE, PART] {
+            for sides in [[base, ours, theirs], [base, theirs, ours]] {
+                let merge = merged(entity, sides);
+                assert_eq!(merge.conflicts(), [], "{sides:?}");
+                assert_eq!(pictures(&merge, Side::Ours), expected, "{sides:?}");
+                assert!(!merge.scene().text().contains("\"t\""), "{sides:?}");
+            }
+        }
+    }
+    // With other tiles in its cells, it may be another tileset.
+    let merge = merged(LAYER, ["t/1 2 .", "c/7 8 .", "t/1 2 5"]);
+    assert_eq!([Side::Ours, Side::Theirs].map(|it| pictures(&merge, it)), ["c7 c8 c5", "c7 c8 t5"]);
 }

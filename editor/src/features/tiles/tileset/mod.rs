@@ -1,5 +1,6 @@
 //! The tileset editor: how a sheet is cut, what its tiles do, and its terrains.
 
+mod closing;
 mod source;
 mod terrains;
 mod tiles;
@@ -9,15 +10,13 @@ use std::path::Path;
 use egui::util::undoer::Undoer;
 use egui::{Key, Modifiers, Ui, vec2};
 use levelsmith_model::document::Origin;
-use levelsmith_model::library::tilesets;
 use levelsmith_model::painting::Area;
 use levelsmith_model::recovery::TilesetDraft;
-use levelsmith_runtime::schema::{AssetKind, TilesetName};
+use levelsmith_runtime::schema::AssetKind;
 use levelsmith_runtime::tiles::{Atlas, Tileset};
 use lucide_icons::Icon;
 
-use super::start_painting;
-use crate::ui::{Flow, Palette, Sheet, accent_button, buttons};
+use crate::ui::{Flow, Sheet};
 use crate::workspace::{
     Action, Actions, Call, Command, Dialog, FileAction, Menu, Plugins, Question, Subject, TabId,
     TileAction, Workspace, ids,
@@ -51,7 +50,7 @@ struct TilesetEditor {
     /// The selected cells of the sheet.
     selection: Option<Area>,
     terrains: terrains::Cursor,
-    error: Option<String>,
+    asking: Option<closing::Asking>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -102,7 +101,7 @@ impl TilesetEditor {
             page: Page::Tiles,
             selection: None,
             terrains: terrains::Cursor::default(),
-            error: None,
+            asking: None,
         }
     }
 
@@ -167,20 +166,6 @@ impl TilesetEditor {
                 Page::Terrains => self.terrains.show(ui, &mut self.draft, atlas),
             }
         });
-    }
-
-    fn save(&mut self, workspace: &Workspace, actions: &mut Actions) -> Result<(), String> {
-        let project = workspace.tab().authored().level().project.clone();
-        if self.is_new {
-            self.name = self.name.trim().to_owned();
-            tilesets::name_fault(&project, &self.name).map_or(Ok(()), Err)?;
-        }
-        tilesets::save(&project, &self.name, &self.original, &self.draft)?;
-        actions.push(FileAction::RereadAsset(AssetKind::Tileset, self.name.clone()));
-        actions.push(TileAction::ShowTileset(TilesetName::new(&self.name)));
-        start_painting(workspace, actions);
-        actions.inform(format!("Saved the tileset {}", self.name));
-        Ok(())
     }
 }
 
@@ -255,21 +240,9 @@ impl TilesetEditor {
         );
         if self.draft != before {
             tiles::harden_new_walls(&before, &mut self.draft);
+            self.asking = None;
             ui.ctx().request_repaint();
         }
-        buttons(ui, |ui| {
-            let (saves, cancels) =
-                (ui.add(accent_button("Save tileset")).clicked(), ui.button("Cancel").clicked());
-            if saves {
-                self.error = self.save(workspace, actions).err();
-            }
-            if let Some(error) = &self.error {
-                ui.add(
-                    egui::Label::new(egui::RichText::new(error).color(Palette::of(ui).error))
-                        .truncate(),
-                );
-            }
-            if cancels || saves && self.error.is_none() { Flow::Close } else { Flow::Stay }
-        })
+        self.foot(ui, workspace, actions)
     }
 }

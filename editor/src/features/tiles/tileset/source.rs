@@ -5,10 +5,11 @@ use std::path::Path;
 use egui::emath::Numeric;
 use egui::{DragValue, TextEdit, Ui, vec2};
 use levelsmith_model::library;
-use levelsmith_model::library::tilesets;
+use levelsmith_model::library::tilesets::{self, SaveError};
 use levelsmith_runtime::schema::{AssetKind, TextureName};
 
 use super::TilesetEditor;
+use super::closing::Asking;
 use crate::ui;
 use crate::workspace::{Action, Actions, FileAction, FileRequest, FileUse, Workspace};
 
@@ -43,7 +44,17 @@ impl TilesetEditor {
                 pixels(ui, "Spacing", &mut draft.spacing, 0),
             ];
             if changes.contains(&true) {
-                (draft.columns, self.selection) = (0, None);
+                draft.columns = 0;
+                self.selection = None;
+            }
+            let mut columns = tilesets::with_columns(&workspace.tab().level().project, draft).columns;
+            ui.weak("Columns");
+            let field = DragValue::new(&mut columns).range(1..=8192).speed(0.05);
+            let response = ui.add(field.clamp_existing_to_range(false).update_while_editing(false));
+            let help = "How many tiles a row had when they were numbered. If a wider sheet has scrambled a level, enter the old number.";
+            if response.accessible_name("Columns that are numbered").on_hover_text(help).changed() {
+                draft.columns = columns;
+                self.selection = None;
             }
         });
     }
@@ -56,7 +67,9 @@ impl TilesetEditor {
         if self.name.is_empty() {
             self.name = name.rsplit('/').next().unwrap_or_default().replace('.', "_");
         }
-        (self.draft.texture, self.selection, self.error) = (TextureName::new(name), None, None);
+        self.draft.texture = TextureName::new(name);
+        self.selection = None;
+        self.asking = None;
     }
 
     pub(super) fn import_image(
@@ -70,7 +83,7 @@ impl TilesetEditor {
                 actions.push(FileAction::RereadAsset(AssetKind::Texture, name.clone()));
                 self.use_image(name, workspace);
             }
-            Err(error) => self.error = Some(error.to_string()),
+            Err(error) => self.asking = Some(Asking::Failed(SaveError::Refused(error.to_string()))),
         }
     }
 }

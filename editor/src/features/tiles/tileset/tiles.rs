@@ -1,10 +1,10 @@
 //! The page of the tileset editor about the selected tiles.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, DragValue, FontId, Painter, Rect, Shape, Ui, vec2};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::tiles::{Atlas, Cell, Frame, Outline, Role, Terrain, TileInfo, Tileset};
+use levelsmith_runtime::tiles::{Atlas, Cell, Frame, Outline, TileInfo, Tileset};
 use lucide_icons::Icon;
 
 use super::{Page, TilesetEditor, terrains};
@@ -25,30 +25,21 @@ const PARTS: [(&str, &[[u8; 2]]); 8] = [
 
 /// Changes the tiles `ids`. The file lists only those that there is something to say about.
 fn change(tileset: &mut Tileset, ids: &[u32], change: impl Fn(&mut TileInfo)) {
-    let walls = tileset.implied_walls();
+    let walls = tileset.walls();
+    let unlisted =
+        |id: u32| if walls.contains(&id) { TileInfo::wall(id) } else { TileInfo::new(id) };
     let mut infos: BTreeMap<_, _> = tileset.tiles.drain(..).map(|info| (info.id, info)).collect();
-    // Spelt out, they stay solid whatever the change does to one of them.
-    walls
-        .into_iter()
-        .for_each(|id| infos.entry(id).or_insert_with(|| TileInfo::new(id)).solid = true);
-    ids.iter().for_each(|id| change(infos.entry(*id).or_insert_with(|| TileInfo::new(*id))));
-    tileset.tiles = infos.into_values().filter(|info| *info != TileInfo::new(info.id)).collect();
+    ids.iter().for_each(|id| change(infos.entry(*id).or_insert_with(|| unlisted(*id))));
+    let is_worth_listing =
+        |info: &TileInfo| walls.contains(&info.id) || *info != TileInfo::new(info.id);
+    tileset.tiles = infos.into_values().filter(is_worth_listing).collect();
 }
 
-/// Makes solid the tiles that have joined a terrain for walls since `before`.
+/// Makes solid the listed tiles that have joined a terrain for walls since `before`.
 pub fn harden_new_walls(before: &Tileset, tileset: &mut Tileset) {
-    let walls = |tileset: &Tileset| -> BTreeSet<u32> {
-        let terrains = tileset.terrains.iter().filter(|terrain| terrain.role == Role::Wall);
-        terrains.flat_map(Terrain::tiles).collect()
-    };
-    let implied = tileset.implied_walls();
-    let known = walls(before);
-    let new: Vec<_> = walls(tileset)
-        .into_iter()
-        .filter(|id| !known.contains(id) && !implied.contains(id))
-        .collect();
-    if !new.is_empty() {
-        change(tileset, &new, |info| info.solid = info.shapes.is_empty());
+    let new = &tileset.walls() - &before.walls();
+    for info in tileset.tiles.iter_mut().filter(|info| new.contains(&info.id)) {
+        info.solid |= info.shapes.is_empty();
     }
 }
 

@@ -61,13 +61,29 @@ impl Side {
 impl Conflict {
     pub(super) fn new(place: &str, [ours, theirs]: [String; 2]) -> Self {
         let place = if place.is_empty() { "the file" } else { place }.to_owned();
-        Self { place, ours, theirs, cause: String::new(), suggested: Side::Ours }
+        Self {
+            anchor: place.clone(),
+            place,
+            ours,
+            theirs,
+            cause: String::new(),
+            suggested: Side::Ours,
+        }
     }
 
     /// Between our value and theirs. A side without one has removed it.
     pub(super) fn of(place: &str, values: [Option<Node<'_>>; 2]) -> Self {
+        Self::of_lacking(place, values, REMOVED)
+    }
+
+    /// The same, with `lack` for a side without a value.
+    pub(super) fn of_lacking(place: &str, values: [Option<Node<'_>>; 2], lack: &str) -> Self {
         let shown = |node| Style::default().lift(node);
-        Self::new(place, values.map(|node| node.map_or_else(|| REMOVED.to_owned(), shown)))
+        Self::new(place, values.map(|node| node.map_or_else(|| lack.to_owned(), shown)))
+    }
+
+    pub(super) fn shown_at(self, anchor: impl Into<String>) -> Self {
+        Self { anchor: anchor.into(), ..self }
     }
 
     pub(super) fn because(self, cause: impl Into<String>) -> Self {

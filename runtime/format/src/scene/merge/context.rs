@@ -4,12 +4,13 @@ use std::sync::LazyLock;
 
 use super::tiles::chunk_name;
 use crate::edit::written_id;
+use crate::grid::{Cell, text};
 use crate::names::Name;
 use crate::scene::keys::{COMPONENTS, PARTS, PREFAB, REMOVED, WITHOUT};
-use crate::schema::{Catalog, FieldInfo, Kind, Reader, Record, StructInfo, struct_info};
+use crate::schema::{Catalog, FieldInfo, Gauge, Kind, Reader, Record, StructInfo, struct_info};
 use crate::syntax::Node;
-use crate::tiles::{TileLayer, Tileset};
-use crate::value::Value;
+use crate::tiles::{Region, TileLayer, Tileset};
+use crate::value::{AssetKind, Value};
 
 static TILESET: LazyLock<StructInfo> = LazyLock::new(struct_info::<Tileset>);
 
@@ -22,6 +23,8 @@ pub(super) struct Context<'r> {
     /// Whether it is a list that holds something unless it is given.
     has_default_items: bool,
     role: Role<'r>,
+    /// In a chunk or a row: the place of the layer's cells, and its own first cell.
+    grid: Option<(Name, Cell)>,
 }
 
 #[derive(Clone, Copy)]
@@ -38,6 +41,7 @@ enum Role<'r> {
     Chunk,
     Row,
     Without,
+    Prefab,
     /// A name or a flag of the format's own.
     Plain,
     Unknown,
@@ -45,7 +49,13 @@ enum Role<'r> {
 
 impl<'r> Context<'r> {
     fn new(role: Role<'r>) -> Self {
-        Self { place: String::new(), is_override: false, has_default_items: false, role }
+        Self {
+            place: String::new(),
+            is_override: false,
+            has_default_items: false,
+            role,
+            grid: None,
+        }
     }
 
     /// Of the file whose value is `root`.
@@ -61,6 +71,14 @@ impl<'r> Context<'r> {
         Self::new(Role::Entities)
     }
 
+    pub fn entity(id: &str, catalog: &'r Catalog) -> Self {
+        Self::entities().child(id, catalog).1
+    }
+
+    pub fn component(name: &str, catalog: &'r Catalog) -> Self {
+        Self::new(Role::Components).child(name, catalog).1
+    }
+
     pub fn is_entity(&self) -> bool {
         matches!(self.role, Role::Entity)
     }
@@ -71,6 +89,19 @@ impl<'r> Context<'r> {
 
     pub fn is_row(&self) -> bool {
         matches!(self.role, Role::Row)
+    }
+
+    /// What a conflict calls the cells `first` to `last` of this row, counted from its start.
+    pub fn place_of_cells(&self, first: usize, last: usize) -> String {
+        let start = self.grid.as_ref().map_or(0, |(_, cell)| i64::from(cell.column));
+        let columns = match [first, last].map(|index| start + index as i64) {
+            [first, last] if first == last => format!("column {first}"),
+            [first, last] => format!("columns {first} to {last}"),
+        };
+        match &self.grid {
+            Some((cells, cell)) => format!("{cells}, {columns}, row {}", cell.row),
+            None => format!("{}, {columns}", self.place),
+        }
     }
 
     fn kind(&self) -> Option<&'r Kind> {
@@ -87,6 +118,56 @@ impl<'r> Context<'r> {
 
     pub fn is_cells(&self) -> bool {
         matches!(self.kind(), Some(Kind::Tiles))
+    }
+
+    /// Whether its parts mean something only together: x from one side and y from the other would
+    /// be a place that nobody chose.
+    pub fn is_one_value(&self) -> bool {
+        self.kind().is_some_and(|kind| matches!(kind, Kind::Vec2 | Kind::Color) || is_region(kind))
+    }
+
+    /// The kind of asset that it names, if it does.
+    pub fn asset(&self) -> Option<AssetKind> {
+        match (self.role, self.kind()) {
+            (Role::Prefab, _) => Some(AssetKind::Prefab),
+            (_, Some(Kind::Asset(kind))) => Some(*kind),
+            _ => None,
+        }
+    }
+
+    /// The component or the struct that it is.
+    fn record(&self) -> Option<&'r StructInfo> {
+        match self.role {
+            Role::Component(info) => Some(info),
+            _ => self.kind().and_then(Kind::as_struct),
+        }
+    }
+
+    /// The gauge of the component that it is, and the capacity of one that gives none, if known.
+    pub fn gauge(&self, catalog: &Catalog) -> Option<(Gauge, Option<&'r Value>)> {
+        let Role::Component(info) = self.role else { return None };
+        let gauge = catalog.find(&info.name)?.gauge()?;
+        Some((gauge, info.defaults.get(gauge.capacity).filter(|_| !self.is_override)))
+    }
+
+    /// The item of `node` that is its field `name`, however that is spelt.
+    pub fn field<'a>(&self, node: Node<'a>, name: &str, catalog: &'r Catalog) -> Option<Node<'a>> {
+        node.items().find(|item| item.key().is_some_and(|key| self.child(&key, catalog).0 == name))
+    }
+
+    fn has_field(&self, key: &str, is_wanted: impl Fn(&Kind) -> bool) -> bool {
+        self.record().and_then(|it| it.field(key)).is_some_and(|it| is_wanted(it.kind.required()))
+    }
+
+    fn is_texture(&self, key: &str) -> bool {
+        self.has_field(key, |kind| matches!(kind, Kind::Asset(AssetKind::Texture)))
+    }
+
+    /// Whether `key` only spells out what held anyway, if the base has `old` for it.
+    pub fn was_implied(&self, key: &str, old: Option<Node<'_>>) -> bool {
+        self.is_record(Tileset::NAME)
+            && key == "columns"
+            && old.is_none_or(|it| it.meaning() == "0")
     }
 
     pub fn is_list(&self) -> bool {
@@ -121,7 +202,7 @@ impl<'r> Context<'r> {
                 ["tile_size", "columns", "margin", "spacing"].contains(&key)
             }
             Role::Component(_) | Role::Field(..) | Role::Unknown => {
-                ["kind", "type", "shape", PREFAB].contains(&key)
+                ["kind", "type", "shape", PREFAB].contains(&key) || self.is_texture(key)
             }
             _ => false,
         }
@@ -133,6 +214,8 @@ impl<'r> Context<'r> {
             other == "cells"
         } else if self.is_record(Tileset::NAME) {
             other == "tiles" || other == "terrains"
+        } else if self.is_texture(governor) {
+            self.has_field(other, is_region)
         } else {
             other != governor
         }
@@ -146,6 +229,7 @@ impl<'r> Context<'r> {
             (Role::File, "entities") => Some((key, Role::Entities)),
             (Role::Entities, _) => Some((key, Role::Entity)),
             (Role::Entity | Role::Part, COMPONENTS) => Some((key, Role::Components)),
+            (Role::Entity, PREFAB) => Some((key, Role::Prefab)),
             (Role::Entity, PARTS) => Some((key, Role::Parts)),
             (Role::Entity | Role::Part, WITHOUT) => Some((key, Role::Without)),
             (Role::Entity | Role::Part | Role::Without, _) => Some((key, Role::Plain)),
@@ -171,16 +255,20 @@ impl<'r> Context<'r> {
             Role::Part => format!("{}/{name}", self.place),
             Role::Row => format!("{}, row {name}", self.place),
             Role::Chunk => format!("{}, chunk {name}", self.place),
+            _ if name.is_empty() => self.place.clone(),
             _ if self.place.is_empty() => name.to_owned(),
             _ => format!("{}.{name}", self.place),
         };
-        let owner = match self.role {
-            Role::Component(info) => Some(info),
-            _ => self.kind().and_then(Kind::as_struct),
+        let grid = match role {
+            Role::Chunk => text::parse_key(name).map(|first| (Name::new(&self.place), first)),
+            Role::Row => self.grid.clone().zip(name.parse().ok()).map(|((cells, first), index)| {
+                (cells, Cell::new(first.column, first.row.saturating_add(index)))
+            }),
+            _ => None,
         };
-        let default = owner.and_then(|info| info.defaults.get(name));
+        let default = self.record().and_then(|info| info.defaults.get(name));
         let has_default_items = matches!(default, Some(Value::List(items)) if !items.is_empty());
-        (name.into(), Self { place, is_override: self.is_override, has_default_items, role })
+        (name.into(), Self { place, is_override: self.is_override, has_default_items, role, grid })
     }
 
     /// Whether two values mean the same here, as `handgun` and `Handgun` do for a weapon's kind.
@@ -199,4 +287,8 @@ impl<'r> Context<'r> {
     pub fn same_if_any(&self, a: Option<Node<'_>>, b: Option<Node<'_>>) -> bool {
         a.zip(b).map_or(a.is_none() && b.is_none(), |(a, b)| self.same(a, b))
     }
+}
+
+fn is_region(kind: &Kind) -> bool {
+    kind.as_struct().is_some_and(|info| info.name == Region::NAME)
 }

@@ -8,7 +8,8 @@ use super::context::Context;
 use super::items::Item;
 use crate::names::Name;
 use crate::scene::keys::{COMPONENTS, WITHOUT};
-use crate::syntax::Node;
+use crate::syntax::{Node, Splice, Tree};
+use crate::value::Value;
 
 /// `[base, ours, theirs]` of the items of one value, by their keys.
 pub(super) type Paired<'k, 'a> = HashMap<&'k str, [Option<Item<'a>>; 3]>;
@@ -27,6 +28,9 @@ impl<'r> Merger<'r> {
             return None;
         }
         let values = |key: &str| paired[key].map(|item| Some(item?.value));
+        if context.was_implied(key, values(key)[BASE]) {
+            return None;
+        }
         let is_own_change = |key: &str, (side, other): (usize, usize)| {
             let context = context.child(key, self.catalog).1;
             let values = values(key);
@@ -47,15 +51,36 @@ impl<'r> Merger<'r> {
             Name::new(keys.iter().find(is_hit)?)
         };
         let values = values(key);
-        let mut conflict =
-            Conflict::of(&context.child(key, self.catalog).1.place, [values[OURS], values[THEIRS]]);
-        for (shown, side) in [(&mut conflict.ours, OURS), (&mut conflict.theirs, THEIRS)] {
-            if values[side].is_none() {
-                *shown = "(not set)".to_owned();
-            }
-        }
+        let place = context.child(key, self.catalog).1.place;
+        let conflict = Conflict::of_lacking(&place, [values[OURS], values[THEIRS]], "(not set)");
         let cause = format!("one side changed this, and the other changed `{dependent}`");
         Some(conflict.because(cause).suggesting(side))
+    }
+
+    /// The `merged` component, with the amount of its gauge lowered to its capacity, if it exceeds
+    /// that only because the two come from different `sides`.
+    pub(super) fn capped(
+        &self,
+        merged: &str,
+        sides: [Node<'_>; 2],
+        context: &Context<'r>,
+    ) -> Option<String> {
+        let (gauge, default_capacity) = context.gauge(self.catalog)?;
+        let reading = |component: Node<'_>| {
+            let number =
+                |name| context.field(component, name, self.catalog)?.meaning().parse().ok();
+            let capacity = number(gauge.capacity).or_else(|| default_capacity?.as_number());
+            number(gauge.amount).zip(capacity)
+        };
+        let tree = Tree::parse(merged).ok()?;
+        let (amount, capacity) = reading(tree.root())?;
+        if amount <= capacity || sides.map(reading).contains(&Some((amount, capacity))) {
+            return None;
+        }
+        let written = |name| context.field(tree.root(), name, self.catalog);
+        let full = written(gauge.capacity).map(|it| it.text().to_owned());
+        let full = full.or_else(|| default_capacity.map(Value::to_string))?;
+        Some(Splice::apply(merged, vec![Splice::new(written(gauge.amount)?.span(), full)]))
     }
 
     /// A component that `side` newly leaves out, and that the `other` has overridden in a new way.

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::Conflict;
+use super::assets::Swaps;
 use super::choices::{BASE, Merger, OURS, REMOVED, SIDES, THEIRS};
 use super::context::Context;
 use super::items::Item;
@@ -39,6 +40,9 @@ impl Merger<'_> {
         }
         let renamed = self.with_renames_shared(versions);
         let versions = renamed.as_ref().map_or(versions, <[Scene; 3]>::each_ref);
+        let swaps = Swaps::in_scenes(versions, self.catalog);
+        let followed = swaps.with_tilesets_followed(versions, self.catalog);
+        let versions = followed.as_ref().map_or(versions, <[Scene; 3]>::each_ref);
         let changes = versions.map(|side| Changes::between(versions[BASE], side));
         let mut bearings = <[Bearings; 3]>::default();
         for (side, other) in SIDES {
@@ -47,7 +51,10 @@ impl Merger<'_> {
                 reused: changes[side].reused_ids(),
             };
         }
-        self.joined(versions, &bearings).following(ours)
+        let mut merged = self.joined(versions, &bearings);
+        self.settle_cycles(&mut merged, versions, &changes);
+        self.settle_assets(&mut merged, &swaps);
+        merged.following(ours)
     }
 
     fn joined(&mut self, versions: [&Scene; 3], bearings: &[Bearings; 3]) -> Scene {
@@ -155,7 +162,7 @@ impl Merger<'_> {
         let [base, ours, theirs] = versions.map(|entry| entry.map(Entry::tree).transpose());
         let trees = [base?, ours?, theirs?];
         let items = trees.each_ref().map(|tree| Some(Item::alone(tree.as_ref()?.root())));
-        let (_, context) = Context::entities().child(id, self.catalog);
+        let context = Context::entity(id, self.catalog);
         let merged = self.item(items, &context).zip(versions[OURS].or(versions[THEIRS]));
         merged.map(|(item, entry)| entry.rewritten(item.text(false))).transpose()
     }

@@ -68,6 +68,22 @@ impl FileMerge {
         }
     }
 
+    /// Whether it is known what the sides started from. If not, all that differs is a conflict,
+    /// though only one side may have changed it.
+    pub fn has_base(&self) -> bool {
+        !self.is_base_unknown
+    }
+
+    /// The line of each conflict in `marked`, from 1. That is its text as `markers` write it.
+    pub fn lines_in(&self, marked: &[u8], markers: &Markers) -> Vec<usize> {
+        super::locating::lines_of(&self.conflicts, marked, markers.size, &self.catalog)
+    }
+
+    /// The merged text, with `side` of every conflict.
+    pub fn favoring(&self, side: Side) -> String {
+        self.pass(Choices::All(side.version())).0
+    }
+
     fn of(inputs: Inputs, catalog: &Catalog, is_base_unknown: bool) -> Self {
         let mut merge = Self {
             inputs,

@@ -4,6 +4,8 @@ use std::hash::Hash;
 
 use foldhash::{HashMap, HashSet};
 
+use glam::DVec2;
+
 use crate::syntax::{Node, Shape};
 
 /// What can be seen of an item.
@@ -17,6 +19,10 @@ pub(super) struct Likeness {
     pub is_keyed: bool,
     /// The meanings of its fields, each with its key.
     fields: Vec<String>,
+    /// Whether a number is in it, or is all of it. An edit can then make it equal another by chance.
+    has_number: bool,
+    /// Its coordinates, if it is a point.
+    point: Option<DVec2>,
 }
 
 impl Likeness {
@@ -38,6 +44,8 @@ impl Likeness {
             name: (!names.is_empty()).then(|| format!("{}({})", item.name(), names.join(","))),
             is_keyed: key.is_some(),
             fields: item.items().filter_map(named).collect(),
+            has_number: has_number(item),
+            point: point(item),
         }
     }
 
@@ -49,13 +57,33 @@ impl Likeness {
     }
 }
 
+fn has_number(node: Node<'_>) -> bool {
+    node.shape() == Shape::Number || node.items().any(has_number)
+}
+
+fn point(item: Node<'_>) -> Option<DVec2> {
+    let numbers = item.items().map(|it| it.meaning().parse().ok()).collect::<Option<Vec<_>>>()?;
+    Some(DVec2::from_array(numbers.try_into().ok()?))
+}
+
+/// Whether `side` may be the points of `base`, mirrored or turned as a whole.
+fn is_congruent(base: &[Likeness], side: &[Likeness]) -> bool {
+    let lengths = |items: &[Likeness]| {
+        let points = items.iter().map(|item| item.point).collect::<Option<Vec<_>>>()?;
+        let edges = points.windows(2).map(|it| [it[0].distance(it[1]), points[0].distance(it[1])]);
+        Some(edges.flatten().collect::<Vec<_>>())
+    };
+    let lengths = lengths(base).zip(lengths(side)).filter(|_| base.len() == side.len());
+    lengths.is_some_and(|(old, new)| old.iter().zip(new).all(|(old, new)| (old - new).abs() < 0.01))
+}
+
 /// How one side's items come from the base's.
 pub(super) struct Descent {
     /// For each of the side's items, which of the base's it is.
     pub origins: Vec<Option<usize>>,
     /// For each of the base's items, which of the side's it is.
     pub heirs: Vec<Option<usize>>,
-    /// The base's items whose heir merely stands in their place, and may be another thing.
+    /// The base's items whose heir merely stands in their place or equals them, and may be another thing.
     pub replaced: HashSet<usize>,
     /// Whether an item without an heir or an origin may yet be an edit of another.
     pub is_in_doubt: bool,
@@ -82,7 +110,24 @@ impl Descent {
         let has_keys = base.iter().chain(side).all(|item| item.is_keyed);
         descent.is_in_doubt =
             !has_keys && gone + by_place > 0 && new + by_place > 0 && gone + new > 0;
+        descent.is_in_doubt |= descent.is_reordered() && is_congruent(base, side);
+        if descent.is_in_doubt {
+            descent.doubt_the_shifted(base, side);
+        }
         descent
+    }
+
+    /// An item that equals one from another place may as well be the one from its own place, edited.
+    /// So it is when all points of a path move by the distance between two of them.
+    fn doubt_the_shifted(&mut self, base: &[Likeness], side: &[Likeness]) {
+        for (old, heir) in self.heirs.iter().enumerate() {
+            let Some(heir) = heir.filter(|heir| *heir != old && side[*heir].has_number) else {
+                continue;
+            };
+            if base.get(heir).is_some_and(|was_there| was_there.name == side[heir].name) {
+                self.replaced.insert(old);
+            }
+        }
     }
 
     fn pair(&mut self, old: usize, new: usize) {

@@ -1,5 +1,7 @@
 //! Merges lists by what their items are.
 
+use std::borrow::Cow;
+
 use foldhash::{HashMap, HashSet};
 
 use super::Conflict;
@@ -123,6 +125,12 @@ impl Lists {
     }
 }
 
+/// What a place calls the `item` at `index` of a list.
+pub(super) fn key_of(item: Node<'_>, index: usize) -> Cow<'_, str> {
+    let key = item.get("id").or_else(|| item.get("name"));
+    key.map_or_else(|| index.to_string().into(), |key| key.string().unwrap_or(key.text().into()))
+}
+
 impl<'r> Merger<'r> {
     /// The items of the merged list. `None` if the list is one value, or its items are in doubt.
     pub(super) fn list(
@@ -158,9 +166,7 @@ impl<'r> Merger<'r> {
         }
         let merge = |thing: usize| {
             let (index, item) = paired[&thing].into_iter().flatten().next()?;
-            let key = item.value.get("id").or_else(|| item.value.get("name"));
-            let key = key.map(|key| key.string().unwrap_or(key.text().into()));
-            let context = context.child(&key.unwrap_or(index.to_string().into()), self.catalog).1;
+            let context = context.child(&key_of(item.value, index), self.catalog).1;
             let items = paired[&thing].map(|it| Some(it?.1));
             let values = items.map(|item| Some(item?.value));
             let is_blended = |&(side, other): &(usize, usize)| {

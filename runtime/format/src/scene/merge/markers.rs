@@ -46,7 +46,7 @@ enum Piece {
 }
 
 /// The character and the size of the marker that `line` is, if it could be one.
-fn marker(line: &[u8]) -> Option<(u8, usize)> {
+pub(super) fn marker(line: &[u8]) -> Option<(u8, usize)> {
     let sign = *line.first().filter(|sign| b"<|=>".contains(sign))?;
     let size = line.iter().take_while(|byte| **byte == sign).count();
     line.get(size).is_none_or(u8::is_ascii_whitespace).then_some((sign, size))
@@ -177,6 +177,15 @@ impl Marked {
             Piece::Open { theirs, .. } => theirs,
         });
         parts.collect::<Vec<_>>().concat()
+    }
+
+    /// The lines that `side` has between the markers.
+    pub(super) fn open_lines(&self, side: Side) -> impl Iterator<Item = &[u8]> {
+        self.0.iter().flat_map(move |piece| match piece {
+            Piece::Settled(_) => Vec::new(),
+            Piece::Open { ours, .. } if side == Side::Ours => lines(ours),
+            Piece::Open { theirs, .. } => lines(theirs),
+        })
     }
 
     /// The text with the base of every conflict, if that is given and shows why each is one.

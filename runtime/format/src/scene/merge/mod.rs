@@ -2,21 +2,25 @@
 //!
 //! It is right or it conflicts: where it cannot tell what a change was made on, it asks.
 
+mod assets;
 mod choices;
 mod comments;
 mod context;
 mod coupling;
+mod cycles;
 mod entities;
 mod file;
 mod identity;
 mod items;
 mod lines;
 mod lists;
+mod locating;
 mod markers;
 mod references;
 mod renames;
 mod tiles;
 mod tilesets;
+mod unfinished;
 mod values;
 
 use std::fmt;
@@ -52,6 +56,8 @@ pub struct Conflict {
     pub cause: String,
     /// The side that stays until someone chooses: ours, unless only theirs changed this very value.
     pub suggested: Side,
+    /// The place of the value in the merged file where it shows.
+    anchor: String,
 }
 
 impl fmt::Display for Conflict {

@@ -33,7 +33,7 @@ pub(super) fn references(entity: Node<'_>, catalog: &Catalog) -> Vec<Reference> 
         };
         items.flat_map(inside).collect()
     }
-    visit(entity, &Context::entities().child("", catalog).1, catalog)
+    visit(entity, &Context::entity("", catalog), catalog)
 }
 
 /// `id`, and then each id of an instance that it could be a part of.

@@ -8,12 +8,16 @@ use super::references::{instances_of, references};
 use crate::edit::written_id;
 use crate::scene::Scene;
 use crate::scene::entry::Entry;
+use crate::scene::keys::PREFAB;
 use crate::schema::Catalog;
 use crate::syntax::{Node, Splice, SyntaxError};
 use crate::value::{EntityId, quoted};
 
 /// The entities that a side has added, changed or removed: each as it was, and as it is.
 pub(super) struct Changes<'s>(pub Vec<[Option<&'s Entry>; 2]>);
+
+/// How many of the entities that came in one place are compared with one that went from there.
+const NEAREST: usize = 64;
 
 type Renames = HashMap<EntityId, EntityId>;
 
@@ -51,9 +55,10 @@ impl<'s> Changes<'s> {
         lone.by_body().into_values().filter_map(pair).collect()
     }
 
-    /// Each id that went and that `other` lacks too, with the one that came and is mostly like it.
+    /// Each id that went and that `other` lacks too, with the one that came and is mostly like it,
+    /// or that stands in its place and is somewhat like it.
     /// That may be a rename with an edit, which is too unsure to follow, but enough for a conflict.
-    fn likely_renames(&self, other: &Scene, sure: &Renames) -> Renames {
+    fn likely_renames(&self, [base, side, other]: [&Scene; 3], sure: &Renames) -> Renames {
         let is_open = |old: &&Entry| !other.contains(&old.id) && !sure.contains_key(&old.id);
         let gone = self.0.iter().filter_map(|[old, new]| old.filter(|_| new.is_none()));
         let gone: Vec<_> = gone.filter(is_open).collect();
@@ -69,14 +74,34 @@ impl<'s> Changes<'s> {
             }
         }
         let mut found = Renames::default();
+        if came.is_empty() {
+            return found;
+        }
+        let old_places = places(base, side);
+        let new_places = places(side, base);
+        let mut arrivals = HashMap::<_, Vec<usize>>::default();
+        for (index, (id, _)) in came.iter().enumerate() {
+            arrivals.entry(new_places.get(id)).or_default().push(index);
+        }
         let mut claimed = HashSet::default();
-        for old in gone.into_iter().filter(|_| !came.is_empty()) {
+        for old in gone {
             let own = traits(old);
             let shared = |index: &usize| came[*index].1.intersection(&own).count();
             let candidates = own.iter().filter_map(|it| *bearers.get(it.as_str())?);
             let best = candidates.max_by_key(|index| (shared(index), *index));
-            let is_alike = |index: &usize| 2 * shared(index) > own.len().max(came[*index].1.len());
-            if let Some(index) = best.filter(|index| is_alike(index) && claimed.insert(*index)) {
+            let is_alike = |index: &usize| 2 * shared(index) >= own.len().max(came[*index].1.len());
+            let in_its_place = || {
+                let is_akin = |index: &usize| {
+                    !claimed.contains(index)
+                        && (shared(index) > 0 || has_same_components(&own, &came[*index].1))
+                };
+                let there = arrivals.get(&old_places.get(&old.id))?;
+                there.iter().copied().take(NEAREST).find(is_akin)
+            };
+            let heir =
+                best.filter(|it| is_alike(it) && !claimed.contains(it)).or_else(in_its_place);
+            if let Some(index) = heir {
+                claimed.insert(index);
                 found.insert(old.id.clone(), came[index].0.clone());
             }
         }
@@ -95,6 +120,29 @@ impl<'s> Changes<'s> {
         }
         ids
     }
+}
+
+/// For each id of `scene` that `other` lacks, the last id before it that both have.
+fn places<'s>(scene: &'s Scene, other: &Scene) -> HashMap<&'s EntityId, Option<&'s EntityId>> {
+    let mut found = HashMap::default();
+    let mut last_shared = None;
+    for id in scene.ids() {
+        if other.contains(id) {
+            last_shared = Some(id);
+        } else {
+            found.insert(id, last_shared);
+        }
+    }
+    found
+}
+
+/// Whether two entities that are no instances give the same fields, going by their `traits`.
+fn has_same_components(a: &HashSet<String>, b: &HashSet<String>) -> bool {
+    fn fields(traits: &HashSet<String>) -> HashSet<&str> {
+        traits.iter().filter_map(|it| Some(it.split_once('=')?.0)).collect()
+    }
+    let own = fields(a);
+    !own.contains(format!(".{PREFAB}").as_str()) && own == fields(b)
 }
 
 /// Each field that `entry` gives, with its value.
@@ -120,7 +168,7 @@ impl Merger<'_> {
         for (side, other) in SIDES {
             let changes = Changes::between(versions[BASE], versions[side]);
             let sure = changes.renames();
-            made[side] = changes.likely_renames(versions[other], &sure);
+            made[side] = changes.likely_renames([BASE, side, other].map(|it| versions[it]), &sure);
             made[side].extend(sure);
         }
         if made.iter().all(Renames::is_empty) {
@@ -147,7 +195,8 @@ impl Merger<'_> {
                 _ => {
                     let renamed = |id: &EntityId| format!("(renamed to {})", written_id(id));
                     let shown = [OURS, THEIRS].map(|it| names[it].map_or(REMOVED.into(), renamed));
-                    names[self.choose(Conflict::new(&written_id(old), shown))]
+                    let anchor = written_id(names[OURS].or(names[THEIRS]).unwrap_or(old));
+                    names[self.choose(Conflict::new(&written_id(old), shown).shown_at(anchor))]
                 }
             };
             let is_removed_by_one = names.contains(&None);

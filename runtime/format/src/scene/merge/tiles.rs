@@ -1,7 +1,7 @@
 //! Merges the chunks of a tile layer, cell by cell.
 
 use super::Conflict;
-use super::choices::{Merger, OURS, THEIRS};
+use super::choices::{BASE, Merger, OURS, THEIRS};
 use super::context::Context;
 use super::values::Versions;
 use crate::grid::Tile;
@@ -52,34 +52,45 @@ impl<'r> Merger<'r> {
         Some(Splice::apply(longer.text(), splices))
     }
 
-    /// Merges `[base, ours, theirs]` of a row. All its cells that clash are one conflict. With no
-    /// base, each that differs is one, since either side may have painted it.
+    /// Merges `[base, ours, theirs]` of a row. Neighbours that clash are one conflict. With no
+    /// base, each cell that differs is one, since either side may have painted it.
     pub fn row(&mut self, rows: [Option<Node<'_>>; 3], context: &Context<'r>) -> Option<String> {
         if !context.is_row() {
             return None;
         }
         let rows = [cells(rows[0])?, cells(rows[1])?, cells(rows[2])?];
-        let mut merged = [Vec::new(), Vec::new(), Vec::new()];
-        for column in 0..rows[OURS].len().max(rows[THEIRS].len()) {
-            let words =
-                rows.each_ref().map(|row| row.get(column).map_or(EMPTY_CELL, String::as_str));
-            let [base, ours, theirs] = words;
-            let base = (!self.is_base_unknown).then_some(base);
-            let mut cell = Versions { base, ours, theirs }.agreed(same_cell);
-            if cell.is_none() && self.is_base_unknown {
-                let place = format!("{}, column {column}", context.place);
-                let conflict = Conflict::new(&place, [ours.to_owned(), theirs.to_owned()]);
-                let painter = if ours == EMPTY_CELL { THEIRS } else { OURS };
-                cell = Some(words[self.choose(conflict.suggesting(painter))]);
-            }
-            merged.iter_mut().zip(words).for_each(|(row, own)| row.push(cell.unwrap_or(own)));
-        }
-        let mut merged = merged.map(|row| quoted(&row.join(" ")).to_string());
-        let chosen = match merged[OURS] == merged[THEIRS] {
-            true => OURS,
-            false => self
-                .choose(Conflict::new(&context.place, [OURS, THEIRS].map(|it| merged[it].clone()))),
+        let word = |version: usize, column: usize| {
+            rows[version].get(column).map_or(EMPTY_CELL, String::as_str)
         };
-        Some(std::mem::take(&mut merged[chosen]))
+        let has_base = !self.is_base_unknown;
+        let agreed = |column: usize| {
+            let base = has_base.then(|| word(BASE, column));
+            Versions { base, ours: word(OURS, column), theirs: word(THEIRS, column) }
+                .agreed(same_cell)
+        };
+        let agreed: Vec<_> = (0..rows[OURS].len().max(rows[THEIRS].len())).map(agreed).collect();
+        let mut merged = Vec::new();
+        for run in agreed.chunk_by(|a, b| has_base && a.is_none() && b.is_none()) {
+            if let [Some(cell)] = run {
+                merged.push(*cell);
+                continue;
+            }
+            let columns = merged.len()..merged.len() + run.len();
+            let words = |version| columns.clone().map(|it| word(version, it)).collect::<Vec<_>>();
+            let place = context.place_of_cells(columns.start, columns.end - 1);
+            let conflict = Conflict::new(&place, [OURS, THEIRS].map(|side| shown(&words(side))));
+            let is_only_theirs = !has_base && words(OURS) == [EMPTY_CELL];
+            let conflict = conflict.suggesting(if is_only_theirs { THEIRS } else { OURS });
+            merged.extend(words(self.choose(conflict.shown_at(&context.place))));
+        }
+        Some(quoted(&merged.join(" ")).to_string())
+    }
+}
+
+fn shown(cells: &[&str]) -> String {
+    match cells {
+        _ if cells.iter().all(|cell| *cell == EMPTY_CELL) => "(no tile)".to_owned(),
+        [cell] => format!("(tile {cell})"),
+        _ => format!("(tiles {})", cells.join(" ")),
     }
 }

@@ -11,6 +11,7 @@ use super::values::Versions;
 use crate::grid::Tile;
 use crate::names::Name;
 use crate::scene::order::merged_order;
+use crate::schema::Catalog;
 use crate::syntax::{Node, Shape, Splice, Style};
 use crate::value::quoted;
 
@@ -38,6 +39,11 @@ struct Layer<'a> {
 type Rows<'a> = HashMap<(String, usize), (Node<'a>, Vec<Vec<Tile>>)>;
 
 impl<'a> Layer<'a> {
+    fn new<'r>(node: Node<'a>, context: &Context<'r>, catalog: &'r Catalog) -> Self {
+        let field = |name| context.field(node, name, catalog);
+        Self { node, list: field(TILESETS), cells: field(CELLS) }
+    }
+
     fn names(&self) -> Option<Vec<Name>> {
         let items = self.list.into_iter().flat_map(Node::items);
         let names = items.map(|item| item.string().map(Name::new)).collect::<Option<_>>();
@@ -98,13 +104,7 @@ impl<'r> Merger<'r> {
         nodes: Versions<Node<'_>>,
         context: &Context<'r>,
     ) -> Renumbered {
-        let layers = nodes.all().map(|node| {
-            let field = |name: &str| {
-                let is_it = |key: &str| context.child(key, self.catalog).0 == name;
-                node?.items().find(|item| item.key().is_some_and(|key| is_it(&key)))
-            };
-            Some(Layer { node: node?, list: field(TILESETS), cells: field(CELLS) })
-        });
+        let layers = nodes.all().map(|node| Some(Layer::new(node?, context, self.catalog)));
         let lists = layers.each_ref().map(|layer| layer.as_ref()?.list);
         let cells = layers.each_ref().map(|layer| layer.as_ref()?.cells);
         let same =
@@ -183,6 +183,30 @@ impl<'r> Merger<'r> {
         }
         Some(texts)
     }
+}
+
+/// How many tiles of the tileset `names[0]` the first version of a layer has, and how many of those
+/// the second has in the same cells, from `names[1]`. `None` if the cells cannot be read.
+pub(super) fn kept_tiles<'r>(
+    layers: [Node<'_>; 2],
+    names: [&str; 2],
+    context: &Context<'r>,
+    catalog: &'r Catalog,
+) -> Option<[usize; 2]> {
+    let [old, new] = [0, 1].map(|version| {
+        let layer = Layer::new(layers[version], context, catalog);
+        let list = layer.names()?;
+        let mut tiles = HashSet::default();
+        for (row, (_, cells)) in layer.rows(list.len())? {
+            for (column, stack) in cells.iter().enumerate() {
+                let own = stack.iter().filter(|it| list[usize::from(it.tileset)] == names[version]);
+                tiles.extend(own.map(|tile| (row.clone(), column, tile.id)));
+            }
+        }
+        Some(tiles)
+    });
+    let old = old?;
+    Some([old.len(), old.intersection(&new?).count()])
 }
 
 /// The list of `names`, each written as a side has it.

@@ -56,7 +56,12 @@ impl<'r> Merger<'r> {
     pub fn files(&mut self, roots: Versions<Node<'_>>) -> String {
         let before = comments::merge(roots.map(|root| &root.source()[..root.start()]));
         let after = comments::merge(roots.map(|root| &root.source()[root.span().end..]));
-        before + &self.value(roots, &Context::file(roots.ours)) + &after
+        let context = Context::file(roots.ours);
+        let merged = before + &self.value(roots, &context) + &after;
+        match roots.base {
+            Some(base) => self.file_with_assets_settled(merged, [base, roots.ours, roots.theirs]),
+            None => merged,
+        }
     }
 
     /// Merges an item that any of `[base, ours, theirs]` may lack.
@@ -64,11 +69,11 @@ impl<'r> Merger<'r> {
         let [base, ours, theirs] = items;
         let (Some(ours), Some(theirs)) = (ours, theirs) else {
             let kept = ours.or(theirs)?;
-            let conflict =
-                || Conflict::of(&context.place, [ours, theirs].map(|it| Some(it?.value)));
+            let values = [ours, theirs].map(|it| Some(it?.value));
             if self.is_base_unknown {
                 let keeper = if ours.is_some() { OURS } else { THEIRS };
-                return items[self.choose(conflict().suggesting(keeper))].map(|it| it.written());
+                let conflict = Conflict::of_lacking(&context.place, values, "(not there)");
+                return items[self.choose(conflict.suggesting(keeper))].map(|it| it.written());
             }
             let Some(base) = base else { return Some(kept.written()) };
             let old_comments = base.comments();
@@ -80,7 +85,8 @@ impl<'r> Merger<'r> {
             if let Some(rows) = self.chunk(items.map(|item| Some(item?.value)), context) {
                 return Some(kept.written_with(&rows));
             }
-            return items[self.choose(conflict())].map(|item| item.written());
+            return items[self.choose(Conflict::of(&context.place, values))]
+                .map(|item| item.written());
         };
         let items = Versions { base, ours, theirs };
         let known = self.conflicts.len();
@@ -143,9 +149,13 @@ impl<'r> Merger<'r> {
             // Both began with the prefab's cells, so there is no telling who painted which.
             return None;
         }
-        (self.container(nodes, context))
+        if context.is_one_value() {
+            return None;
+        }
+        let merged = (self.container(nodes, context))
             .or_else(|| self.chunk(nodes.all(), context))
-            .or_else(|| self.row(nodes.all(), context))
+            .or_else(|| self.row(nodes.all(), context))?;
+        Some(self.capped(&merged, [nodes.ours, nodes.theirs], context).unwrap_or(merged))
     }
 
     fn tile_layer(&mut self, nodes: Versions<Node<'_>>, context: &Context<'r>) -> Option<String> {
