@@ -124,7 +124,7 @@ impl Blow {
         let Some(health) = world.get_mut::<Health>(target) else { return false };
         let Some(damage) = health.lose(self.damage, tick) else { return false };
         let ticks_to_kill =
-            health.first_hit_at.filter(|_| health.current <= 0.0).map(|at| tick - at);
+            health.first_hit_at.filter(|_| health.current <= 0.0).map(|at| tick.saturating_sub(at));
         let is_player = world.has::<Player>(target);
         let suffers = is_player || !world.has_player();
         world.change_resource(|metrics: &mut Metrics| {
@@ -160,8 +160,9 @@ fn hurt_on_touch(world: &mut World) {
     }
     let (obstacles, mut approached) = (Obstacles::all(world), Vec::new());
     for (entity, who, hazard) in &mut world.query::<(Entity, &Identity, &Hazard)>() {
-        let is_ready =
-            hazard.last_hit_at.is_none_or(|at| tick - at >= ticks_in(hazard.interval.into()));
+        let is_ready = hazard
+            .last_hit_at
+            .is_none_or(|at| tick.saturating_sub(at) >= ticks_in(hazard.interval.into()));
         if is_ready
             && let Some(area) = hazard.area(world, entity)
             && obstacles.has_body_near(area.bounds().expanded(Vec2::splat(TOUCH)), entity)

@@ -372,3 +372,20 @@ fn a_game_that_does_not_name_its_own_components_is_mirrored_by_their_names() {
     let world = attach_laws::replies(lines.as_bytes()).unwrap();
     assert_eq!(world.get::<Transform>(world.entity("a").unwrap()).unwrap().scale, 2.0);
 }
+
+#[test]
+fn a_hit_that_a_client_dates_in_the_future_does_not_stop_the_game() {
+    let set = |field, ron| json!({"request": "set", "field": field, "ron": ron}).to_string();
+    let lines = [
+        attach_laws::HELLO.to_owned(),
+        set("foe.Hazard.last_hit_at", "900"),
+        set("hero.Health.first_hit_at", "900"),
+        set("hero.Health.current", "1"),
+        set("foe.Transform.position", "(0, 0)"),
+        set("foe.Hazard.last_hit_at", "None"),
+        json!({"request": "get", "field": "hero.Health.current"}).to_string(),
+    ];
+    let replies = attach_laws::requests(lines.join("\n").as_bytes());
+    assert!(replies.iter().all(|reply| reply.get("ok").is_some()), "{replies:?}");
+    assert_eq!(replies[6]["ok"], 0.0);
+}

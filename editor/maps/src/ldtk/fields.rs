@@ -4,8 +4,9 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::schema::{AssetKind, EntityId};
 
 use super::{Reader, idle};
-use crate::fields::{CustomField, Data, FieldKind, ROUNDED, color_of, parse_color, parse_float};
+use crate::fields::{CustomField, Data, FieldKind, ROUNDED, parse_float};
 use crate::names::words;
+use crate::reading::color::{color_of, parse_color};
 use crate::reading::element::{Element, Json, Read, parse_flag, parse_whole};
 
 /// The grid that points are counted in.

@@ -13,8 +13,8 @@ use levelsmith_runtime::{Problem, Problems, Vec2};
 use serde::Deserialize;
 use serde_json::value::RawValue;
 
+use super::color::parse_color;
 use super::source_file::{SourceFile, from_line};
-use crate::fields::parse_color;
 
 pub type Read<T> = Result<T, Problems>;
 

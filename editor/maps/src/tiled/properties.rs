@@ -3,9 +3,8 @@
 use levelsmith_runtime::limits::MAX_NESTING;
 
 use super::Reader;
-use crate::fields::{
-    CustomField, Data, FieldKind, ROUNDED, StoredAs, overlay, parse_color, parse_float,
-};
+use crate::fields::{CustomField, Data, FieldKind, ROUNDED, StoredAs, overlay, parse_float};
+use crate::reading::color::parse_color;
 use crate::reading::element::{Element, Json, Read, parse_flag, parse_whole};
 
 /// How deep classes and lists may lie in each other.
