@@ -1,5 +1,6 @@
 //! The game alone in a window.
 
+use std::sync::Arc;
 use std::time::Instant;
 
 use egui::{
@@ -53,6 +54,7 @@ pub fn open_window<A: eframe::App + 'static>(
     }
     let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
     let create = Box::new(|creation: &eframe::CreationContext<'_>| {
+        creation.egui_ctx.on_begin_pass("fit the screen", Arc::new(fill_a_low_screen));
         Ok(Box::new(create(&creation.egui_ctx)) as Box<dyn eframe::App>)
     });
     crate::devices::turn_on();
@@ -65,6 +67,15 @@ pub fn open_window<A: eframe::App + 'static>(
             .map_or(&*cause, |(_, cause)| cause);
         WindowError(format!("the display cannot be used ({cause})"))
     })
+}
+
+/// There, the title bar would push the bottom of a new window out of sight.
+fn fill_a_low_screen(ui: &mut Ui) {
+    const LOWEST_WITH_ROOM: f32 = 780.0;
+    let screen = ui.input(|input| input.viewport().monitor_size);
+    if ui.ctx().cumulative_frame_nr() == 0 && screen.is_some_and(|it| it.y < LOWEST_WITH_ROOM) {
+        ui.ctx().send_viewport_cmd(ViewportCommand::Maximized(true));
+    }
 }
 
 /// Plays `game` in a window, with hot reload, until the window closes.

@@ -15,6 +15,7 @@ fn a_rename_changes_the_name_everywhere_and_no_other_byte() {
         ("post.prefab:lamp", "lamp", "lantern"),
         ("fence.prefab:end", "end", "last"),
         ("two.scene:landing", "landing", "dock"),
+        ("two.scene:guard", "guard", "sentry"),
         ("one.scene:gate", "gate", "portal"),
     ] {
         let sandbox = Sandbox::with_two_scenes();
@@ -22,6 +23,7 @@ fn a_rename_changes_the_name_everywhere_and_no_other_byte() {
         let expected = replaced(&sandbox.files(), old, new);
         sandbox.run(&["rename", ".", named, new]).exits(0);
         assert_eq!(sandbox.files(), expected, "{named}");
+        sandbox.run(&["test"]).exits(0);
         sandbox.run(&["check", "--strict", "."]).exits(0);
     }
 }
@@ -74,10 +76,11 @@ fn uses_are_found_in_every_kind_of_file() {
     );
     assert_eq!(files_using(&sandbox, "wood.texture"), ["prefabs/post.prefab.ron"]);
     assert_eq!(files_using(&sandbox, "grub.prefab"), ["scenes/two.scene.ron"]);
-    assert_eq!(files_using(&sandbox, "two.scene:guard"), [""; 0]);
+    assert_eq!(files_using(&sandbox, "two.scene:nest"), [""; 0]);
     assert_eq!(
         files_using(&sandbox, "post.prefab:lamp"),
-        ["one.inputs", "one.scene", "one.tuning", "two.scene"].map(|it| format!("scenes/{it}.ron"))
+        ["one.inputs", "one.inputs", "one.scene", "one.tuning", "two.scene"]
+            .map(|it| format!("scenes/{it}.ron"))
     );
 }
 

@@ -56,6 +56,7 @@ const FILES: [(&str, &str); 8] = [
     (
         "scenes/one.inputs.ron",
         r#"Inputs(version: 1, scene: "one", ticks: 90, frames: [(tick: 1, move_direction: (1, 0)), (tick: 30)],
+    expect: [(at: 90, that: "guard is alive"), (at: 90, that: "pier/end/lamp.Light.radius == 77")],
     tweaks: [(tick: 2, change: Set("gate/lamp.Light.radius=60"))])
 "#,
     ),

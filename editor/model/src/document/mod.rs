@@ -12,6 +12,8 @@ pub mod layers;
 pub mod overrides;
 pub mod placing;
 pub mod prefabs;
+#[cfg(test)]
+mod project_law;
 pub mod refactoring;
 pub mod references;
 mod transaction;

@@ -9,6 +9,7 @@ use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId};
 use levelsmith_runtime::{Problem, Problems, files, parallel};
 
+use super::beyond_exits::Ways;
 use super::{FileKind, Holder, Mention, Named};
 use crate::paths;
 
@@ -127,6 +128,7 @@ impl Index {
             files.extend(file?);
         }
         add_built_in(&mut files, project);
+        look_beyond_exits(&mut files, project);
         let mut holders: HashMap<_, BTreeSet<_>> = HashMap::new();
         for (place, file) in files.iter().enumerate() {
             for mention in file.mentions.iter().flatten() {
@@ -329,5 +331,19 @@ fn add_built_in(files: &mut Vec<IndexedFile>, project: &Project) {
             }
         }
         next += 1;
+    }
+}
+
+/// Reads again the recordings and tuning files that name entities of later scenes.
+fn look_beyond_exits(files: &mut [IndexedFile], project: &Project) {
+    let ways = Ways::of(files);
+    let of_file = |file: &IndexedFile| match file.holder.kind {
+        FileKind::Recording | FileKind::Tuning => ways.found_beyond(file),
+        _ => HashMap::new(),
+    };
+    let found: Vec<_> = files.iter().map(of_file).collect();
+    for (file, beyond_exits) in files.iter_mut().zip(found).filter(|(_, it)| !it.is_empty()) {
+        let holder = Holder { beyond_exits, ..file.holder.clone() };
+        *file = IndexedFile::new(file.path.clone(), holder, file.contents.clone(), project);
     }
 }

@@ -1,5 +1,7 @@
 //! Walks the text of a file along the schema, and meets each name that it holds.
 
+use std::collections::HashMap;
+
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectPath, ProjectSettings};
 use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::schema::{
@@ -53,6 +55,8 @@ pub struct Holder {
     pub kind: FileKind,
     /// The scene or prefab whose entities its bare ids mean.
     pub home: Option<AssetId>,
+    /// The scene in which a run meets each entity that its home lacks.
+    pub beyond_exits: HashMap<Named, AssetId>,
 }
 
 impl Holder {
@@ -65,12 +69,12 @@ impl Holder {
             FileKind::Recording => start_scene(project),
             _ => None,
         };
-        Some(Self { kind, home })
+        Some(Self { kind, home, beyond_exits: HashMap::new() })
     }
 
     /// That of a scene or a prefab, which may have no name yet.
     pub fn of_entities(home: Option<AssetId>) -> Self {
-        Self { kind: FileKind::Entities, home }
+        Self { kind: FileKind::Entities, home, beyond_exits: HashMap::new() }
     }
 
     /// Shows `meet` each name in `text`, and gives the text with the names that it answers.
@@ -84,8 +88,14 @@ impl Holder {
         meet: &mut dyn FnMut(Mention) -> Option<String>,
     ) -> Result<Option<String>, SyntaxError> {
         let tree = Tree::parse_outline(text, usize::MAX).map_err(|mut all| all.swap_remove(0))?;
-        let home = self.home.clone();
-        let mut walk = Walk { project, home, meet, trail: Vec::new(), splices: Vec::new() };
+        let mut walk = Walk {
+            project,
+            home: self.home.clone(),
+            beyond_exits: &self.beyond_exits,
+            meet,
+            trail: Vec::new(),
+            splices: Vec::new(),
+        };
         let root = tree.root();
         match self.kind {
             FileKind::Entities => items(root, "entities").for_each(|entity| walk.listed(entity)),
@@ -122,6 +132,7 @@ pub struct Mention {
 pub(super) struct Walk<'a> {
     pub project: &'a Project,
     pub home: Option<AssetId>,
+    pub beyond_exits: &'a HashMap<Named, AssetId>,
     meet: &'a mut dyn FnMut(Mention) -> Option<String>,
     trail: Vec<String>,
     pub splices: Vec<Splice>,

@@ -1,5 +1,6 @@
 //! Who refers to what in a project, and how references follow a new name.
 
+mod beyond_exits;
 mod index;
 mod mentions;
 mod renaming;

@@ -93,7 +93,11 @@ impl Walk<'_> {
                 let prefab = self.meet(Named::Asset(AssetId::new(AssetKind::Prefab, prefab)));
                 prefab.map(|prefab| format!("{prefab}#{rest}"))
             }
-            None => self.meet_entity(id),
+            None => {
+                let at_home = self.home.clone().map(|home| Named::Entity(home, id.clone()));
+                let beyond = at_home.and_then(|named| self.beyond_exits.get(&named));
+                self.inside(beyond, |walk| walk.meet_entity(id))
+            }
         };
         new.map_or_else(|| id.clone(), EntityId::new)
     }
