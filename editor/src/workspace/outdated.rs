@@ -1,7 +1,7 @@
 //! Merges outside changes into the unsaved files that no tab shows.
 
 use levelsmith_model::document::{Merged, merge_file};
-use levelsmith_runtime::project::{Contents, FileChange, ProjectPath};
+use levelsmith_runtime::project::{Contents, FileChange, Project, ProjectPath};
 use levelsmith_runtime::schema::AssetKind;
 
 use super::step::Next;
@@ -39,7 +39,8 @@ impl Workspace {
         let mut first = None;
         for (path, change) in self.closed_files(&key).iter().filter(|(path, _)| is_wanted(path)) {
             let stored = project.stored(path).map_err(|problems| problems.first().to_string())?;
-            if stored == change.before {
+            let theirs = FileChange { before: change.before.clone(), after: stored.clone() };
+            if stored == change.before || self.carry_to_new_place(&key, path, &theirs, &project) {
                 continue;
             }
             match merge_file(path, change, stored.as_ref(), &project) {
@@ -52,6 +53,47 @@ impl Workspace {
             }
         }
         Ok(first)
+    }
+
+    /// Makes `theirs`, an outside change to the file at `path`, where an unsaved rename has put that
+    /// file. Says whether there is such a place, and the change fits it.
+    fn carry_to_new_place(
+        &mut self,
+        key: &ProjectKey,
+        path: &ProjectPath,
+        theirs: &FileChange,
+        project: &Project,
+    ) -> bool {
+        let Some((place, ours)) = self.new_place(key, path).filter(|_| theirs.after.is_some())
+        else {
+            return false;
+        };
+        let Merged::Clean(after) = merge_file(&place, theirs, ours.after.as_ref(), project) else {
+            return false;
+        };
+        match (self.tab_at(key, &place).and_then(|id| self.tab_with(id)), after) {
+            (Some(tab), Some(Contents::Scene(scene))) => {
+                tab.change_authored(|document| document.reload("Reload", scene));
+            }
+            (Some(_), _) => return false,
+            (None, after) => self.replace_unsaved(key, &place, FileChange { after, ..ours }),
+        }
+        self.replace_unsaved(key, path, FileChange { before: theirs.after.clone(), after: None });
+        true
+    }
+
+    fn new_place(&self, key: &ProjectKey, path: &ProjectPath) -> Option<(ProjectPath, FileChange)> {
+        let unsaved = self.shared.unsaved(key);
+        let gone = unsaved.get(path).filter(|change| change.after.is_none())?;
+        let mut places = self.tabs_in(key).map(|tab| tab.authored().unsaved_steps().place_of(path));
+        let moved_to = places.find(|place| place != path);
+        let mut new_files = unsaved.iter().filter(|(_, change)| change.before.is_none());
+        let (place, change) = new_files.find(|(place, change)| match &moved_to {
+            Some(moved_to) => *place == moved_to,
+            // Recovered work has lost its steps, so only the contents tell.
+            None => change.after == gone.before,
+        })?;
+        Some((place.clone(), change.clone()))
     }
 
     pub(super) fn replace_unsaved(
@@ -135,8 +177,9 @@ impl Clash {
             let change = FileChange { before: stored.clone(), after };
             [Next::SettleFile { path: path.clone(), change, then: then.clone() }]
         };
+        let take_theirs = if ours.is_none() { "Keep that file too" } else { "Take the file's" };
         Question::new("Not saved", text)
             .choice("Keep mine", answer(ours))
-            .choice("Take the file's", answer(theirs))
+            .choice(take_theirs, answer(theirs))
     }
 }

@@ -185,11 +185,13 @@ impl Workspace {
             self.perform([Action::ShowDialog(ids::TILESET_DIALOG.into())]);
         }
         self.tab_mut().change_authored(|document| {
-            document.change("Recover other files", &Change::of_files(files));
+            document.recover_files("Recover other files", &files);
             if is_tied {
                 document.tie();
             }
         });
+        self.share();
+        self.merge_stored_prefabs(id);
         let level = self.tab().authored().level();
         // What stands in for a missing or unreadable file is no change to merge with.
         let current = if self.tab().file().is_read() { &level.scene } else { &base };

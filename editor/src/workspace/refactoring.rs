@@ -42,9 +42,9 @@ impl ProjectAction {
         })
     }
 
-    /// Whether it adds, moves or rewrites whole files, which a running game could not follow.
+    /// Whether it changes files in ways that are no tweaks, and so could not be kept.
     fn ends_a_run(&self) -> bool {
-        !matches!(self, Self::FindUses(_) | Self::Rename(Named::Entity(..), _))
+        !matches!(self, Self::FindUses(_))
     }
 }
 
@@ -66,7 +66,8 @@ impl Workspace {
         then: Vec<Action>,
     ) -> Outcome {
         if action.ends_a_run() && self.tab().is_live() {
-            return self.try_perform([PlayAction::Stop { then: vec![action.into()] }.into()]);
+            let then = std::iter::once(action.into()).chain(then).collect();
+            return self.try_perform([PlayAction::Stop { then }.into()]);
         }
         self.share();
         let project = self.tab().project_key();

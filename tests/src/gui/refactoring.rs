@@ -17,6 +17,13 @@ fn save(session: &mut Session) {
     assert!(!session.editor().title().starts_with('*'));
 }
 
+fn recovered(crashing: Session) -> Session {
+    let mut session = Session::start(crashing.crash(), Some(ONE));
+    session.frames(2);
+    session.click_on("Recover");
+    session
+}
+
 fn rename_entity(session: &mut Session, old: &str, new: &str) {
     session.click_on(old);
     session.press(Key::F2);
@@ -84,11 +91,47 @@ fn an_unsaved_rename_comes_back_after_a_crash() {
     asset_menu(&mut session, "Texture wood", "Rename or move…");
     session.enter("oak");
     session.frames(2);
-    let mut session = Session::start(session.crash(), Some(ONE));
-    session.frames(2);
-    session.click_on("Recover");
+    let mut session = recovered(session);
     save(&mut session);
     assert_eq!(session.sandbox.files(), replaced(&before, "wood", "oak"));
+}
+
+#[test]
+fn an_outside_change_goes_with_its_file_to_the_new_name() {
+    for (asset, file, old, new, [value, changed]) in [
+        ("Prefab post", "prefabs/post.prefab.ron", "post", "mast", ["20.0", "21.0"]),
+        ("Scene two", "scenes/two.scene.ron", "two", "harbour", ["77.0", "78.0"]),
+    ] {
+        for (tab, crashes) in [(ONE, false), (ONE, true), (file, false)] {
+            let mut session = opened(tab);
+            asset_menu(&mut session, asset, "Rename or move…");
+            session.enter(new);
+            session.frames(2);
+            session.sandbox.write(file, session.sandbox.read(file).replace(value, changed));
+            let expected = replaced(&session.sandbox.files(), old, new);
+            if crashes {
+                session = recovered(session);
+            }
+            save(&mut session);
+            assert_eq!(session.sandbox.files(), expected, "{asset} from {tab}");
+        }
+    }
+}
+
+#[test]
+fn a_recovered_deletion_still_asks_about_an_outside_change() {
+    let mut session = opened(ONE);
+    asset_menu(&mut session, "Prefab post", "Delete…");
+    session.click_on("Delete");
+    session.frames(2);
+    let file = "prefabs/post.prefab.ron";
+    let theirs = session.sandbox.read(file).replace("20.0", "21.0");
+    session.sandbox.write(file, &theirs);
+    let mut session = recovered(session);
+    session.chord(CTRL, Key::S);
+    session.frames(2);
+    session.click_on("Keep that file too");
+    assert_eq!(session.sandbox.read(file), theirs);
 }
 
 #[test]

@@ -75,6 +75,22 @@ fn an_edit_to_what_was_spawned_is_a_tweak_of_its_prefab() {
 }
 
 #[test]
+fn a_rename_during_a_run_ends_it_and_reaches_every_file() {
+    let mut session = opened();
+    let before = session.sandbox.files();
+    go_through_the_exit(&mut session);
+    set_max(&mut session, "guard", "70");
+    session.press(Key::F2);
+    session.frames(2);
+    session.enter("sentry");
+    session.frames(2);
+    session.click_on("Keep");
+    session.chord(CTRL, Key::S);
+    let expected = replaced(&replaced(&before, "max: 40", "max: 70.0"), "guard", "sentry");
+    assert_eq!(session.sandbox.files(), expected);
+}
+
+#[test]
 fn dropped_tweaks_leave_every_file_as_it_was() {
     let mut session = opened();
     go_through_the_exit(&mut session);

@@ -107,6 +107,21 @@ impl Document {
         self.end_gesture();
     }
 
+    /// Takes `files` up again after a crash. Each remembers the version that it was made from, so
+    /// that a save still meets whatever has been stored since.
+    pub fn recover_files(&mut self, label: &str, files: &FileChanges) {
+        let mut unsaved = self.level.project.unsaved().clone();
+        let mut changed_twice = FileChanges::default();
+        for (path, change) in files.iter() {
+            let list = if unsaved.get(path).is_some() { &mut changed_twice } else { &mut unsaved };
+            list.push(path.clone(), change.clone());
+        }
+        let level = self.level.with_unsaved(unsaved);
+        self.end_gesture();
+        self.go_to(label, Change::of_files(changed_twice).merged_into(&level, Side::Ours));
+        self.end_gesture();
+    }
+
     /// Becomes `level`, which is another version of its own, as an undo step.
     pub fn replace(&mut self, label: &str, level: &Level) {
         let scene = level.scene.clone().following(&self.level.scene);

@@ -4,6 +4,8 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
+use levelsmith_runtime::project::ProjectPath;
+
 use super::history::Step;
 use crate::uses::Renaming;
 
@@ -38,6 +40,12 @@ impl UnsavedSteps {
     /// Whether its scene has to be saved with other files, lest the project be half changed.
     pub fn is_tied(&self) -> bool {
         self.tied.is_some()
+    }
+
+    /// Where their renames have taken the file that is stored at `path`.
+    pub fn place_of(&self, path: &ProjectPath) -> ProjectPath {
+        let renamings = self.steps.iter().filter_map(|(_, step)| step.change.renaming.as_ref());
+        renamings.fold(path.clone(), |place, renaming| renaming.place_of(&place))
     }
 
     pub(super) fn push(&mut self, step: Step) {

@@ -50,7 +50,7 @@ fn table(ui: &mut Ui, shown: &[Metric], columns: &[(&str, Option<&Fields>)]) {
     const TITLE_WIDTH: f32 = 98.0;
     let palette = Palette::of(ui);
     let width =
-        ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(44.0, 80.0);
+        ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(42.0, 80.0);
     let cell = |ui: &mut Ui, width: f32, align: Align, text: RichText| {
         let (_, area) = ui.allocate_space(vec2(width, 17.0));
         let layout = Layout::top_down(align);
