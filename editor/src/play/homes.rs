@@ -21,6 +21,15 @@ impl Run {
 
     /// Where the field at `path` of the world is authored. `None` if only the game has it.
     pub fn address_of(&self, path: &FieldPath) -> Option<Address> {
+        let address = self.address_by_origin(path)?;
+        // Half of a component that the game has added, such as a link, would be an error in a file.
+        let is_in_world = self.game().world().value(&component_of(path)).is_some();
+        let home = self.fork.level().home_of(&address).ok();
+        let is_absent = home.is_some_and(|home| home.value(&component_of(&address.path)).is_none());
+        (!(is_in_world && is_absent)).then_some(address)
+    }
+
+    fn address_by_origin(&self, path: &FieldPath) -> Option<Address> {
         let level = self.shown_level();
         let world = self.game().world();
         let info = level.describe(path).ok().map(|(_, info)| info);
@@ -75,6 +84,10 @@ impl Run {
             _ => Some(self.shown_file().iter().fold(edit.clone(), Edit::inside)),
         }
     }
+}
+
+fn component_of(path: &FieldPath) -> FieldPath {
+    FieldPath::new(&path.entity, &path.component)
 }
 
 fn is_authored_entity(level: &Level, id: &EntityId) -> bool {

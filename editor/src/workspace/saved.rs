@@ -16,10 +16,14 @@ impl Workspace {
         if !others.is_empty() {
             text += &format!(" and {}", counted(others.len(), "other file", "other files"));
         }
-        let Some(tuning) = self.tab_with(id).map(|tab| tab.tuning.clone()) else { return };
+        let Some(mut tuning) = self.tab_with(id).map(|tab| tab.tuning.clone()) else { return };
         match moved {
             Some(moved) => {
                 text += &luggage_note(&moved);
+                match moved.luggage.renaming.follow_tuning(&tuning, &moved.level.project) {
+                    Ok(followed) => tuning = followed,
+                    Err(problems) => log::warn!("the tuning keeps its old names: {problems}"),
+                }
                 self.move_tab(id, moved);
             }
             None => {

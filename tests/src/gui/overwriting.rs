@@ -150,7 +150,7 @@ fn pins_from_two_editors_both_stay() {
         session.frames(2);
         session.click_on("Pin to Tuning");
     }
-    let stored = first.sandbox.read(".levelsmith/settings.ron");
+    let stored = first.sandbox.read("level.tuning.ron");
     assert!(fields.iter().all(|field| stored.contains(&format!("gun.Weapon.{field}"))), "{stored}");
 }
 

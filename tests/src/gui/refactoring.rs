@@ -241,3 +241,29 @@ fn a_scene_that_is_saved_into_another_project_looks_the_same() {
             == picture(&session.sandbox, "scenes/two.scene.ron")
     );
 }
+
+#[test]
+fn pins_follow_a_prefab_that_another_project_knows_by_another_name() {
+    let sandbox = Sandbox::with_two_scenes();
+    sandbox.write("scenes/two.tuning.ron", r#"(pins: ["post.prefab:lamp.Light.radius"])"#);
+    let mut session = Session::start(sandbox, Some("scenes/two.scene.ron"));
+    let theirs = their_project();
+    session.chord(CTRL | Modifiers::SHIFT, Key::S);
+    session.frames(2);
+    session.enter(theirs.path("scenes/ours.scene.ron").to_str().unwrap());
+    session.frames(2);
+    assert!(theirs.read("scenes/ours.tuning.ron").contains("post_2.prefab:lamp.Light.radius"));
+}
+
+#[test]
+fn pasted_tiles_stay_under_what_was_copied_with_them() {
+    let mut session = Session::open("");
+    session.hover(session.at(64.0, 32.0));
+    session.send(Event::Paste(crate::support::scene(
+        r#""rock": (components: {"Transform": ()}),
+        "ground": (components: {"TileLayer": (tilesets: ["dungeon"])}),"#,
+    )));
+    let ids: Vec<_> = session.editor().level().scene.ids().cloned().collect();
+    let places = ids.iter().map(|id| session.authored(&format!("{id}.Transform.position")));
+    assert_eq!(places.collect::<Vec<_>>(), ["(64.0, 32.0)"; 2]);
+}

@@ -171,3 +171,24 @@ fn a_drag_of_a_hurt_foes_health_moves_the_authored_value_by_as_much() {
     assert!(live > 690.0);
     assert_eq!(number(session.authored("foe.Health.current")), live + 10.0);
 }
+
+#[test]
+fn an_edit_to_a_component_that_the_game_added_lasts_for_the_run() {
+    let mut session = Session::open(
+        r#""hero": (prefab: "knight", components: {"Unarmed": ()}),
+        "loot": (prefab: "handgun", components: {"Transform": (position: (8, 0))}),"#,
+    );
+    let text = session.text();
+    session.press(Key::F5);
+    session.press(Key::E);
+    session.frames(2);
+    session.press(Key::F9);
+    session.click_on("loot");
+    session.fill("Owner.offset.x", "30");
+    session.settle();
+    assert_eq!(session.live("loot.Owner.offset.x"), "30.0");
+    assert_eq!(session.live("loot.Owner.owner"), "\"hero\"");
+    session.press(Key::F8);
+    assert!(!session.shows("Keep these tweaks?"));
+    assert_eq!(session.text(), text);
+}

@@ -7,6 +7,7 @@ use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Game, World};
+use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Transaction;
@@ -125,5 +126,12 @@ fn shift<'a>(
             ((point - middle) / step).round() * step
         }
     };
-    movers.iter().map(|mover| mover.moved_by(offset)).collect()
+    let mut edits: Vec<_> = movers.iter().map(|mover| mover.moved_by(offset)).collect();
+    // Tiles with no place of their own need one, to stay under what stands on them.
+    let unplaced = copy.in_order::<&TileLayer>().into_iter().filter(|layer| {
+        copy.get::<Transform>(*layer).is_none() && !movers.is_empty() && offset != Vec2::ZERO
+    });
+    let place = |layer| field_of::<Transform>(&copy.id(layer), "position");
+    edits.extend(unplaced.map(|layer| Edit::set(place(layer), &offset.to_value())));
+    edits
 }

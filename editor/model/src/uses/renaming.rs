@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use levelsmith_runtime::Problems;
 use levelsmith_runtime::project::{Contents, Project, ProjectPath};
 use levelsmith_runtime::scene::{Level, Scene};
 
-use super::{Holder, Named};
+use super::{FileKind, Holder, Named};
+use crate::tuning::Tuning;
 
 /// The names that one rename changes, and the files that it moves.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -44,6 +46,17 @@ impl Renaming {
         let mut meet = |mention: super::Mention| self.names.get(&mention.target).cloned();
         let new = text.and_then(|text| holder.rewrite(text, project, &mut meet).ok().flatten());
         new.map_or_else(|| contents.clone(), |text| contents.with_text(text))
+    }
+
+    /// `tuning` with the new names of assets.
+    ///
+    /// # Errors
+    /// It cannot be written as a file, or read again.
+    pub fn follow_tuning(&self, tuning: &Tuning, project: &Project) -> Result<Tuning, Problems> {
+        let file = Tuning::EXTENSION.as_ref();
+        let holder = Holder { kind: FileKind::Tuning, ..Holder::of_entities(None) };
+        let old = Contents::Bytes(tuning.to_ron(file)?.into_bytes().into());
+        Tuning::parse(&String::from_utf8_lossy(&self.follow(&old, &holder, project).bytes()), file)
     }
 
     /// `scene`, which is a version of that of `level`, with the new names.
