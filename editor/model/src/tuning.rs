@@ -77,11 +77,9 @@ impl Tuning {
     /// What no longer fits `level`, which it is for, as sentences.
     pub fn faults(&self, level: &Level) -> Vec<String> {
         let pin_fault = |pin: &String| {
-            let found = pin
-                .parse::<Address>()
-                .map_err(|error| error.to_string())
-                .and_then(|it| level.describe(&it.path).map_err(|error| error.to_string()));
-            Some(format!("the pin `{pin}` leads nowhere: {}", found.err()?))
+            let found = pin.parse::<Address>().map_err(|error| error.to_string());
+            let cause = found.and_then(|address| find(&address, level)).err()?;
+            Some(format!("the pin `{pin}` leads nowhere: {cause}"))
         };
         let plot_fault =
             |plot: &String| plot.parse().map_or_else(Some, |it: Probe| it.fault(level.registry()));
@@ -135,6 +133,15 @@ impl Tuning {
         let name = names.find(|name| self.sets.iter().all(|set| set.name != *name));
         self.sets.push(TweakSet { name: name.unwrap_or_default(), changes });
     }
+}
+
+fn find(field: &Address, level: &Level) -> Result<(), String> {
+    level.describe(&field.path).map_err(|error| error.to_string())?;
+    // A bare id may mean what the game spawns, or an entity beyond an exit.
+    let Some(file) = &field.file else { return Ok(()) };
+    let home = level.at(file).map_err(|problems| problems.first().message.clone())?;
+    let entity = &field.path.entity;
+    home.blueprint(entity).map(drop).ok_or_else(|| home.scene.no_entity(entity).to_string())
 }
 
 fn set_listed<T: ToString + std::str::FromStr + PartialEq>(

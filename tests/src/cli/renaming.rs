@@ -40,6 +40,19 @@ fn a_renamed_scene_takes_its_tuning_and_its_recordings_along() {
 }
 
 #[test]
+fn a_set_follows_an_arrival_point_and_a_pin_that_leads_nowhere_is_a_problem() {
+    let sandbox = Sandbox::with_two_scenes();
+    let file = "scenes/one.tuning.ron";
+    let set = r#"(sets: [(name: "A", changes: [Set("way.Exit.arrive_at=\"nest\"")])])"#;
+    sandbox.write(file, set);
+    sandbox.run(&["rename", ".", "two.scene:nest", "hive"]).exits(0);
+    assert_eq!(sandbox.read(file), set.replace("nest", "hive"));
+
+    sandbox.write(file, r#"(pins: ["post.prefab:bulb.Light.radius"])"#);
+    sandbox.run(&["check", "--strict", "."]).exits(1).says("leads nowhere").says("`bulb`");
+}
+
+#[test]
 fn a_rename_that_cannot_be_whole_changes_nothing() {
     let sandbox = Sandbox::with_two_scenes();
     let before = sandbox.files();

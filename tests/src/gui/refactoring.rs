@@ -135,6 +135,25 @@ fn a_recovered_deletion_still_asks_about_an_outside_change() {
 }
 
 #[test]
+fn a_recovered_edit_to_another_file_asks_about_a_value_that_was_changed_meanwhile() {
+    let sandbox = Sandbox::with_two_scenes();
+    sandbox.write("scenes/one.tuning.ron", r#"(pins: ["two.scene:guard.Health.max"])"#);
+    let mut session = Session::start(sandbox, Some(ONE));
+    session.click_on("Tuning");
+    session.fill("two.scene:guard.Health.max", "70");
+    session.frames(2);
+    let two = "scenes/two.scene.ron";
+    session.sandbox.run(&["set", two, "guard.Health.max=99"]).exits(0);
+    let mut session = recovered(session);
+    session.chord(CTRL, Key::S);
+    session.frames(2);
+    assert!(session.sandbox.read(two).contains("max: 99"));
+    session.click_on("Keep mine");
+    assert!(session.sandbox.read(two).contains("max: 70"));
+    assert_eq!(session.sandbox.copies_of("two.scene.ron").len(), 1);
+}
+
+#[test]
 fn a_use_is_listed_and_a_click_goes_there() {
     let mut session = opened(ONE);
     asset_menu(&mut session, "Prefab grub", "Find uses");
@@ -178,6 +197,8 @@ fn a_duplicate_replaces_its_original_everywhere() {
 
     let mut expected = replaced(&before, "post", "mast");
     let original = "prefabs/post.prefab.ron";
+    let copy = before[original].replace("\n})", "\n}, name: \"mast\")");
+    expected.insert("prefabs/mast.prefab.ron".into(), copy);
     expected.insert(original.into(), before[original].clone());
     assert_eq!(session.sandbox.files(), expected);
 }

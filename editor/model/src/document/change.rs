@@ -190,7 +190,7 @@ impl<T> Merged<T> {
         Self::Conflict {
             ours: resolved(&vec![Side::Ours; conflicts.len()]),
             theirs: resolved(&vec![Side::Theirs; conflicts.len()]),
-            cause: format!("It differs from yours in {}.", first.to_string()),
+            cause: format!("The two versions clash in {}.", first.to_string()),
         }
     }
 }

@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::files::Memory;
 use levelsmith_runtime::project::{PROJECT_FILE, Project};
 use levelsmith_runtime::scene::{Address, Level};
 use levelsmith_runtime::schema::{AssetId, AssetKind, Registry};
@@ -87,8 +86,13 @@ fn problems(document: &Document) -> Vec<String> {
 
 #[test]
 fn steps_across_files_keep_the_project_whole_and_undo_to_the_same_bytes() {
-    let files = Arc::new(Memory::from_iter(FILES));
-    let project = Arc::new(Project::of(files, Registry::standard()));
+    let folder = tempfile::tempdir().expect("a folder");
+    for (name, text) in FILES {
+        let file = folder.path().join(name);
+        std::fs::create_dir_all(file.parent().expect("a folder")).expect("a folder");
+        std::fs::write(file, text).expect("a file");
+    }
+    let project = Arc::new(Project::new(Some(folder.path().into()), Registry::standard()));
     let mut made = 0;
     for seed in 0..25 {
         let mut random = Rng::with_seed(seed);

@@ -11,7 +11,7 @@ use levelsmith_runtime::{Problems, parallel};
 use super::{Change, Transaction};
 use crate::paths;
 use crate::tuning::Tuning;
-use crate::uses::{Index, IndexedFile, Named, Renaming};
+use crate::uses::{FileKind, Index, IndexedFile, Named, Renaming};
 
 /// Gives `target` the name `to` in every file.
 ///
@@ -130,6 +130,9 @@ fn followed(
 /// There is no `new`, nothing uses `old`, or a file that may use it has errors.
 pub fn replace(index: &Index, old: &AssetId, new: &str) -> Result<Transaction, Problems> {
     index.require_readable(&Named::Asset(old.clone()))?;
+    if new.is_empty() {
+        return Err(index.refusal(format!("choose a {} to take its place", old.kind.noun())));
+    }
     let new = AssetId::new(old.kind, new);
     if !index.level().project.has(new.kind, &new.name) {
         return Err(index.missing(&new));
@@ -145,7 +148,11 @@ pub fn replace(index: &Index, old: &AssetId, new: &str) -> Result<Transaction, P
         }
     }
     let names = BTreeMap::from([(Named::Asset(old.clone()), new.name.to_string())]);
-    let may_change = |file: &IndexedFile| file.asset().is_none_or(|it| !inside.contains(&it));
+    // Pins, sets and recordings speak of the old one's own fields, and that stays.
+    let may_change = |file: &IndexedFile| {
+        !matches!(file.holder.kind, FileKind::Tuning | FileKind::Recording)
+            && file.asset().is_none_or(|it| !inside.contains(&it))
+    };
     let change = followed(index, &Renaming { names, ..Renaming::default() }, may_change);
     if change.is_empty() {
         return Err(

@@ -1,8 +1,10 @@
 //! The names in recordings and tuning files, which hold fields and values inside their strings.
 
+use std::sync::Arc;
+
 use levelsmith_runtime::replay::{Claim, Probe};
 use levelsmith_runtime::scene::{Address, FieldPath};
-use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Kind};
+use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Kind, Value};
 use levelsmith_runtime::syntax::{Node, Splice, Tree};
 
 use super::Named;
@@ -129,7 +131,25 @@ impl Walk<'_> {
 
     fn value_at(&mut self, path: &FieldPath, ron: &str) -> Option<String> {
         let (_, info) = self.project.registry().describe_path(path).ok()?;
-        self.ron(ron, |walk, node| walk.value(node, &info.kind))
+        let scene = self.scene_beside(path, &info.entity_in);
+        self.ron(ron, |walk, node| match scene {
+            Some(scene) => {
+                walk.string(node, |walk, id| walk.meet(Named::Entity(scene, EntityId::new(id))));
+            }
+            None => walk.value(node, &info.kind),
+        })
+    }
+
+    /// The scene that the field called `name`, beside the one at `path`, is authored to lead to.
+    fn scene_beside(&self, path: &FieldPath, name: &str) -> Option<AssetId> {
+        let home = self.home.as_ref().filter(|_| !name.is_empty())?;
+        let mut beside = path.clone();
+        *beside.fields.last_mut()? = name.into();
+        let level = Arc::new(self.project.detached()).level(home.kind, &home.name).ok()?;
+        match level.value(&beside)?.present()? {
+            Value::Text(scene) => Some(AssetId::spelt(AssetKind::Scene, scene.as_str())),
+            _ => None,
+        }
     }
 
     fn claim(&mut self, text: &str) -> Option<String> {

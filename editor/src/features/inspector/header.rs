@@ -85,9 +85,10 @@ fn origin_note(tab: &Tab, id: &EntityId) -> Option<String> {
 
 pub fn scene(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     let tab = workspace.tab();
-    ui.weak("Scene name");
+    let title = if tab.level().is_prefab() { "Prefab name" } else { "Scene name" };
+    ui.weak(title);
     if let Some(name) =
-        committed_text(ui, ui.scope_id().with(tab.id()), "Scene name", &tab.level().scene.name())
+        committed_text(ui, ui.scope_id().with(tab.id()), title, &tab.level().scene.name())
     {
         actions.edit(Transaction::new("Name the scene", [Edit::SetName(name)]));
     }

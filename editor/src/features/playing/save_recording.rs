@@ -195,7 +195,7 @@ impl Dialog for SaveRecording {
         ui.label(RichText::new(examples).small().weak());
         if !self.recording.tweaks.is_empty() {
             let tweaks = counted(self.recording.tweaks.len(), "tweak", "tweaks");
-            ui.checkbox(&mut self.draft.has_tweaks, format!("Make the run's {tweaks} too"));
+            ui.checkbox(&mut self.draft.has_tweaks, format!("Replay it with the run's {tweaks}"));
         }
         if !self.unsaved_files.is_empty() {
             let more = self.unsaved_files.len() - 1;
