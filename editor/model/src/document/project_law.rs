@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::project::{PROJECT_FILE, Project};
+use levelsmith_runtime::project::{Contents, FileChange, PROJECT_FILE, Project};
 use levelsmith_runtime::scene::{Address, Level};
 use levelsmith_runtime::schema::{AssetId, AssetKind, Registry};
 
@@ -64,6 +64,11 @@ fn random_step(level: &Level, random: &mut Rng) -> Result<Transaction, Problems>
 }
 
 fn levels(level: &Level) -> Vec<(String, Level)> {
+    // The other files see the document's own scene as other tabs do.
+    let mut unsaved = level.project.unsaved().clone();
+    let own = FileChange { before: None, after: Some(Contents::Scene(level.scene.clone())) };
+    unsaved.push(level.file().expect("a file"), own);
+    let level = level.with_unsaved(unsaved);
     let mut levels = Vec::new();
     for kind in [AssetKind::Scene, AssetKind::Prefab] {
         for name in level.project.names(kind).iter().filter(|name| name.len() == 1) {
