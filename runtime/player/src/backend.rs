@@ -45,7 +45,6 @@ impl EguiBackend {
     }
 
     /// Draws ahead of time the pictures that stand in for a distant crowd on `screen`.
-    #[doc(hidden)]
     pub fn prepare(&mut self, screen: &Screen, pixels_per_point: f32) {
         // The first call finds the nodes just changed, and only the second finds them at rest.
         (0..2).for_each(|_| _ = self.nodes.overview(in_pixels(screen.view, pixels_per_point)));
@@ -54,7 +53,8 @@ impl EguiBackend {
     /// Draws the nodes that `screen` shows, each in its own place.
     pub fn paint(&mut self, painter: &Painter, screen: &Screen) {
         let Self { nodes, uploads } = self;
-        let (view, scale) = (screen.view, painter.pixels_per_point());
+        let view = screen.view;
+        let scale = painter.pixels_per_point();
         match nodes.overview(in_pixels(view, scale)) {
             Some(quads) => paint_quads(uploads, painter, screen, quads.iter()),
             None => {
@@ -85,7 +85,6 @@ impl EguiBackend {
     }
 
     /// Draws quads that belong to no node, such as a preview.
-    #[doc(hidden)]
     pub fn paint_quads<'a>(
         &mut self,
         painter: &Painter,
@@ -107,7 +106,8 @@ fn paint_quads<'a>(
     quads: impl Iterator<Item = &'a Quad>,
 ) {
     let visible = screen.view.visible();
-    let (mut mesh, mut texture) = (Mesh::default(), &None);
+    let mut mesh = Mesh::default();
+    let mut texture = &None;
     for quad in quads.filter(|quad| quad.color.0[3] > 0.0) {
         if quad.texture != *texture {
             texture = &quad.texture;
@@ -133,7 +133,8 @@ fn paint_quads<'a>(
 }
 
 fn uvs(source: Rect, texture_size: Vec2) -> [egui::Pos2; 4] {
-    let (min, max) = ((source.min + INSET) / texture_size, (source.max - INSET) / texture_size);
+    let min = (source.min + INSET) / texture_size;
+    let max = (source.max - INSET) / texture_size;
     [[min.x, min.y], [max.x, min.y], [max.x, max.y], [min.x, max.y]].map(egui::Pos2::from)
 }
 

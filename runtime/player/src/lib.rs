@@ -18,8 +18,7 @@ mod window;
 
 pub use window::{WindowError, play};
 
-// For the editor and the tests. These may change in any release, as may the version of egui.
-#[doc(hidden)]
+// The parts of that window, for a program with an egui window of its own.
 pub use {
     actions::{UnknownKey, check_actions},
     backend::EguiBackend,
