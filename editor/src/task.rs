@@ -37,7 +37,8 @@ impl<T: Send + 'static> Task<T> {
         work: impl FnOnce(Interest) -> T + Send + 'static,
     ) -> (Self, Job) {
         let task = Self { result: Arc::default(), owner: Arc::default() };
-        let (result, ctx) = (task.result.clone(), ctx.clone());
+        let result = task.result.clone();
+        let ctx = ctx.clone();
         let interest = Interest(Arc::downgrade(&task.owner));
         let job = move || {
             let outcome = contain(|| work(interest));

@@ -8,7 +8,8 @@ static DUNGEON: Dir<'static> = include_dir!("$CARGO_MANIFEST_DIR/dungeon");
 
 /// Every file of the dungeon, with its path from the project's folder.
 pub fn dungeon() -> Vec<(&'static Path, &'static [u8])> {
-    let (mut folders, mut files) = (vec![&DUNGEON], Vec::new());
+    let mut folders = vec![&DUNGEON];
+    let mut files = Vec::new();
     while let Some(folder) = folders.pop() {
         folders.extend(folder.dirs());
         files.extend(folder.files().map(|file| (file.path(), file.contents())));

@@ -14,10 +14,12 @@ use crate::reading::report::Report;
 type Targets = HashMap<EntityId, (String, EntityId)>;
 
 pub fn link(source: &mut Source, file: &Path, report: &mut Report) {
-    let (mut scenes, mut targets) = (Unique::default(), Targets::new());
+    let mut scenes = Unique::default();
+    let mut targets = Targets::new();
     for map in &mut source.maps {
         map.scene = scenes.claim(&slug(&map.name, "level"));
-        let (mut ids, scene) = (Unique::default(), map.scene.clone());
+        let mut ids = Unique::default();
+        let scene = map.scene.clone();
         for object in objects(map) {
             let label = if object.name.is_empty() { &object.class } else { &object.name };
             let wish = slug(&format!("{} {}", slug(label, "object"), object.suffix), "object");
@@ -30,7 +32,8 @@ pub fn link(source: &mut Source, file: &Path, report: &mut Report) {
         map.ids = ids;
     }
     for map in &mut source.maps {
-        let (scene, file) = (map.scene.clone(), map.file.clone());
+        let scene = map.scene.clone();
+        let file = map.file.clone();
         let mut linker = Linker { targets: &targets, scene: &scene, file: &file, report };
         linker.fields(&mut map.fields);
         map.layers.iter_mut().for_each(|layer| linker.fields(&mut layer.fields));

@@ -228,7 +228,8 @@ pub struct Style {
 
 impl Default for Style {
     fn default() -> Self {
-        let (offset, parallax) = (Vec2::ZERO, Vec2::ONE);
+        let offset = Vec2::ZERO;
+        let parallax = Vec2::ONE;
         Self { offset, opacity: 1.0, tint: Color::WHITE, parallax, visible: true, locked: false }
     }
 }

@@ -132,7 +132,8 @@ impl eframe::App for Editor {
     }
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        let (ctx, workspace) = (&ui.ctx().clone(), &mut self.workspace);
+        let ctx = &ui.ctx().clone();
+        let workspace = &mut self.workspace;
         ctx.set_theme(if workspace.settings.is_light {
             egui::Theme::Light
         } else {

@@ -88,7 +88,8 @@ impl Worker {
         let mirror = Mirror::new(&mut client, &self.project)?;
         self.game = game.clone();
         self.tell(News::Connected(game, mirror.project().clone()));
-        let (mut shown, mut since) = (Status::default(), 0);
+        let mut shown = Status::default();
+        let mut since = 0;
         let rest = |status: &Status| if status.paused { PAUSED_INTERVAL } else { Duration::ZERO };
         while let Some(requests) = self.next_requests(rest(&shown)) {
             for request in &requests {
@@ -120,7 +121,8 @@ impl Worker {
             Err(RecvTimeoutError::Disconnected) => return None,
             first => first.ok(),
         };
-        let (mut requests, mut set) = (Vec::from_iter(first), std::collections::HashSet::new());
+        let mut requests = Vec::from_iter(first);
+        let mut set = std::collections::HashSet::new();
         requests.extend(self.asked.try_iter());
         requests.reverse();
         requests.retain(|request| match request {

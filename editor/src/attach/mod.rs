@@ -100,7 +100,8 @@ impl Attachment {
 
     /// How the game is doing, in words and as a colour.
     pub fn state(&self, palette: &Palette) -> (String, egui::Color32) {
-        let (status, absent) = (&self.status, "absent".to_owned());
+        let status = &self.status;
+        let absent = "absent".to_owned();
         match (&self.loss, &self.refusal, &status.watch_hit) {
             (Some(loss), ..) if loss.is_empty() => ("Connecting…".into(), palette.warning),
             (Some(loss), ..) => (format!("Waiting for it to come back ({loss})"), palette.error),
@@ -224,7 +225,8 @@ impl Attachment {
 
     /// Takes over a new version of the authored level, and keeps the tweaks.
     pub fn follow(&mut self, authored: &Level) {
-        let (base, tweaked) = (&self.base, &self.fork.level().scene);
+        let base = &self.base;
+        let tweaked = &self.fork.level().scene;
         let merged = Scene::merge(&base.scene, &authored.scene, tweaked, base.registry());
         (self.base.scene, self.base.path) = (authored.scene.clone(), authored.path.clone());
         self.change_fork(|fork| {

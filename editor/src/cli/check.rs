@@ -40,7 +40,8 @@ impl Check {
             Tuning::EXTENSION,
         ];
         let mut projects = Projects { registry, by_root: HashMap::new() };
-        let (mut problems, mut file_count) = (Vec::new(), 0);
+        let mut problems = Vec::new();
+        let mut file_count = 0;
         for path in &self.paths {
             match paths::files_at(path, &kinds) {
                 Ok(files) => {

@@ -37,7 +37,8 @@ impl Import {
         let warnings = import.write(&mapping, &self.output, existing.clone(), registry)?;
         existing.copies.note().into_iter().for_each(say);
         print_problems(&warnings);
-        let (counts, folder) = (import.counts(), self.output.display());
+        let counts = import.counts();
+        let folder = self.output.display();
         say(format_args!(
             "Imported {counts} into {folder}, with {}.",
             counted(warnings.len(), "warning", "warnings")

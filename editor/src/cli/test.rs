@@ -33,7 +33,9 @@ pub struct Test {
 impl Test {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
         let files = self.paths.iter().map(|path| paths::files_at(path, &[Recording::EXTENSION]));
-        let (mut passed, mut failed, mut skipped) = (0, 0, 0);
+        let mut passed = 0;
+        let mut failed = 0;
+        let mut skipped = 0;
         for file in files.collect::<Result<Vec<_>, _>>()?.concat() {
             let (count, word, detail) = match self.test(&file, registry) {
                 Ok(0) => (&mut skipped, "skip", ": it has no expectations".to_owned()),

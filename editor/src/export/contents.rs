@@ -105,7 +105,8 @@ fn follow(
     project: &Arc<Project>,
     mut levels: Vec<PathBuf>,
 ) -> Result<(BTreeSet<PathBuf>, Vec<Problem>), Problems> {
-    let (mut used, mut problems) = (BTreeSet::new(), Vec::new());
+    let mut used = BTreeSet::new();
+    let mut problems = Vec::new();
     let is_level = |file: &PathBuf| {
         [AssetKind::Scene, AssetKind::Prefab]
             .iter()

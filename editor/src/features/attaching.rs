@@ -158,7 +158,8 @@ fn watches(ui: &mut Ui, attached: &Attachment, tab: &Tab, actions: &mut Actions)
     });
     list("watches").show(ui, |ui| {
         watched.retain(|path| {
-            let (value, mut stays) = (attached.world().value(path), true);
+            let value = attached.world().value(path);
+            let mut stays = true;
             let value = value.map_or("absent".to_owned(), |value| value.to_string());
             figure_row(ui, path.to_string(), |ui| {
                 stays = !ui::icon_button(ui, Icon::X, &format!("Stop watching {path}")).clicked();

@@ -140,8 +140,10 @@ impl ExportGame {
     }
 
     fn start(&mut self, workspace: &Workspace, may_replace: bool) {
-        let (source, folder) = (self.source.clone(), PathBuf::from(self.folder.trim()));
-        let (registry, all_assets) = (workspace.registry.clone(), self.all_assets);
+        let source = self.source.clone();
+        let folder = PathBuf::from(self.folder.trim());
+        let registry = workspace.registry.clone();
+        let all_assets = self.all_assets;
         let existing = Existing { may_replace, copies: workspace.environment.copies() };
         let export = move |_| {
             let contents = Contents::gather(&source, &registry, all_assets);

@@ -192,7 +192,8 @@ impl ChooseMapping {
     }
 
     fn solids(&mut self, ui: &mut Ui) {
-        let (choices, mapping) = (&self.import.choices, &mut self.mapping);
+        let choices = &self.import.choices;
+        let mapping = &mut self.mapping;
         ScrollArea::vertical().id_salt("solids").auto_shrink(false).show(ui, |ui| {
             checklist(ui, "IntGrid values", &choices.values, &mut mapping.solid_values);
             checklist(ui, "Whole layers", &choices.layers, &mut mapping.solid_layers);
@@ -226,8 +227,9 @@ impl ChooseMapping {
     }
 
     fn start_writing(&mut self, workspace: &Workspace) {
-        let (import, mapping, registry) =
-            (self.import.clone(), self.mapping.clone(), workspace.registry.clone());
+        let import = self.import.clone();
+        let mapping = self.mapping.clone();
+        let registry = workspace.registry.clone();
         let folder = self.target();
         let copies = self.copies.insert(workspace.environment.copies()).clone();
         let existing = Existing { may_replace: self.replaces, copies };

@@ -56,13 +56,14 @@ impl SetComparison {
                 self.games.iter().map(|game| game.world().metrics()).collect()
             });
         }
-        let (end, lag) =
-            (run.timeline().end(), if run.is_recording() { Self::LAG_TICKS } else { 0 });
+        let end = run.timeline().end();
+        let lag = if run.is_recording() { Self::LAG_TICKS } else { 0 };
         if self.task.is_some() || self.metrics.is_err() || self.tick + lag >= end {
             return;
         }
         self.tick = end;
-        let (mut games, sets) = (std::mem::take(&mut self.games), self.sets.clone());
+        let mut games = std::mem::take(&mut self.games);
+        let sets = self.sets.clone();
         let script = run.timeline().script().replayed_on(self.authored.clone());
         self.task = Some(Task::start(ctx, move |interest| {
             let unstarted = &sets[games.len()..];

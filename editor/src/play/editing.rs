@@ -147,7 +147,8 @@ impl Run {
     fn open_rewrite(&mut self, fork: &Level, first_tick: u64) {
         if !self.rewrite.as_ref().is_some_and(|it| it.is_open && it.first_tick == first_tick) {
             self.timeline.keep_ghost();
-            let (fork, script) = (fork.clone(), self.timeline.script().clone());
+            let fork = fork.clone();
+            let script = self.timeline.script().clone();
             self.rewrite =
                 Some(Rewrite { fork, script, first_tick, is_open: true, starts: HashMap::new() });
         }

@@ -30,7 +30,8 @@ impl Run {
 
     /// The recording that makes this run again from `authored`, without expectations.
     pub fn recording(&self, authored: &Level) -> Recording {
-        let (script, root) = (self.timeline.script(), authored.project.root());
+        let script = self.timeline.script();
+        let root = authored.project.root();
         let mut recording = self.inputs();
         recording.scene = root
             .and_then(|root| AssetKind::Scene.name_of(root, &authored.path))
@@ -59,7 +60,8 @@ impl Run {
 
     /// What a test of this run might well expect: all of it is true of the run.
     pub fn likely_expectations(&self) -> Vec<Expectation> {
-        let (trace, end) = (self.timeline.trace(), self.timeline.end().max(1));
+        let trace = self.timeline.trace();
+        let end = self.timeline.end().max(1);
         let world = self.game().world();
         let has_died = |id: EntityId| trace.marks(MarkKind::Death).iter().any(|it| it.entity == id);
         let survivor = world.controlled().filter(|entity| !has_died(world.id(*entity)));

@@ -57,7 +57,8 @@ pub struct Loop {
 impl Loop {
     /// From the earlier tick to the later; `None` if that is no range.
     pub fn between(a: u64, b: u64) -> Option<Self> {
-        let (first, last) = (a.min(b).max(1), a.max(b));
+        let first = a.min(b).max(1);
+        let last = a.max(b);
         (first < last).then_some(Self { first, last })
     }
 }

@@ -37,7 +37,9 @@ pub enum Home {
 
 impl Tweak {
     fn added(tweaked: &Level, entity: &EntityId, subject: impl ToString, edit: Edit) -> Self {
-        let (subject, entity, tweaked) = (subject.to_string(), entity.clone(), tweaked.clone());
+        let subject = subject.to_string();
+        let entity = entity.clone();
+        let tweaked = tweaked.clone();
         Self {
             subject,
             file: None,
@@ -147,7 +149,8 @@ fn tweaks_in_file(authored: &Level, tweaked: &Level) -> Vec<Tweak> {
 
 /// For each added entity the authored one that comes next, since scene order is part of the game.
 fn followers_of_additions(authored: &Level, tweaked: &Level) -> HashMap<EntityId, EntityId> {
-    let (mut followers, mut waiting) = (HashMap::new(), Vec::new());
+    let mut followers = HashMap::new();
+    let mut waiting = Vec::new();
     for id in tweaked.scene.ids() {
         match authored.scene.contains(id) {
             true => followers.extend(waiting.drain(..).map(|added| (added, id.clone()))),
@@ -200,7 +203,8 @@ fn field_tweaks(
     old: &Fields,
     new: &Fields,
 ) -> Vec<Tweak> {
-    let (old_values, new_values) = (info.complete(old), info.complete(new));
+    let old_values = info.complete(old);
+    let new_values = info.complete(new);
     let pairs = old_values.iter().zip(new_values.iter());
     let changed = pairs
         .filter(|((name, before), (_, after))| before != after && old.get(name) != new.get(name));

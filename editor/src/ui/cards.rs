@@ -45,7 +45,8 @@ impl Card<'_> {
             ui.interact(area, egui::Id::unique(("card", &label)), Sense::click_and_drag());
         response
             .widget_info(|| WidgetInfo::selected(egui::Role::Button, true, self.is_chosen, &label));
-        let (palette, painter) = (Palette::of(ui), ui.painter().with_clip_rect(area));
+        let palette = Palette::of(ui);
+        let painter = ui.painter().with_clip_rect(area);
         let resting = if response.hovered() { palette.hovered } else { palette.raised };
         painter.rect_filled(area, 4.0, if self.is_chosen { palette.selected } else { resting });
 

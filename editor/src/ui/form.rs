@@ -66,7 +66,8 @@ mod tests {
 
     #[test]
     fn a_tilde_alone_or_before_a_slash_is_the_home_folder() {
-        let (home, folder) = (std::env::home_dir().unwrap(), Path::new("here"));
+        let home = std::env::home_dir().unwrap();
+        let folder = Path::new("here");
         let paths = ["~", " ~/games ", "~games"].map(|text| typed_path(text, folder));
         assert_eq!(paths, [home.clone(), home.join("games"), folder.join("~games")]);
     }

@@ -114,7 +114,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn paint(&self, ui: &Ui, grid: &Grid, decorate: impl Fn(&Painter, Rect, u32)) {
-        let (painter, seen) = (ui.painter(), ui.clip_rect().intersect(grid.area));
+        let painter = ui.painter();
+        let seen = ui.clip_rect().intersect(grid.area);
         painter.rect_filled(seen, 0.0, Palette::DARK.sunken);
         let cells = Area::between(grid.cell(seen.min), grid.cell(seen.max)).cells();
         let tiles: Vec<_> =

@@ -44,7 +44,8 @@ fn message(ui: &Ui, workspace: &Workspace) -> RichText {
 
 fn figures(ui: &Ui, workspace: &Workspace) -> String {
     let tab = workspace.tab();
-    let (screen, world) = (tab.view.screen, tab.world());
+    let screen = tab.view.screen;
+    let world = tab.world();
     let mut figures = Vec::new();
     if tab.run().is_some() {
         figures.push(format!("tick {}", world.tick()));

@@ -21,7 +21,9 @@ pub fn tab_bar(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
 }
 
 fn show_tab(ui: &mut Ui, tab: &Tab, workspace: &Workspace, actions: &mut Actions) {
-    let (id, name, palette) = (tab.id(), tab.name(), Palette::of(ui));
+    let id = tab.id();
+    let name = tab.name();
+    let palette = Palette::of(ui);
     let (fill, color) = if id == workspace.tab().id() {
         (palette.selected, palette.strong)
     } else {

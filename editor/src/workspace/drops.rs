@@ -13,7 +13,8 @@ impl Workspace {
             return self.complain("Close the dialog before you drop a file");
         }
         // Not every desktop says where the cursor is during a drop.
-        let (screen, cell) = (self.tab().view.screen, self.settings.cell());
+        let screen = self.tab().view.screen;
+        let cell = self.settings.cell();
         let cursor = self.ctx.pointer_hover_pos().filter(|pos| screen.area().contains(*pos));
         let point =
             (cursor.map_or(screen.view.center, |pos| screen.world(pos)) / cell).round() * cell;

@@ -32,7 +32,8 @@ pub fn has_handle(info: &FieldInfo) -> bool {
 }
 
 pub fn fields(world: &World, entity: Entity) -> Vec<HandledField> {
-    let (id, mut found) = (world.id(entity), Vec::new());
+    let id = world.id(entity);
+    let mut found = Vec::new();
     for (info, fields) in world.components(entity).iter().filter(|(info, _)| !info.is_runtime()) {
         search_struct(&FieldPath::new(&id, info.name()), info.schema(), fields, &mut found);
     }

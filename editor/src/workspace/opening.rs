@@ -211,7 +211,9 @@ impl Opening {
         let is_sample = sample::contains(&environment.home, &path);
         let origin = if is_sample { Origin::Sample } else { Origin::File };
         let progress = Arc::new(Mutex::new(Progress::at(Step::Reading, workspace)));
-        let (file, registry, shared) = (path.clone(), registry.clone(), Arc::downgrade(&progress));
+        let file = path.clone();
+        let registry = registry.clone();
+        let shared = Arc::downgrade(&progress);
         let task = environment.work_on(ctx, &path, move || {
             load(&file, origin, registry, unsaved, &shared).transpose()
         });

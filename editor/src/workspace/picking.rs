@@ -129,7 +129,8 @@ pub(crate) fn sprites_near(tab: &Tab, area: Rect) -> impl Iterator<Item = Entity
 
 /// Draws round what `entity` shows.
 pub fn outline(painter: &Painter, tab: &Tab, entity: Entity, color: Color32) {
-    let (screen, stroke) = (&tab.view.screen, Stroke::new(1.5, color));
+    let screen = &tab.view.screen;
+    let stroke = Stroke::new(1.5, color);
     if let Some(corners) = shape(tab.world(), entity) {
         let corners = corners.map(|corner| screen.pos(corner)).to_vec();
         // For a bright level, such as a sky.
@@ -144,7 +145,8 @@ pub fn outline(painter: &Painter, tab: &Tab, entity: Entity, color: Color32) {
 pub fn paint_arrow(painter: &Painter, from: egui::Pos2, to: egui::Pos2) {
     let stroke = Stroke::new(1.0, REFERENCE);
     let way = (to - from).normalized();
-    let (tip, side) = (to - way * MARKER_RADIUS, way.rot90() * 4.0);
+    let tip = to - way * MARKER_RADIUS;
+    let side = way.rot90() * 4.0;
     painter.line_segment([from, tip], stroke);
     painter.add(Shape::convex_polygon(
         vec![tip, tip - way * 9.0 + side, tip - way * 9.0 - side],

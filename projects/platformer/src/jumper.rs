@@ -98,7 +98,8 @@ impl Default for Jump {
 impl Default for Jumper {
     fn default() -> Self {
         let (jump, air_jump, motion) = Default::default();
-        let (coyote_time, early_press) = (0.1, 0.1);
+        let coyote_time = 0.1;
+        let early_press = 0.1;
         Self {
             run_speed: 120.0,
             acceleration: 1200.0,
@@ -186,7 +187,8 @@ impl Jumper {
             true => 1.0,
             false => self.jump.fall_gravity,
         };
-        let (before, most) = (*velocity, self.acceleration * TICK_SECONDS);
+        let before = *velocity;
+        let most = self.acceleration * TICK_SECONDS;
         velocity.x += (steering * self.run_speed - velocity.x).min(most).max(-most);
         velocity.y = (velocity.y - self.jump.gravity() * weight * TICK_SECONDS).max(-FASTEST_FALL);
         (before + *velocity) / 2.0
@@ -237,7 +239,8 @@ fn explain(world: &World, entity: Entity) -> Vec<Remark> {
     if !world.has::<Input>(entity) || !world.has::<Velocity>(entity) {
         return vec![Remark::Obstacle("It needs an Input and a Velocity to move.".into())];
     }
-    let (jump, gravity) = (&jumper.jump, jumper.jump.gravity());
+    let jump = &jumper.jump;
+    let gravity = jumper.jump.gravity();
     let reach = jumper.run_speed * (jump.time_to_peak + jump.time_to_fall());
     vec![Remark::Fact(format!(
         "A running jump clears {reach:.0} px. Gravity is {gravity:.0} px/s²."

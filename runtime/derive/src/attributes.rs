@@ -68,8 +68,10 @@ pub fn refuse_component_options(attributes: &[Attribute]) -> syn::Result<()> {
 
 /// The options on a field, as statements that set them on a `FieldInfo` called `field`.
 pub fn field_options(field: &syn::Field) -> syn::Result<Vec<TokenStream>> {
-    let (mut statements, mut seen) = (Vec::new(), Vec::new());
-    let (mut min, mut max) = (f64::NEG_INFINITY, f64::INFINITY);
+    let mut statements = Vec::new();
+    let mut seen = Vec::new();
+    let mut min = f64::NEG_INFINITY;
+    let mut max = f64::INFINITY;
     each_option(&field.attrs, |meta| {
         let name = option_name(&meta);
         if seen.contains(&name) && name != "old_name" {

@@ -9,18 +9,24 @@ use crate::fields::FieldList;
 use crate::{attributes, runtime_path};
 
 pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStream> {
-    let (ident, schema) = (&input.ident, runtime_path::schema());
+    let ident = &input.ident;
+    let schema = runtime_path::schema();
     if data.variants.is_empty() {
         return Err(Error::new_spanned(ident, "an enum with a schema needs a variant"));
     }
-    let (mut infos, mut readers, mut starters, mut writers) = (vec![], vec![], vec![], vec![]);
+    let mut infos = vec![];
+    let mut readers = vec![];
+    let mut starters = vec![];
+    let mut writers = vec![];
     for variant in &data.variants {
         attributes::refuse_component_options(&variant.attrs)?;
         let variant_ident = &variant.ident;
         let name = variant_ident.unraw().to_string();
         let list = FieldList::new(&variant.fields);
-        let (pattern, defaults) = (list.pattern(), list.defaults());
-        let (to_fields, assign) = (list.to_fields(), list.assign());
+        let pattern = list.pattern();
+        let defaults = list.defaults();
+        let to_fields = list.to_fields();
+        let assign = list.assign();
         // The variant that `Default` gives starts from that value, so its fields can have defaults.
         let start = quote!(match <Self as Default>::default() {
             default @ Self::#variant_ident { .. } => default,

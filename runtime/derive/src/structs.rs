@@ -14,11 +14,14 @@ pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenSt
         let message = "name these fields: scenes and the inspector know a field by its name";
         return Err(Error::new_spanned(&data.fields, message));
     }
-    let (ident, schema) = (&input.ident, runtime_path::schema());
+    let ident = &input.ident;
+    let schema = runtime_path::schema();
     let name = ident.unraw().to_string();
     let list = FieldList::new(&data.fields);
     let info = list.info(ident, &input.attrs, &quote!(<Self as Default>::default()))?;
-    let (pattern, to_fields, assign) = (list.pattern(), list.to_fields(), list.assign());
+    let pattern = list.pattern();
+    let to_fields = list.to_fields();
+    let assign = list.assign();
     Ok(quote!(const _: () = {
         use #schema as __schema;
 
@@ -53,7 +56,8 @@ pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenSt
 }
 
 pub fn component_impl(input: &DeriveInput) -> syn::Result<TokenStream> {
-    let (ident, schema) = (&input.ident, runtime_path::schema());
+    let ident = &input.ident;
+    let schema = runtime_path::schema();
     let TypeOptions { defaults, runtime, .. } = TypeOptions::parse(&input.attrs)?;
     let defaults = defaults.map_or(quote!(None), |function| quote!(Some(#function)));
     Ok(quote! {

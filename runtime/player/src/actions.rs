@@ -70,7 +70,8 @@ mod tests {
     const JUMP: Action = Action::new("jump", &["Space", "Up"]);
 
     fn frame(ctx: &egui::Context, held: &mut HeldActions, presses: &[bool]) {
-        let (key, modifiers) = (Key::ArrowUp, egui::Modifiers::NONE);
+        let key = Key::ArrowUp;
+        let modifiers = egui::Modifiers::NONE;
         let event = |pressed: &bool| egui::Event::Key {
             key,
             physical_key: None,
@@ -89,7 +90,8 @@ mod tests {
 
     #[test]
     fn a_held_key_counts_on_every_tick_and_a_tap_on_one() {
-        let (ctx, mut held) = (egui::Context::default(), HeldActions::default());
+        let ctx = egui::Context::default();
+        let mut held = HeldActions::default();
         frame(&ctx, &mut held, &[true]);
         assert_eq!([held.take(), held.take()], [["jump"], ["jump"]]);
         frame(&ctx, &mut held, &[false]);

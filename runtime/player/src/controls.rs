@@ -45,8 +45,8 @@ impl Controls {
         if let Some(aim) = aim.filter(|_| !self.is_latched && !self.aims_by_stick) {
             self.held.aim_direction = aim;
         }
-        let (is_on_viewport, was_clicked) =
-            (viewport.is_pointer_button_down_on(), viewport.clicked());
+        let is_on_viewport = viewport.is_pointer_button_down_on();
+        let was_clicked = viewport.clicked();
         let keys = Keys::of(&viewport.ctx);
         self.buttons = world.registry().hooks().copied().collect();
         self.read_keys(&keys);
@@ -158,7 +158,8 @@ mod tests {
 
     #[test]
     fn a_gamepad_walks_aims_and_presses_but_does_not_drift() {
-        let (mut controls, mut pad) = (Controls::default(), Input::default());
+        let mut controls = Controls::default();
+        let mut pad = Input::default();
         controls.buttons = Registry::standard().hooks().copied().collect();
         (pad.move_direction, pad.aim_direction) = (Vec2::splat(0.1), Vec2::splat(-0.1));
         controls.add_gamepad(pad.clone());

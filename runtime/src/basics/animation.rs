@@ -62,7 +62,8 @@ impl AnimatedSprite {
         let strip = Region { x: 0, y: 0, width: (width / self.frame_count.max(1)).max(1), height };
         let first = first.unwrap_or(strip);
         let step = first.width.max(1);
-        let (margin, place) = (first.x % step, (first.x / step).saturating_add(self.current_frame));
+        let margin = first.x % step;
+        let place = (first.x / step).saturating_add(self.current_frame);
         let columns = (width.saturating_sub(margin) / step).max(1);
         let y = first.y.saturating_add((place / columns).saturating_mul(first.height));
         Region { x: margin + place % columns * step, y, ..first }

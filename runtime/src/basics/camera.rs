@@ -69,7 +69,8 @@ impl CameraView {
     pub fn center_for(&self, size: Vec2) -> Option<Vec2> {
         let center = self.center?;
         let [min, max] = self.limits[..] else { return Some(center + self.shake) };
-        let (middle, play) = ((min + max) / 2.0, ((max - min - size) / 2.0).max(Vec2::ZERO));
+        let middle = (min + max) / 2.0;
+        let play = ((max - min - size) / 2.0).max(Vec2::ZERO);
         Some(center.max(middle - play).min(middle + play) + self.shake)
     }
 }
@@ -96,7 +97,8 @@ fn limits(world: &World, target: Option<&(Vec2, Camera)>) -> Option<Vec<Vec2>> {
 }
 
 fn pose(world: &mut World, _: Among<'_>) {
-    let (target, is_running) = (target(world), world.tick() > 0);
+    let target = target(world);
+    let is_running = world.tick() > 0;
     world.change_resource(|view: &mut CameraView| {
         view.center = view.center.filter(|_| is_running).or(target.as_ref().map(|(at, _)| *at));
         view.height = target.map_or(view.height, |(_, camera)| camera.height);
@@ -105,7 +107,8 @@ fn pose(world: &mut World, _: Among<'_>) {
 
 fn follow(world: &mut World) {
     const FADE: f32 = 0.82;
-    let (target, tick) = (target(world), world.tick());
+    let target = target(world);
+    let tick = world.tick();
     let limits = limits(world, target.as_ref());
     world.change_resource(|view: &mut CameraView| {
         limits.into_iter().for_each(|limits| view.limits = limits);

@@ -158,7 +158,8 @@ fn hurt_on_touch(world: &mut World) {
     if world.query_mut::<&Hazard>().into_iter().len() == 0 {
         return;
     }
-    let (obstacles, mut approached) = (Obstacles::all(world), Vec::new());
+    let obstacles = Obstacles::all(world);
+    let mut approached = Vec::new();
     for (entity, who, hazard) in &mut world.query::<(Entity, &Identity, &Hazard)>() {
         let is_ready = hazard
             .last_hit_at
@@ -214,8 +215,10 @@ fn bury(world: &mut World) {
 }
 
 fn die(world: &mut World, family: &Family, entity: Entity) {
-    let (id, position) = (world.id(entity), world.placement(entity).unwrap_or_default().position);
-    let (was_player, layer) = (world.has::<Player>(entity), world.layer_entity(entity));
+    let id = world.id(entity);
+    let position = world.placement(entity).unwrap_or_default().position;
+    let was_player = world.has::<Player>(entity);
+    let layer = world.layer_entity(entity);
     let loot = world.get::<Drops>(entity).map(|drops| drops.items.clone()).unwrap_or_default();
     world.emit(Died { entity: id.clone(), position });
     bursts::burst(world, BurstKind::Death, position, Vec2::ZERO);

@@ -47,7 +47,8 @@ impl Family {
 
     /// `entity`, then all that hangs from it or is held by it, at any depth.
     pub fn tree(&self, world: &World, entity: Entity) -> Vec<Entity> {
-        let (mut tree, mut next) = (vec![entity], 0);
+        let mut tree = vec![entity];
+        let mut next = 0;
         let mut seen: foldhash::HashSet<_> = tree.iter().copied().collect();
         while let Some(id) = tree.get(next).map(|entity| world.id(*entity)) {
             let below = self.children(&id).iter().chain(self.held(&id));

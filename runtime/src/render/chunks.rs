@@ -52,7 +52,8 @@ impl Look {
         by_row: bool,
         tick: u64,
     ) -> Vec<(u64, Node)> {
-        let (reach, height) = (self.reach(chunk), if by_row { 1 } else { CHUNK_SIDE });
+        let reach = self.reach(chunk);
+        let height = if by_row { 1 } else { CHUNK_SIDE };
         let is_used =
             |raised: &bool| chunk.distinct().iter().any(|t| self.is_raised(*t) == *raised);
         let mut nodes = Vec::new();

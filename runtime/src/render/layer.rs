@@ -24,7 +24,8 @@ pub(super) fn register(registry: &mut Registry) {
 fn layers_take_effect(world: &World) -> Vec<Finding> {
     let mut findings = Vec::new();
     for (entity, who, link) in &mut world.query::<(Entity, &Identity, &OnLayer)>() {
-        let (id, name) = (&who.id, &link.layer);
+        let id = &who.id;
+        let name = &link.layer;
         let message = match world.entity(name) {
             Some(layer) if layer != entity && world.has::<Layer>(entity) => {
                 format!("layers do not nest: the layer `{id}` takes no setting from `{name}`")

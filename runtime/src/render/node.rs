@@ -47,7 +47,9 @@ impl Quad {
     /// Where `point` lies on it: from (0, 0) at the first corner to (1, 1) at the third.
     pub fn fraction_at(&self, point: Vec2) -> Vec2 {
         let [origin, right, _, below] = self.corners;
-        let (across, down, offset) = (right - origin, below - origin, point - origin);
+        let across = right - origin;
+        let down = below - origin;
+        let offset = point - origin;
         Vec2::new(offset.perp_dot(down), across.perp_dot(offset)) / across.perp_dot(down)
     }
 
@@ -72,7 +74,8 @@ impl Quad {
         let counts =
             ((end - first) / step).ceil().min(Vec2::splat(Self::MOST_PIECES_A_SIDE)).as_uvec2();
         let [origin, right, _, below] = self.corners;
-        let (across, down) = ((right - origin) / self.repeats.x, (below - origin) / self.repeats.y);
+        let across = (right - origin) / self.repeats.x;
+        let down = (below - origin) / self.repeats.y;
         for (column, row) in
             (0..counts.y).flat_map(|row| (0..counts.x).map(move |column| (column, row)))
         {

@@ -32,7 +32,8 @@ impl NodeSet {
     pub fn scrolled(&self, visible: Rect) -> impl Iterator<Item = (Vec2, &Node)> {
         let shift = move |node: &Node| node.shift(visible.center());
         let shows = |id: &NodeId| {
-            let (node, shift) = (&self.nodes[id], shift(&self.nodes[id]));
+            let node = &self.nodes[id];
+            let shift = shift(&self.nodes[id]);
             node.bounds.intersects(Rect { min: visible.min - shift, max: visible.max - shift })
         };
         let fixed = self.near(visible).filter(|id| !self.scrolling.contains(id));

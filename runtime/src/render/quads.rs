@@ -35,7 +35,8 @@ struct Lazy {
 
 impl Quads {
     pub(super) fn lazy(recipe: impl Recipe) -> Self {
-        let (quads, overview) = (OnceLock::new(), OnceLock::new());
+        let quads = OnceLock::new();
+        let overview = OnceLock::new();
         Self(Content::Lazy(Arc::new(Lazy { recipe: Box::new(recipe), quads, overview })))
     }
 

@@ -63,8 +63,8 @@ pub(super) fn fill(image: &mut RgbaImage, view: View, quad: Quad) {
     let quad = Quad { corners: quad.corners.map(|corner| view.to_screen(corner)), ..quad };
     let limit = UVec2::from(image.dimensions());
     let bounds = quad.bounds();
-    let (from, to) =
-        (bounds.min.floor().as_uvec2().min(limit), bounds.max.ceil().as_uvec2().min(limit));
+    let from = bounds.min.floor().as_uvec2().min(limit);
+    let to = bounds.max.ceil().as_uvec2().min(limit);
     for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
         let fraction = quad.fraction_at(UVec2::new(x, y).as_vec2() + SAMPLE);
         if fraction.cmpge(Vec2::ZERO).all() && fraction.cmplt(Vec2::ONE).all() {

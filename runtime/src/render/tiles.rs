@@ -124,7 +124,8 @@ impl Shown {
 
     /// Notes what the changed chunks hold, and gives those whose nodes are out of date.
     fn take_cells(&mut self, cells: &TileGrid) -> BTreeSet<Cell> {
-        let (changed, was_by_row) = (self.cells.changed_chunks(cells), self.is_by_row());
+        let changed = self.cells.changed_chunks(cells);
+        let was_by_row = self.is_by_row();
         self.cells = cells.clone();
         for first in &changed {
             self.overlapping.remove(first);

@@ -64,7 +64,8 @@ impl Snapshots {
 
     fn push(&mut self, game: &Game) {
         let game = Arc::new(game.clone());
-        let (tick, bytes) = (game.world().tick(), game.world().footprint());
+        let tick = game.world().tick();
+        let bytes = game.world().footprint();
         self.bytes += bytes;
         self.kept.push(Snapshot { tick, bytes, game });
     }

@@ -48,7 +48,9 @@ impl Timeline {
     /// A timeline with its cursor before the first tick.
     pub fn new(history: History) -> Self {
         let game = history.restore(0);
-        let (job, stand_in, ghost) = (None, None, None);
+        let job = None;
+        let stand_in = None;
+        let ghost = None;
         Self { history, cursor: 0, game, is_exact: true, version: 0, job, stand_in, ghost }
     }
 
@@ -139,10 +141,12 @@ impl Timeline {
 
     /// Changes the level from the tick after the cursor on.
     pub fn change_now(&mut self, change: impl Fn(&Level) -> Level) {
-        let (script, cursor) = (&mut self.history.script, self.cursor);
-        let (level, later) = (change(script.level_after(cursor)), script.count_through(cursor));
-        let (is_new, has_later) =
-            (!level.is_same(script.level_after(cursor)), later < script.journal().len());
+        let script = &mut self.history.script;
+        let cursor = self.cursor;
+        let level = change(script.level_after(cursor));
+        let later = script.count_through(cursor);
+        let is_new = !level.is_same(script.level_after(cursor));
+        let has_later = later < script.journal().len();
         if is_new {
             self.add(Effect::Level(level));
         }
@@ -231,7 +235,8 @@ impl Timeline {
 
     fn take_reports(&mut self) {
         let Some(job) = &mut self.job else { return };
-        let (is_finished, version) = (job.thread.is_finished(), job.version);
+        let is_finished = job.thread.is_finished();
+        let version = job.version;
         let latest = job.report.lock().ok().and_then(|mut report| report.take());
         job.has_reported |= latest.is_some();
         self.job.take_if(|_| is_finished);
@@ -278,7 +283,8 @@ impl Timeline {
 
     /// Brings the game towards the cursor, for a part of a frame.
     fn pursue_cursor(&mut self) {
-        let (tick, started) = (self.game.world().tick(), Instant::now());
+        let tick = self.game.world().tick();
+        let started = Instant::now();
         let is_on_the_way = self.is_exact
             && tick <= self.cursor
             && (self.cursor - tick <= 4 || tick >= self.history.snapshot_tick_before(self.cursor));

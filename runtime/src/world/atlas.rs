@@ -35,7 +35,8 @@ impl Atlas {
         let load = |name: &TextureName| Some((name.clone(), project.png(name).ok()?));
         let textures: HashMap<_, _> = tileset.textures().filter_map(load).collect();
         let sheet = textures.get(&tileset.texture).cloned();
-        let (margin, spacing) = (tileset.margin as f32, tileset.spacing as f32);
+        let margin = tileset.margin as f32;
+        let spacing = tileset.spacing as f32;
         let room = sheet.as_ref().map_or(Vec2::ZERO, |sheet| sheet.size() - margin + spacing);
         let fit = (room / (tileset.tile_size.max(Vec2::ONE) + spacing)).as_uvec2();
         let mut infos: HashMap<_, _> =

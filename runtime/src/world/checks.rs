@@ -29,7 +29,8 @@ fn names_lead_somewhere(world: &World) -> Vec<Finding> {
     let components: Vec<_> = world.project().registry().components().filter(has_names).collect();
     let mut check = NameCheck { world, assets: HashMap::default(), dangling: 0 };
     let mut findings = Vec::new();
-    let (mut types, mut present) = (Vec::new(), Vec::new());
+    let mut types = Vec::new();
+    let mut present = Vec::new();
     for view in world.ecs.iter() {
         // Entities of one archetype come together.
         if !view.component_types().eq(types.iter().copied()) {
@@ -177,7 +178,8 @@ impl NameCheck<'_> {
                 self.dangling += 1;
                 let ids = world.ecs.iter().map(|view| world.id(view.entity()).to_string());
                 let meant = (self.dangling <= MOST_SUGGESTIONS).then(|| nearest(id, ids)).flatten();
-                let (field, hint) = (trail.join("."), suggestion(meant.as_ref()));
+                let field = trail.join(".");
+                let hint = suggestion(meant.as_ref());
                 let message =
                     format!("`{field}` refers to `{id}`, but there is no such entity{hint}");
                 Some(Fault { meant, ..Fault::error(message) })

@@ -335,7 +335,8 @@ impl World {
 
 impl Clone for World {
     fn clone(&self) -> Self {
-        let (mut ecs, mut builder) = (hecs::World::new(), EntityBuilder::new());
+        let mut ecs = hecs::World::new();
+        let mut builder = EntityBuilder::new();
         // Handles stay the same, so that the derived caches, which hold them, can be shared.
         let mut views: Vec<_> = self.ecs.iter().collect();
         views.sort_unstable_by_key(|view| view.entity().id());

@@ -29,7 +29,8 @@ impl World {
             self.take_entities(old, new);
             return self.pose();
         }
-        let (log, caches) = (std::mem::take(&mut self.log), self.arrangement());
+        let log = std::mem::take(&mut self.log);
+        let caches = self.arrangement();
         let changes = self.take_entities(old, new);
         if !changes.is_rearranged {
             caches.into_iter().for_each(|(kind, cache)| self.derived.insert(kind, cache));
@@ -41,7 +42,8 @@ impl World {
     /// Before the first tick, it says what it has changed.
     fn take_entities(&mut self, old: &Level, new: &Level) -> Changes {
         // The ids whose followers may have to move or look different.
-        let (mut changes, mut leaders) = (Changes::default(), Vec::new());
+        let mut changes = Changes::default();
+        let mut leaders = Vec::new();
         let followers = self.derived::<Followers>();
         self.project = new.project.clone();
         let mut ids = old.scene.changed_ids(&new.scene);

@@ -46,7 +46,9 @@ struct Picture {
 
 impl Catalog {
     pub fn new(world: &World, folder: String) -> Self {
-        let (mut sheets, mut files, mut gid) = (IndexMap::new(), Unique::default(), 1);
+        let mut sheets = IndexMap::new();
+        let mut files = Unique::default();
+        let mut gid = 1;
         let layers = world.in_order::<&TileLayer>().into_iter();
         for name in layers
             .filter_map(|layer| Some(world.get::<TileLayer>(layer)?.tilesets.clone()))
@@ -148,7 +150,8 @@ impl Catalog {
 /// The columns and rows that Tiled cuts the sheet into, if it would number the tiles as we do.
 fn counts_in_tiled(atlas: &Atlas, texture: &Texture) -> Option<UVec2> {
     let tileset = atlas.tileset();
-    let (margin, spacing) = (tileset.margin as f32, tileset.spacing as f32);
+    let margin = tileset.margin as f32;
+    let spacing = tileset.spacing as f32;
     let counts = ((texture.size() - margin + spacing) / (tileset.tile_size + spacing)).as_uvec2();
     let is_plain = |info: &TileInfo| info.texture.is_empty() && info.region.is_none();
     let is_same = counts.to_array() == atlas.layout() && tileset.tile_size.fract() == Vec2::ZERO;

@@ -66,7 +66,8 @@ impl Exporter<'_> {
     }
 
     fn note_text(&mut self, entity: Entity) {
-        let (level, id) = (self.game.level(), self.world.id(entity));
+        let level = self.game.level();
+        let id = self.world.id(entity);
         for (name, _) in level.unknown_components(&id) {
             self.note(format!("the unknown component `{name}` is left out"));
         }
@@ -76,7 +77,8 @@ impl Exporter<'_> {
     }
 
     fn note_layer(&mut self, entity: Entity) {
-        let (world, id) = (self.world, self.world.id(entity));
+        let world = self.world;
+        let id = self.world.id(entity);
         if let Some(layer) = world.get::<Layer>(entity) {
             if layer.y_sort {
                 self.note(format!("`{id}` is sorted by y once, and not as its objects move"));

@@ -169,7 +169,8 @@ impl<'a> Exporter<'a> {
                 continue;
             }
             let Part::Tiles { raised } = part else {
-                let (object, on) = (self.object(entity), self.world.layer_entity(entity));
+                let object = self.object(entity);
+                let on = self.world.layer_entity(entity);
                 match layers.last_mut() {
                     Some(MapLayer::Objects(group, layer)) if *layer == on => group.push(object),
                     _ => layers.push(MapLayer::Objects(self.object_group(on).child(object), on)),
@@ -221,8 +222,8 @@ impl<'a> Exporter<'a> {
         let size = info
             .and_then(|info| self.world.get::<MapInfo>(info))
             .map_or(Vec2::ZERO, |info| info.size);
-        let (mut first, mut end) =
-            (IVec2::ZERO, (size / self.grid.as_vec2()).ceil().as_ivec2().max(IVec2::ONE));
+        let mut first = IVec2::ZERO;
+        let mut end = (size / self.grid.as_vec2()).ceil().as_ivec2().max(IVec2::ONE);
         for layer in &layers {
             if let MapLayer::Tiles(_, cells) = layer {
                 cells

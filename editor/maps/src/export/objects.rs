@@ -14,7 +14,8 @@ use crate::tiled::{FLIPPED_X, FLIPPED_Y};
 
 impl Exporter<'_> {
     pub fn object(&mut self, entity: Entity) -> Tag {
-        let (world, id) = (self.world, self.world.id(entity));
+        let world = self.world;
+        let id = self.world.id(entity);
         let marker = world.get::<MapObject>(entity).map(|marker| MapObject::clone(&marker));
         let prefab = self.game.level().blueprint(&id).and_then(|blueprint| blueprint.prefab);
         let (name, class) = match &marker {
@@ -40,8 +41,8 @@ impl Exporter<'_> {
             return self.pictured(tag, &quad, tile);
         }
         let marker = marker.unwrap_or_else(|| {
-            let (mut marker, size) =
-                (MapObject::default(), world.get::<Collider>(entity).map(|collider| collider.size));
+            let mut marker = MapObject::default();
+            let size = world.get::<Collider>(entity).map(|collider| collider.size);
             (marker.shape, marker.size) =
                 size.map_or((MapShape::Point, Vec2::ZERO), |size| (MapShape::Rectangle, size));
             marker
@@ -63,7 +64,8 @@ impl Exporter<'_> {
     /// `tag` as a tile object that looks like `quad`. With no `gid`, it gets a picture of its own.
     pub fn pictured(&mut self, tag: Tag, quad: &Quad, gid: Option<u32>) -> Tag {
         let [top_left, top_right, bottom_right, bottom_left] = quad.corners;
-        let (across, up) = (top_right - top_left, top_left - bottom_left);
+        let across = top_right - top_left;
+        let up = top_left - bottom_left;
         let (flag, corner, across) = match across.perp_dot(up) < 0.0 {
             false => (0, bottom_left, across),
             true if across.x < 0.0 => (FLIPPED_X, bottom_right, -across),
@@ -100,7 +102,8 @@ fn outlined(tag: Tag, marker: &MapObject, placement: Transform) -> Tag {
 
 /// `corner` is in the world, and `angle` is counter-clockwise.
 fn placed(tag: Tag, corner: Vec2, size: Vec2, angle: f32) -> Tag {
-    let (corner, size) = (tidy(to_world(corner)) + 0.0, tidy(size));
+    let corner = tidy(to_world(corner)) + 0.0;
+    let size = tidy(size);
     let degrees = (-angle.to_degrees() * 1e3).round() / 1e3;
     tag.with("x", corner.x)
         .with("y", corner.y)

@@ -72,8 +72,9 @@ impl Exporter<'_> {
         let grid = self.grid.as_vec2();
         // Counting from the layer's own corner keeps its cells' numbers, and its offset one offset.
         let origin = to_world(origin);
-        let (mut passes, mut cells, mut gids) =
-            (Passes::new(false), Vec::<Cells>::new(), HashMap::new());
+        let mut passes = Passes::new(false);
+        let mut cells = Vec::<Cells>::new();
+        let mut gids = HashMap::new();
         for (cell, tile) in tiles {
             let (gid, own_offset) = *gids
                 .entry((tile.tileset, tile.id))
@@ -109,7 +110,8 @@ impl Exporter<'_> {
                 quad.color = Color::WHITE;
                 self.catalog.picture(&quad, quad.bounds().size())
             };
-            let (gid, mut info) = (picture(tile.id), palette.info(tile).cloned());
+            let gid = picture(tile.id);
+            let mut info = palette.info(tile).cloned();
             info.iter_mut()
                 .flat_map(|info| &mut info.frames)
                 .for_each(|frame| frame.tile = picture(frame.tile));
@@ -153,7 +155,8 @@ impl Exporter<'_> {
             "the layer `{}` is turned or scaled, so its tiles become objects",
             self.world.id(entity)
         ));
-        let (placement, on) = (self.placement(entity), self.world.layer_entity(entity));
+        let placement = self.placement(entity);
+        let on = self.world.layer_entity(entity);
         let mut group = self.object_group(on);
         for (cell, tile) in tiles {
             let mut quad: Quad = palette.quad(layer, cell, tile, 0);

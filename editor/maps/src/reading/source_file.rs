@@ -118,7 +118,8 @@ fn declared_encoding(bytes: &[u8]) -> Option<&'static Encoding> {
 
 /// The first tag that nests too deep. The XML parser recurses, so it must not meet one.
 fn too_deep(text: &str) -> Option<&str> {
-    let (mut depth, mut rest) = (0_usize, text);
+    let mut depth = 0_usize;
+    let mut rest = text;
     loop {
         let tag = &rest[rest.find('<')?..];
         let skipped = [("<!--", "-->"), ("<![CDATA[", "]]>"), ("<?", "?>"), ("<!", ">")];

@@ -139,7 +139,8 @@ impl Reader<'_> {
             let scale =
                 if tileset.keeps_aspect { Vec2::splat(stretch.min_element()) } else { stretch };
             to_centre = object.size * (0.5 - tileset.pivot) + tileset.offset * scale;
-            let (size, offset) = (own_size * scale, Vec2::ZERO);
+            let size = own_size * scale;
+            let offset = Vec2::ZERO;
             object.look = picture.map(|picture| Look {
                 picture,
                 tile: Some(id),

@@ -295,7 +295,8 @@ impl Reader<'_> {
     fn tile_info(&mut self, tile: &Element<'_>, tile_size: UVec2) -> Read<TileInfo> {
         let animation = tile.elements().find(|child| child.tag() == Some("animation"));
         let frame = |frame: &Element<'_>| {
-            let (index, milliseconds) = (frame.whole("tileid")?, frame.whole("duration")?);
+            let index = frame.whole("tileid")?;
+            let milliseconds = frame.whole("duration")?;
             Ok(Frame { index: index.unwrap_or(0), milliseconds: milliseconds.unwrap_or(0) })
         };
         let frames = animation.as_ref().unwrap_or(tile).children("frame", "animation")?;

@@ -79,7 +79,8 @@ pub fn player(position: Vec2, scale: f32) -> Entity {
 
 pub fn gun(owner: &EntityId, scale: f32) -> Entity {
     const HAND: Vec2 = Vec2::new(12.0, -4.0);
-    let (mut gun, weapon) = (Entity::of("handgun"), Weapon::default());
+    let mut gun = Entity::of("handgun");
+    let weapon = Weapon::default();
     gun.add(&Owner { owner: owner.clone(), offset: HAND * scale });
     if scale != 1.0 {
         gun.set::<Transform>("scale", Value::Float(scale));

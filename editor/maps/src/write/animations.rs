@@ -33,7 +33,8 @@ impl ProjectWriter<'_> {
             let repeats = (frame.milliseconds.saturating_add(step / 2) / step).clamp(1, MOST_STEPS);
             pictures.extend(std::iter::repeat_n(tileset.picture(frame.index)?, repeats as usize));
         }
-        let (size, count) = (pictures[0].size().as_uvec2(), pictures.len() as u32);
+        let size = pictures[0].size().as_uvec2();
+        let count = pictures.len() as u32;
         let columns = count.min(MAX_TEXTURE_SIDE / size.x).max(1);
         let whole = size.saturating_mul(UVec2::new(columns, count.div_ceil(columns)));
         if whole.max_element() > MAX_TEXTURE_SIDE || whole.element_product() > MOST_PIXELS {
@@ -43,10 +44,8 @@ impl ProjectWriter<'_> {
         for (picture, index) in pictures.iter().zip(0..) {
             // With no strip, the report says that only the first frame shows.
             let texture = self.project.texture(&self.source.images[picture.image].name).ok()?;
-            let (from, scale) = (
-                UVec2::new(picture.region.x, picture.region.y).as_vec2(),
-                picture.size() / size.as_vec2(),
-            );
+            let from = UVec2::new(picture.region.x, picture.region.y).as_vec2();
+            let scale = picture.size() / size.as_vec2();
             let frame = RgbaImage::from_fn(size.x, size.y, |x, y| {
                 Rgba(texture.pixel(from + (UVec2::new(x, y).as_vec2() + 0.5) * scale))
             });

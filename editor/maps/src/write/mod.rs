@@ -179,7 +179,8 @@ impl ProjectWriter<'_> {
             staging.add(path_of(AssetKind::Texture, name), png)
         };
         source.images.iter().try_for_each(|image| add_texture(&image.name, image.to_png()))?;
-        let (mut textures, mut names) = (source.images.names(), Unique::beside(AssetKind::Tileset));
+        let mut textures = source.images.names();
+        let mut names = Unique::beside(AssetKind::Tileset);
         let mut tilesets = Vec::new();
         for tileset in &source.tilesets {
             self.tilesets.push(names.claim(&slug(&tileset.name, "tiles")));
@@ -244,10 +245,8 @@ impl ProjectWriter<'_> {
             }
             let name = names.claim(&slug(&template.name, "template"));
             let id = EntityId::new(&name);
-            let (mut edits, scale) = (
-                Vec::from_iter(root.clone().edits(&id)),
-                actors::scale(&template.object, cell_size),
-            );
+            let mut edits = Vec::from_iter(root.clone().edits(&id));
+            let scale = actors::scale(&template.object, cell_size);
             if role == Role::Player {
                 let gun = EntityId::new(if name == "gun" { "handgun" } else { "gun" });
                 edits.extend(actors::gun(&id, scale).edits(&gun));

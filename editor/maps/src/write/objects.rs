@@ -64,8 +64,8 @@ impl ProjectWriter<'_> {
 
     /// The prefab of the object's template, unless the mapping makes the two different things.
     fn prefab_for(&self, object: &Object, role: Role, cell_size: Vec2) -> Option<&Prefab> {
-        let (template, prefab) =
-            (&self.source.templates[object.template?], &self.prefabs[object.template?]);
+        let template = &self.source.templates[object.template?];
+        let prefab = &self.prefabs[object.template?];
         let has_same_look = template.object.look.is_some() == object.look.is_some();
         let fits = match role {
             Role::Player => {
@@ -147,7 +147,8 @@ impl ProjectWriter<'_> {
 
 impl SceneWriter<'_> {
     pub fn add_object(&mut self, object: &Object, layer: &Layer, layer_id: &EntityId) {
-        let (project, id) = (self.project, &object.key);
+        let project = self.project;
+        let id = &object.key;
         let role = match project.role(object) {
             Role::Player if self.player.is_some() => Role::Plain,
             Role::Plain if project.mapping.solid_layers.contains(&layer.name) => Role::Solid,

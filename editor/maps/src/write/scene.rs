@@ -110,7 +110,8 @@ impl SceneWriter<'_> {
     fn add_level(&mut self, lowest_order: i32) {
         let map = self.map;
         let place = map.place.clone().unwrap_or_default();
-        let (mut level, mut info) = (Entity::default(), MapInfo::default());
+        let mut level = Entity::default();
+        let mut info = MapInfo::default();
         (info.size, info.world, info.position, info.depth) =
             (map.size, place.world, to_world(place.top_left), place.depth);
         info.class.clone_from(&map.class);
@@ -126,8 +127,9 @@ impl SceneWriter<'_> {
         let id = self.claim("level");
         self.add(&id, level);
         let Some(color) = map.background else { return };
-        let (mut background, mut layer, mut sprite) =
-            (Entity::default(), render::Layer::default(), Sprite::default());
+        let mut background = Entity::default();
+        let mut layer = render::Layer::default();
+        let mut sprite = Sprite::default();
         (layer.order, layer.locked) = (lowest_order, true);
         let bounds = map.bounds();
         (sprite.render_size, sprite.tint) = (Some(bounds.size()), color);
@@ -160,8 +162,8 @@ impl SceneWriter<'_> {
                 (id, scale)
             }
             None => {
-                let (id, scale) =
-                    (self.claim("player"), actors::scale_for(self.map.cell_size.as_vec2()));
+                let id = self.claim("player");
+                let scale = actors::scale_for(self.map.cell_size.as_vec2());
                 let position: Vec2 = spot::anywhere(world, self.map, actors::BODY * scale);
                 self.add(&id, actors::player(position, scale));
                 (id, scale)

@@ -25,8 +25,8 @@ pub fn anywhere(world: &World, map: &Map, body: Vec2) -> Vec2 {
     let cell_size = map.cell_size.as_vec2();
     let centre_of = |cell: IVec2| to_world((cell.as_vec2() + 0.5) * cell_size);
     let bounds = map.bounds();
-    let (first, end) =
-        ((bounds.min / cell_size).floor().as_ivec2(), (bounds.max / cell_size).ceil().as_ivec2());
+    let first = (bounds.min / cell_size).floor().as_ivec2();
+    let end = (bounds.max / cell_size).ceil().as_ivec2();
     let middle = (bounds.center() / cell_size).as_ivec2();
     let distance = |a: IVec2, b: IVec2| a.as_vec2().distance_squared(b.as_vec2()) as i64;
     let middle = floor_cells(map).min_by_key(|cell| distance(*cell, middle)).unwrap_or(middle);
@@ -65,7 +65,8 @@ fn floor_cells(map: &Map) -> impl Iterator<Item = IVec2> {
         map.layers.iter().filter(|layer| layer.style.visible && layer.style.parallax == Vec2::ONE);
     layers.filter_map(|layer| Some((layer.grid()?, layer.style.offset))).flat_map(
         |(grid, offset)| {
-            let (own, cell_size) = (grid.cell_size.as_vec2(), map.cell_size.as_vec2());
+            let own = grid.cell_size.as_vec2();
+            let cell_size = map.cell_size.as_vec2();
             grid.tiles.iter().map(move |tile| {
                 (((tile.cell.as_vec2() + 0.5) * own + offset) / cell_size).floor().as_ivec2()
             })
@@ -78,7 +79,8 @@ fn rooms(free: impl Iterator<Item = IVec2>) -> Vec<Vec<IVec2>> {
     let mut left: BTreeSet<_> = free.map(|cell| cell.to_array()).collect();
     let mut rooms = Vec::new();
     while let Some(start) = left.pop_first() {
-        let (mut room, mut visited) = (vec![IVec2::from(start)], 0);
+        let mut room = vec![IVec2::from(start)];
+        let mut visited = 0;
         while let Some(cell) = room.get(visited).copied() {
             let around = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y].map(|way| cell + way);
             room.extend(around.into_iter().filter(|next| left.remove(&next.to_array())));

@@ -43,7 +43,8 @@ pub struct Mover {
 impl Mover {
     /// `None` if `entity` has no place.
     pub fn of(world: &World, entity: Entity) -> Option<Self> {
-        let (start, own) = (world.placement(entity)?.position, *world.get::<Transform>(entity)?);
+        let start = world.placement(entity)?.position;
+        let own = *world.get::<Transform>(entity)?;
         Some(Self { id: world.id(entity), start, own, parent: world.parent_placement(entity) })
     }
 

@@ -66,7 +66,8 @@ pub fn paste(
     landing: Landing,
 ) -> Transaction {
     let source = Game::new(level.with_scene(copy));
-    let (copy, copy_world) = (source.level(), source.world());
+    let copy = source.level();
+    let copy_world = source.world();
     let new_ids: HashMap<_, _> =
         copy.scene.ids().map(|id| (id.clone(), fresh_id(level, id))).collect();
     let remap = |id: &str| renamed(copy, &new_ids, id).filter(|_| copy_world.entity(id).is_some());

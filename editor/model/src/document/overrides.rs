@@ -169,7 +169,8 @@ impl Instance {
     }
 
     pub fn revert_all(&self, level: &Level) -> Result<Transaction, EditError> {
-        let (mut level, mut all) = (level.clone(), Vec::new());
+        let mut level = level.clone();
+        let mut all = Vec::new();
         for found in self.own_overrides(&level) {
             let edits = found.revert(&level);
             level = level.edited(&edits)?;

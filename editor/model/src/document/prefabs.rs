@@ -48,7 +48,8 @@ pub fn make<'a>(
     let listed: IndexSet<_> =
         level.scene.ids().filter(|id| chosen.contains(*id)).cloned().collect();
     let (rooted, members) = with_root(level, world, &listed, name, step)?;
-    let (root, locals) = (&members[0], local_names(&rooted, &members, name));
+    let root = &members[0];
+    let locals = local_names(&rooted, &members, name);
     let local = |id: &str| renamed(&rooted, &locals, id);
     let global = |id: &str| {
         let is_root = rooted.scene.listed_for(id) == Some(root);
@@ -110,8 +111,8 @@ fn with_root(
     }
     let places = tops.iter().filter_map(|top| Some(world.placement(*top)?.position));
     let middle = Rect::around(places).unwrap_or_default().center();
-    let (root, frame) =
-        (fresh_id(level, name), Transform::at((middle / step).round() * step + 0.0));
+    let root = fresh_id(level, name);
+    let frame = Transform::at((middle / step).round() * step + 0.0);
     let body = EntityText::new(None, [written(&frame)]);
     let mut edits = vec![Edit::Add { id: root.clone(), body, before: None }];
     for top in tops.into_iter().filter(|top| world.holder_id(*top).is_none()) {

@@ -21,7 +21,8 @@ pub struct Terrains {
 
 impl Terrains {
     pub fn new(palette: Palette, tileset_count: usize) -> Self {
-        let (mut all, mut by_tile) = (Vec::new(), HashMap::new());
+        let mut all = Vec::new();
+        let mut by_tile = HashMap::new();
         for tileset in (0..=u16::MAX).take(tileset_count) {
             let terrains = palette.atlas(tileset).into_iter().flat_map(|a| &a.tileset().terrains);
             for (index, terrain) in terrains.enumerate() {

@@ -179,11 +179,14 @@ impl Canvas {
 
     /// `None` if it grows too large, or leaves `bounds` and is not `clipped` to them.
     pub fn flood(&self, start: Cell, bounds: Area, clipped: bool) -> Option<Vec<Cell>> {
-        let (stack, terrain) = (self.get(start), self.terrains.of(self.get(start)));
+        let stack = self.get(start);
+        let terrain = self.terrains.of(self.get(start));
         let is_alike = |other: &[Tile]| {
             other == stack || terrain.is_some() && self.terrains.of(other) == terrain
         };
-        let (mut found, mut seen, mut next) = (vec![start], HashSet::from([start]), 0);
+        let mut found = vec![start];
+        let mut seen = HashSet::from([start]);
+        let mut next = 0;
         while let Some(cell) = found.get(next).copied() {
             next += 1;
             for cell in [Neighbor::N, Neighbor::E, Neighbor::S, Neighbor::W].map(|n| n.of(cell)) {

@@ -42,7 +42,8 @@ impl Stamp {
         columns: i32,
         ids: impl IntoIterator<Item = Option<u32>>,
     ) -> Self {
-        let (mut cells, mut size) = (TileGrid::default(), Cell::new(columns, 1));
+        let mut cells = TileGrid::default();
+        let mut size = Cell::new(columns, 1);
         for (index, id) in (0..).zip(ids) {
             let cell = Cell::new(index % columns, index / columns);
             cells.set(cell, id.map(|id| Tile::new(0, id)).as_slice());
@@ -61,7 +62,8 @@ impl Stamp {
 
     /// The whole stamp mirrored or turned, and each tile with it.
     pub fn turned(&self, turn: Turn) -> Self {
-        let (last, mut cells) = (self.size - Cell::new(1, 1), TileGrid::default());
+        let last = self.size - Cell::new(1, 1);
+        let mut cells = TileGrid::default();
         for (cell, mut tile) in self.cells.iter() {
             let [right, up] = tile.offset;
             let place = match turn {

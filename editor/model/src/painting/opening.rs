@@ -76,7 +76,8 @@ impl Canvas {
             return None;
         }
         let [before, after] = [-1, 1].map(|sign| self.way_out(mouth, times(across, sign)));
-        let (before, after) = (before?, after?);
+        let before = before?;
+        let after = after?;
         let cut = before.union(after);
         let leads_somewhere = |sign: i32, end: Area| self.is_ground(end.min + times(across, sign));
         let is_used = leads_somewhere(-1, before) || leads_somewhere(1, after);

@@ -57,8 +57,8 @@ impl Canvas {
                 side.clone().all(|cell| self.get(cell).is_empty()) && side.clone().any(doubles),
             )
         };
-        let (top_right, bottom_left) =
-            (Cell::new(max.column, min.row), Cell::new(min.column, max.row));
+        let top_right = Cell::new(max.column, min.row);
+        let bottom_left = Cell::new(min.column, max.row);
         Area {
             min: min
                 - Cell::new(

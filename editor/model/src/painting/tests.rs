@@ -96,7 +96,8 @@ fn a_door_builds_a_passage_to_a_room_nearby() {
 
 #[test]
 fn a_fill_stays_in_its_terrain_or_enclosure_or_else_the_view() {
-    let (mut canvas, view) = (rooms(&[area(0, 0, 9, 9)]), area(-2, 0, 3, 3));
+    let mut canvas = rooms(&[area(0, 0, 9, 9)]);
+    let view = area(-2, 0, 3, 3);
     assert_eq!(canvas.region(Cell::new(5, 5), view).unwrap().len(), 64);
     canvas.clear(area(1, 1, 8, 8));
     assert_eq!(canvas.region(Cell::new(2, 2), view).unwrap().len(), 64);
@@ -125,7 +126,8 @@ fn a_stamp_repeats_turns_and_stacks() {
 #[test]
 fn random_tiles_come_by_weight() {
     // Their weights are 24 and 6.
-    let (mut canvas, cells) = (rooms(&[]), area(0, 0, 49, 49).cells().collect::<Vec<_>>());
+    let mut canvas = rooms(&[]);
+    let cells = area(0, 0, 49, 49).cells().collect::<Vec<_>>();
     canvas.paint(&cells, &Ink::Random(stamp(2, &[16, 17])), Cell::default());
     let rare = canvas.layer.cells.iter().filter(|(_, tile)| tile.id == 17).count();
     assert!((430..570).contains(&rare), "{rare} of 2500");

@@ -87,7 +87,8 @@ impl Drop for Journal {
 }
 
 fn work(mut folder: Folder, jobs: &Receiver<Job>, report: &Sender<std::io::Error>) {
-    let (mut superseded, mut is_failing) = (Vec::new(), false);
+    let mut superseded = Vec::new();
+    let mut is_failing = false;
     while let Ok(first) = jobs.recv() {
         let mut newest = Drafts::new();
         for job in std::iter::once(first).chain(jobs.try_iter()) {

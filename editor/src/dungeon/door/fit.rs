@@ -34,7 +34,8 @@ impl Fit {
     pub fn of_new(context: &ToolContext<'_>, look: &PrefabLook) -> Option<Self> {
         let bounds = look.quads.iter().map(Quad::bounds).reduce(Rect::union);
         let width = bounds?.size().x;
-        let (tab, point) = (context.tab, context.pointer.world);
+        let tab = context.tab;
+        let point = context.pointer.world;
         SlabWall::at(tab, point)
             .and_then(|wall| Self::in_slab(wall, context.snap(point), width))
             .or_else(|| tile_layers(tab).find_map(|target| Self::in_tiles(target, point, width)))
@@ -116,11 +117,13 @@ impl<'a> Refit<'a> {
     pub fn find(context: &ToolContext<'_>, movers: &'a [Mover], offset: Vec2) -> Option<Self> {
         let ([door], tab, world) = (movers, context.tab, context.tab.world()) else { return None };
         let entity = world.entity(&door.id).filter(|it| world.has::<Door>(*it))?;
-        let (size, placement) = (world.get::<Collider>(entity)?.size, world.placement(entity)?);
+        let size = world.get::<Collider>(entity)?.size;
+        let placement = world.placement(entity)?;
         if context.pointer.modifiers.command || size.x < size.y {
             return None;
         }
-        let (point, width) = (door.start + offset, size.x * placement.scale);
+        let point = door.start + offset;
+        let width = size.x * placement.scale;
         let vacated = Vacated::at(tab, Transform { position: door.start, ..placement }, width);
         let slab = match &vacated {
             Some(Vacated::Slab(wall)) if wall.rect.contains(point) => Some(wall.clone()),

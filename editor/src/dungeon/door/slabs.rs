@@ -31,7 +31,8 @@ impl SlabWall {
     pub fn around(tab: &Tab, center: Vec2, width: f32, is_upright: bool) -> Option<Self> {
         let way = if is_upright { Vec2::Y } else { Vec2::X };
         let [low, high] = [-way, way].map(|way| Self::at(tab, center + way * (width / 2.0 + 0.5)));
-        let (low, high) = (low?, high?);
+        let low = low?;
+        let high = high?;
         let span = high.rect.min - low.rect.max;
         let thickness = low.rect.size() * (Vec2::ONE - way);
         let is_in_line = span.abs_diff_eq(way * width - thickness, 0.01)
@@ -46,19 +47,22 @@ impl SlabWall {
 
     /// The place in it nearest to `point` for a door `width` wide, if it is long enough.
     pub fn place_near(&self, point: Vec2, width: f32) -> Option<Vec2> {
-        let (along, mut place) = (usize::from(self.is_upright()), self.rect.center());
-        let (first, last) =
-            (self.rect.min[along] + width / 2.0, self.rect.max[along] - width / 2.0);
+        let along = usize::from(self.is_upright());
+        let mut place = self.rect.center();
+        let first = self.rect.min[along] + width / 2.0;
+        let last = self.rect.max[along] - width / 2.0;
         place[along] = (first < last).then(|| point[along].clamp(first, last))?;
         Some(place)
     }
 
     /// Leaves its only gap at `center`.
     pub fn cut(&self, tab: &Tab, center: Vec2, width: f32) -> Vec<Edit> {
-        let (along, mut rest) = (usize::from(self.is_upright()), [self.rect; 2]);
+        let along = usize::from(self.is_upright());
+        let mut rest = [self.rect; 2];
         rest[0].max[along] = center[along] - width / 2.0;
         rest[1].min[along] = center[along] + width / 2.0;
-        let (mut pieces, mut edits) = (self.pieces.iter().map(|piece| &piece.id), Vec::new());
+        let mut pieces = self.pieces.iter().map(|piece| &piece.id);
+        let mut edits = Vec::new();
         for rect in rest.into_iter().filter(|rect| rect.size().min_element() > 0.0) {
             let model = &self.pieces[0].id;
             if let Some(id) = pieces.next() {
@@ -86,8 +90,9 @@ impl SlabWall {
 fn piece(tab: &Tab, id: EntityId) -> Option<Piece> {
     let view =
         tab.world().view(tab.world().entity(&id).filter(|_| tab.level().scene.contains(&id))?)?;
-    let (transform, collider, sprite) =
-        (view.get::<&Transform>()?, view.get::<&Collider>()?, view.get::<&Sprite>()?);
+    let transform = view.get::<&Transform>()?;
+    let collider = view.get::<&Collider>()?;
+    let sprite = view.get::<&Sprite>()?;
     let is_plain = *transform == Transform::at(transform.position) && !view.has::<Parent>();
     let is_wall = sprite.fill == Fill::Repeat && sprite.render_size == Some(collider.size);
     let rect = Rect::centered(transform.position, collider.size);

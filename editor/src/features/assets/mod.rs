@@ -109,8 +109,8 @@ impl Assets {
         ui.spacing_mut().item_spacing.x = 1.0;
         ui.spacing_mut().button_padding.x = 5.0;
         for shelf in &SHELVES {
-            let (name, is_on) =
-                (format!("Only {}", shelf.kind.folder()), self.only == Some(shelf.kind));
+            let name = format!("Only {}", shelf.kind.folder());
+            let is_on = self.only == Some(shelf.kind);
             if ui
                 .add(Button::selectable(is_on, ui::icon(shelf.icon)))
                 .accessible_name(&name)
@@ -192,7 +192,8 @@ fn card(
             response
         }
         AssetKind::Tileset => {
-            let (response, name) = (plain.show(ui, size), TilesetName::new(name));
+            let response = plain.show(ui, size);
+            let name = TilesetName::new(name);
             if response.clicked() {
                 actions.push(TileAction::ShowTileset(name));
                 actions.run(ids::BRUSH_TOOL);
@@ -210,7 +211,8 @@ fn card(
 }
 
 fn menu(ui: &mut Ui, asset: &Asset, actions: &mut Actions) {
-    let (kind, name) = (asset.shelf.kind, asset.name.clone());
+    let kind = asset.shelf.kind;
+    let name = asset.name.clone();
     let rename = ui
         .add_enabled(asset.file.is_some(), Button::new("Rename or move…"))
         .on_disabled_hover_text("It is built in");

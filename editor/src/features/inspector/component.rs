@@ -20,7 +20,8 @@ pub fn show(
     component: &SharedComponent<'_>,
     actions: &mut Actions,
 ) {
-    let (info, schema) = (component.info, component.info.schema());
+    let info = component.info;
+    let schema = component.info.schema();
     let can_remove = subject.is_authored() && !info.is_runtime();
     let heading = Heading { name: &schema.name, help: &schema.help, can_remove };
     heading.show(ui, subject, actions, |ui, actions| {

@@ -314,7 +314,8 @@ fn help(ui: &mut Ui, info: &FieldInfo) {
     ui.label(crate::ui::semibold(info.name.as_str()));
     ui.label(info.help.as_str());
     let shown = ShownUnit::of(info);
-    let (unit, limit) = (shown.symbol, |limit: f32| shown.shown(limit.into()) as f32);
+    let unit = shown.symbol;
+    let limit = |limit: f32| shown.shown(limit.into()) as f32;
     match (info.min.map(limit), info.max.map(limit)) {
         (Some(min), Some(max)) => _ = ui.weak(format!("From {min} to {max} {unit}")),
         (Some(min), None) => _ = ui.weak(format!("At least {min} {unit}")),

@@ -23,7 +23,8 @@ pub fn start_renaming(workspace: &Workspace, actions: &mut Actions) {
 }
 
 pub fn entity(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions) {
-    let (id, scene) = (subject.first_id(), &subject.tab.level().scene);
+    let id = subject.first_id();
+    let scene = &subject.tab.level().scene;
     if subject.only().is_none() {
         let count = count(ui, subject);
         ui.label(semibold(counted(count, "entity", "entities")));

@@ -18,7 +18,8 @@ pub fn show(
     actions: &mut Actions,
 ) {
     let SelectedInstance { instance, overrides, .. } = selected;
-    let (id, level) = (subject.first_id(), subject.tab.level());
+    let id = subject.first_id();
+    let level = subject.tab.level();
     let what = if *id == instance.id { "Instance" } else { "Part" };
     line(ui, |ui| {
         for command in [UNPACK, REVERT_ALL, APPLY_ALL, OPEN_PREFAB] {

@@ -78,7 +78,8 @@ fn add_component(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions) {
         .accessible_name("Add component");
     ui.add_space(8.0);
     ui::picker_popup(&button).show(|ui| {
-        let (registry, present) = (subject.tab.level().registry(), subject.components());
+        let registry = subject.tab.level().registry();
+        let present = subject.components();
         let absent = registry.components().filter(|info| {
             !info.is_runtime() && present.iter().all(|has| has.info.id() != info.id())
         });

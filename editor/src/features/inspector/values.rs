@@ -89,13 +89,12 @@ fn checkbox(ui: &mut Ui, slot: &Slot<'_>, mut flag: bool) -> Option<bool> {
 fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Option<f64> {
     /// How many points of dragging cross a field's usual range.
     const SLIDER_LENGTH: f32 = 200.0;
-    let (info, unit) = (slot.info, ShownUnit::of(slot.info));
+    let info = slot.info;
+    let unit = ShownUnit::of(slot.info);
     let read = |value: &Value| lane.map_or(value.present().cloned(), |lane| value.part(lane));
     let first = read(&slot.values[0])?;
-    let (is_mixed, is_whole) = (
-        slot.values.iter().any(|value| read(value).as_ref() != Some(&first)),
-        matches!(first, Value::Int(_)),
-    );
+    let is_mixed = slot.values.iter().any(|value| read(value).as_ref() != Some(&first));
+    let is_whole = matches!(first, Value::Int(_));
     let before = first.as_number()?;
     let name = lane.map_or(slot.name.to_owned(), |lane| format!("{}.{lane}", slot.name));
 

@@ -56,7 +56,8 @@ impl Outliner {
 
     fn click(&self, ui: &Ui, index: usize, tab: &Tab, actions: &mut Actions) {
         let rows = self.tree.rows();
-        let (id, modifiers) = (&rows[index].id, ui.input(|input| input.modifiers));
+        let id = &rows[index].id;
+        let modifiers = ui.input(|input| input.modifiers);
         let anchor =
             tab.selection.first().and_then(|id| self.tree.position(tab.world().entity(id)?));
         match anchor {
@@ -82,7 +83,8 @@ impl Outliner {
         workspace: &Workspace,
         actions: &mut Actions,
     ) -> bool {
-        let (tab, row) = (workspace.tab(), &self.tree.rows()[index]);
+        let tab = workspace.tab();
+        let row = &self.tree.rows()[index];
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT));
         let response = ui.interact(area, ui.scope_id().with(&row.id), Sense::click_and_drag());
         let arrow = egui::Rect::from_min_size(
@@ -161,7 +163,9 @@ impl Panel for Outliner {
 }
 
 fn paint_row(ui: &Ui, response: &Response, arrow: egui::Rect, row: &Row, tab: &Tab) {
-    let (palette, area, world) = (Palette::of(ui), response.rect, tab.world());
+    let palette = Palette::of(ui);
+    let area = response.rect;
+    let world = tab.world();
     let is_selected = tab.selection.contains(&row.id);
     response.widget_info(|| WidgetInfo::selected(egui::Role::TreeItem, true, is_selected, &row.id));
     let painter = ui.painter().with_clip_rect(area);

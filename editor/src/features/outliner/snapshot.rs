@@ -24,13 +24,15 @@ pub struct Snapshot(Vec<Option<Standing>>);
 impl Snapshot {
     /// The entities that differ from the last time.
     pub fn retake(&mut self, world: &World) -> Vec<Entity> {
-        let (mut changed, mut is_present) = (Vec::new(), vec![false; self.0.len()]);
+        let mut changed = Vec::new();
+        let mut is_present = vec![false; self.0.len()];
         let mut held = world.held_entities();
         held.sort_unstable();
         let mut all = world.query::<(Entity, &Identity, Satisfies<&Parent>)>();
         for (entity, Identity { id, order, .. }, has_parent) in &mut all {
             let is_carried = has_parent || held.binary_search(&entity).is_ok();
-            let (index, above) = (entity.id() as usize, is_carried.then(|| above(world, entity)));
+            let index = entity.id() as usize;
+            let above = is_carried.then(|| above(world, entity));
             if index >= self.0.len() {
                 self.0.resize(index + 1, None);
                 is_present.resize(index + 1, false);

@@ -148,7 +148,9 @@ impl Tree {
                 None => heads.push(*entity),
             }
         }
-        let (mut shown, mut folded_away, mut stack) = (Vec::new(), Vec::new(), Vec::new());
+        let mut shown = Vec::new();
+        let mut folded_away = Vec::new();
+        let mut stack = Vec::new();
         // Of entities that carry each other in a ring, the first serves as the head.
         let in_rings: Vec<_> = entities.iter().filter(|it| carried.contains_key(it)).collect();
         for head in heads.iter().chain(in_rings) {
@@ -162,7 +164,8 @@ impl Tree {
                     continue;
                 }
                 self.families.insert(entity, family);
-                let (id, below) = (world.id(entity), carried.remove(&entity).unwrap_or_default());
+                let id = world.id(entity);
+                let below = carried.remove(&entity).unwrap_or_default();
                 let is_part = |child: &Entity| world.id(*child).starts_with(&format!("{id}/"));
                 let is_open = (!below.is_empty())
                     .then(|| below.iter().all(is_part) == self.toggled.contains(&id));
@@ -241,7 +244,8 @@ mod tests {
         ) {
             let matches = |id: &EntityId| !id.contains('3');
             let search: Search<'_> = searches.then_some(&matches);
-            let (mut game, mut tree) = (Game::new(level(&[], None)), Tree::default());
+            let mut game = Game::new(level(&[], None));
+            let mut tree = Tree::default();
             for plans in versions {
                 tree.follow(game.world(), search);
                 game.update(level(&plans, Some(game.level())));
@@ -259,7 +263,8 @@ mod tests {
     #[test]
     fn adding_one_entity_visits_no_other() {
         let plans: Vec<Plan> = (0..500).map(|id| (id, None, false)).collect();
-        let (mut game, mut tree) = (Game::new(level(&plans[..499], None)), Tree::default());
+        let mut game = Game::new(level(&plans[..499], None));
+        let mut tree = Tree::default();
         let visits = Cell::new(0);
         let counting = |_: &EntityId| {
             visits.set(visits.get() + 1);

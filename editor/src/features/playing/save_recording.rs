@@ -43,7 +43,8 @@ impl Row {
 
 impl SaveRecording {
     pub fn of(tab: &Tab) -> Option<Self> {
-        let (run, level) = (tab.run()?, tab.authored().level());
+        let run = tab.run()?;
+        let level = tab.authored().level();
         let known = Some(run.expectations.clone()).filter(|known| !known.is_empty());
         let expectations = known.unwrap_or_else(|| run.likely_expectations()).into_iter();
         let rows =
@@ -69,7 +70,8 @@ impl SaveRecording {
     /// Plays the recording as `levelsmith test` would.
     fn try_draft(&mut self, ctx: &egui::Context) {
         if self.tried.as_ref() != Some(&self.draft) {
-            let (recording, level) = (self.finished(), self.level.clone());
+            let recording = self.finished();
+            let level = self.level.clone();
             (self.tried, self.verdicts) = (Some(self.draft.clone()), Vec::new());
             self.task = Some(Task::start(ctx, move |interest| {
                 let Recording { ticks, expectations, .. } = &recording;
@@ -92,7 +94,8 @@ impl SaveRecording {
     }
 
     fn rows(&mut self, ui: &mut Ui) {
-        let (mut verdicts, mut removed) = (self.verdicts.iter().cloned(), None);
+        let mut verdicts = self.verdicts.iter().cloned();
+        let mut removed = None;
         let end = self.recording.ticks.max(1);
         for (index, row) in self.draft.rows.iter_mut().enumerate() {
             let verdict = match row.parse() {
@@ -121,7 +124,8 @@ impl SaveRecording {
     }
 
     fn save(&self, workspace: &Workspace, actions: &mut Actions) {
-        let (recording, folder) = (self.finished(), workspace.recordings_folder());
+        let recording = self.finished();
+        let folder = workspace.recordings_folder();
         // Only the last folder is made, lest a project that has moved come back at its old place.
         if !folder.is_dir()
             && let Err(error) = std::fs::create_dir(&folder)

@@ -128,12 +128,14 @@ impl Grip for Gizmo {
     }
 
     fn paint(&self, painter: &Painter, tab: &Tab) {
-        let (screen, palette) = (&tab.view.screen, &Palette::DARK);
+        let screen = &tab.view.screen;
+        let palette = &Palette::DARK;
         let at = screen.pos(self.point).round();
         match self.job {
             Job::MoveAlong(axis) => {
                 let color = if axis == Vec2::X { palette.error } else { palette.playing };
-                let (way, side) = (egui::vec2(axis.x, -axis.y), egui::vec2(axis.y, axis.x) * 4.5);
+                let way = egui::vec2(axis.x, -axis.y);
+                let side = egui::vec2(axis.y, axis.x) * 4.5;
                 let head = vec![at + way * 5.0, at - way * 4.0 + side, at - way * 4.0 - side];
                 painter.line_segment([at - way * 12.0, at], (1.5, color));
                 painter.add(Shape::convex_polygon(head, color, (0.5, Color32::BLACK)));

@@ -76,8 +76,11 @@ pub fn grips(tab: &Tab, focus: Option<&FieldPath>) -> Grips {
         return field_grips(tab, focused.entity, &focused.field, &mut 0);
     }
     let Some((_, entity)) = tab.only_selected() else { return gizmo::grips(tab) };
-    let (mut grips, mut ports, mut ringed) = (Grips::new(), 0, HashSet::new());
-    let (world, body) = (tab.world(), picking::bounds(tab, entity).unwrap_or_default());
+    let mut grips = Grips::new();
+    let mut ports = 0;
+    let mut ringed = HashSet::new();
+    let world = tab.world();
+    let body = picking::bounds(tab, entity).unwrap_or_default();
     let is_drawn = picking::shape(world, entity).is_some();
     let is_clear =
         |grip: &dyn Grip| !is_drawn || !body.expanded(Vec2::splat(0.1)).contains(grip.point());

@@ -78,7 +78,8 @@ impl Grip for HeldOffset {
     }
 
     fn paint(&self, painter: &Painter, tab: &Tab) {
-        let (screen, color) = (&tab.view.screen, FIELD_COLOR);
+        let screen = &tab.view.screen;
+        let color = FIELD_COLOR;
         let mirrored = self.holder + self.offset * self.mirror * Vec2::new(-1.0, 1.0);
         self.paint_ghost(painter, tab, mirrored);
         painter.line_segment(

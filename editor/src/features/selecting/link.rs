@@ -34,7 +34,8 @@ fn targets(field: &HandledField) -> Vec<EntityId> {
 /// Whether the field's struct ties `id` to what it carries, what carries it, or what has no place.
 /// Such references are set by other means, and their arrows would only be in the way.
 pub fn is_structural(world: &World, field: &HandledField) -> bool {
-    let (id, mut is_structural) = (&field.path.entity, false);
+    let id = &field.path.entity;
+    let mut is_structural = false;
     field.siblings.clone().visit_references(&mut |other| {
         is_structural |= carriers(world, other).any(|above| above == *id)
             || carriers(world, id).any(|above| above == *other)
@@ -69,7 +70,8 @@ impl Link {
     }
 
     fn target(&self, context: &ToolContext<'_>) -> Option<EntityId> {
-        let (tab, own) = (context.tab, &self.field.path.entity);
+        let tab = context.tab;
+        let own = &self.field.path.entity;
         let mut under = picking::entities_at(tab, context.pointer.world).into_iter();
         under.find(|id| {
             id != own
@@ -118,7 +120,8 @@ impl Grip for Link {
     }
 
     fn paint_drag(&self, painter: &Painter, context: &ToolContext<'_>) {
-        let (tab, target) = (context.tab, self.target(context));
+        let tab = context.tab;
+        let target = self.target(context);
         paint_arrow(painter, context.screen.pos(self.from), context.pointer.pos);
         let entity = target.as_ref().and_then(|id| tab.world().entity(id));
         entity.inspect(|entity| picking::outline(painter, tab, *entity, REFERENCE));

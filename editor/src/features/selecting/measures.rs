@@ -71,7 +71,8 @@ impl Grip for Measure {
 
     /// These are small things beside a cell, so they go by the pixel.
     fn dragged_to(&self, target: Vec2, context: &ToolContext<'_>) -> Option<Transaction> {
-        let (field, local) = (&self.field, self.placement.localize(target));
+        let field = &self.field;
+        let local = self.placement.localize(target);
         let limited = |vector: Vec2| (vector.round() + 0.0).map(|it| field.limited(it)).to_value();
         Some(match self.kind {
             Kind::Offset => field.set(&limited(local)),
@@ -88,8 +89,10 @@ impl Grip for Measure {
     }
 
     fn paint(&self, painter: &Painter, tab: &Tab) {
-        let (screen, stroke) = (&tab.view.screen, (1.0, FIELD_COLOR.gamma_multiply(0.6)));
-        let (middle, at) = (screen.pos(self.placement.position), screen.pos(self.point()));
+        let screen = &tab.view.screen;
+        let stroke = (1.0, FIELD_COLOR.gamma_multiply(0.6));
+        let middle = screen.pos(self.placement.position);
+        let at = screen.pos(self.point());
         match self.kind {
             Kind::Offset | Kind::Angle(_) => _ = painter.line_segment([middle, at], stroke),
             Kind::Radius => _ = painter.circle_stroke(middle, middle.distance(at), stroke),

@@ -102,7 +102,8 @@ fn target(context: &ToolContext<'_>) -> Option<EntityId> {
 }
 
 fn move_drag(tab: &Tab, grabbed: &EntityId) -> Drag {
-    let (world, is_selected) = (tab.world(), tab.selection.contains(grabbed));
+    let world = tab.world();
+    let is_selected = tab.selection.contains(grabbed);
     let Some(entity) = world.entity(grabbed) else { return Drag::Box };
     if let Some(held) =
         HeldOffset::of(world, entity).filter(|_| !is_selected || tab.selection.len() == 1)
@@ -133,8 +134,10 @@ impl Tool for SelectTool {
     }
 
     fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
-        let (tab, start) = (context.tab, context.pointer);
-        let (grip, target) = (self.grip(context), target(context));
+        let tab = context.tab;
+        let start = context.pointer;
+        let grip = self.grip(context);
+        let target = target(context);
         if grip.is_none() || self.focused(tab).is_none() {
             self.focus = None;
         }
@@ -233,7 +236,8 @@ impl Tool for SelectTool {
     }
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
-        let (tab, accent) = (context.tab, Palette::DARK.accent);
+        let tab = context.tab;
+        let accent = Palette::DARK.accent;
         match self.gesture.as_ref().filter(|gesture| gesture.has_moved) {
             Some(Gesture { drag: Drag::Grip(grip), .. }) => {
                 context.ctx.set_cursor_icon(grip.cursor());

@@ -46,7 +46,8 @@ impl Path {
             let start = self.place_to_start(tab);
             return vec![self.extended(start)];
         }
-        let (path, zoom) = (Rc::new(self), tab.view.screen.view.zoom);
+        let path = Rc::new(self);
+        let zoom = tab.view.screen.view.zoom;
         let grip = |index, point, is_new| PathGrip { path: path.clone(), index, point, is_new };
         let indices = 0..path.points.len().min(MOST_POINTS);
         let points = indices.clone().map(|index| grip(index, path.at(index), false));
@@ -123,8 +124,10 @@ impl Grip for PathGrip {
     }
 
     fn paint(&self, painter: &Painter, tab: &Tab) {
-        let (screen, path) = (&tab.view.screen, &self.path);
-        let (at, stroke) = (screen.pos(self.point), (1.0, FIELD_COLOR.gamma_multiply(0.6)));
+        let screen = &tab.view.screen;
+        let path = &self.path;
+        let at = screen.pos(self.point);
+        let stroke = (1.0, FIELD_COLOR.gamma_multiply(0.6));
         let is_last = self.index == path.points.len();
         if !self.is_new || is_last {
             painter.line_segment([screen.pos(path.before(self.index)), at], stroke);

@@ -41,7 +41,8 @@ pub fn grips(tab: &Tab, entity: Entity) -> Vec<Box<dyn Grip>> {
         return Vec::new();
     };
     let own = Rect::around(corners.map(|corner| placement.localize(corner))).unwrap_or_default();
-    let (size, center) = (own.size(), own.center());
+    let size = own.size();
+    let center = own.center();
     if size.max_element() * placement.scale * tab.view.screen.view.zoom < SMALLEST_BOX {
         return Vec::new();
     }

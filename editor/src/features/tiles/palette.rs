@@ -36,7 +36,8 @@ impl Panel for Tiles {
             }
         });
         ui.horizontal(|ui| options(ui, workspace, actions));
-        let (tab, name) = (workspace.tab(), workspace.tab().tileset());
+        let tab = workspace.tab();
+        let name = workspace.tab().tileset();
         ui.horizontal(|ui| tileset_chooser(ui, &name, workspace, actions));
         let atlas = match tab.level().project.tileset(&name) {
             Ok(atlas) => atlas,
@@ -131,8 +132,8 @@ fn terrains(
     ui.spacing_mut().button_padding.x = 3.0;
     let current = workspace.tab().ink();
     for (index, terrain) in atlas.tileset().terrains.iter().enumerate() {
-        let (ink, picture) =
-            (Ink::Terrain { tileset: tileset.clone(), index }, egui::IdSalt::new(index));
+        let ink = Ink::Terrain { tileset: tileset.clone(), index };
+        let picture = egui::IdSalt::new(index);
         let label =
             (egui::Atom::custom(picture, vec2(16.0, 16.0)), RichText::new(&terrain.name).small());
         let shown = Button::new(label).selected(ink == current).atom_ui(ui);

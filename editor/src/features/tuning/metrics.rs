@@ -20,7 +20,8 @@ pub fn show(ui: &mut Ui, comparison: &mut Option<SetComparison>, workspace: &Wor
     if shown.is_empty() {
         return hint(ui, "This game has no metrics. Its code adds them with `Registry::metrics`.");
     }
-    let (timeline, sets) = (run.timeline(), workspace.tweak_sets());
+    let timeline = run.timeline();
+    let sets = workspace.tweak_sets();
     let mut columns = vec![("This run", Some(timeline.trace().metrics()))];
     if sets.len() > 1 {
         let found = SetComparison::follow(

@@ -92,7 +92,8 @@ fn legend(ui: &mut Ui, index: usize, probe: &Probe, workspace: &Workspace, actio
 }
 
 fn plot(ui: &mut Ui, run: &Run, probes: &[Probe], actions: &mut Actions) {
-    let (timeline, palette) = (run.timeline(), Palette::of(ui));
+    let timeline = run.timeline();
+    let palette = Palette::of(ui);
     let colors: Vec<_> = (0..probes.len()).map(|index| series_color(ui, index)).collect();
     let buckets = ui.available_width() as usize / 2;
     let plot = fixed_plot("plots")

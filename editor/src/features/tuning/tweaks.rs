@@ -22,8 +22,10 @@ pub struct Listed {
 
 impl Listed {
     pub fn current<'a>(kept: &'a mut Option<Self>, workspace: &Workspace) -> &'a Self {
-        let (tab, sets) = (workspace.tab(), workspace.tweak_sets());
-        let (authored, tweaked) = (tab.authored().level(), tab.document().level());
+        let tab = workspace.tab();
+        let sets = workspace.tweak_sets();
+        let authored = tab.authored().level();
+        let tweaked = tab.document().level();
         kept.take_if(|it| {
             !it.authored.is_same(authored) || !it.tweaked.is_same(tweaked) || it.sets != sets
         });

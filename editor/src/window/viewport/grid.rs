@@ -15,7 +15,8 @@ pub fn paint(painter: &Painter, screen: &Screen, cell: f32) {
     let Some(spacing) = spacings.find(|spacing| spacing * screen.view.zoom >= CLOSEST_LINES) else {
         return;
     };
-    let (visible, area) = (screen.view.visible(), screen.area());
+    let visible = screen.view.visible();
+    let area = screen.area();
     let first = (visible.min / spacing).ceil();
     let counts = ((visible.max / spacing).floor() - first + 1.0).as_uvec2();
     let stroke = |index: f32| {

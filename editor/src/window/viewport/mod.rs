@@ -194,7 +194,8 @@ fn right_click(response: &Response, workspace: &Workspace, actions: &mut Actions
 }
 
 fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
-    let (tab, area) = (workspace.tab(), painter.clip_rect());
+    let tab = workspace.tab();
+    let area = painter.clip_rect();
     let file_problem = tab.file().problems().map(|problems| match tab.file().is_stand_in() {
         true => format!(
             "{}\nThe scene could not be opened. It loads here once the file is mended.",

@@ -18,7 +18,8 @@ const MOST_GUIDED: usize = 20;
 
 /// With `shows_all`, guides show for every entity in view, and otherwise for the selected ones.
 pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
-    let (world, screen) = (tab.world(), &tab.view.screen);
+    let world = tab.world();
+    let screen = &tab.view.screen;
     let visible = screen.view.visible();
     let markers =
         (shows_all || !is_playing).then(|| picking::markers(tab, visible, MOST_ENTITIES + 1));

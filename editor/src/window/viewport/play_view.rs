@@ -52,10 +52,12 @@ pub fn paint_over_level(painter: &Painter, workspace: &Workspace) {
 }
 
 fn paint_differences(painter: &Painter, run: &Run) {
-    let (trace, end) = (run.timeline().trace(), run.timeline().end());
+    let trace = run.timeline().trace();
+    let end = run.timeline().end();
     let is_comparable = |ghost: &&Trace| ghost.ticks() == end && trace.ticks() == end;
     let Some(ghost) = run.timeline().ghost().filter(is_comparable) else { return };
-    let (mut job, palette) = (egui::text::LayoutJob::default(), &Palette::DARK);
+    let mut job = egui::text::LayoutJob::default();
+    let palette = &Palette::DARK;
     let format = |color| egui::TextFormat::simple(egui::FontId::proportional(12.0), color);
     for metric in Metric::all(run.game().level().registry()) {
         let [before, after] = [ghost, trace].map(|trace| metric.text(trace.metrics()));

@@ -11,7 +11,8 @@ use crate::ui::Palette;
 const GHOST: Color32 = Color32::from_rgb(214, 200, 255);
 
 pub fn paint(painter: &Painter, screen: &Screen, run: &Run) {
-    let (timeline, cursor) = (run.timeline(), run.timeline().cursor());
+    let timeline = run.timeline();
+    let cursor = run.timeline().cursor();
     let around = |reach: u64| cursor.saturating_sub(reach)..=cursor + reach;
     let ticks = run.looped.map_or(around(Timeline::TRAIL_TICKS), |looped| {
         let widest = around(4 * Timeline::TRAIL_TICKS);
@@ -33,7 +34,8 @@ fn paint_trail(painter: &Painter, screen: &Screen, trail: &Trail, cursor: u64) {
         _ => (Palette::DARK.error, 2.0),
     };
     let now = trail.points.partition_point(|(tick, _)| *tick <= cursor);
-    let (past, future) = (&trail.points[..now], &trail.points[now.saturating_sub(1)..]);
+    let past = &trail.points[..now];
+    let future = &trail.points[now.saturating_sub(1)..];
     for (points, color) in [(past, color.gamma_multiply(0.55)), (future, color)] {
         painter.line(on_screen(screen, points), Stroke::new(width, color));
     }

@@ -41,7 +41,8 @@ impl FileBrowser {
         let entry = |found: std::fs::DirEntry| {
             let name =
                 found.file_name().into_string().ok().filter(|name| !name.starts_with('.'))?;
-            let (is_file, lowercase_name) = (!found.path().is_dir(), name.to_lowercase());
+            let is_file = !found.path().is_dir();
+            let lowercase_name = name.to_lowercase();
             let is_listed =
                 !is_file || self.request.extensions.iter().any(|end| lowercase_name.ends_with(end));
             is_listed.then_some(Entry { is_file, lowercase_name, name })

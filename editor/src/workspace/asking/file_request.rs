@@ -150,7 +150,8 @@ impl Workspace {
             return self.show_dialog(FileBrowser::new(request, file_use));
         }
         let (sender, answer) = channel();
-        let (asked, ctx) = (request.clone(), self.ctx.clone());
+        let asked = request.clone();
+        let ctx = self.ctx.clone();
         std::thread::spawn(move || {
             let start = Instant::now();
             let picked = asked.ask_desktop();

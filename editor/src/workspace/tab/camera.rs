@@ -104,7 +104,8 @@ fn stepped(zoom: f32, steps: i32) -> f32 {
 
 /// Zooms so that the world point at `pos` stays there.
 fn zoom_at(tab: &mut Tab, pos: Pos2, zoom: f32) {
-    let (before, fixed) = (current(tab), tab.view.screen.world(pos));
+    let before = current(tab);
+    let fixed = tab.view.screen.world(pos);
     let zoom = zoom.clamp(ZOOM_STEPS[0].min(before.zoom), ZOOM_STEPS[ZOOM_STEPS.len() - 1]);
     look(tab, Camera { center: fixed + (before.center - fixed) * before.zoom / zoom, zoom });
 }
@@ -112,7 +113,8 @@ fn zoom_at(tab: &mut Tab, pos: Pos2, zoom: f32) {
 /// Pans with the middle button, or with the primary one if `is_panning`, and zooms with the wheel.
 pub fn navigate(response: &Response, tab: &mut Tab, is_panning: bool) {
     if response.dragged_by(PointerButton::Middle) || is_panning && response.dragged() {
-        let (camera, delta) = (current(tab), response.drag_delta());
+        let camera = current(tab);
+        let delta = response.drag_delta();
         look(
             tab,
             Camera { center: camera.center - Vec2::new(delta.x, -delta.y) / camera.zoom, ..camera },

@@ -111,7 +111,8 @@ impl Tab {
     /// Call this once a frame. Once the files have been read again it gives `Some`, with what the
     /// scene's held before if that has changed.
     pub(crate) fn poll_files(&mut self, environment: &Environment) -> Option<Option<Scene>> {
-        let (disk, level) = (&mut self.disk, self.authored.level());
+        let disk = &mut self.disk;
+        let level = self.authored.level();
         let mut files = level.files();
         files.extend(
             level.file().and_then(|own| Tuning::file_of(&own)).map(|it| level.project.locate(&it)),
@@ -119,7 +120,8 @@ impl Tab {
         disk.watcher.watch(files);
         disk.is_stale |= disk.watcher.take_change();
         if disk.is_stale && disk.reading.is_none() && disk.saving.is_none() {
-            let (mut file, copy) = (disk.file.clone(), level.clone());
+            let mut file = disk.file.clone();
+            let copy = level.clone();
             disk.is_stale = false;
             disk.reading = Some(environment.work_on(&disk.ctx, &level.path, move || {
                 let before = file.read(&copy);
@@ -157,7 +159,8 @@ impl Tab {
         others: FileChanges,
         environment: &Environment,
     ) {
-        let (disk, level) = (&mut self.disk, self.authored.level());
+        let disk = &mut self.disk;
+        let level = self.authored.level();
         if let Some(saving) = &mut disk.saving {
             saving.is_asked_again = true;
             return;
@@ -167,7 +170,8 @@ impl Tab {
             Destination::OwnFile => level.path.clone(),
             Destination::Replacing(path) => path.clone(),
         };
-        let (mut file, copy) = (disk.file.clone(), level.clone());
+        let mut file = disk.file.clone();
+        let copy = level.clone();
         let copies = environment.copies();
         const FEW_FILES: usize = 8;
         let is_quick = others.len() <= FEW_FILES;

@@ -54,7 +54,8 @@ impl Tab {
     pub(crate) fn paint_hud(&mut self, painter: &egui::Painter) {
         if let Mode::Playing(run) = &self.mode {
             let backend = &mut self.picture.backend;
-            let (screen, game) = (&self.view.screen, run.game());
+            let screen = &self.view.screen;
+            let game = run.game();
             if run.is_playing() || !run.is_paused && !run.is_recording() {
                 levelsmith_player::paint_hud(painter, screen, game, backend);
             } else {

@@ -90,7 +90,8 @@ impl Tab {
     /// The layer that rooms are built on, and the tileset that they are built of. Where the
     /// painted layer's cells or solidity do not suit that, it is another layer, or a new one.
     pub(crate) fn room_target(&self) -> Result<(Target, TilesetName), String> {
-        let (world, painted) = (self.world(), self.target()?);
+        let world = self.world();
+        let painted = self.target()?;
         let mut names = std::iter::once(self.tileset()).chain(painted.canvas.layer.tilesets);
         let is_fit = |name: &TilesetName| {
             world.project().tileset(name).is_ok_and(|it| builds_rooms(it.tileset()))
@@ -172,7 +173,9 @@ impl Target {
 
     /// Gives the layer in `tab` what the canvas has now.
     pub fn transaction(&self, label: &str, tab: &Tab) -> Transaction {
-        let (world, id, layer) = (tab.world(), self.id.clone(), &self.canvas.layer);
+        let world = tab.world();
+        let id = self.id.clone();
+        let layer = &self.canvas.layer;
         let edits = match world.entity(&id).map(|entity| world.get::<TileLayer>(entity)) {
             Some(Some(before)) => self.canvas.edits(&id, &before),
             _ if layer.cells.is_empty() => Vec::new(),

@@ -43,8 +43,10 @@ impl Prefab {
                 Ok(scene) => scene,
                 Err(problems) => return Self { problems: problems.to_vec(), ..Self::default() },
             };
-        let (mut resolver, mut report) = (Resolver::new(project, within), Report::default());
-        let (mut blueprints, mut size) = (Vec::new(), Size::default());
+        let mut resolver = Resolver::new(project, within);
+        let mut report = Report::default();
+        let mut blueprints = Vec::new();
+        let mut size = Size::default();
         let mut names = HashSet::default();
         for (place, entry) in scene.entries() {
             size += resolver.size(entry);

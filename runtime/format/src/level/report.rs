@@ -98,7 +98,8 @@ fn offset_of(scene: &Scene, catalog: &Catalog, finding: &Finding) -> Option<usiz
 
 fn frame_flaws(scene: &Scene) -> impl Iterator<Item = Flaw> {
     const KNOWN: [&str; 3] = ["version", "name", "entities"];
-    let (text, mut reader) = (scene.frame.text(), Reader::default());
+    let text = scene.frame.text();
+    let mut reader = Reader::default();
     if let Ok(tree) = Tree::parse(&text) {
         for item in tree.root().items() {
             match item.key().as_deref() {

@@ -77,7 +77,8 @@ impl Level {
 
     /// Finds out, before any memory is spent on it, whether the level is too large to spawn.
     fn excess(&self) -> Option<Finding> {
-        let (mut resolver, mut size) = (Resolver::new(&self.project, &[]), Size::default());
+        let mut resolver = Resolver::new(&self.project, &[]);
+        let mut size = Size::default();
         let limit = self.limit();
         self.scene.entries().find_map(|(_, entry)| {
             size += resolver.size(entry);

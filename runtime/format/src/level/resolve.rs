@@ -191,7 +191,8 @@ impl<'a> Resolver<'a> {
         }
         let mut seen = Vec::new();
         for item in components.items() {
-            let (name, flaws) = (item.key().unwrap_or_default(), self.reader.flaws.len());
+            let name = item.key().unwrap_or_default();
+            let flaws = self.reader.flaws.len();
             let Some(info) = self.component(&name, item) else {
                 blueprint.unread.push((name.into(), item.text().into()));
                 continue;

@@ -15,7 +15,8 @@ impl Level {
         let is_retuned = |id: &EntityId| {
             let Some((place, entry)) = self.scene.entry(id) else { return false };
             let mut resolver = Resolver::new(&self.project, &[]);
-            let (before, after) = (earlier.blueprints(id), resolver.resolve(place, entry));
+            let before = earlier.blueprints(id);
+            let after = resolver.resolve(place, entry);
             let is_alike = |(a, b): (&Blueprint, &Blueprint)| {
                 a.id == b.id && a.prefab == b.prefab && all_but_numbers(a) == all_but_numbers(b)
             };

@@ -15,7 +15,8 @@ pub(crate) fn resolved_in_stretches<'a>(
     scene: &'a Scene,
     project: &'a Project,
 ) -> impl Iterator<Item = ((Place, &'a Entry), Option<Vec<Blueprint>>)> {
-    let (mut entries, is_large) = (scene.entries(), scene.len() > STRETCH);
+    let mut entries = scene.entries();
+    let is_large = scene.len() > STRETCH;
     let resolve_share = move |share: &[(Place, &'a Entry)]| {
         let mut resolver = Resolver::new(project, &[]);
         let mut resolve = |(place, entry): (Place, &Entry)| {

@@ -68,7 +68,8 @@ fn label(painter: &Painter, at: Pos2, anchor: Align2, text: &str, size: f32, col
     let width = (painter.clip_rect().width() - 32.0).max(64.0);
     let galley = painter.layout(text.to_owned(), FontId::monospace(size), color, width);
     let corner = anchor.anchor_size(at, galley.size()).min;
-    let (edge, depth) = (INK.gamma_multiply_u8(color.a()), (size / 14.0).round().max(1.0));
+    let edge = INK.gamma_multiply_u8(color.a());
+    let depth = (size / 14.0).round().max(1.0);
     for offset in [vec2(-1.0, 0.0), vec2(1.0, 0.0), vec2(0.0, -1.0), vec2(0.0, 1.0), vec2(1.0, 1.0)]
     {
         painter.galley_with_override_text_color(corner + offset * depth, galley.clone(), edge);

@@ -96,7 +96,9 @@ impl Device {
                 return None;
             }
             let device = Self { pcm, write, recover, close };
-            let (channels, resample, latency) = (CHANNELS.into(), 1, LATENCY_MICROSECONDS);
+            let channels = CHANNELS.into();
+            let resample = 1;
+            let latency = LATENCY_MICROSECONDS;
             let status = configure(
                 pcm,
                 FORMAT_S16,

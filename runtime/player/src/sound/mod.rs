@@ -157,8 +157,8 @@ mod tests {
         let manager = AudioManager::<Tape>::new(AudioManagerSettings::default()).unwrap();
         let mut speaker = Speaker { manager, clips: HashMap::new() };
         speaker.play(&world);
-        let (renderer, mut samples) =
-            (speaker.manager.backend_mut().0.as_mut().unwrap(), [0.0; 4096]);
+        let renderer = speaker.manager.backend_mut().0.as_mut().unwrap();
+        let mut samples = [0.0; 4096];
         renderer.on_start_processing();
         renderer.process(&mut samples, 2);
         [0, 1].map(|side| samples.iter().skip(side).step_by(2).copied().fold(0.0, f32::max))

@@ -166,10 +166,12 @@ fn cast_at_sides(
     motion: Vec2,
     slack: f32,
 ) -> Option<Contact> {
-    let (mut enter, mut leave) = (Contact { fraction: 0.0, normal: Vec2::ZERO }, 1.0_f32);
+    let mut enter = Contact { fraction: 0.0, normal: Vec2::ZERO };
+    let mut leave = 1.0_f32;
     let mut nearest = (f32::INFINITY, Vec2::X);
     for (normal, offset) in sides {
-        let (room, speed) = (offset - slack, normal.dot(motion));
+        let room = offset - slack;
+        let speed = normal.dot(motion);
         if room < nearest.0 {
             nearest = (room, normal);
         }
@@ -244,7 +246,8 @@ impl Rounded {
 
 fn cast_at_circle(center: Vec2, radius: f32, motion: Vec2) -> Option<Contact> {
     let way = motion.try_normalize()?;
-    let (ahead, aside) = (center.dot(way), center.perp_dot(way));
+    let ahead = center.dot(way);
+    let aside = center.perp_dot(way);
     let half_chord_squared = radius * radius - aside * aside;
     (half_chord_squared >= 0.0).then(|| {
         let distance = ahead - half_chord_squared.sqrt();

@@ -213,7 +213,8 @@ impl Obstacles {
         margin: f32,
         counts: impl Fn(Entity) -> bool,
     ) -> Vec<Entity> {
-        let (mut found, mut seen) = (Vec::new(), HashSet::default());
+        let mut found = Vec::new();
+        let mut seen = HashSet::default();
         let area = shape.bounds().expanded(Vec2::splat(margin));
         // Tiles are no entities, so the terrain is not asked.
         let mut visit = |solid: &Solid| {

@@ -39,7 +39,8 @@ struct Bump {
 impl Slider<'_> {
     fn slide(&mut self, wish: Vec2, mut may_slip: bool) -> Vec2 {
         const MOST_BOUNCES: usize = 4;
-        let (mut moved, mut left) = (Vec2::ZERO, wish);
+        let mut moved = Vec2::ZERO;
+        let mut left = wish;
         for _ in 0..MOST_BOUNCES {
             let bump = self.first_bump(&self.shape, left);
             let step = left * bump.map_or(1.0, |bump| bump.contact.fraction);

@@ -88,7 +88,8 @@ impl Mind<'_> {
     /// Looks and listens, and says whether it is after the player.
     fn notice(&mut self, player: Vec2) -> bool {
         const GIVES_UP_AT: f32 = 2.0;
-        let (enemy, distance) = (&mut *self.enemy, player.distance(self.here));
+        let enemy = &mut *self.enemy;
+        let distance = player.distance(self.here);
         let health = self.world.get::<Health>(self.entity);
         let was_hit = health.is_some_and(|it| it.was_hit_within(60, self.world.tick()));
         let reach = if enemy.is_alert || was_hit { GIVES_UP_AT } else { 1.0 };
@@ -165,7 +166,9 @@ impl Mind<'_> {
     fn approach(&mut self, target: Goal) -> Vec2 {
         const TICKS_BETWEEN_SEARCHES: u64 = 30;
         const MOST_SHORTCUTS_A_TICK: usize = 4;
-        let (enemy, here, tick) = (&mut *self.enemy, self.here, self.world.tick());
+        let enemy = &mut *self.enemy;
+        let here = self.here;
+        let tick = self.world.tick();
         let goal = target.position;
         let speed =
             self.world.get::<Movement>(self.entity).map_or(Movement::default(), |it| *it).speed;

@@ -123,7 +123,8 @@ fn outline(world: &World, entity: Entity) -> Vec<Guide> {
     let Some((enemy, at)) = world.get::<Enemy>(entity).zip(world.placement(entity)) else {
         return Vec::new();
     };
-    let (center, home) = (at.position, enemy.home.unwrap_or(at.position));
+    let center = at.position;
+    let home = enemy.home.unwrap_or(at.position);
     let circle = |radius| Guide::new(GuideKind::Range, Figure::Circle { center, radius });
     let mut guides = vec![circle(enemy.sight)];
     if enemy.behavior == Behavior::Shooter {

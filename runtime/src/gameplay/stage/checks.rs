@@ -161,8 +161,9 @@ impl<'a> Flood<'a> {
             starts.filter(|it| lattice.sees(start, lattice.position(*it))).collect();
         let mut fights = world.query::<&Encounter>();
         let opened = fights.iter().flat_map(|fight| fight.activates.clone()).collect();
-        let (seen, held_up, reached) =
-            (queue.iter().copied().collect(), HashMap::default(), HashSet::default());
+        let seen = queue.iter().copied().collect();
+        let held_up = HashMap::default();
+        let reached = HashSet::default();
         let flood = Self {
             world,
             lattice,
@@ -190,7 +191,8 @@ impl<'a> Flood<'a> {
 
     /// Says whether it came to an end within the limit.
     fn spread(&mut self) -> bool {
-        let (world, opened) = (self.world, &self.opened);
+        let world = self.world;
+        let opened = &self.opened;
         let is_door = |wall: &Solid| wall.entity.is_some_and(|it| world.has::<Door>(it));
         let holds = |wall: &Solid| {
             wall.entity.is_none_or(|it| match world.get::<Door>(it) {
@@ -229,7 +231,8 @@ impl<'a> Flood<'a> {
         if self.is_outside && !area.corners().iter().all(|corner| self.extent.contains(*corner)) {
             return true;
         }
-        let (low, high) = (self.lattice.around(area.min)[0], self.lattice.around(area.max)[3]);
+        let low = self.lattice.around(area.min)[0];
+        let high = self.lattice.around(area.max)[3];
         let is_in = |point: &IVec2| area.contains(self.lattice.position(*point));
         let size = (high - low).as_vec2();
         if size.x * size.y > self.reached.len() as f32 {

@@ -50,7 +50,8 @@ pub(super) fn area(world: &World, exit: Entity) -> Option<Convex> {
 
 /// Notes which exits have a player in them, and gives the first that one has just entered.
 pub(super) fn entered(world: &mut World) -> Option<(Entity, Entity)> {
-    let (players, mut first) = (players(world), None);
+    let players = players(world);
+    let mut first = None;
     for entity in world.in_order::<&Exit>() {
         let player = area(world, entity).and_then(|area| visitor(&players, &area, 0.0));
         let Some(exit) = world.get_mut::<Exit>(entity) else { continue };
@@ -66,7 +67,8 @@ pub(super) fn leave(world: &mut World) {
     let Some(Exit { scene, arrive_at, .. }) = world.get_mut::<Exit>(entity).cloned() else {
         return;
     };
-    let (player, tick) = (world.id(player), world.tick());
+    let player = world.id(player);
+    let tick = world.tick();
     world.emit(Exited { entity: world.id(entity), scene: scene.clone() });
     world.change_resource(|progress: &mut Progress| {
         if scene.is_empty() {

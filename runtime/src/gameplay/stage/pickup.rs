@@ -63,7 +63,8 @@ pub(super) fn collect(world: &mut World) {
 }
 
 fn take(world: &mut World, player: Entity, item: Entity, area: &Convex) {
-    let (id, is_key) = (world.id(item), world.has::<Key>(item));
+    let id = world.id(item);
+    let is_key = world.has::<Key>(item);
     let pickup = world.get::<Pickup>(item).map(|pickup| Pickup::clone(&pickup));
     if !(pickup.is_some_and(|pickup| give(world, player, &pickup)) | is_key) {
         return;

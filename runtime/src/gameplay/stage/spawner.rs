@@ -150,7 +150,8 @@ fn free_place(world: &mut World, spawner: Entity, radius: f32) -> Vec2 {
     const TRIES: usize = 8;
     const ROOM: Vec2 = Vec2::splat(20.0);
     let center = world.placement(spawner).unwrap_or_default().position;
-    let (walls, all) = (Obstacles::walls(world), Obstacles::all(world));
+    let walls = Obstacles::walls(world);
+    let all = Obstacles::all(world);
     for _ in 0..TRIES {
         let way = Vec2::from_angle(world.random() * std::f32::consts::TAU);
         let offset = way * radius * world.random().sqrt();

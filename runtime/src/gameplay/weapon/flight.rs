@@ -39,7 +39,8 @@ pub(super) fn fly(world: &mut World) {
         return;
     }
     let obstacles = Obstacles::all(world);
-    let (probe, shots) = (obstacles.probe(), world.query_mut::<Flying>());
+    let probe = obstacles.probe();
+    let shots = world.query_mut::<Flying>();
     let Leftovers { mut eventful, mut spent } = if count < CROWD {
         fly_freely(shots.into_iter(), &probe)
     } else {
@@ -102,7 +103,8 @@ fn fly_freely<'w>(shots: impl Iterator<Item = Flying<'w>>, probe: &Probe<'_>) ->
 fn settle(world: &mut World, obstacles: &Obstacles, entity: Entity) -> Option<()> {
     let (shot, transform, velocity) =
         world.parts_mut::<(&mut Projectile, &Transform, &Velocity)>(entity)?;
-    let (mut shot, position) = (std::mem::take(shot), transform.position);
+    let mut shot = std::mem::take(shot);
+    let position = transform.position;
     let heading = velocity.linear.normalize_or_zero();
     let (step, range_left) = shot.leg(velocity.linear);
     if let Some(origin) = shot.launched_from.take() {

@@ -40,7 +40,8 @@ impl World {
 
 pub(super) fn volley(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
     let muzzle = grip.position + grip.direction * weapon.muzzle;
-    let (count, layer) = (weapon.projectile_count as usize, world.layer_entity(grip.owner));
+    let count = weapon.projectile_count as usize;
+    let layer = world.layer_entity(grip.owner);
     let room = world.room_for_projectiles();
     if count > room {
         static SAID: Once = Once::new();

@@ -34,7 +34,8 @@ pub(super) fn swing(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow
 /// A point of `target` that the arc covers, relative to the owner: its nearest, or else where an
 /// edge of the arc meets it.
 fn point_in_arc(world: &World, target: Entity, weapon: &Weapon, grip: &Grip) -> Option<Vec2> {
-    let (area, origin) = (area_of(world, target)?, Convex::point(grip.origin));
+    let area = area_of(world, target)?;
+    let origin = Convex::point(grip.origin);
     let gap = origin.gap(&area);
     let nearest = -gap.normal * gap.distance.max(0.0);
     let half = weapon.arc.to_radians() / 2.0;

@@ -46,7 +46,8 @@ struct Turn {
 
 /// Most weapons just follow their owners. The few that act do so one by one, in scene order.
 pub(super) fn run(world: &mut World) {
-    let (tick, has_player) = (world.tick(), world.has_player());
+    let tick = world.tick();
+    let has_player = world.has_player();
     let mut is_out_of_mana = false;
     for (entity, turn) in follow_owners(world) {
         let late = || {
@@ -77,7 +78,9 @@ pub(super) fn run(world: &mut World) {
 fn follow_owners(world: &World) -> Vec<(Entity, Option<Turn>)> {
     let mut holders = world.query::<(&Identity, FreeHolder)>();
     let mut weapons = world.query::<(&Identity, &Owner, &mut Weapon, Placed)>();
-    let (holders, mut weapons, mut waiting) = (holders.view(), weapons.view(), Vec::new());
+    let holders = holders.view();
+    let mut weapons = weapons.view();
+    let mut waiting = Vec::new();
     for &Holding { weapon: entity, owner } in &world.derived::<Holdings>().0 {
         let Some((who, link, weapon, placed)) = weapons.get_mut(entity) else { continue };
         let Some((_, (holder, at))) = holders.get(owner).filter(|(it, _)| it.id == link.owner)
@@ -130,7 +133,8 @@ fn reload(weapon: &mut Weapon, grip: &Grip, tick: u64) -> bool {
 
 /// The charge that the weapon wants to fire with on this tick, if it wants to fire.
 fn pull_trigger(weapon: &mut Weapon, is_shooting: bool) -> Option<f32> {
-    let (was_shooting, charge) = (weapon.held_ticks > 0, weapon.charge());
+    let was_shooting = weapon.held_ticks > 0;
+    let charge = weapon.charge();
     weapon.held_ticks = if is_shooting { weapon.held_ticks.saturating_add(1) } else { 0 };
     let fires = match weapon.trigger {
         FireMode::Hold => is_shooting,

@@ -88,7 +88,8 @@ fn controls(ui: &mut Ui, run: &Run, workspace: &Workspace, actions: &mut Actions
 }
 
 fn time(ui: &mut Ui, run: &Run) {
-    let (timeline, palette) = (run.timeline(), Palette::of(ui));
+    let timeline = run.timeline();
+    let palette = Palette::of(ui);
     let color = if run.is_recording() { palette.playing } else { palette.strong };
     ui.label(RichText::new(clock_time(timeline.cursor())).monospace().color(color));
     let history = timeline.history();

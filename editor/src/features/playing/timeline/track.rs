@@ -82,7 +82,8 @@ impl Track {
     }
 
     fn scale(&mut self, response: &Response, run: &Run) -> Scale {
-        let (cursor, end) = (run.timeline().cursor() as f64, run.timeline().end() as f64);
+        let cursor = run.timeline().cursor() as f64;
+        let end = run.timeline().end() as f64;
         let whole = Span {
             first: 0.0,
             length: end.max(if run.is_recording() { 10.0 * SECOND } else { SECOND }),
@@ -142,7 +143,8 @@ fn far_end_of_loop(scale: Scale, run: &Run, pos: egui::Pos2) -> Option<u64> {
 }
 
 fn paint_ground(painter: &Painter, scale: Scale, run: &Run, palette: &Palette) {
-    let (area, timeline) = (scale.area, run.timeline());
+    let area = scale.area;
+    let timeline = run.timeline();
     painter.rect_filled(area, 4.0, palette.sunken);
     painter.rect_filled(
         scale.between(0, timeline.end()).expand2(vec2(INSET, 0.0)),
@@ -171,13 +173,14 @@ fn paint_ruler(painter: &Painter, scale: Scale, palette: &Palette) {
         [6, 12, 30, 60, 120, 300, 600, 1800, 3600, 7200, 18_000, 36_000, 216_000, 864_000];
     const LEAST_GAP: f64 = 64.0;
     const LABEL_WIDTH: f32 = 38.0;
-    let (area, ticks_a_point) =
-        (scale.area, scale.span.length / f64::from(scale.area.width().max(1.0)));
+    let area = scale.area;
+    let ticks_a_point = scale.span.length / f64::from(scale.area.width().max(1.0));
     let step = STEPS.into_iter().find(|step| *step as f64 >= LEAST_GAP * ticks_a_point);
     let Some(step) = step else { return };
     let first = scale.span.first as u64 / step * step;
     for tick in (first..=scale.tick(area.right() - LABEL_WIDTH)).step_by(step as usize) {
-        let (x, time) = (scale.x(tick).round(), clock_time(tick));
+        let x = scale.x(tick).round();
+        let time = clock_time(tick);
         painter.vline(x, area.y_range(), (1.0, palette.line));
         let time = if step < 60 { &time } else { time.trim_end_matches(".0") };
         let place = pos2(x + 4.0, area.top() + 2.0);
@@ -186,7 +189,8 @@ fn paint_ruler(painter: &Painter, scale: Scale, palette: &Palette) {
 }
 
 fn paint_cursor(painter: &Painter, scale: Scale, run: &Run, palette: &Palette) {
-    let (x, top) = (scale.x(run.timeline().cursor()), scale.area.top());
+    let x = scale.x(run.timeline().cursor());
+    let top = scale.area.top();
     let color = if run.is_recording() { palette.playing } else { palette.strong };
     painter.vline(x, scale.area.y_range(), (1.5, color));
     let head = vec![pos2(x - 5.0, top), pos2(x + 5.0, top), pos2(x, top + 7.0)];

@@ -125,7 +125,8 @@ impl Cursor {
             rules.insert(0, Rule::default());
             self.rule = 0;
         }
-        let (mut raised, mut removed) = (None, None);
+        let mut raised = None;
+        let mut removed = None;
         for (index, rule) in rules.iter_mut().enumerate() {
             let fill =
                 if index == self.rule { Palette::of(ui).selected } else { Palette::of(ui).sunken };
@@ -183,8 +184,8 @@ fn pattern(ui: &mut Ui, rule: &mut Rule, number: usize, atlas: &Atlas) {
         response.widget_info(|| {
             WidgetInfo::labeled(egui::Role::Button, true, format!("{neighbor:?} of rule {number}"))
         });
-        let (is_with, is_without) =
-            (rule.with.contains(&neighbor), rule.without.contains(&neighbor));
+        let is_with = rule.with.contains(&neighbor);
+        let is_without = rule.without.contains(&neighbor);
         if response.clicked() {
             for (list, gains) in
                 [(&mut rule.with, !is_with && !is_without), (&mut rule.without, is_with)]

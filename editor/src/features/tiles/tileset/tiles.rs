@@ -192,7 +192,8 @@ fn animation(ui: &mut Ui, tileset: &mut Tileset, atlas: &Atlas, ids: &[u32], fir
 /// Shows on the sheet what is special about the tile `id`.
 pub fn badges(painter: &Painter, rect: Rect, atlas: &Atlas, id: u32) {
     let Some(info) = atlas.info(id) else { return };
-    let (red, size) = (Palette::DARK.error, picture_size(atlas, id));
+    let red = Palette::DARK.error;
+    let size = picture_size(atlas, id);
     if info.solid && info.shapes.is_empty() {
         painter.rect(
             rect.shrink(1.5),

@@ -160,7 +160,8 @@ impl Tool for PaintTool {
         let Some(mut target) = preview::ready(painter, context, context.tab.target()) else {
             return;
         };
-        let (pen, cell) = (Pen::new(self.stroke, context), target.cell_at(context.pointer.world));
+        let pen = Pen::new(self.stroke, context);
+        let cell = target.cell_at(context.pointer.world);
         if let (Some(drag), Stroke::Rectangle) = (&self.drag, self.stroke) {
             return preview::measured_frame(
                 painter,
@@ -169,7 +170,8 @@ impl Tool for PaintTool {
                 Area::between(drag.start, cell),
             );
         }
-        let (touch, view) = (pen.touch(cell), target.area_of(context.screen.view.visible()));
+        let touch = pen.touch(cell);
+        let view = target.area_of(context.screen.view.visible());
         let cells = match self.stroke {
             Stroke::Fill if view.cell_count() <= MOST_LIVE_CELLS => {
                 target.canvas.flood(cell, view, true).unwrap_or_default()

@@ -16,7 +16,8 @@ pub struct PickerTool(Option<Vec2>);
 
 /// The painted layer if it has a tile at `point`, else the top one that has.
 fn source(context: &ToolContext<'_>, point: Vec2) -> Target {
-    let (tab, world) = (context.tab, context.tab.world());
+    let tab = context.tab;
+    let world = context.tab.world();
     let others = layers::stack(world).into_iter().filter_map(|row| world.entity(&row.id?));
     let mut all = tab.painted_layer().into_iter().chain(others);
     let has_tile = |entity: &_| {

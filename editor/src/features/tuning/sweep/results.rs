@@ -50,7 +50,8 @@ impl Results {
             choice_box(ui, "Metric", 130.0, &mut self.charted, &choices);
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 self.export_buttons(ui, tab, actions);
-                let (done, all) = (self.outcomes.len(), self.sweep.run_count());
+                let done = self.outcomes.len();
+                let all = self.sweep.run_count();
                 let hint = if done < all {
                     format!("Cancelled after {done} of {all} runs")
                 } else {
@@ -93,7 +94,8 @@ impl Results {
     fn chart(&self, ui: &mut Ui, tab: &Tab) -> Option<usize> {
         /// More bars than this are too thin for a number each.
         const MOST_NUMBERED: usize = 14;
-        let (palette, count) = (Palette::of(ui), self.outcomes.len());
+        let palette = Palette::of(ui);
+        let count = self.outcomes.len();
         let metric = &self.metrics[self.charted];
         let heights: Vec<_> = self.outcomes.iter().map(|it| metric.number(&it.metrics)).collect();
         let top = heights.iter().copied().fold(f64::from(f32::EPSILON), f64::max);
