@@ -386,6 +386,6 @@ fn a_hit_that_a_client_dates_in_the_future_does_not_stop_the_game() {
         json!({"request": "get", "field": "hero.Health.current"}).to_string(),
     ];
     let replies = attach_laws::requests(lines.join("\n").as_bytes());
-    assert!(replies.iter().all(|reply| reply.get("ok").is_some()), "{replies:?}");
-    assert_eq!(replies[6]["ok"], 0.0);
+    assert!(replies[..6].iter().all(|reply| reply.get("ok").is_some()), "{replies:?}");
+    assert_eq!(replies[6]["error"], "there is no entity `hero`", "it has died");
 }
