@@ -1,7 +1,6 @@
 //! A level, and the world that was spawned from it.
 
 use std::any::Any;
-#[cfg(feature = "fs")]
 use std::path::Path;
 use std::sync::Arc;
 

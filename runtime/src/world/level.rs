@@ -8,7 +8,6 @@ use std::sync::Arc;
 use levelsmith_format::edit::{Address, Edit, EditError, EntityText, FieldPath};
 #[cfg(feature = "fs")]
 use levelsmith_format::files;
-#[cfg(feature = "fs")]
 use levelsmith_format::level::Arrival;
 use levelsmith_format::level::Level as LevelData;
 use levelsmith_format::problem::Problems;
