@@ -4,7 +4,7 @@
 //! then goes back in, and the write fails as if it had been seen in time.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 use super::{Cause, Copies, Lock};
@@ -46,7 +46,7 @@ impl Lock {
     }
 
     fn expect(&self, seen: Option<&[u8]>) -> Result<(), Cause> {
-        if read(&self.target)?.as_deref() == seen { Ok(()) } else { Err(Cause::Changed) }
+        if holds(&self.target, seen)? { Ok(()) } else { Err(Cause::Changed) }
     }
 
     pub(super) fn prepare(&self, contents: &[u8], manner: Manner) -> io::Result<()> {
@@ -78,7 +78,7 @@ impl Lock {
         }
         let moved = if new.is_some() { self.swap() } else { fs::rename(&self.target, &spare) };
         unless_missing(moved)?.ok_or(Cause::Changed)?;
-        if read(&spare).is_ok_and(|displaced| displaced.as_deref() == seen) {
+        if holds(&spare, seen).unwrap_or(false) {
             return Ok(());
         }
         match move_to_free_place(&spare, &self.target) {
@@ -162,6 +162,25 @@ fn inherit(file: &File, old: &Metadata) {
     }
 }
 
+/// Whether the file has `contents`, where `None` is no file. A large one is never in memory whole.
+fn holds(path: &Path, contents: Option<&[u8]>) -> io::Result<bool> {
+    const PIECE: usize = 1 << 16;
+    let file = unless_missing(File::open(path))?;
+    let (Some(mut file), Some(contents)) = (file.as_ref(), contents) else {
+        return Ok(file.is_none() && contents.is_none());
+    };
+    let mut piece = Vec::with_capacity(PIECE);
+    // The empty piece at the end finds a file that goes on.
+    for expected in contents.chunks(PIECE).chain([&[][..]]) {
+        piece.clear();
+        Read::take(&mut file, PIECE as u64).read_to_end(&mut piece)?;
+        if piece != expected {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
 pub(super) fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     unless_missing(fs::read(path))
 }
@@ -170,5 +189,30 @@ fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     match result {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
         other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_holds_its_own_bytes_and_no_others() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("file");
+        assert!(holds(&file, None).unwrap());
+        assert!(!holds(&file, Some(b"")).unwrap());
+        let bytes: Vec<_> = (0..200_000_u32).map(|number| (number % 251) as u8).collect();
+        let lengths = [0, 1, 65_535, 65_536, 65_537, 131_072, 200_000];
+        for stored in lengths {
+            fs::write(&file, &bytes[..stored]).unwrap();
+            assert!(!holds(&file, None).unwrap());
+            for asked in lengths {
+                assert_eq!(holds(&file, Some(&bytes[..asked])).unwrap(), asked == stored);
+            }
+        }
+        let mut changed = bytes.clone();
+        changed[150_000] ^= 1;
+        assert!(!holds(&file, Some(&changed)).unwrap());
     }
 }
