@@ -11,6 +11,7 @@ pub use levelsmith_model::document::{Change, Transaction};
 pub use levelsmith_model::library::templates::Template;
 pub use levelsmith_model::output::Output;
 pub use levelsmith_model::painting::{Area, Canvas, Ink, Opening, Stamp};
+pub use levelsmith_model::playtesting::{Setup, TargetTest};
 pub use levelsmith_model::recovery::TilesetDraft;
 pub use levelsmith_model::tuning::TweakSet;
 pub use levelsmith_model::uses::Named;
@@ -23,9 +24,9 @@ pub use crate::ui::{Flow, Palette, PrefabLook, ghost, paint_quads};
 pub use crate::workspace::{
     Action, Actions, Advice, Binding, CTRL, CTRL_SHIFT, Call, Command, Dialog, Dock, DropRule,
     FieldChange, FieldWidget, FileAction, FileRequest, FileUse, Framing, Menu, PLAIN, Panel,
-    PlayAction, Plugins, Pointer, PrefabRole, ProjectAction, Question, Report, SHIFT, Slot, Step,
-    Subject, Tab, TabId, Target, TileAction, Tool, ToolContext, TuningAction, ViewAction,
-    Workspace, command_button, ids, picking,
+    PlayAction, PlaytestAction, Plugins, Pointer, PrefabRole, ProjectAction, Question, Report,
+    SHIFT, Slot, Step, Subject, Tab, TabId, Target, TileAction, Tool, ToolContext, TuningAction,
+    ViewAction, Workspace, command_button, ids, picking,
 };
 
 /// Ready-made edits.

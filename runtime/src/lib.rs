@@ -20,6 +20,7 @@
 #[cfg(feature = "attach")]
 pub mod attach;
 pub mod basics;
+pub mod bot;
 mod cells;
 pub mod crash;
 #[cfg(feature = "gameplay")]
@@ -27,6 +28,7 @@ pub mod gameplay;
 pub mod imported;
 pub mod limits;
 mod media;
+pub mod playtest;
 pub mod project;
 mod registries;
 pub mod render;

@@ -177,3 +177,26 @@ fn a_draft_brings_back_its_edits_its_prefabs_and_its_tweaks() {
     session.chord(CTRL, Key::Z);
     assert_eq!(session.authored("well.Mana.max"), "5.0");
 }
+
+#[test]
+fn a_bots_recording_and_saved_targets_still_play() {
+    let project = format!("{V1}-playtests");
+    let report = Sandbox::new().run(&["test", &project]).exits(0).stdout;
+    assert!(report.contains("A short duel: 2 targets") && report.contains("2 passed"), "{report}");
+
+    let (scene, inputs) =
+        (format!("{project}/scenes/hall.scene.ron"), format!("{project}/win.inputs.ron"));
+    let slower = [
+        "sim",
+        &scene,
+        "--ticks=223",
+        "--inputs",
+        &inputs,
+        "--assist",
+        "--set",
+        "hero.Movement.speed=60",
+    ];
+    let run = Sandbox::new().run(&slower).json();
+    assert_eq!(run["metrics"]["won"], true);
+    assert_eq!(run["entities"]["hero"]["EquippedWeapon"]["primary_weapon"], "blade");
+}

@@ -6,6 +6,7 @@ pub mod library;
 pub mod output;
 pub mod painting;
 pub mod paths;
+pub mod playtesting;
 pub mod recovery;
 pub mod stored;
 pub mod tuning;

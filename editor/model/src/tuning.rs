@@ -1,13 +1,16 @@
 //! What has been set up to tune a scene. It is a file beside the scene, which a team can share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::project::ProjectPath;
 use levelsmith_runtime::replay::{Change, Probe};
-use levelsmith_runtime::scene::{Address, FORMAT_VERSION, Level};
-use levelsmith_runtime::schema::{AssetId, AssetKind};
+use levelsmith_runtime::scene::{Address, FORMAT_VERSION, FileMerge, Level, Side};
+use levelsmith_runtime::schema::{AssetId, AssetKind, Registry};
 use levelsmith_runtime::{Problem, Problems};
 use serde::{Deserialize, Serialize};
+
+use crate::playtesting::TargetTest;
+use crate::writing;
 
 /// The contents of a `NAME.tuning.ron`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -18,6 +21,9 @@ pub struct Tuning {
     plots: Vec<String>,
     /// The named sets of tweaks.
     pub sets: Vec<TweakSet>,
+    /// The targets that `levelsmith test` holds the scene to.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tests: Vec<TargetTest>,
 }
 
 /// Tweaks with a name, to come back to.
@@ -31,7 +37,13 @@ pub struct TweakSet {
 
 impl Default for Tuning {
     fn default() -> Self {
-        Self { version: FORMAT_VERSION, pins: Vec::new(), plots: Vec::new(), sets: Vec::new() }
+        Self {
+            version: FORMAT_VERSION,
+            pins: Vec::new(),
+            plots: Vec::new(),
+            sets: Vec::new(),
+            tests: Vec::new(),
+        }
     }
 }
 
@@ -92,7 +104,57 @@ impl Tuning {
                     .map(|cause| format!("a tweak of the set {} does not fit: {cause}", set.name)),
             );
         }
+        for test in &self.tests {
+            let cause = test.parsed_goals(level).err();
+            faults.extend(
+                cause.map(|cause| format!("the test `{}` cannot be run: {cause}", test.name)),
+            );
+        }
         faults
+    }
+
+    /// Adds `test`, in place of any with its name.
+    pub fn put_test(&mut self, test: TargetTest) {
+        match self.tests.iter_mut().find(|known| known.name == test.name) {
+            Some(known) => *known = test,
+            None => self.tests.push(test),
+        }
+    }
+
+    /// `text` with `change` made, where its comments and its layout stay. With no text, `fresh`
+    /// with that change.
+    ///
+    /// # Errors
+    /// `text` is no tuning file.
+    pub fn rewrite(
+        text: Option<&str>,
+        fresh: &Self,
+        change: impl Fn(&mut Self),
+        file: &Path,
+        registry: &Registry,
+    ) -> Result<String, Problems> {
+        let old = text.map_or(Ok(fresh.clone()), |text| Self::parse(text, file))?;
+        let mut new = old.clone();
+        change(&mut new);
+        let plain = new.to_ron(file)?;
+        let Some(text) = text else { return Ok(plain) };
+        let base = old.to_ron(file)?;
+        let merge = FileMerge::new([base.as_str(), text, &plain].map(|it| (file, it)), registry)?;
+        let merged = merge.resolved(&vec![Side::Theirs; merge.conflicts().len()]);
+        Ok(if Self::parse(&merged, file).is_ok_and(|it| it == new) { merged } else { plain })
+    }
+
+    /// Makes `change` to the tuning file of `level`, and gives that file.
+    ///
+    /// # Errors
+    /// The level has no such file, or that cannot be read or written.
+    pub fn change_stored(level: &Level, change: impl Fn(&mut Self)) -> Result<PathBuf, Problems> {
+        let cause = "only a file whose name ends in `.scene.ron` can have a tuning file";
+        let path = level.file().and_then(|own| Self::file_of(&own));
+        let file = level.project.locate(&path.ok_or_else(|| Problem::in_file(&level.path, cause))?);
+        let fresh = Self::default();
+        writing::edit(&file, |text| Self::rewrite(text, &fresh, &change, &file, level.registry()))?;
+        Ok(file)
     }
 
     /// The pinned fields.
@@ -124,6 +186,7 @@ impl Tuning {
         add(&mut self.pins, &other.pins);
         add(&mut self.plots, &other.plots);
         add(&mut self.sets, &other.sets);
+        add(&mut self.tests, &other.tests);
     }
 
     /// Adds a set, under the first free name of A, B, C and so on.

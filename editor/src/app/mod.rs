@@ -94,6 +94,7 @@ impl Editor {
         self.workspace.tab().is_checking()
             || self.workspace.tabs().iter().any(Tab::is_using_file)
             || self.workspace.dialogs.iter().any(|dialog| dialog.is_progress())
+            || self.workspace.is_playtesting()
             || self.workspace.tab().run().is_some_and(|run| run.timeline().is_busy())
     }
 

@@ -1,6 +1,7 @@
 //! The command line: one file for each command.
 
 mod attach;
+mod bot_options;
 mod check;
 mod export;
 mod import;
@@ -9,6 +10,8 @@ mod merge;
 mod new;
 mod output;
 mod play;
+mod playtest;
+mod progress_bar;
 mod rename;
 mod render;
 mod run_options;
@@ -17,6 +20,7 @@ mod set;
 mod sim;
 mod sweep;
 mod test;
+mod tune;
 mod uses;
 
 use std::path::{Path, PathBuf};
@@ -59,7 +63,11 @@ enum Command {
     Sim(sim::Sim),
     /// Run a scene once for each value of some fields, and print the metrics
     Sweep(sweep::Sweep),
-    /// Play recordings without a window, and check what they expect
+    /// Have bots play a scene or a whole game, and print how they fare
+    Playtest(playtest::Playtest),
+    /// Search for the nearest values of some fields at which playtests meet some goals
+    Tune(tune::Tune),
+    /// Play recordings and saved targets without a window, and check what they expect
     Test(test::Test),
     /// Draw a scene into a PNG, one pixel a unit
     Render(render::Render),
@@ -135,6 +143,8 @@ fn dispatch(
         Some(Command::Info(command)) => command.run(&registry),
         Some(Command::Sim(command)) => command.run(&registry),
         Some(Command::Sweep(command)) => command.run(&registry),
+        Some(Command::Playtest(command)) => command.run(&registry),
+        Some(Command::Tune(command)) => command.run(&registry),
         Some(Command::Test(command)) => command.run(&registry),
         Some(Command::Render(command)) => command.run(&registry),
         Some(Command::Set(command)) => command.run(&registry),

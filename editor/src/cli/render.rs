@@ -9,7 +9,7 @@ use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::output::{Failure, Outcome, write_files};
-use super::run_options::RunOptions;
+use super::run_options::{Replay, RunOptions, start};
 use crate::export::{self, Output};
 
 #[derive(clap::Args)]
@@ -57,7 +57,9 @@ fn parse_region(text: &str) -> Result<Rect, &'static str> {
 
 impl Render {
     pub fn run(self, registry: &Arc<Registry>) -> Outcome {
-        let game = self.run.run(registry, self.ticks, |_| {})?;
+        let (script, ticks) = self.run.script(registry, Some(self.ticks), Replay::Exact)?;
+        let mut game = start(script.level().clone())?;
+        script.play(&mut game, ticks, |_| {});
         let mut backend = SoftwareBackend::default();
         match self.only {
             Some(Only::Tiles) => RenderSystem::default().update_tiles(game.world(), &mut backend),

@@ -7,10 +7,10 @@ use levelsmith_model::paths;
 use levelsmith_runtime::Problems;
 use levelsmith_runtime::replay::{Recording, Script};
 use levelsmith_runtime::scene::Level;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{AssetId, AssetKind, Registry};
 use levelsmith_runtime::sim::Game;
 
-use super::output::{Failure, Outcome, print_problems};
+use super::output::{Failure, Outcome, print_problems, say};
 use super::set::Assignment;
 
 /// The game before its first tick. Warnings are printed, and errors refuse it.
@@ -39,30 +39,64 @@ pub struct RunOptions {
     /// An inputs file that drives the player; a recording's tweaks are made too
     #[arg(long, value_name = "FILE")]
     inputs: Option<PathBuf>,
+
+    /// The seed of the game's chance, in place of the recording's; with neither, 0
+    #[arg(long, value_name = "N", value_parser = super::bot_options::seed_parser())]
+    pub seed: Option<u64>,
+}
+
+/// Whether a bot takes over where a replay leaves its recording.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Replay {
+    Exact,
+    Reacting,
 }
 
 impl RunOptions {
-    /// The run that the options describe. `--set` wins over a recording's tweaks to the same field.
-    pub fn script(&self, registry: &Arc<Registry>) -> Outcome<Script> {
-        let recording =
-            self.inputs.as_deref().map(|file| read_inputs(file, registry)).transpose()?;
-        let level = Level::open(paths::start_scene(&self.scene, registry)?, registry.clone())?;
-        let assigned = Assignment::apply_all(&self.assignments, &level)?;
-        let Some(recording) = recording else { return Ok(Script::new(assigned, None)) };
-        let edits = self.assignments.iter().map(Assignment::edit);
-        recording.script(level)?.with_edits(&edits.collect::<Vec<_>>()).map_err(Failure::message)
+    /// The level with the `--set` changes.
+    pub fn level(&self, registry: &Arc<Registry>) -> Outcome<Level> {
+        Assignment::apply_all(&self.assignments, &self.authored(registry)?)
     }
 
-    /// Runs ticks 1 to `ticks`, and shows the game to `after_tick` after each.
-    pub fn run(
+    fn authored(&self, registry: &Arc<Registry>) -> Outcome<Level> {
+        Ok(Level::open(paths::start_scene(&self.scene, registry)?, registry.clone())?)
+    }
+
+    /// The run that the options describe, and its `ticks`: with none, those of the recording.
+    /// `--set` wins over a recording's tweaks to the same field.
+    pub fn script(
         &self,
         registry: &Arc<Registry>,
-        ticks: u64,
-        after_tick: impl FnMut(&Game),
-    ) -> Outcome<Game> {
-        let script = self.script(registry)?;
-        let mut game = start(script.level().clone())?;
-        script.play(&mut game, ticks, after_tick);
-        Ok(game)
+        ticks: Option<u64>,
+        replay: Replay,
+    ) -> Outcome<(Script, u64)> {
+        let recording =
+            self.inputs.as_deref().map(|file| read_inputs(file, registry)).transpose()?;
+        let level = self.authored(registry)?;
+        let scene = level.asset().map(|asset| asset.name);
+        if let Some(made_in) = recording.as_ref().map(|it| &it.scene).filter(|it| !it.is_empty())
+            && scene.is_some_and(|scene| scene != AssetId::spelt(AssetKind::Scene, made_in).name)
+        {
+            say(format_args!(
+                "levelsmith: warning: these inputs were recorded in the scene `{made_in}`"
+            ));
+        }
+        let assigned = Assignment::apply_all(&self.assignments, &level)?;
+        let ticks = ticks.or(recording.as_ref().map(|recording| recording.ticks));
+        let ticks = ticks.ok_or_else(|| Failure::usage("give --ticks, --inputs or --bot"))?;
+        let recorded = match (recording, replay) {
+            (None, _) => return Ok((self.seeded(Script::new(assigned, None)), ticks)),
+            (Some(recording), Replay::Exact) => recording.script(level)?,
+            (Some(recording), Replay::Reacting) => {
+                let script = recording.assisted_script(level.clone())?;
+                script.reacting(Game::new(level), ticks)
+            }
+        };
+        let edits: Vec<_> = self.assignments.iter().map(Assignment::edit).collect();
+        Ok((self.seeded(recorded.with_edits(&edits).map_err(Failure::message)?), ticks))
+    }
+
+    fn seeded(&self, script: Script) -> Script {
+        script.with_seed(self.seed.unwrap_or(script.seed()))
     }
 }

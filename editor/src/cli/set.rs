@@ -45,7 +45,7 @@ impl Set {
         }
         writing::edit_existing(file, |text| {
             let project = Arc::new(Project::containing(file, registry.clone()));
-            let before = Level::new(file, Scene::parse(text.to_owned(), file)?, project);
+            let before = Level::new(file, Scene::parse_shared(text.clone(), file)?, project);
             Problems::refuse_errors(before.project.schema_problems().to_vec())?;
             let after = Assignment::apply_all(assignments, &before)?;
             Problems::refuse_errors(after.new_errors(&before))?;
@@ -104,7 +104,7 @@ impl Set {
         let known: Vec<_> = registry.plugin_names().collect();
         let gameplay = |text: &str| ProjectSettings::gameplay_in(text, &file, &known);
         writing::edit_existing(&file, |text| {
-            let edited = self.assignments.iter().try_fold(text.into(), assign)?;
+            let edited = self.assignments.iter().try_fold(text.to_string(), assign)?;
             let (list, unknown) = gameplay(&edited);
             if list != gameplay(text).0 {
                 Problems::refuse_errors(unknown)?;
@@ -129,6 +129,12 @@ impl FromStr for Assignment {
 }
 
 impl Assignment {
+    /// `None` unless `edit` sets a field.
+    pub fn of(edit: &Edit) -> Option<Self> {
+        let (file, Edit::Set(path, ron)) = edit.split() else { return None };
+        Some(Self { field: Address { file: file.cloned(), path: path.clone() }, ron: ron.clone() })
+    }
+
     pub fn edit(&self) -> Edit {
         self.field.set(&self.ron)
     }

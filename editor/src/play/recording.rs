@@ -1,30 +1,41 @@
 //! A run as an inputs file.
 
+use levelsmith_runtime::bot::Route;
 use levelsmith_runtime::replay::{
-    Change, Claim, Effect, Expectation, MarkKind, Probe, Recording, TimedChange, When,
+    Change, Claim, Driver, Effect, Expectation, MarkKind, Probe, Recording, TimedChange, When,
 };
 use levelsmith_runtime::scene::{Edit, Level};
 use levelsmith_runtime::schema::{AssetKind, EntityId};
+use levelsmith_runtime::sim::Inputs;
 
 use super::{Run, changes_of, tweaks_between};
 
 impl Run {
-    /// The recording of its inputs, from where it started and with none of its tweaks.
+    /// The recording of what the user pressed, from where it started and with none of its tweaks.
     pub fn without_tweaks(&self) -> Recording {
-        let script = self.timeline.script();
-        let mut recording = self.inputs();
-        for entry in script.replayed_on(script.level().clone()).journal() {
-            if let Effect::Write(path, value) = &entry.effect {
-                push(&mut recording.tweaks, 1, Change::write(path, value));
-            }
+        let script = self.timeline.script_for_changes();
+        let mut recording = match script.driver() {
+            Driver::Assisted(inputs, route) => self.recording_of(inputs.clone(), route),
+            _ => self.as_played(),
+        };
+        let opening = script.replayed_on(script.level().clone());
+        for change in opening.journal().iter().filter_map(|it| Change::of_effect(&it.effect)) {
+            push(&mut recording.tweaks, 1, change);
         }
         recording
     }
 
-    fn inputs(&self) -> Recording {
+    fn as_played(&self) -> Recording {
+        let (inputs, route) = self.timeline.as_played();
+        self.recording_of(inputs, &route)
+    }
+
+    fn recording_of(&self, inputs: Inputs, route: &Route) -> Recording {
         let mut recording = Recording::default();
-        recording.ticks = self.timeline.end();
-        recording.inputs = self.timeline.script().inputs().cloned().unwrap_or_default();
+        recording.ticks = route.ticks();
+        recording.seed = self.timeline.script().seed();
+        recording.inputs = inputs;
+        recording.set_route(route);
         recording
     }
 
@@ -32,7 +43,7 @@ impl Run {
     pub fn recording(&self, authored: &Level) -> Recording {
         let script = self.timeline.script();
         let root = authored.project.root();
-        let mut recording = self.inputs();
+        let mut recording = self.as_played();
         recording.scene = root
             .and_then(|root| AssetKind::Scene.name_of(root, &authored.path))
             .unwrap_or_default();
@@ -52,7 +63,7 @@ impl Run {
             match &entry.effect {
                 Effect::Level(_) if entry.after == 0 => {}
                 Effect::Level(next) => add(entry.after, changes_to(next)),
-                Effect::Write(path, value) => add(entry.after, vec![Change::write(path, value)]),
+                other => add(entry.after, Vec::from_iter(Change::of_effect(other))),
             }
         }
         recording
@@ -63,14 +74,17 @@ impl Run {
         let trace = self.timeline.trace();
         let end = self.timeline.end().max(1);
         let world = self.game().world();
-        let has_died = |id: EntityId| trace.marks(MarkKind::Death).iter().any(|it| it.entity == id);
+        let has_died =
+            |id: EntityId| trace.marks(MarkKind::Death, true).iter().any(|it| it.entity == id);
         let survivor = world.controlled().filter(|entity| !has_died(world.id(*entity)));
         let alive = Claim::Alive(Probe::CONTROLLED.into());
         let survives = survivor.map(|_| Expectation { when: When::Always, claim: alive });
         let last_death =
-            trace.marks(MarkKind::Death).last().map(|mark| Claim::Dead(mark.entity.clone()));
-        let exit =
-            trace.marks(MarkKind::Departure).first().map(|mark| Claim::Happens(mark.event.clone()));
+            trace.marks(MarkKind::Death, false).last().map(|mark| Claim::Dead(mark.entity.clone()));
+        let exit = trace
+            .marks(MarkKind::Departure, false)
+            .first()
+            .map(|mark| Claim::Happens(mark.event.clone()));
         let by_the_end = last_death.into_iter().chain(exit);
         survives
             .into_iter()

@@ -147,6 +147,15 @@ impl Run {
         self.resume();
     }
 
+    pub fn set_reacting(&mut self, reacts: bool) {
+        self.timeline.set_reacting(reacts);
+    }
+
+    /// Whether a bot plays the tick that shows.
+    pub fn is_played_by_bot(&self) -> bool {
+        self.timeline.script().takeover(self.game()).is_some()
+    }
+
     /// Pauses on `tick`.
     pub fn seek(&mut self, tick: u64) {
         self.is_paused = true;
@@ -213,7 +222,8 @@ impl Run {
             }
             _ => self.timeline.seek(next),
         }
-        self.is_paused |= self.looped.is_none() && next >= self.timeline.end();
+        let is_at_end = next >= self.timeline.end() && self.timeline.has_sure_end();
+        self.is_paused |= self.looped.is_none() && is_at_end;
         self.is_paused |= self.game().crash().is_some();
     }
 }

@@ -16,7 +16,7 @@ pub use buttons::{accent_button, icon_button, primary_button, square_button};
 pub use cards::{Card, ListingAge, card_grid};
 pub use dialog::{Answer, Flow, ask, buttons, well};
 pub use form::{Form, typed_path};
-pub use metrics::Metric;
+pub use metrics::{BOT_COLOR, Metric, clock_time, takeover_note};
 pub use pickers::{
     arrow_steps, best_matches, choice_box, chooser_button, drop_down, matches_search, name_chooser,
     name_row, picker_popup, search_field, searchable_list,

@@ -25,11 +25,12 @@ pub fn show_all(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         usual_size: 296.0,
         sizes: Rangef::new(250.0, window.x * 0.45),
     };
+    let least_height = workspace.front_panel(Dock::Bottom).map_or(0.0, |it| it.least_height);
     let bottom = Place {
         dock: Dock::Bottom,
         container: egui::Panel::bottom("bottom dock"),
         usual_size: 150.0,
-        sizes: Rangef::new(70.0, window.y * 0.6),
+        sizes: Rangef::new(least_height.min(window.y * 0.6), window.y * 0.6),
     };
     left.contain(ui, workspace, actions, |ui, actions| {
         lower_left.show(ui, workspace, actions);

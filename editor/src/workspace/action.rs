@@ -5,10 +5,12 @@ use std::path::PathBuf;
 use levelsmith_model::document::Transaction;
 use levelsmith_model::output::Output;
 use levelsmith_model::painting::{Area, Ink};
+use levelsmith_model::playtesting::{Setup, TargetTest};
 use levelsmith_model::recovery::TilesetDraft;
 use levelsmith_model::tuning::TweakSet;
 use levelsmith_model::uses::Named;
 use levelsmith_runtime::Vec2;
+use levelsmith_runtime::playtest::HeatLayer;
 use levelsmith_runtime::replay::{Expectation, Probe};
 use levelsmith_runtime::scene::{Address, EditError, FieldPath};
 use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, PrefabName, TilesetName};
@@ -69,6 +71,8 @@ pub enum Action {
     Play(PlayAction),
     /// Changes pins, plots and sets of tweaks.
     Tuning(TuningAction),
+    /// Has bots play the scene.
+    Playtest(PlaytestAction),
     /// Goes on with work that the workspace began.
     Resume(Step),
 }
@@ -235,6 +239,8 @@ pub enum PlayAction {
     Latch(bool),
     /// Chooses whether an edit to a paused run acts from the start.
     EditFromStart(bool),
+    /// Chooses whether a bot takes over where a change makes the run go another way.
+    React(bool),
     /// Plays the inputs of the run that was stopped last.
     ReplayLast,
     /// Plays the recording in this file, in the scene that it names.
@@ -271,6 +277,34 @@ pub enum TuningAction {
     DeleteSet(usize),
     /// Takes back the tweak of this field, component or entity.
     DropTweak(String),
+    /// Keeps targets for `levelsmith test`, in place of any with that name.
+    PutTest(TargetTest),
+    /// Deletes the test with this name.
+    DeleteTest(String),
+}
+
+/// Playtests by bots, and what they show on the level.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PlaytestAction {
+    /// Chooses who plays, how often and from where.
+    SetUp(Setup),
+    /// Starts a playtest of the scene in front. It starts again after each edit.
+    Start,
+    /// Reports on the user's own run in place of bots.
+    ReportOnRun,
+    /// Stops the playtest, and keeps what it has found.
+    Cancel,
+    /// Stops it, and forgets that.
+    Clear,
+    /// Shows or hides a heat map.
+    ShowHeat(HeatLayer, bool),
+    /// Puts a new bot's run on the timeline.
+    Watch,
+    /// Puts the playtest's run with this seed on the timeline, paused on this tick.
+    GoToRun(u64, u64),
+    /// Shows this place in the scene with this name.
+    GoToPlace(String, Vec2),
 }
 
 impl FileAction {
@@ -297,7 +331,8 @@ into_action!(
     View(ViewAction),
     Tiles(TileAction),
     Play(PlayAction),
-    Tuning(TuningAction)
+    Tuning(TuningAction),
+    Playtest(PlaytestAction)
 );
 
 /// The actions that a panel, a tool, a dialog or a command asks for. They are carried out once it

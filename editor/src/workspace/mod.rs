@@ -14,6 +14,7 @@ mod outputs;
 mod performing;
 pub mod picking;
 mod playing;
+mod playtesting;
 mod plugins;
 mod prefabs;
 mod recovering;
@@ -34,7 +35,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use action::{
-    Action, Actions, FileAction, PlayAction, ProjectAction, TileAction, TuningAction, ViewAction,
+    Action, Actions, FileAction, PlayAction, PlaytestAction, ProjectAction, TileAction,
+    TuningAction, ViewAction,
 };
 use asking::QuestionDialog;
 pub use asking::{FileRequest, FileUse, Question, Report};
@@ -74,6 +76,7 @@ pub struct Workspace {
     copied: Option<(String, Arc<Project>)>,
     seen_markers: git_conflicts::Seen,
     looked_at_sheets: numbering::Looked,
+    pub(crate) playtesting: playtesting::Playtesting,
     tool: ToolInHand,
     /// How many commands are running one another.
     command_depth: usize,
@@ -121,6 +124,7 @@ impl Workspace {
             copied: None,
             seen_markers: git_conflicts::Seen::default(),
             looked_at_sheets: numbering::Looked::default(),
+            playtesting: playtesting::Playtesting::default(),
             tool: ToolInHand::default(),
             command_depth: 0,
             dialogs: Vec::new(),
@@ -253,5 +257,6 @@ impl Workspace {
             }
         }
         self.poll_sheets();
+        self.poll_playtest();
     }
 }

@@ -56,6 +56,7 @@ impl Workspace {
             Action::Tiles(action) => self.perform_on_tiles(action),
             Action::Play(action) => self.perform_on_game(action)?,
             Action::Tuning(action) => self.perform_on_tuning(action)?,
+            Action::Playtest(action) => self.perform_on_playtest(action)?,
             Action::Resume(step) => self.resume(step)?,
         }
         Ok(())

@@ -42,6 +42,7 @@ impl Workspace {
             }
             PlayAction::Latch(is_on) => self.change_run(|run| run.controls.set_latched(is_on)),
             PlayAction::EditFromStart(is_on) => self.change_run(|run| run.edits_from_start = is_on),
+            PlayAction::React(is_on) => self.change_run(|run| run.set_reacting(is_on)),
             PlayAction::ReplayLast => {
                 let last = self.tab().last_recording().ok_or("No run has been stopped yet")?;
                 self.stop(vec![Next::Replay(Parcel::new(last.clone())).into()]);
@@ -76,6 +77,15 @@ impl Workspace {
             self.change_run(|run| run.put_controlled_at(point));
         }
         self.change_run(Run::resume);
+    }
+
+    /// The place that the mouse is on, or else the middle of the viewport.
+    pub(crate) fn cursor_or_middle(&self) -> Vec2 {
+        let screen = self.tab().screen();
+        let is_on_level =
+            |pos: &egui::Pos2| screen.area().contains(*pos) && !self.ctx.any_popup_open();
+        let pos = self.ctx.pointer_hover_pos().filter(is_on_level);
+        pos.map_or(screen.view.center, |pos| screen.world(pos)).round()
     }
 
     /// Ends the run. `then` follows once its tweaks are kept or dropped.

@@ -12,6 +12,7 @@ use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::Scene;
 
 use super::opening::Loaded;
+use super::playtesting::Showing;
 use super::refactoring::Search;
 use super::{Action, Outcome, TabId, Workspace};
 
@@ -81,6 +82,7 @@ pub(super) enum Next {
     GiveUpDesktopDialogs,
     GiveFileToDialog(PathBuf),
     Replay(Parcel<Recording>),
+    Watch(Parcel<Showing>),
     Connect(Parcel<Announcement>),
 }
 
@@ -117,6 +119,7 @@ impl Workspace {
             Next::GiveUpDesktopDialogs => self.environment.has_native_dialogs = false,
             Next::GiveFileToDialog(path) => self.give_file_to_dialog(&path)?,
             Next::Replay(recording) => self.replay(recording.take()?)?,
+            Next::Watch(showing) => self.show_bot(showing.take()?)?,
             Next::Connect(game) => self.connect(game.take()?),
         }
         Ok(())

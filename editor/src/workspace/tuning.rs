@@ -33,6 +33,10 @@ impl Workspace {
             TuningAction::DeleteSet(index) => {
                 self.change_set(index, |sets, index| _ = sets.remove(index))
             }
+            TuningAction::PutTest(test) => self.change_tuning(|it| it.put_test(test.clone())),
+            TuningAction::DeleteTest(name) => {
+                self.change_tuning(|it| it.tests.retain(|it| it.name != name))
+            }
             TuningAction::DropTweak(subject) => self.drop_tweak(&subject),
         }
     }

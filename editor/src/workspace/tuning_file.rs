@@ -3,14 +3,10 @@
 //! The settings hold those of a scene that has no such file: one that is not saved in a folder of
 //! the user's yet, or that was tuned with release 0.1.
 
-use std::path::Path;
-
 use levelsmith_model::document::Origin;
 use levelsmith_model::tuning::Tuning;
 use levelsmith_model::{library, writing};
 use levelsmith_runtime::project::{Contents, FileChange, ProjectPath};
-use levelsmith_runtime::scene::{FileMerge, Side};
-use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::{Problems, files};
 
 use super::{Outcome, Workspace};
@@ -67,11 +63,8 @@ impl Workspace {
         };
         let project = self.tab().authored().level().project.clone();
         let file = project.locate(&path);
-        let rewrite = |text: Option<&str>| -> Result<String, Problems> {
-            let old = text.map_or(Ok(in_settings.clone()), |text| Tuning::parse(text, &file))?;
-            let mut new = old.clone();
-            change(&mut new);
-            rewritten(text, [&old, &new], &file, project.registry())
+        let rewrite = |text: Option<&str>| {
+            Tuning::rewrite(text, &in_settings, &change, &file, project.registry())
         };
         let not_stored = |problems: Problems| format!("That was not stored: {}", problems.first());
         match project.unsaved().get(&path) {
@@ -96,19 +89,4 @@ impl Workspace {
         self.read_tuning();
         Ok(())
     }
-}
-
-/// The text for `new`. That of `old` keeps its comments and its layout.
-fn rewritten(
-    text: Option<&str>,
-    [old, new]: [&Tuning; 2],
-    file: &Path,
-    registry: &Registry,
-) -> Result<String, Problems> {
-    let plain = new.to_ron(file)?;
-    let Some(text) = text else { return Ok(plain) };
-    let merge =
-        FileMerge::new([old.to_ron(file)?.as_str(), text, &plain].map(|it| (file, it)), registry)?;
-    let merged = merge.resolved(&vec![Side::Theirs; merge.conflicts().len()]);
-    Ok(if Tuning::parse(&merged, file).is_ok_and(|it| it == *new) { merged } else { plain })
 }

@@ -43,6 +43,13 @@ impl Input {
     pub fn holds(&self, action: &str) -> bool {
         self.actions.iter().any(|held| held == action)
     }
+
+    /// Files have no negative zero, and the angle of an aim tells the two zeros apart.
+    pub(crate) fn into_recorded(mut self) -> Self {
+        self.move_direction += 0.0;
+        self.aim_direction += 0.0;
+        self
+    }
 }
 
 /// Left or right.

@@ -7,11 +7,11 @@ use super::events::{Died, Hit};
 use super::hierarchy::Family;
 use super::movement::knock_back;
 use super::weapon::let_go;
-use super::{Health, Metrics, Player, Progress, Weapon, priority, range_guide};
+use super::{Health, Metrics, Player, Progress, Weapon, fighting, priority, range_guide};
 use crate::basics::collision::{Convex, Obstacles, area_of, moves, zone};
 use crate::replay::MarkKind;
 use crate::schema::{Component, EntityId, Field, Name, PrefabName, Registry};
-use crate::sim::{Entity, Identity, System, World, ticks_in};
+use crate::sim::{Entity, Identity, System, World, Wound, ticks_in};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Team>();
@@ -101,12 +101,26 @@ pub(super) struct Blow {
     pub knockback: f32,
     /// Whether the run's metrics count it.
     pub scores: bool,
+    /// Whether it counts among the attempts in fights, and is yet to hit.
+    pub is_attempt: bool,
+    /// The weapon that made it; empty for a touch.
+    pub weapon: EntityId,
+}
+
+/// What came of a [`Blow`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Landing {
+    /// The target cannot be hurt now.
+    Warded,
+    Landed,
+    /// It counts in the metrics as a hit on a foe.
+    Scored,
 }
 
 impl Blow {
     pub fn by(world: &World, attacker: Entity, damage: f32, knockback: f32) -> Self {
         let team = world.get::<Team>(attacker).map(|team| team.name.clone()).unwrap_or_default();
-        Self { attacker: world.id(attacker), team, damage, knockback, scores: false }
+        Self { attacker: world.id(attacker), team, damage, knockback, ..Self::default() }
     }
 
     /// Whether it passes through `target`: the attacker, a part of it, an ally, or a corpse.
@@ -117,23 +131,54 @@ impl Blow {
             || world.get::<Health>(target).is_some_and(|health| health.current <= 0.0)
     }
 
-    /// Hits `target` at `position`, pushing it along `heading`. Says whether that counted.
-    pub fn land(&self, world: &mut World, target: Entity, position: Vec2, heading: Vec2) -> bool {
+    /// Counts it as a hit. One that was made with no foe in sight is an attempt after all.
+    pub fn count_hit(&mut self, world: &mut World) {
+        let was_attempt = std::mem::take(&mut self.is_attempt);
+        world.change_resource(|metrics: &mut Metrics| {
+            metrics.hits += 1;
+            metrics.attempts_in_fights += u64::from(!was_attempt);
+        });
+    }
+
+    /// Hits `target` at `position`, pushing it along `heading`.
+    pub fn land(
+        &self,
+        world: &mut World,
+        target: Entity,
+        position: Vec2,
+        heading: Vec2,
+    ) -> Landing {
         const HURT_SHAKE: f32 = 4.0;
         let tick = world.tick();
-        let Some(health) = world.get_mut::<Health>(target) else { return false };
-        let Some(damage) = health.lose(self.damage, tick) else { return false };
+        let Some(health) = world.get_mut::<Health>(target) else { return Landing::Warded };
+        let Some(damage) = health.lose(self.damage, tick) else { return Landing::Warded };
+        let is_fatal = health.current <= 0.0;
         let ticks_to_kill =
-            health.first_hit_at.filter(|_| health.current <= 0.0).map(|at| tick.saturating_sub(at));
+            health.first_hit_at.filter(|_| is_fatal).map(|at| tick.saturating_sub(at));
+        let counts = damage > 0.0 && !health.scenery;
         let is_player = world.has::<Player>(target);
-        let suffers = is_player || !world.has_player();
-        world.change_resource(|metrics: &mut Metrics| {
-            metrics.damage_taken += if suffers { damage } else { 0.0 };
-            if self.scores {
+        let is_taken = counts && (is_player || world.is_unplayed());
+        let is_dealt = counts && self.scores;
+        let wound = |is_taken, other| Wound {
+            is_taken,
+            amount: damage,
+            position,
+            is_fatal,
+            other,
+            means: self.weapon.clone(),
+        };
+        if is_taken {
+            world.change_resource(|metrics: &mut Metrics| metrics.damage_taken += damage);
+            world.note_wound(wound(true, self.attacker.clone()));
+        }
+        if is_dealt {
+            world.change_resource(|metrics: &mut Metrics| {
                 metrics.damage_dealt += damage;
                 ticks_to_kill.into_iter().for_each(|ticks| metrics.count_kill(ticks));
-            }
-        });
+            });
+            world.note_wound(wound(false, world.id(target)));
+            fighting::note_hit(world, is_fatal);
+        }
         let attacker = self.attacker.clone();
         world.emit(Hit { target: world.id(target), attacker, damage, position });
         knock_back(world, target, heading * self.knockback);
@@ -141,12 +186,12 @@ impl Blow {
         if is_player {
             world.shake_camera(HURT_SHAKE);
         }
-        true
+        if is_dealt { Landing::Scored } else { Landing::Landed }
     }
 }
 
 impl Hazard {
-    fn area(&self, world: &World, entity: Entity) -> Option<Convex> {
+    pub(super) fn area(&self, world: &World, entity: Entity) -> Option<Convex> {
         self.size.map_or_else(|| area_of(world, entity), |size| zone(world, entity, size))
     }
 }
@@ -193,7 +238,7 @@ fn touch(world: &mut World, blow: &Blow, hazard: &Convex, target: Entity) -> boo
         return false;
     };
     let away = (at.position - hazard.bounds().center()).normalize_or_zero();
-    blow.land(world, target, at.position, away)
+    blow.land(world, target, at.position, away) != Landing::Warded
 }
 
 fn bury(world: &mut World) {

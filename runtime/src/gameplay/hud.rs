@@ -84,10 +84,10 @@ fn notices(world: &World, hud: &mut Hud) {
 }
 
 fn summary(world: &World, won_at: u64) -> String {
-    let Metrics { attempts, kills, accuracy, deaths, .. } = world.resource();
+    let Metrics { attempts_in_fights, kills, accuracy, deaths, .. } = world.resource();
     let seconds = won_at / u64::from(TICKS_PER_SECOND);
     let time = format!("Time {}:{:02}", seconds / 60, seconds % 60);
-    match attempts {
+    match attempts_in_fights {
         0 => format!("{time}   Deaths {deaths}"),
         _ => {
             format!("{time}   Kills {kills}   Accuracy {:.0}%   Deaths {deaths}", accuracy * 100.0)

@@ -36,7 +36,7 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 /// A game's own systems may move and hurt things in their own way.
-fn has_own_systems(world: &World) -> bool {
+pub(super) fn has_own_systems(world: &World) -> bool {
     static BUILT_IN: LazyLock<usize> = LazyLock::new(|| Registry::standard().systems().len());
     world.registry().systems().len() != *BUILT_IN
 }

@@ -4,10 +4,12 @@
 //! The components of [`basics`](crate::basics) can be named from here too.
 
 mod ai;
+mod bot;
 mod bursts;
 mod charge;
 mod damage;
 pub mod events;
+mod fighting;
 mod hierarchy;
 mod hud;
 mod idle;
@@ -84,7 +86,9 @@ pub(crate) fn register(registry: &mut Registry) {
     charge::register(registry);
     bursts::register(registry);
     idle::register(registry);
+    fighting::register(registry);
     metrics::register(registry);
+    bot::register(registry);
     register_data(registry);
 }
 

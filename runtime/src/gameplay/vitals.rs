@@ -22,6 +22,8 @@ pub struct Health {
     /// The most that healing gives.
     #[schema(min = 0, slider = 0..=200)]
     pub max: f32,
+    /// Whether it is a thing to break, such as a crate, and no foe. The metrics leave it out.
+    pub scenery: bool,
     /// How fast it comes back.
     #[schema(unit = "/s", min = 0, slider = 0..=50, group = "Recovery")]
     pub regen: f32,
@@ -41,6 +43,7 @@ impl Default for Health {
         Self {
             current: 100.0,
             max: 100.0,
+            scenery: false,
             regen: 0.0,
             grace_time: 0.0,
             first_hit_at: None,

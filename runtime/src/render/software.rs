@@ -100,6 +100,31 @@ fn blend(pixel: &mut Rgba<u8>, over: Vec4) {
 pub struct Picture(RgbaImage);
 
 impl Picture {
+    /// Draws `quads` over it. It shows `region` of the world.
+    pub fn overlay(&mut self, region: Rect, quads: impl IntoIterator<Item = Quad>) {
+        let size = UVec2::from(self.0.dimensions()).as_vec2();
+        let view = View { center: region.min + size / 2.0, zoom: 1.0, size };
+        quads.into_iter().for_each(|quad| fill(&mut self.0, view, quad));
+    }
+
+    /// `pictures` from left to right, with `gap` pixels between them. `None` if there are none, or
+    /// that is over [`MOST_PIXELS`](SoftwareBackend::MOST_PIXELS).
+    pub fn side_by_side(pictures: &[Self], gap: u32) -> Option<Self> {
+        let height = pictures.iter().map(|it| it.0.height()).max()?;
+        let widths = pictures.iter().map(|it| u64::from(it.0.width() + gap));
+        let width = widths.sum::<u64>() - u64::from(gap);
+        if width * u64::from(height) > SoftwareBackend::MOST_PIXELS {
+            return None;
+        }
+        let mut all = RgbaImage::new(width as u32, height);
+        let mut left = 0;
+        for picture in pictures {
+            image::imageops::replace(&mut all, &picture.0, left, 0);
+            left += i64::from(picture.0.width() + gap);
+        }
+        Some(Self(all))
+    }
+
     /// Its width and height.
     pub fn dimensions(&self) -> [u32; 2] {
         self.0.dimensions().into()

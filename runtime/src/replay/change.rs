@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Effect;
 use crate::scene::{Address, Edit, EntityText, FieldPath, Level};
 use crate::schema::{EntityId, Field, Value};
+use crate::sim::KitItem;
 
 /// A change to a running level, in the words of the command line. A field or an id may start with
 /// the scene or the prefab that it lies in, as in `crypt.scene:`.
@@ -14,6 +15,8 @@ pub enum Change {
     Set(String),
     /// `FIELD=VALUE`, in the world alone.
     Write(String),
+    /// What the player carries in place of its own, such as `crypt.scene:lamp`, in the world alone.
+    Kit(Vec<String>),
     /// A field or a component that goes back to its prefab's value or its default.
     Reset(String),
     /// `ID.Component`.
@@ -61,6 +64,15 @@ impl Change {
         Self::Write(format!("{path}={value}"))
     }
 
+    /// What has `effect`, unless that is another version of the level.
+    pub fn of_effect(effect: &Effect) -> Option<Self> {
+        match effect {
+            Effect::Level(_) => None,
+            Effect::Write(path, value) => Some(Self::write(path, value)),
+            Effect::Kit(items) => Some(Self::Kit(items.iter().map(KitItem::to_string).collect())),
+        }
+    }
+
     /// The edit that says the same.
     ///
     /// # Errors
@@ -71,7 +83,10 @@ impl Change {
         | Self::Reset(text)
         | Self::RemoveComponent(text)
         | Self::Remove(text)
-        | Self::Add { id: text, .. }) = self;
+        | Self::Add { id: text, .. }) = self
+        else {
+            return Err("`Kit` changes the world, and no file".into());
+        };
         let (file, text) = Address::split_file(text);
         let edit = match self {
             Self::Write(_) if file.is_some() => {
@@ -84,7 +99,7 @@ impl Change {
             }
             Self::Reset(_) => text.parse().map(Edit::Reset),
             Self::RemoveComponent(_) => text.parse().map(Edit::RemoveComponent),
-            Self::Remove(_) => Ok(Edit::Remove(EntityId::new(text))),
+            Self::Remove(_) | Self::Kit(_) => Ok(Edit::Remove(EntityId::new(text))),
             Self::Add { entity, before, .. } => Ok(Edit::Add {
                 id: EntityId::new(text),
                 body: EntityText::from_ron(entity).map_err(|error| error.to_string())?,
@@ -104,11 +119,25 @@ impl Change {
 
     /// What it does to a game of `level`.
     pub(super) fn effect(&self, level: &Level) -> Result<Effect, String> {
+        if let Self::Kit(items) = self {
+            let items = items.iter().map(|text| kit_item(text, level));
+            return items.collect::<Result<_, _>>().map(Effect::Kit);
+        }
         let (Self::Write(_), Edit::Set(path, ron)) = (self, self.edit()?) else {
             return self.made_to(level).map(Effect::Level);
         };
         let (path, mut info) = level.describe(&path).map_err(|error| error.to_string())?;
         info.runtime = false;
         Ok(Effect::Write(path, info.parse(&ron)?))
+    }
+}
+
+fn kit_item(text: &str, level: &Level) -> Result<KitItem, String> {
+    let item: KitItem = text.parse()?;
+    let home = item.file.as_ref().map_or_else(|| Ok(level.clone()), |file| level.at(file));
+    let home = home.map_err(|problems| problems.first().message.clone())?;
+    match home.blueprint(&item.id) {
+        Some(_) => Ok(item),
+        None => Err(home.scene.no_entity(&item.id).to_string()),
     }
 }

@@ -87,15 +87,15 @@ pub fn verify(
     let last = deadlines.fold(ticks.max(1), u64::max);
     let mut verdicts = vec![None; expectations.len()];
     let mut dead = HashSet::new();
-    let mut controlled = None;
+    let mut lead = EntityId::default();
     for tick in 1..=last {
         if !goes_on() {
             return None;
         }
-        controlled = game.world().controlled().map(|it| game.world().id(it)).or(controlled);
+        lead = game.world().controlled().map_or(lead, |it| game.world().id(it));
         script.play(&mut game, tick, |_| {});
-        for Mark { entity, .. } in marks_of(game.world(), MarkKind::Death) {
-            if controlled.as_ref() == Some(&entity) {
+        for Mark { entity, .. } in marks_of(game.world(), MarkKind::Death, &lead) {
+            if entity == lead {
                 dead.insert(EntityId::new(Probe::CONTROLLED));
             }
             dead.insert(entity);
@@ -157,6 +157,9 @@ impl Claim {
             Self::Compares { probe, operator, ron } => match (probe.read(game), probe) {
                 (Some(value), _) => match operator.holds(&value, ron, game, probe)? {
                     true => Ok(()),
+                    false if value.present().is_none() && matches!(probe, Probe::Metric(_)) => {
+                        Err(format!("{probe} has no value"))
+                    }
                     false => Err(format!("{probe} is {value}")),
                 },
                 (None, Probe::Field(path)) if whereabouts(&path.entity) != Whereabouts::Alive => {
@@ -205,13 +208,16 @@ impl Operator {
             // In the field's own precision, so that 0.1 equals 0.1.
             (Some(Value::Float(number)), Ok(limit)) => number.partial_cmp(&(limit as f32)),
             (Some(Value::Int(number)), Ok(limit)) => (*number as f64).partial_cmp(&limit),
+            (None, _) if matches!(probe, Probe::Metric(_)) => None,
             _ if self.is_ordering() => None,
             _ => {
                 let info = match probe {
                     Probe::Field(path) => game.level().describe(path).ok().map(|(_, info)| info),
                     _ => None,
                 };
-                let info = info.unwrap_or_else(|| FieldInfo::new("it", "", String::kind()));
+                let kind =
+                    if matches!(value, Value::Bool(_)) { bool::kind() } else { String::kind() };
+                let info = info.unwrap_or_else(|| FieldInfo::new("it", "", kind));
                 let wanted =
                     info.parse(ron).map_err(|cause| format!("{probe} is {value}: {cause}"))?;
                 Some(if wanted == *value { Ordering::Equal } else { Ordering::Less })

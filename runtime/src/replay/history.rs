@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::snapshots::Snapshots;
-use super::{Probe, Script, Trace};
+use super::{Probe, Script, Takeover, Trace};
 use crate::sim::Game;
 
 /// A script, and the snapshots and the trace of the ticks that have been simulated under it.
@@ -11,7 +11,9 @@ use crate::sim::Game;
 #[derive(Clone)]
 pub struct History {
     pub(super) script: Script,
-    /// The last tick that has inputs.
+    /// The last tick that has recorded keys.
+    pub(super) length: u64,
+    /// The last tick of the run. Where a bot plays, a guess until the run is simulated to there.
     pub(super) end: u64,
     snapshots: Snapshots,
     trace: Arc<Trace>,
@@ -26,7 +28,8 @@ impl History {
 
     /// `start` is a game of the script's level before its first tick.
     pub fn new(start: &Game, script: Script, end: u64, memory_cap: usize) -> Self {
-        Self { script, end, snapshots: Snapshots::new(start), trace: Arc::default(), memory_cap }
+        let snapshots = Snapshots::new(start);
+        Self { script, length: end, end, snapshots, trace: Arc::default(), memory_cap }
     }
 
     /// All that decides the run.
@@ -37,6 +40,11 @@ impl History {
     /// The last tick that has been simulated.
     pub fn known(&self) -> u64 {
         self.trace.ticks()
+    }
+
+    /// Whether the run has been simulated to its end.
+    pub fn is_complete(&self) -> bool {
+        self.known() >= self.end
     }
 
     /// What was seen on the ticks that have been simulated.
@@ -105,16 +113,32 @@ impl History {
 
     /// Like [`step`](Self::step), and notes the tick if it is the first unknown one.
     pub(super) fn advance(&mut self, game: &mut Game) {
-        self.script.run_tick(game);
-        if game.world().tick() == self.known() + 1 {
+        let is_new = game.world().tick() == self.known();
+        if is_new {
+            Arc::make_mut(&mut self.trace).look_ahead(game);
+        }
+        let input = self.script.run_tick(game);
+        if is_new {
+            let takeover = self.script.takeover(game);
+            self.end = self.end_after(game.world().tick(), takeover.as_ref());
             let for_trace = self.memory_cap / Self::TRACE_SHARE;
             let trace = Arc::make_mut(&mut self.trace);
-            trace.observe(game);
+            trace.observe(game, input, takeover);
             trace.thin(for_trace);
             let budget = self.memory_cap.saturating_sub(3 * for_trace + self.input_bytes());
             self.snapshots.offer(game, budget);
         }
         self.script.make_changes(game);
+    }
+
+    /// Where the run ends, as far as is known once `tick` has run.
+    fn end_after(&self, tick: u64, takeover: Option<&Takeover>) -> u64 {
+        match takeover {
+            Some(Takeover { ending: Some(_), .. }) => tick,
+            Some(_) => self.end.max(tick + 1),
+            None if tick >= self.length => tick,
+            None => self.end.max(self.length),
+        }
     }
 
     /// Starts the trace again, with `probes` in it.
@@ -127,10 +151,15 @@ impl History {
     pub(super) fn learn_from(&mut self, other: Self) {
         if other.known() > self.known() {
             (self.snapshots, self.trace) = (other.snapshots, other.trace);
+            // Keys may have been added since `other` was set to work.
+            if other.length == self.length {
+                self.end = other.end;
+            }
         }
     }
 
     fn input_bytes(&self) -> usize {
-        self.script.inputs().map_or(0, |inputs| inputs.footprint())
+        let keys = self.script.inputs().map_or(0, |inputs| inputs.footprint());
+        keys + self.trace.pressed().footprint() + self.trace.route().footprint()
     }
 }

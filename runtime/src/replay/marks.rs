@@ -3,7 +3,7 @@
 use hecs::EntityRef;
 
 use crate::schema::{Component, EntityId, Name, Record, Registry};
-use crate::sim::{Event, World};
+use crate::sim::{Entity, Event, World};
 
 /// What sort of thing a [`Mark`] stands for, which decides its lane and its sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,8 @@ pub struct Mark {
     pub kind: MarkKind,
     /// Whom it is about.
     pub entity: EntityId,
+    /// Whether that is on the player's side.
+    pub is_friend: bool,
     /// What is said after the entity's id, such as "jumped".
     pub verb: &'static str,
     /// The event's [name](Event::name).
@@ -65,7 +67,15 @@ struct TrailHook {
     is_on: fn(EntityRef<'_>) -> bool,
 }
 
+struct Allies(fn(&World, Entity, Entity) -> bool);
+
 impl Registry {
+    /// The timeline shows an entity as a friend if `are_allies` says so of it and the controlled
+    /// one. That one itself, and what friends hold, are friends anyway.
+    pub fn allies(&mut self, are_allies: fn(&World, Entity, Entity) -> bool) -> &mut Self {
+        self.hook(Allies(are_allies))
+    }
+
     /// Marks each event `E` on the timeline. It reads as the id that `subject` gives, then `verb`.
     pub fn mark<E: Record>(
         &mut self,
@@ -91,11 +101,24 @@ impl Registry {
     }
 }
 
-/// The marks of one kind that the current tick's events make.
-pub(super) fn marks_of(world: &World, kind: MarkKind) -> impl Iterator<Item = Mark> {
+/// The marks of one kind that the current tick's events make. `lead` is the entity that was
+/// controlled as the tick began, which may have died in it.
+pub(super) fn marks_of<'a>(
+    world: &'a World,
+    kind: MarkKind,
+    lead: &'a EntityId,
+) -> impl Iterator<Item = Mark> + 'a {
     let hooks = world.registry().hooks::<MarkHook>().filter(move |hook| hook.kind == kind);
     world.events().iter().filter_map(move |event| {
         let (entity, verb) = hooks.clone().find_map(|it| Some(((it.subject)(event)?, it.verb)))?;
-        Some(Mark { tick: event.tick(), kind, entity, verb, event: event.name().into() })
+        let is_friend = entity == *lead || is_friend(world, &entity, lead).unwrap_or(false);
+        Some(Mark { tick: event.tick(), kind, entity, is_friend, verb, event: event.name().into() })
     })
+}
+
+fn is_friend(world: &World, id: &EntityId, lead: &EntityId) -> Option<bool> {
+    let lead = world.entity(lead)?;
+    let hooks = world.registry().hooks::<Allies>();
+    let is_ally = |it| it == lead || hooks.clone().any(|hook| hook.0(world, it, lead));
+    Some(world.lineage(world.entity(id)?).any(is_ally))
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::{Change, Claim, Expectation, Script, When};
 use crate::basics::Input;
+use crate::bot::{Route, Skill, Waypoint};
 use crate::limits::MAX_RECORDED_TICKS;
 use crate::problem::{Problem, Problems, Severity};
 use crate::scene::{FORMAT_VERSION, Level, read_file_struct};
@@ -24,6 +25,12 @@ pub struct Recording {
     pub scene: String,
     /// How long it is.
     pub ticks: u64,
+    /// The seed of the game's chance.
+    pub seed: u64,
+    /// About how well its player played.
+    pub skill: Option<Skill>,
+    /// Where it went, so that a replay can tell that files have changed since.
+    pub route: Vec<Waypoint>,
     /// What must happen in its run.
     pub expectations: Vec<Expectation>,
     /// By rising tick.
@@ -119,6 +126,9 @@ impl Recording {
         let mut recording = Self {
             scene: fields.get("scene").map(String::from_value).unwrap_or_default(),
             ticks: fields.get("ticks").map_or(last_frame, u64::from_value),
+            seed: fields.get("seed").map_or(0, u64::from_value),
+            skill: fields.get("skill").and_then(Option::from_value),
+            route: list("route").iter().map(Waypoint::from_value).collect(),
             expectations: Vec::new(),
             tweaks: list("tweaks").iter().map(TimedChange::from_value).collect(),
             inputs: Inputs::new(frames),
@@ -130,9 +140,11 @@ impl Recording {
                 Err(cause) => problems.push(recording.at_expectation(index, cause)),
             }
         }
-        let edits = recording.tweaks.iter().map(|tweak| tweak.change.edit()).enumerate();
-        problems
-            .extend(edits.filter_map(|(index, edit)| Some(recording.at_tweak(index, edit.err()?))));
+        for (index, TimedChange { change, .. }) in recording.tweaks.iter().enumerate() {
+            if let (Err(cause), false) = (change.edit(), matches!(change, Change::Kit(_))) {
+                problems.push(recording.at_tweak(index, cause));
+            }
+        }
         Ok((recording, Problems::refuse_errors(problems)?))
     }
 
@@ -141,13 +153,31 @@ impl Recording {
     /// # Errors
     /// One of its tweaks does not fit the level.
     pub fn script(&self, level: Level) -> Result<Script, Problems> {
-        let mut script = Script::new(level, Some(self.inputs.clone()));
+        let mut script = Script::new(level, Some(self.inputs.clone())).with_seed(self.seed);
         for (index, TimedChange { tick, change }) in self.tweaks.iter().enumerate() {
             let after = tick.saturating_sub(1);
             let effect = change.effect(script.level_after(after));
             script.insert(after, effect.map_err(|cause| self.at_tweak(index, cause))?);
         }
         Ok(script)
+    }
+
+    /// Like [`script`](Self::script), where a bot takes over if the run leaves the stored route.
+    ///
+    /// # Errors
+    /// One of its tweaks does not fit the level.
+    pub fn assisted_script(&self, level: Level) -> Result<Script, Problems> {
+        let script = self.script(level)?;
+        if self.route.is_empty() {
+            return Ok(script);
+        }
+        Ok(script.assisted_along(Route::stored(&self.route, self.skill)))
+    }
+
+    /// Stores `route`, and the skill of its player.
+    pub fn set_route(&mut self, route: &Route) {
+        self.route = route.waypoints().cloned().collect();
+        self.skill = Some(route.skill());
     }
 
     /// An error for each expectation about a metric that `registry` lacks.
@@ -227,6 +257,12 @@ impl Display for Recording {
             writeln!(f, "    scene: {},", quoted(&self.scene))?;
         }
         writeln!(f, "    ticks: {},", self.ticks)?;
+        if self.seed != 0 {
+            writeln!(f, "    seed: {},", self.seed)?;
+        }
+        if let Some(skill) = self.skill {
+            writeln!(f, "    skill: {},", skill.to_value())?;
+        }
         let expectations = self.expectations.iter().map(|Expectation { when, claim }| {
             let when = match when {
                 When::Always => String::new(),
@@ -243,6 +279,7 @@ impl Display for Recording {
         write_list(f, "expect", expectations)?;
         write_list(f, "tweaks", self.tweaks.iter().map(Field::to_value))?;
         write_list(f, "frames", frames)?;
+        write_list(f, "route", self.route.iter().map(given_fields))?;
         writeln!(f, ")")
     }
 }
@@ -270,6 +307,9 @@ fn file_schema() -> StructInfo {
         FieldInfo::new("version", "", u32::kind()),
         FieldInfo::new("scene", "", crate::schema::SceneName::kind()),
         ticks,
+        FieldInfo::new("seed", "", u64::kind()),
+        FieldInfo::new("skill", "", Option::<Skill>::kind()),
+        FieldInfo::new("route", "", Vec::<Waypoint>::kind()),
         FieldInfo::new("expect", "", Vec::<Expected>::kind()),
         FieldInfo::new("tweaks", "", Vec::<TimedChange>::kind()),
         FieldInfo::new("frames", "", Kind::List(Box::new(Kind::Struct(Arc::new(frame))))),
@@ -283,10 +323,13 @@ fn items<'a>(root: Node<'a>, list: &str) -> impl Iterator<Item = Node<'a>> + use
 
 /// Several tweaks may share a tick, but no two frames.
 fn check_ticks(root: Node<'_>, reader: &mut Reader) {
-    for (list, may_repeat) in [("frames", false), ("tweaks", true)] {
+    for (list, first, may_repeat) in
+        [("frames", 1, false), ("tweaks", 1, true), ("route", 0, false)]
+    {
         let mut last = None;
         for item in items(root, list) {
-            let tick = item.get("tick").and_then(Node::number).and_then(Number::whole).unwrap_or(1);
+            let tick =
+                item.get("tick").and_then(Node::number).and_then(Number::whole).unwrap_or(first);
             let is_late = |last: &_| *last > tick || *last == tick && !may_repeat;
             if let Some(last) = last.replace(tick).filter(is_late) {
                 let message =

@@ -2,16 +2,22 @@
 
 use std::sync::Arc;
 
+use super::driver::Shift;
+use super::{Driver, Takeover};
+use crate::basics::Input;
+use crate::bot::Route;
 use crate::scene::{Edit, EditError, FieldPath, Level};
 use crate::schema::Value;
-use crate::sim::{Game, Inputs};
+use crate::sim::{Game, Inputs, KitItem};
 
-/// A level, the player's inputs, and the changes that were made on the way. Cheap to clone.
+/// A level, who plays it, and the changes that were made on the way. Cheap to clone.
 #[derive(Clone)]
 pub struct Script {
     level: Level,
-    /// With none, a player keeps the `Input` that it was authored with.
-    pub(super) inputs: Option<Inputs>,
+    /// Of the game's chance, and of a bot's.
+    seed: u64,
+    pub(super) driver: Driver,
+    shift: Shift,
     /// By rising tick.
     journal: Arc<Vec<Entry>>,
 }
@@ -32,6 +38,8 @@ pub enum Effect {
     Level(Level),
     /// A field of the world is written, with no change to the level.
     Write(FieldPath, Value),
+    /// The controlled entity gets these in place of what it carries, with no change to the level.
+    Kit(Vec<KitItem>),
 }
 
 impl Effect {
@@ -39,6 +47,7 @@ impl Effect {
         match self {
             Self::Level(level) => game.update(level.clone()),
             Self::Write(path, value) => game.assign(path, value.clone()),
+            Self::Kit(items) => game.equip(items),
         }
     }
 
@@ -50,7 +59,83 @@ impl Effect {
 impl Script {
     /// A run of `level` with no changes. With no `inputs`, each `Input` stays as it is authored.
     pub fn new(level: Level, inputs: Option<Inputs>) -> Self {
-        Self { level, inputs, journal: Arc::default() }
+        let driver = inputs.map_or(Driver::Authored, Driver::Keys);
+        Self { level, seed: 0, driver, shift: Shift::default(), journal: Arc::default() }
+    }
+
+    /// This run, played by `driver`.
+    #[must_use]
+    pub fn driven_by(&self, driver: Driver) -> Self {
+        Self { driver, shift: Shift::default(), ..self.clone() }
+    }
+
+    /// This run with other luck. A new script's seed is 0.
+    #[must_use]
+    pub fn with_seed(&self, seed: u64) -> Self {
+        Self { seed, ..self.clone() }
+    }
+
+    /// This run with its keys pressed only while it keeps to `route`, and a bot from there on.
+    #[must_use]
+    pub fn assisted_along(&self, route: Route) -> Self {
+        self.driven_by(match &self.driver {
+            Driver::Keys(inputs) => Driver::Assisted(inputs.clone(), route.into()),
+            Driver::Assisted(inputs, old) => {
+                Driver::Assisted(inputs.clone(), route.by_player_of(old).into())
+            }
+            Driver::Authored | Driver::Bot(_) => return self.clone(),
+        })
+    }
+
+    /// This run with its keys pressed whatever happens.
+    #[must_use]
+    pub fn exact(&self) -> Self {
+        self.inputs().map_or(self.clone(), |inputs| self.driven_by(Driver::Keys(inputs.clone())))
+    }
+
+    /// This run made to react: if it is changed from now on, a bot takes over where it goes another
+    /// way than it does now. It is played for `ticks` to find that way, from `start`, a game of it
+    /// before its first tick.
+    #[must_use]
+    pub fn reacting(&self, start: Game, ticks: u64) -> Self {
+        let mut game = start;
+        let mut route = Route::default();
+        while self.inputs().is_some() && self.takeover(&game).is_none() {
+            self.make_changes(&mut game);
+            route.note(&game);
+            if game.world().tick() >= ticks || game.world().won_at().is_some() {
+                return self.assisted_along(route);
+            }
+            self.run_tick(&mut game);
+        }
+        // It has left the route that it was recorded on already, and that is the one to follow.
+        self.clone()
+    }
+
+    /// Its seed.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Who plays it.
+    pub fn driver(&self) -> &Driver {
+        &self.driver
+    }
+
+    /// The part that a bot has had in `game`, which must be this script's.
+    pub fn takeover(&self, game: &Game) -> Option<Takeover> {
+        self.shift.takeover(game)
+    }
+
+    /// Whether `game` has run for `ticks`. If a bot has taken over, whether that has ended instead,
+    /// which may be sooner or later.
+    pub fn is_over(&self, game: &Game, ticks: u64) -> bool {
+        self.takeover(game).map_or(game.world().tick() >= ticks, |it| it.ending.is_some())
+    }
+
+    /// Whether a bot has played `game` to its end.
+    pub fn has_ended(&self, game: &Game) -> bool {
+        self.takeover(game).is_some_and(|takeover| takeover.ending.is_some())
     }
 
     /// The level before any change.
@@ -58,9 +143,9 @@ impl Script {
         &self.level
     }
 
-    /// What is pressed on each tick, if the run drives anything.
+    /// The keys that were recorded, if it has any.
     pub fn inputs(&self) -> Option<&Inputs> {
-        self.inputs.as_ref()
+        self.driver.inputs()
     }
 
     /// The changes, by rising tick.
@@ -91,32 +176,35 @@ impl Script {
         Ok(script)
     }
 
-    /// The same inputs on `level`, with none of the changes. Where the world was written to before
+    /// The same driver on `level`, with none of the changes. Where the world was written to before
     /// the first tick, as to start from another place, it is again.
     #[must_use]
     pub fn replayed_on(&self, level: Level) -> Self {
         let opening = self.journal[..self.count_through(0)].iter();
         let writes = opening.filter(|entry| entry.effect.level().is_none()).cloned();
-        Self { level, inputs: self.inputs.clone(), journal: Arc::new(writes.collect()) }
+        Self { level, journal: Arc::new(writes.collect()), ..self.clone() }
     }
 
-    /// Runs `game`, which must be this script's, until it has run `last`.
+    /// Runs `game`, which must be this script's, until it has run `last` or a bot has ended it.
     pub fn play(&self, game: &mut Game, last: u64, mut after_tick: impl FnMut(&Game)) {
-        while game.world().tick() < last {
+        while game.world().tick() < last && !self.has_ended(game) {
             self.make_changes(game);
             self.run_tick(game);
             after_tick(game);
         }
     }
 
-    pub(super) fn run_tick(&self, game: &mut Game) {
-        let tick = game.world().tick() + 1;
-        game.step(self.inputs.as_ref().map(|inputs| inputs.at(tick)).as_ref());
+    /// Runs the next tick, and gives what was pressed.
+    pub(crate) fn run_tick(&self, game: &mut Game) -> Option<Input> {
+        self.driver.drive(game, &self.shift, self.seed)
     }
 
     /// Makes the changes that follow the tick that `game` ran last.
-    pub(super) fn make_changes(&self, game: &mut Game) {
+    pub(crate) fn make_changes(&self, game: &mut Game) {
         let tick = game.world().tick();
+        if tick == 0 && self.seed != 0 {
+            game.world_mut().seed_random(self.seed);
+        }
         let due = &self.journal[self.count_before(tick)..self.count_through(tick)];
         due.iter().for_each(|entry| entry.effect.apply(game));
     }
@@ -178,12 +266,17 @@ impl Script {
         Arc::make_mut(&mut self.journal).truncate(kept);
     }
 
+    pub(super) fn take_journal_of(&mut self, other: &Self) {
+        self.journal = other.journal.clone();
+    }
+
     pub(super) fn has_same_journal(&self, other: &Self) -> bool {
         let is_same = |(a, b): (&Entry, &Entry)| {
             a.after == b.after
                 && match (&a.effect, &b.effect) {
                     (Effect::Level(a), Effect::Level(b)) => a.is_same(b),
                     (Effect::Write(a, x), Effect::Write(b, y)) => a == b && x == y,
+                    (Effect::Kit(a), Effect::Kit(b)) => a == b,
                     _ => false,
                 }
         };

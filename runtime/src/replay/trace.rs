@@ -9,22 +9,32 @@ use glam::Vec2;
 
 use super::blocks::Blocks;
 use super::marks::marks_of;
-use super::{Mark, MarkKind, Probe, TrailKind};
-use crate::schema::Fields;
-use crate::sim::{Game, Identity};
+use super::{Mark, MarkKind, Probe, Takeover, TrailKind};
+use crate::basics::Input;
+use crate::bot::Route;
+use crate::schema::{EntityId, Fields};
+use crate::sim::{Game, Identity, Inputs};
 
 /// Positions are noted on every tick that this divides.
 const SAMPLE_TICKS: u64 = 2;
 /// Of each kind, on one tick. More could not be told apart.
 const MOST_MOVERS: usize = 128;
 const MOST_MARKS: usize = 4;
+const MOST_LOOKED_AT: usize = 32;
 
 /// What was seen on ticks 1 to [`ticks`](Self::ticks).
 #[derive(Clone, Default)]
 pub struct Trace {
     ticks: u64,
     metrics: Fields,
-    marks: [Vec<Mark>; MarkKind::ALL.len()],
+    /// What was pressed, by a bot too, and what the player saw before it pressed.
+    pressed: Inputs,
+    route: Route,
+    takeover: Option<Takeover>,
+    /// The entity that was controlled last.
+    lead: EntityId,
+    /// Of each kind, those of foes and those of friends.
+    marks: [[Vec<Mark>; 2]; MarkKind::ALL.len()],
     points: Blocks<Point>,
     /// A number for each tick from 1, or NaN where there was none.
     series: Vec<(Probe, Vec<f32>)>,
@@ -68,9 +78,24 @@ impl Trace {
         &self.metrics
     }
 
-    /// The marks of one kind, by rising tick.
-    pub fn marks(&self, kind: MarkKind) -> &[Mark] {
-        &self.marks[kind as usize]
+    /// The marks of one kind and side, by rising tick.
+    pub fn marks(&self, kind: MarkKind, of_friends: bool) -> &[Mark] {
+        &self.marks[kind as usize][usize::from(of_friends)]
+    }
+
+    /// What was pressed on each tick, by whoever played it.
+    pub fn pressed(&self) -> &Inputs {
+        &self.pressed
+    }
+
+    /// How the run went, up to the tick before its last.
+    pub fn route(&self) -> &Route {
+        &self.route
+    }
+
+    /// The part that a bot had in it.
+    pub fn takeover(&self) -> Option<&Takeover> {
+        self.takeover.as_ref()
     }
 
     /// What it has a [`series`](Self::series) of.
@@ -108,13 +133,36 @@ impl Trace {
         trails
     }
 
+    /// Notes what the player has before it, ahead of the next tick.
+    pub(super) fn look_ahead(&mut self, game: &Game) {
+        let world = game.world();
+        self.route.note(game);
+        if let Some(lead) = world.controlled() {
+            self.lead = world.id(lead);
+        }
+    }
+
     /// Notes the tick that `game` has just run, which must be the next one.
-    pub(super) fn observe(&mut self, game: &Game) {
+    pub(super) fn observe(
+        &mut self,
+        game: &Game,
+        input: Option<Input>,
+        takeover: Option<Takeover>,
+    ) {
         let world = game.world();
         self.ticks = world.tick();
+        self.takeover = takeover;
+        self.pressed.hold_from(self.ticks, input.unwrap_or_default());
         self.metrics = world.metrics();
-        for (marks, kind) in self.marks.iter_mut().zip(MarkKind::ALL) {
-            marks.extend(marks_of(world, *kind).take(MOST_MARKS));
+        for (sides, kind) in self.marks.iter_mut().zip(MarkKind::ALL) {
+            let mut counts = [0; 2];
+            for mark in marks_of(world, *kind, &self.lead).take(MOST_LOOKED_AT) {
+                let side = usize::from(mark.is_friend);
+                counts[side] += 1;
+                if counts[side] <= MOST_MARKS {
+                    sides[side].push(mark);
+                }
+            }
         }
         for (probe, numbers) in &mut self.series {
             numbers.push(probe.number(game).map_or(f32::NAN, |number| number as f32));
@@ -151,17 +199,24 @@ impl Trace {
         let series = self.series.iter().map(|(probe, numbers)| {
             (probe.clone(), numbers.iter().copied().take(tick as usize).collect())
         });
+        let mut pressed = self.pressed.clone();
+        pressed.truncate(tick);
+        let takeover = self.takeover.as_ref().filter(|takeover| takeover.tick <= tick);
         Self {
+            pressed,
+            route: self.route.before(tick),
+            takeover: takeover.map(|it| Takeover { ending: None, ..it.clone() }),
+            lead: self.lead.clone(),
             ticks: self.ticks.min(tick),
             metrics: self.metrics.clone(),
-            marks: self.marks.each_ref().map(marks),
+            marks: self.marks.each_ref().map(|sides| sides.each_ref().map(marks)),
             points: self.points.before(|point| u64::from(point.tick) <= tick),
             series: series.collect(),
         }
     }
 
     pub(super) fn footprint(&self) -> usize {
-        let marks: usize = self.marks.iter().map(Vec::len).sum();
+        let marks: usize = self.marks.iter().flatten().map(Vec::len).sum();
         let numbers = self.series.len() * self.ticks as usize;
         marks * size_of::<Mark>()
             + self.points.len() * size_of::<Point>()
@@ -174,7 +229,7 @@ impl Trace {
             self.points.forget_oldest();
         }
         if self.footprint() > budget && self.points.len() == 0 {
-            self.marks.iter_mut().for_each(|marks| _ = marks.drain(..marks.len() / 4));
+            self.marks.iter_mut().flatten().for_each(|marks| _ = marks.drain(..marks.len() / 4));
         }
     }
 }

@@ -1,5 +1,7 @@
 //! What steers a game beyond its systems: changes of level, what outlasts them, and winning.
 
+use std::sync::Arc;
+
 use super::{Game, World};
 use crate::schema::{Record, Registry};
 
@@ -8,7 +10,7 @@ pub(super) struct AfterTick(pub Box<dyn Fn(&mut Game) + Send + Sync>);
 /// Copies a resource from the world that was left into the next.
 pub(super) struct Lasting(pub fn(&World, &mut World));
 
-struct Victory(fn(&World) -> Option<u64>);
+pub(super) struct Victory(fn(&World) -> Option<u64>);
 
 impl Registry {
     /// Runs `act` after the systems of each tick. It has the whole game, so it can
@@ -24,7 +26,8 @@ impl Registry {
         }))
     }
 
-    /// Adds a way to win. `won_at` gives the tick on which the game was won, if it was.
+    /// Adds a way to win. `won_at` gives the tick on which the game was won, if it was. From then
+    /// on it stays won, and its [metrics](World::metrics) stay as they were.
     pub fn victory(&mut self, won_at: fn(&World) -> Option<u64>) -> &mut Self {
         self.hook(Victory(won_at))
     }
@@ -33,6 +36,16 @@ impl Registry {
 impl World {
     /// The tick on which the game was [won](Registry::victory), if it was.
     pub fn won_at(&self) -> Option<u64> {
-        self.registry().hooks::<Victory>().filter_map(|victory| victory.0(self)).min()
+        let now = || self.registry().hooks::<Victory>().filter_map(|it| it.0(self)).min();
+        self.win.as_ref().map(|win| win.0).or_else(now)
+    }
+
+    /// Makes a win last, and stops the metrics there.
+    pub(super) fn note_win(&mut self) {
+        if self.win.is_none()
+            && let Some(tick) = self.won_at()
+        {
+            self.win = Some(Arc::new((tick, self.metrics())));
+        }
     }
 }

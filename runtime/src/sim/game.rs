@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::course::{AfterTick, Lasting};
-use super::{Attachment, World};
+use super::{Attachment, KitItem, World};
 use crate::basics::Input;
 use crate::crash::{Crash, contain};
 use crate::files::is_same_file;
@@ -27,9 +27,19 @@ pub struct Game {
     handed: Vec<Level>,
     /// What plug-ins [keep](Self::keep), one of each type.
     kept: Vec<Arc<dyn Any + Send + Sync>>,
+    stage: Stage,
     /// Whether a system's panic stops the game alone, and not the thread.
     is_guarded: bool,
     crash: Option<Crash>,
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Stage {
+    /// How often it has gone on to another scene.
+    pub scenes: u32,
+    /// How often the running scene has begun again since then.
+    pub restarts: u32,
 }
 
 impl Game {
@@ -58,6 +68,7 @@ impl Game {
             level,
             link: Attachment::default(),
             kept: Vec::new(),
+            stage: Stage::default(),
             is_guarded: false,
             crash: None,
         }
@@ -96,6 +107,11 @@ impl Game {
         &self.level
     }
 
+    /// How far it has come.
+    pub fn stage(&self) -> Stage {
+        self.stage
+    }
+
     /// The live entities.
     pub fn world(&self) -> &World {
         &self.world
@@ -120,6 +136,11 @@ impl Game {
         });
     }
 
+    /// Hands the controlled entity a kit, in place of its own.
+    pub(crate) fn equip(&mut self, items: &[KitItem]) {
+        self.guard(|game| super::kit::hand_over(game, items));
+    }
+
     /// Writes one field of the world.
     pub(crate) fn assign(&mut self, path: &FieldPath, value: Value) {
         // An entity that is gone by this tick has nothing to write to.
@@ -135,6 +156,7 @@ impl Game {
         for AfterTick(act) in project.registry().hooks() {
             act(self);
         }
+        self.world.note_win();
     }
 
     /// Takes over a new version of a level. Only what differs reaches the world, so a running
@@ -214,11 +236,13 @@ impl Game {
     pub fn enter(&mut self, scene: &str) -> Result<World, Problems> {
         let (level, world) = self.destination(scene)?;
         self.level = level;
+        self.stage = Stage { scenes: self.stage.scenes.saturating_add(1), restarts: 0 };
         Ok(self.begin(world))
     }
 
     /// Goes on in the running level, freshly spawned, and gives the world that it has left.
     pub fn restart(&mut self) -> World {
+        self.stage.restarts = self.stage.restarts.saturating_add(1);
         self.begin(self.level.spawn())
     }
 
@@ -235,6 +259,12 @@ impl Game {
         self.kept.iter().find_map(|kept| kept.clone().downcast().ok())
     }
 
+    /// Like [`kept`](Self::kept), and keeps it no longer.
+    pub(crate) fn take_kept<T: Any + Send + Sync>(&mut self) -> Option<Arc<T>> {
+        let index = self.kept.iter().position(|kept| kept.is::<T>())?;
+        self.kept.swap_remove(index).downcast().ok()
+    }
+
     fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
         let project = &self.level.project;
         let file = project.file(AssetKind::Scene, name);
@@ -248,7 +278,9 @@ impl Game {
 
     /// Goes on in `world`, which is the running level freshly spawned.
     fn begin(&mut self, world: World) -> World {
+        self.world.note_win();
         let mut left = std::mem::replace(&mut self.world, world);
+        self.world.take_wounds_of(&left);
         for Lasting(copy) in self.level.registry().hooks() {
             copy(&left, &mut self.world);
         }

@@ -32,11 +32,26 @@ impl Inputs {
         &self.frames[..self.frames.partition_point(|frame| frame.tick <= tick)]
     }
 
+    /// Whether anything is pressed on a tick later than `tick`.
+    pub(crate) fn presses_after(&self, tick: u64) -> bool {
+        let current = self.until(tick + 1).len().saturating_sub(1);
+        let is_idle = |frame: &Frame| {
+            Input { aim_direction: glam::Vec2::ZERO, ..frame.input.clone() } == Input::default()
+        };
+        !self.frames[current..].iter().all(is_idle)
+    }
+
+    /// Drops the frames after `tick`.
+    pub(crate) fn truncate(&mut self, tick: u64) {
+        let kept = self.until(tick).len();
+        if kept < self.frames.len() {
+            Arc::make_mut(&mut self.frames).truncate(kept);
+        }
+    }
+
     /// Makes `input` hold from `tick` on, in place of whatever came from there on.
-    pub(crate) fn hold_from(&mut self, tick: u64, mut input: Input) {
-        // Files have no negative zero, and the angle of an aim tells the two zeros apart.
-        input.move_direction += 0.0;
-        input.aim_direction += 0.0;
+    pub(crate) fn hold_from(&mut self, tick: u64, input: Input) {
+        let input = input.into_recorded();
         let earlier = self.until(tick - 1).len();
         let is_new = self.at(tick - 1) != input;
         if is_new || earlier < self.frames.len() {

@@ -7,16 +7,20 @@ mod game;
 #[cfg(feature = "watch")]
 mod hot_reload;
 mod inputs;
+mod kit;
 mod metrics;
 mod origins;
+mod wounds;
 
-pub use game::Game;
+pub use game::{Game, Stage};
 pub use hecs::Entity;
 #[cfg(feature = "watch")]
 pub use hot_reload::HotReload;
 pub(crate) use inputs::Frame;
 pub use inputs::Inputs;
+pub use kit::{Kit, KitItem};
 pub use metrics::{Headline, MetricInfo};
+pub use wounds::{Fight, Wound};
 
 pub use crate::world::{
     Action, Among, Changes, Clock, Derived, Edition, Event, Figure, Guide, GuideKind, Home,

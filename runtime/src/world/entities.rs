@@ -45,6 +45,8 @@ pub struct World {
     /// Empty. Its memory serves each spawn in turn.
     pub(super) builder: EntityBuilder,
     pub(crate) events: Vec<Event>,
+    /// The tick on which the game was won, and its metrics then.
+    pub(crate) win: Option<Arc<(u64, Fields)>>,
     /// The system that is running, or that did not return.
     pub(super) running: Option<&'static str>,
     /// Kept only on request, and no part of the state.
@@ -74,6 +76,7 @@ impl World {
             log: ChangeLog::default(),
             builder: EntityBuilder::new(),
             events: Vec::new(),
+            win: None,
             running: None,
             system_times: None,
         }
@@ -131,10 +134,11 @@ impl World {
         self.system_times.as_deref().unwrap_or_default()
     }
 
-    /// Takes over the tick, the random numbers, the id counter and this tick's events of `old`.
+    /// Takes over the tick, the random numbers, the id counter, the win and this tick's events.
     pub(crate) fn continue_from(&mut self, old: &mut Self) {
         self.counters = old.counters;
         self.events.clone_from(&old.events);
+        self.win = old.win.clone();
         self.system_times = old.system_times.take();
     }
 
@@ -257,9 +261,13 @@ impl World {
         }
         // A batch never spans two archetypes.
         for batch in query.iter_batched(u32::MAX) {
-            let mut run = batch.peekable();
-            if let Some(plan) = run.peek().and_then(|(first, _)| plan_for(*first)) {
-                run.for_each(|(entity, item)| visit(&plan, entity, item));
+            let mut plan = None;
+            for (entity, item) in batch {
+                if plan.is_none() {
+                    plan = plan_for(entity);
+                }
+                let Some(plan) = &plan else { break };
+                visit(plan, entity, item);
             }
         }
     }
@@ -322,7 +330,12 @@ impl World {
         &self.events
     }
 
-    /// The next number from 0 up to 1 of the world's own sequence, which is the same in every run.
+    /// Starts the sequence of [`random`](Self::random) that `seed` stands for. A new world's is 0.
+    pub fn seed_random(&mut self, seed: u64) {
+        self.counters.random = seed;
+    }
+
+    /// The next number from 0 up to 1 of the world's own sequence, which only its seed changes.
     pub fn random(&mut self) -> f32 {
         // SplitMix64, written out because recordings depend on this very sequence.
         self.counters.random = self.counters.random.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -363,6 +376,7 @@ impl Clone for World {
             log: ChangeLog::default(),
             builder: EntityBuilder::new(),
             events: self.events.clone(),
+            win: self.win.clone(),
             running: None,
             system_times: self.system_times.clone(),
         }

@@ -66,8 +66,13 @@ pub(super) type DerivedCache = Cache<TypeId, Built>;
 impl World {
     /// The world's one `T`, or the default if it was never written.
     pub fn resource<T: Record>(&self) -> T {
+        self.stored_resource().cloned().unwrap_or_default()
+    }
+
+    /// The world's one `T`, if it was ever written.
+    pub fn stored_resource<T: Record>(&self) -> Option<&T> {
         let stored = self.resources.get(&key_of::<T>()).map(|resource| &**resource as &dyn Any);
-        stored.and_then(<dyn Any>::downcast_ref).cloned().unwrap_or_default()
+        stored.and_then(<dyn Any>::downcast_ref)
     }
 
     /// Changes the world's one `T`. It is part of snapshots and of the state hash.

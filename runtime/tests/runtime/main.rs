@@ -16,6 +16,7 @@ mod live_updates;
 mod merging;
 mod own_loop;
 mod plain;
+mod playtests;
 mod plugins;
 mod properties;
 mod replay;

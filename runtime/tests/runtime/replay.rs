@@ -59,7 +59,8 @@ fn a_change_from_the_start_replays_the_same_inputs_beside_a_ghost() {
     assert_eq!(live(timeline.game(), COOL_DOWN), "0.1");
     settle(&mut timeline);
     assert_eq!((timeline.cursor(), shots(&timeline)), (120, 20));
-    let ticks = timeline.ghost().unwrap().marks(MarkKind::Action).iter().map(|mark| mark.tick);
+    let ticks =
+        timeline.ghost().unwrap().marks(MarkKind::Action, true).iter().map(|mark| mark.tick);
     assert_eq!(ticks.collect::<Vec<_>>(), [1, 13, 25, 37, 49, 61, 73, 85, 97, 109]);
     let trails = timeline.trace().trails(1..=120, timeline.game());
     assert_eq!(trails.iter().filter(|trail| trail.kind == TrailKind::Fleeting).count(), 20);

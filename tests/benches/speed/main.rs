@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --workspace --bench speed [-- PART…]`, where a part is a name in [`PARTS`].
 
+mod bots;
 mod commands;
 mod driver;
 mod frames;
@@ -18,7 +19,7 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Generates its levels in a folder, and prints its rows.
 type Part = fn(&Path) -> Outcome;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("set", commands::set),
     ("spawn", commands::spawn),
     ("turrets", commands::turrets),
@@ -26,6 +27,7 @@ const PARTS: [(&str, Part); 7] = [
     ("play", frames::playing),
     ("reload", frames::reload),
     ("project", project::project),
+    ("bots", bots::bots),
 ];
 
 fn main() -> Outcome {

@@ -6,6 +6,7 @@ mod export;
 mod merge;
 mod outputs;
 mod own_game;
+mod playtesting;
 mod renaming;
 mod render;
 mod replaying;

@@ -36,8 +36,13 @@ fn each(sweep: &Value, pointer: &str) -> Value {
 #[test]
 fn a_sweep_runs_a_grid_in_order_and_each_run_equals_sim() {
     let sandbox = range(r#"tweaks: [(tick: 30, change: Write("hero.Health.current=7"))],"#);
-    let vary =
-        ["--vary", &format!("{COOL_DOWN}=0.5,0.1"), "--vary", "gun.Owner.offset=(1, 2),(3,4)"];
+    let vary = [
+        "--exact",
+        "--vary",
+        &format!("{COOL_DOWN}=0.5,0.1"),
+        "--vary",
+        "gun.Owner.offset=(1, 2),(3,4)",
+    ];
     let sweep = run(&sandbox, "sweep", &vary).json();
     assert_eq!(each(&sweep, "/metrics/shots_fired"), json!([4, 4, 20, 20]));
     assert_eq!(sweep["runs"][2]["values"], json!({COOL_DOWN: 0.1, "gun.Owner.offset": [1.0, 2.0]}));

@@ -13,14 +13,16 @@ fn script(level: Level) -> Script {
 }
 
 #[test]
-fn the_recordings_meet_their_expectations() {
+fn the_recording_meets_its_expectations_and_the_bots_their_targets() {
     let report = Sandbox::new().run(&["test", sample("").to_str().unwrap()]).exits(0).stdout;
     assert!(report.contains("playthrough.inputs.ron: 4 expectations"), "{report}");
+    assert!(report.contains("7 passed"), "{report}");
 }
 
 #[test]
 fn every_scene_rewinds_on_every_tick() {
-    let scenes: Vec<_> = std::fs::read_dir(sample("scenes")).unwrap().flatten().collect();
+    let mut scenes: Vec<_> = std::fs::read_dir(sample("scenes")).unwrap().flatten().collect();
+    scenes.retain(|file| file.file_name().to_string_lossy().ends_with(".scene.ron"));
     assert!(scenes.len() >= 4);
     for scene in scenes {
         let script = script(Level::open(scene.path(), Registry::standard()).unwrap());

@@ -12,6 +12,7 @@ mod monkey;
 mod navigation;
 mod overwriting;
 mod playing;
+mod playtesting;
 mod prefabs;
 mod project;
 mod recovery;

@@ -18,14 +18,7 @@ pub fn fought() -> Session {
     let file = sandbox.write("fight.inputs.ron", format!("Inputs(ticks: 120, frames: {frames})"));
     let mut session = Session::start(sandbox, Some(SCENE_FILE));
     session.click_on("gun");
-    session.click_on("Game");
-    session.click_on("Open a recording…");
-    session.frames(2);
-    session.chord(CTRL, Key::A);
-    session.enter(file.to_str().unwrap());
-    session.frames(2);
-    session.click_on("Go to the end");
-    session.settle();
+    session.play_recording(&file);
     assert_eq!((tick(&session), shots(&session)), (120, 10));
     session
 }
@@ -152,7 +145,7 @@ fn a_click_on_a_shots_mark_goes_there_and_selects_the_weapon() {
     let mut session = fought();
     session.click_on("hero");
     let foot = session.harness.get_by_label("Timeline").rect().bottom();
-    session.click(egui::pos2(on_track(&session, 49).x + 2.0, foot - 4.0));
+    session.click(egui::pos2(on_track(&session, 49).x + 2.0, foot - 16.0));
     session.settle();
     assert_eq!((tick(&session), session.selected().as_str()), (49, "gun"));
 }
@@ -210,6 +203,8 @@ fn a_character_that_has_walked_starts_as_much_further_on_as_it_is_dragged() {
     session.frames(30);
     session.set_key(Key::W, false);
     session.press(Key::F9);
+    session.click_on("Game");
+    session.click_on("A bot takes over a changed replay");
     session.click_on("hero");
     let walked = session.live("hero.Transform.position.y");
     session.chord(Modifiers::SHIFT, Key::ArrowRight);

@@ -92,6 +92,12 @@ fn a_game_of_its_own_is_tuned_and_swept_by_its_own_metrics() {
     session.click_on("CSV");
     session.frames(2);
     session.press(Key::Enter);
-    let csv = format!("balloon.Balloon.rate,top_height\n1.0,{ticks}.0\n3.0,{}.0\n", 3 * ticks);
-    assert_eq!(session.sandbox.read("sweep.csv"), csv);
+    let csv = session.sandbox.read("sweep.csv");
+    let starts = [
+        "balloon.Balloon.rate,top_height,won,".to_owned(),
+        format!("1.0,{ticks}.0,false,"),
+        format!("3.0,{}.0,false,", 3 * ticks),
+    ];
+    assert_eq!(csv.lines().count(), starts.len());
+    assert!(csv.lines().zip(starts).all(|(line, start)| line.starts_with(&start)), "{csv}");
 }

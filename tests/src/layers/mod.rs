@@ -41,12 +41,12 @@ const MODULES: &[(&str, &[&str], &str)] = &[
         "runtime",
         &[],
         "cells crash limits media world schema scene project tiles basics sim imported render \
-         replay attach gameplay registries",
+         bot replay playtest attach gameplay registries",
     ),
     (
         "editor/model",
         &[],
-        "paths stored writing output painting tuning uses document library recovery",
+        "paths stored writing output painting playtesting tuning uses document library recovery",
     ),
     (
         "editor/maps",

@@ -5,6 +5,7 @@ mod git;
 mod program;
 mod running_game;
 mod session;
+mod small_quest;
 mod two_scenes;
 
 pub use file_work::FileWork;

@@ -173,6 +173,18 @@ impl Session {
         self.press(Key::Enter);
     }
 
+    /// Opens a recording through the Game menu, and goes to its end.
+    pub fn play_recording(&mut self, file: &Path) {
+        self.click_on("Game");
+        self.click_on("Open a recording…");
+        self.frames(2);
+        self.chord(CTRL, Key::A);
+        self.enter(file.to_str().unwrap());
+        self.frames(2);
+        self.click_on("Go to the end");
+        self.settle();
+    }
+
     /// Clicks the window's close button. The next frame sees it.
     pub fn ask_to_close_window(&mut self) {
         let window = self.harness.input_mut().viewports.entry(ViewportId::ROOT).or_default();

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use levelsmith_runtime::playtest::{Goal, Place};
 use levelsmith_runtime::replay::{Claim, Probe};
 use levelsmith_runtime::scene::{Address, FieldPath};
 use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Kind, Value};
@@ -31,6 +32,9 @@ impl Walk<'_> {
         self.list(root, "pins", |walk, pin| walk.string(pin, Self::address));
         self.list(root, "plots", |walk, plot| walk.string(plot, Self::address));
         self.list(root, "sets", |walk, set| walk.list(set, "changes", Self::change));
+        self.list(root, "tests", |walk, test| {
+            walk.list(test, "goals", |walk, goal| walk.string(goal, Self::goal));
+        });
     }
 
     fn list(&mut self, node: Node<'_>, key: &str, walk_item: impl Fn(&mut Self, Node<'_>)) {
@@ -46,6 +50,7 @@ impl Walk<'_> {
             "Reset" | "RemoveComponent" => self.string(first, Self::address),
             "Remove" => self.string(first, Self::entity_address),
             "Add" => self.addition(change),
+            "Kit" => first.items().for_each(|item| self.string(item, Self::entity_address)),
             _ => {}
         }
     }
@@ -150,6 +155,24 @@ impl Walk<'_> {
             Value::Text(scene) => Some(AssetId::spelt(AssetKind::Scene, scene.as_str())),
             _ => None,
         }
+    }
+
+    fn goal(&mut self, text: &str) -> Option<String> {
+        let old: Goal = text.parse().ok()?;
+        let mut new = old.clone();
+        let scene = old.measure.place.scene().filter(|name| !name.is_empty());
+        let file = scene.map(|name| AssetId::new(AssetKind::Scene, name));
+        if let Place::Encounter { id, .. } = &mut new.measure.place {
+            *id = self
+                .inside(file.as_ref(), |walk| walk.live_id(&EntityId::new(id.clone())))
+                .to_name();
+        }
+        if let Place::Scene { scene } | Place::Encounter { scene, .. } = &mut new.measure.place
+            && let Some(file) = self.file(file.as_ref())
+        {
+            *scene = file.name;
+        }
+        (new != old).then(|| new.to_string())
     }
 
     fn claim(&mut self, text: &str) -> Option<String> {

@@ -22,6 +22,7 @@ mod tests;
 mod together;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 pub use batch::Batch;
@@ -143,15 +144,22 @@ pub fn edit<E: From<Problems>>(
     path: &Path,
     mut change: impl FnMut(Option<&str>) -> Result<String, E>,
 ) -> Result<(), E> {
+    edit_shared(path, |text| change(text.map(|text| text.as_str())))
+}
+
+fn edit_shared<E: From<Problems>>(
+    path: &Path,
+    mut change: impl FnMut(Option<&Arc<String>>) -> Result<String, E>,
+) -> Result<(), E> {
     let failed = |cause: Cause| E::from(cause.at(path).into());
     let lock = Lock::take(path).map_err(|error| failed(error.into()))?;
     for _ in 0..TRIES {
-        let before = path.exists().then(|| files::read_text(path)).transpose()?;
-        let after = change(before.as_deref())?;
-        if before.as_ref() == Some(&after) {
+        let before = path.exists().then(|| files::read_text(path)).transpose()?.map(Arc::new);
+        let after = change(before.as_ref())?;
+        if before.as_deref() == Some(&after) {
             return Ok(());
         }
-        match lock.change(before.as_deref().map(str::as_bytes), Some(after.as_bytes())) {
+        match lock.change(before.as_deref().map(String::as_bytes), Some(after.as_bytes())) {
             Err(Cause::Changed) => {}
             outcome => return outcome.map_err(failed),
         }
@@ -159,14 +167,14 @@ pub fn edit<E: From<Problems>>(
     Err(failed(Cause::Changed))
 }
 
-/// [`edit`], for a file that has to be there.
+/// [`edit`], for a file that has to be there. Its text is shared, since a scene may be large.
 pub fn edit_existing<E: From<Problems>>(
     path: &Path,
-    mut change: impl FnMut(&str) -> Result<String, E>,
+    mut change: impl FnMut(&Arc<String>) -> Result<String, E>,
 ) -> Result<(), E> {
     let missing = |cause| Problems::from(Problem::in_file(path, cause));
     path.metadata().map_err(|error| missing(format!("cannot read this file: {error}")))?;
-    edit(path, |text| change(text.ok_or_else(|| missing("this file was removed".into()))?))
+    edit_shared(path, |text| change(text.ok_or_else(|| missing("this file was removed".into()))?))
 }
 
 /// Whether it is a device or a pipe, such as `/dev/stdout`. That holds nothing to lose, and a

@@ -67,8 +67,8 @@ fn without_an_exchange_the_old_version_comes_out_too() {
 #[test]
 fn an_edit_is_made_again_to_what_another_program_wrote() {
     let (_folder, file) = folder();
-    let append = |before: &str| {
-        if before == "old" {
+    let append = |before: &Arc<String>| {
+        if **before == "old" {
             fs::write(&file, "theirs").unwrap();
         }
         Ok::<_, Problems>(format!("{before} and ours"))

@@ -8,7 +8,7 @@ use levelsmith_model::document::Origin;
 use levelsmith_runtime::replay::{Recording, Timeline};
 use lucide_icons::Icon;
 use save_recording::SaveRecording;
-pub use timeline::clock_time;
+pub use timeline::Scale as TimeScale;
 
 use crate::play::{Loop, Run};
 use crate::workspace::{
@@ -47,6 +47,13 @@ pub fn register(plugins: &mut Plugins) {
             "Paused edits act from the start",
             |it| it.tab().run().is_some_and(|run| run.edits_from_start),
             PlayAction::EditFromStart,
+        )
+        .enabled_if(has_run),
+        Command::switch(
+            "game.react",
+            "A bot takes over a changed replay",
+            |it| it.tab().run().is_some_and(|run| run.timeline().reacts()),
+            PlayAction::React,
         )
         .enabled_if(has_run),
         Command::switch(TRAILS, "Trails", |it| it.settings.shows_trails, ViewAction::ShowTrails)
@@ -168,13 +175,7 @@ fn play_from_cursor(workspace: &Workspace, actions: &mut Actions) {
     if workspace.tab().world().controlled().is_none() {
         return actions.complain("This scene has nothing that you steer, to start there");
     }
-    let screen = workspace.tab().screen();
-    let is_on_level =
-        |pos: &egui::Pos2| screen.area().contains(*pos) && !workspace.ctx.any_popup_open();
-    let pos = workspace.ctx.pointer_hover_pos().filter(is_on_level);
-    actions.push(PlayAction::PlayFrom(
-        pos.map_or(screen.view.center, |pos| screen.world(pos)).round(),
-    ));
+    actions.push(PlayAction::PlayFrom(workspace.cursor_or_middle()));
 }
 
 fn open_recording(workspace: &Workspace, actions: &mut Actions) {

@@ -8,7 +8,7 @@ use crate::ui::Palette;
 /// Splits the room into a column of at most `width` and the rest.
 pub fn side_by_side(ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui, &mut Ui)) {
     let (_, area) = ui.allocate_space(ui.available_size());
-    let (left, right) = area.split_left_right_at_x(area.left() + width.min(area.width() * 0.45));
+    let (left, right) = area.split_left_right_at_x(area.left() + width.min(area.width() * 0.5));
     let mut child = |area| ui.new_child(egui::UiBuilder::new().max_rect(area));
     add(&mut child(left), &mut child(right.with_min_x(right.left() + 10.0)));
 }

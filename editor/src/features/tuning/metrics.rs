@@ -1,11 +1,12 @@
 //! How the whole run went, beside the run before or beside each set of tweaks.
 
 use egui::{Align, Label, Layout, RichText, Ui, vec2};
+use levelsmith_runtime::replay::Takeover;
 use levelsmith_runtime::schema::Fields;
 
 use super::hint;
 use crate::play::SetComparison;
-use crate::ui::{Metric, Palette, read_as};
+use crate::ui::{BOT_COLOR, Metric, Palette, read_as, takeover_note};
 use crate::workspace::Workspace;
 
 pub fn show(ui: &mut Ui, comparison: &mut Option<SetComparison>, workspace: &Workspace) {
@@ -22,36 +23,47 @@ pub fn show(ui: &mut Ui, comparison: &mut Option<SetComparison>, workspace: &Wor
     }
     let timeline = run.timeline();
     let sets = workspace.tweak_sets();
-    let mut columns = vec![("This run", Some(timeline.trace().metrics()))];
-    if sets.len() > 1 {
-        let found = SetComparison::follow(
-            comparison,
-            ui.ctx(),
-            run,
-            workspace.tab().authored().level(),
-            &sets,
-        );
-        match found {
+    let trace = timeline.trace();
+    let mut columns = vec![("This run", Some((trace.metrics(), trace.takeover())))];
+    if sets.len() > 1 && !run.is_recording() {
+        let authored = workspace.tab().authored().level();
+        match SetComparison::follow(comparison, ui.ctx(), run, authored, &sets) {
             Ok(found) => {
-                let sets = sets.iter().enumerate();
-                columns.extend(sets.map(|(index, set)| (set.name.as_str(), found.get(index))));
+                let column =
+                    |index: usize| found.get(index).map(|(metrics, bot)| (metrics, bot.as_ref()));
+                columns.extend(
+                    sets.iter().enumerate().map(|(index, set)| (set.name.as_str(), column(index))),
+                );
             }
             Err(crash) => {
                 let text = format!("The sets cannot be compared, because {crash}");
                 ui.colored_label(Palette::of(ui).error, text);
             }
         }
-    } else if let Some(ghost) = timeline.ghost().filter(|ghost| ghost.ticks() == timeline.end()) {
-        columns.push(("Before", Some(ghost.metrics())));
+    } else if let Some(ghost) = timeline.comparable_ghost() {
+        columns.push(("Before", Some((ghost.metrics(), ghost.takeover()))));
     }
     table(ui, &shown, &columns);
+    for (name, takeover) in columns.iter().filter_map(|(name, it)| Some((name, (*it)?.1?))) {
+        ui.label(
+            RichText::new(format!("{} in {name}", takeover_note(takeover)))
+                .small()
+                .color(BOT_COLOR),
+        );
+    }
+    if sets.len() > 1 && run.is_recording() {
+        hint(ui, "Pause to compare the sets.");
+    }
 }
 
-fn table(ui: &mut Ui, shown: &[Metric], columns: &[(&str, Option<&Fields>)]) {
+/// A run's metrics and a bot's part in it, once they are known.
+type Column<'a> = Option<(&'a Fields, Option<&'a Takeover>)>;
+
+fn table(ui: &mut Ui, shown: &[Metric], columns: &[(&str, Column<'_>)]) {
     const TITLE_WIDTH: f32 = 98.0;
     let palette = Palette::of(ui);
     let width =
-        ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(42.0, 80.0);
+        ((ui.available_width() - TITLE_WIDTH) / columns.len() as f32).floor().clamp(52.0, 80.0);
     let cell = |ui: &mut Ui, width: f32, align: Align, text: RichText| {
         let (_, area) = ui.allocate_space(vec2(width, 17.0));
         let layout = Layout::top_down(align);
@@ -69,9 +81,11 @@ fn table(ui: &mut Ui, shown: &[Metric], columns: &[(&str, Option<&Fields>)]) {
         });
         for metric in shown {
             let title = metric.title();
-            let text =
-                |metrics: Option<&Fields>| metrics.map_or("…".into(), |it| metric.text(it));
-            let differs = columns.iter().any(|(_, metrics)| text(*metrics) != text(columns[0].1));
+            let text = |column: Column<'_>| {
+                column.map_or("…".into(), |(it, bot)| metric.marked_text(it, bot))
+            };
+            let bare = |column: Column<'_>| column.map(|(metrics, _)| metric.text(metrics));
+            let differs = columns.iter().any(|(_, column)| bare(*column) != bare(columns[0].1));
             let color = if differs { palette.accent } else { palette.text };
             let help = metric.help.as_str();
             ui.horizontal(|ui| {

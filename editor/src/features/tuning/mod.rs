@@ -1,9 +1,10 @@
-//! Tuning: plots, sweeps, and the panel with pinned fields, the run's tweaks, sets and metrics.
+//! Tuning: playtests, plots, sweeps, and the panel with pinned fields, the run's tweaks, sets and metrics.
 
 mod charts;
 mod metrics;
 mod numbers;
 mod pins;
+mod playtest;
 mod plots;
 mod sets;
 mod sweep;
@@ -28,6 +29,7 @@ pub fn register(plugins: &mut Plugins) {
     plugins.panel(TuningPanel::default());
     plugins.panel(sweep::SweepPanel::default());
     plugins.panel(plots::Plots);
+    playtest::register(plugins);
     let next = Command::doing(NEXT_SET, "Next set of tweaks", TuningAction::UseNextSet)
         .icon(Icon::ArrowLeftRight)
         .key(PLAIN, Key::F7)

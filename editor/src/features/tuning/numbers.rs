@@ -1,11 +1,11 @@
 //! The numbers that can be plotted or swept, and the list to pick one from.
 
 use egui::{Button, RichText, Ui};
-use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::scene::{Address, FieldPath};
 use levelsmith_runtime::schema::{FieldInfo, Kind};
 
 use crate::ui;
-use crate::workspace::Tab;
+use crate::workspace::{Tab, Workspace};
 
 /// The numbers at or inside `path`, which `info` describes.
 pub fn numbers_in(path: &FieldPath, info: &FieldInfo) -> Vec<FieldPath> {
@@ -19,17 +19,18 @@ pub fn numbers_in(path: &FieldPath, info: &FieldInfo) -> Vec<FieldPath> {
     }
 }
 
-/// The numbers of the first few selected entities, or else of the controlled one and what it holds.
+/// The numbers of the first few selected entities, or else of the controlled one, and of what
+/// those hold.
 pub fn numbers_at_hand(tab: &Tab) -> Vec<FieldPath> {
     let world = tab.world();
     let mut entities: Vec<_> = tab.selected().take(8).map(|(_, entity)| entity).collect();
-    if let Some(controlled) = world.controlled().filter(|_| entities.is_empty()) {
-        let mut held = world.held_entities();
-        held.retain(|it| world.holder_id(*it) == Some(world.id(controlled)));
-        held.sort_by_cached_key(|it| world.id(*it));
-        entities.push(controlled);
-        entities.extend(held);
-    }
+    entities.extend(world.controlled().filter(|_| tab.selected().next().is_none()));
+    let mut held = world.held_entities();
+    held.retain(|it| {
+        !entities.contains(it) && world.holder(*it).is_some_and(|by| entities.contains(&by))
+    });
+    held.sort_by_cached_key(|it| world.id(*it));
+    entities.extend(held);
     let components = entities.into_iter().flat_map(|entity| {
         world
             .components(entity)
@@ -38,6 +39,16 @@ pub fn numbers_at_hand(tab: &Tab) -> Vec<FieldPath> {
     });
     let described = components.filter_map(|path| tab.level().describe(&path).ok());
     described.flat_map(|(path, info)| numbers_in(&path, &info)).collect()
+}
+
+/// The authored fields that are pinned or at hand, by the names that a sweep knows them by.
+pub fn fields_to_vary(workspace: &Workspace) -> impl Iterator<Item = String> {
+    let tab = workspace.tab();
+    let at_hand = numbers_at_hand(tab).into_iter().map(|path| tab.address_of(&path));
+    let is_authored =
+        |it: &Address| tab.level().describe(&it.path).is_ok_and(|(_, info)| !info.runtime);
+    let fields = workspace.tuning().pins().into_iter().chain(at_hand).filter(is_authored);
+    fields.map(|field| field.to_string()).collect::<indexmap::IndexSet<_>>().into_iter()
 }
 
 /// The popup of `button` that picks one of the names that `list` gives.

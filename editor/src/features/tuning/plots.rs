@@ -1,16 +1,17 @@
 //! Numbers of the run over time, with the timeline's cursor.
 
-use egui::{Color32, RichText, ScrollArea, Ui, vec2};
+use egui::{Color32, RichText, Ui, vec2};
 use egui_plot::{HoverPosition, Line, LineStyle, PlotUi, VLine};
 use levelsmith_runtime::replay::Probe;
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
 
-use super::charts::{fixed_plot, note, side_by_side};
+use super::charts::{fixed_plot, note};
 use super::numbers::{numbers_at_hand, pick_name};
+use crate::features::playing::TimeScale;
 use crate::play::Run;
 use crate::ui;
-use crate::ui::Palette;
+use crate::ui::{BOT_COLOR, Palette};
 use crate::workspace::{
     Actions, Dock, Panel, PlayAction, Tab, TuningAction, ViewAction, Workspace,
 };
@@ -31,26 +32,23 @@ impl Panel for Plots {
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         let probes = workspace.tuning().plots();
-        side_by_side(ui, 250.0, |list, chart| {
-            ScrollArea::vertical().auto_shrink(false).show(list, |ui| {
-                probes
-                    .iter()
-                    .enumerate()
-                    .for_each(|(index, it)| legend(ui, index, it, workspace, actions));
-                add_button(ui, workspace.tab(), actions);
-            });
-            match workspace.tab().run() {
-                Some(run) if !probes.is_empty() => plot(chart, run, &probes, actions),
-                Some(_) => note(chart, "Plot a metric, or any number of the selected entity."),
-                None => note(chart, "Press F5 to play, and the numbers are plotted here."),
+        ui.horizontal_wrapped(|ui| {
+            add_button(ui, workspace.tab(), actions);
+            for (index, probe) in probes.iter().enumerate() {
+                legend(ui, index, probe, workspace, actions);
             }
         });
+        match workspace.tab().run().zip(TimeScale::last(ui.ctx())) {
+            Some((run, scale)) if !probes.is_empty() => plot(ui, run, scale, &probes, actions),
+            Some(_) => note(ui, "Plot a metric, or any number of the selected entity."),
+            None => note(ui, "Press F5 to play, and the numbers are plotted here."),
+        }
     }
 }
 
 fn series_color(ui: &Ui, index: usize) -> Color32 {
     let Palette { accent, warning, playing, error, text, .. } = *Palette::of(ui);
-    let colors = [accent, warning, playing, error, Color32::from_rgb(170, 120, 240), text];
+    let colors = [accent, warning, playing, error, Color32::from_rgb(60, 190, 200), text];
     colors[index % colors.len()]
 }
 
@@ -79,31 +77,32 @@ fn add_button(ui: &mut Ui, tab: &Tab, actions: &mut Actions) {
 }
 
 fn legend(ui: &mut Ui, index: usize, probe: &Probe, workspace: &Workspace, actions: &mut Actions) {
-    ui::row_from_right(ui, 20.0, |ui| {
-        if ui::icon_button(ui, Icon::X, &format!("Stop plotting {probe}")).clicked() {
-            actions.push(TuningAction::Plot(probe.clone(), false));
-        }
-        if let Some(number) = workspace.tab().run().and_then(|run| probe.number(run.game())) {
-            let number = egui::emath::round_to_decimals(number, 2).to_string();
-            ui::read_as(ui.label(&number), &format!("{probe} is {number}"));
-        }
-        ui::label_in_rest(ui, RichText::new(probe.to_string()).color(series_color(ui, index)));
-    });
+    ui.add_space(8.0);
+    ui.label(RichText::new(probe.to_string()).color(series_color(ui, index)));
+    if let Some(number) = workspace.tab().run().and_then(|run| probe.number(run.game())) {
+        let number = egui::emath::round_to_decimals(number, 2).to_string();
+        ui::read_as(ui.label(&number), &format!("{probe} is {number}"));
+    }
+    if ui::icon_button(ui, Icon::X, &format!("Stop plotting {probe}")).clicked() {
+        actions.push(TuningAction::Plot(probe.clone(), false));
+    }
 }
 
-fn plot(ui: &mut Ui, run: &Run, probes: &[Probe], actions: &mut Actions) {
+/// Each tick lies right under its place on the timeline, also when that is zoomed.
+fn plot(ui: &mut Ui, run: &Run, scale: TimeScale, probes: &[Probe], actions: &mut Actions) {
+    let area = ui.available_rect_before_wrap();
+    let [first, last] = [area.left(), area.right()].map(|x| scale.exact_tick(x) / SECOND);
     let timeline = run.timeline();
     let palette = Palette::of(ui);
     let colors: Vec<_> = (0..probes.len()).map(|index| series_color(ui, index)).collect();
-    let buckets = ui.available_width() as usize / 2;
+    let zoom = (timeline.end() as f64 / SECOND / (last - first)).max(1.0);
+    let buckets = (f64::from(area.width()) / 2.0 * zoom) as usize;
     let plot = fixed_plot("plots")
-        .include_x(0.0)
-        .include_x(timeline.end().max(1) as f64 / SECOND)
         .include_y(0.0)
-        .set_margin_fraction(vec2(0.01, 0.08))
+        .set_margin_fraction(vec2(0.0, 0.08))
         .grid_color(palette.hovered)
-        .y_axis_min_width(28.0)
-        .x_axis_formatter(|mark, _| format!("{} s", mark.value as f32))
+        .show_axes(false)
+        .show_grid([false, true])
         .label_formatter(|hover| match hover {
             HoverPosition::NearDataPoint { plot_name, position, .. } => {
                 Some(format!("{plot_name}\n{} at {:.2} s", position.y as f32, position.x))
@@ -111,6 +110,15 @@ fn plot(ui: &mut Ui, run: &Run, probes: &[Probe], actions: &mut Actions) {
             HoverPosition::Elsewhere { .. } => None,
         });
     let shown = plot.show(ui, |plot| {
+        plot.set_plot_bounds_x(first..=last);
+        plot.set_auto_bounds([false, true]);
+        if let Some(takeover) = timeline.trace().takeover() {
+            plot.vline(
+                VLine::new("", (takeover.tick - 1) as f64 / SECOND)
+                    .color(BOT_COLOR)
+                    .allow_hover(false),
+            );
+        }
         for (probe, color) in probes.iter().zip(colors) {
             if let Some(ghost) = timeline.ghost() {
                 let style = |line: Line<'static>| {
@@ -127,6 +135,22 @@ fn plot(ui: &mut Ui, run: &Run, probes: &[Probe], actions: &mut Actions) {
                 .allow_hover(false),
         );
     });
+    // An axis beside it would push it out of line, so its numbers lie inside.
+    let numbers = probes.iter().flat_map(|probe| timeline.trace().series(probe)).copied();
+    let ends = numbers
+        .filter(|it| it.is_finite())
+        .fold([0.0; 2], |[low, high]: [f32; 2], it| [low.min(it), high.max(it)]);
+    for number in ends.into_iter().skip(usize::from(ends[0] == ends[1])).map(f64::from) {
+        let place = egui::pos2(area.right() - 14.0, shown.transform.position_from_point_y(number));
+        let text = egui::emath::round_to_decimals(number, 2).to_string();
+        ui.painter().text(
+            place,
+            egui::Align2::RIGHT_CENTER,
+            text,
+            egui::FontId::proportional(10.0),
+            palette.weak,
+        );
+    }
     if let Some(pos) = shown.response.clone().accessible_name("Plot").interact_pointer_pos() {
         let tick = (shown.transform.value_from_position(pos).x * SECOND).round().max(0.0) as u64;
         actions.push(PlayAction::Seek(tick));

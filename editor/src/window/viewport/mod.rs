@@ -147,6 +147,9 @@ fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
     if workspace.settings.shows_grid && !is_playing {
         grid::paint(painter, &screen, workspace.settings.cell());
     }
+    if !is_playing {
+        workspace.heat().for_each(|quads| ui::paint_quads(painter, &screen, quads));
+    }
     overlay::paint(painter, workspace.tab(), workspace.settings.shows_overlay, is_playing);
     workspace.tab_mut().paint_hud(painter);
 }

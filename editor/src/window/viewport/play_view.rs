@@ -4,10 +4,8 @@ use egui::{
     Align2, Button, Color32, CursorIcon, Painter, Response, RichText, StrokeKind, Ui, vec2,
 };
 
-use levelsmith_runtime::replay::Trace;
-
 use crate::play::Run;
-use crate::ui::{Metric, Palette};
+use crate::ui::{BOT_COLOR, Metric, Palette, takeover_note};
 use crate::workspace::{Actions, Workspace, ids};
 
 /// Reads the devices and runs this frame's ticks.
@@ -53,15 +51,15 @@ pub fn paint_over_level(painter: &Painter, workspace: &Workspace) {
 
 fn paint_differences(painter: &Painter, run: &Run) {
     let trace = run.timeline().trace();
-    let end = run.timeline().end();
-    let is_comparable = |ghost: &&Trace| ghost.ticks() == end && trace.ticks() == end;
-    let Some(ghost) = run.timeline().ghost().filter(is_comparable) else { return };
+    let ghost = run.timeline().comparable_ghost();
+    let Some(ghost) = ghost.filter(|_| !run.timeline().is_busy()) else { return };
     let mut job = egui::text::LayoutJob::default();
     let palette = &Palette::DARK;
     let format = |color| egui::TextFormat::simple(egui::FontId::proportional(12.0), color);
     for metric in Metric::all(run.game().level().registry()) {
-        let [before, after] = [ghost, trace].map(|trace| metric.text(trace.metrics()));
-        if before != after {
+        if metric.text(ghost.metrics()) != metric.text(trace.metrics()) {
+            let [before, after] =
+                [ghost, trace].map(|it| metric.marked_text(it.metrics(), it.takeover()));
             let lead = if job.is_empty() { "" } else { "\n" };
             job.append(
                 &format!("{lead}{}  {before} → ", metric.title()),
@@ -72,6 +70,9 @@ fn paint_differences(painter: &Painter, run: &Run) {
         }
     }
     if !job.is_empty() {
+        if let Some(takeover) = trace.takeover().or(ghost.takeover()) {
+            job.append(&format!("\n{}", takeover_note(takeover)), 0.0, format(BOT_COLOR));
+        }
         let galley = painter.layout_job(job);
         let place = Align2::RIGHT_TOP
             .align_size_within_rect(galley.size(), painter.clip_rect().shrink(18.0));
@@ -112,11 +113,14 @@ pub fn paint(
 
 fn state_text(run: &Run) -> &'static str {
     match (run.is_paused, run.has_keyboard, run.controls.is_latched()) {
-        (true, ..) if !run.timeline().is_settled() => "Playing the same inputs again…",
+        (true, ..) if !run.timeline().is_settled() => "Playing the run again…",
         (true, ..) if run.edits_from_start => {
             "Paused. Change anything, and the run is played again with it"
         }
         (true, ..) => "Paused. F10 steps a tick, F9 plays on",
+        _ if run.is_played_by_bot() && !run.is_recording() => {
+            "A bot is playing. F4 takes over, F9 pauses"
+        }
         _ if !run.is_recording() => "Replaying. F4 takes over, F9 pauses",
         (false, false, _) => "The editor has the keyboard. F5 gives it to the game",
         (false, true, true) => "Aim and fire are latched: drag any value. L lets go",

@@ -42,6 +42,11 @@ pub trait Panel {
         true
     }
 
+    /// The least height that it needs, in points, if it is in the bottom dock.
+    fn least_height(&self) -> f32 {
+        70.0
+    }
+
     /// What stands for it in the status line, if it is in the bottom dock.
     fn caption(&self, _ui: &Ui, _workspace: &Workspace) -> RichText {
         RichText::new(self.title())
@@ -52,6 +57,7 @@ pub trait Panel {
 pub struct DockedPanel {
     pub title: &'static str,
     pub dock: Dock,
+    pub least_height: f32,
     panel: RefCell<Box<dyn Panel>>,
 }
 
@@ -75,6 +81,7 @@ impl Plugins {
         let docked = DockedPanel {
             title: panel.title(),
             dock: panel.dock(),
+            least_height: panel.least_height(),
             panel: RefCell::new(Box::new(panel)),
         };
         self.panels.put(docked, &self.conditions, |panel| panel.title);

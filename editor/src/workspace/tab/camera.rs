@@ -17,12 +17,15 @@ const FIRST_ZOOM: f32 = 2.0;
 const CLOSEST_FRAMING: f32 = 4.0;
 
 /// What the camera moves to show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Framing {
     /// All of the scene.
     Scene,
     /// The whole scene, if nothing is selected.
     Selection,
+    /// This point, from close enough to see what is there.
+    Place(Vec2),
 }
 
 /// A tab's view of its level.
@@ -63,7 +66,10 @@ fn look(tab: &mut Tab, camera: Camera) {
 
 /// Works out this frame's screen. The bottom dock has taken `covered` points off `area`.
 pub fn place(tab: &mut Tab, area: egui::Rect, covered: f32, pixels_per_point: f32) {
-    if let Some(framing) = tab.view.framing.take() {
+    let framing = tab.view.framing.take();
+    if let Some(Framing::Place(center)) = framing {
+        look(tab, Camera { center, zoom: FIRST_ZOOM });
+    } else if let Some(framing) = framing {
         tab.backend();
         let selection = tab.selected().filter(|_| framing == Framing::Selection);
         let bounds =

@@ -1,7 +1,7 @@
 //! A tab's running game: a run of its own, or a game in another process.
 
 use levelsmith_runtime::Problems;
-use levelsmith_runtime::replay::Recording;
+use levelsmith_runtime::replay::{Driver, Recording, Script};
 
 use super::{Mode, Revision, Tab};
 use crate::attach::Attachment;
@@ -66,11 +66,26 @@ impl Tab {
 
     /// Starts a run that plays `recording`.
     pub(crate) fn replay(&mut self, recording: Recording) -> Result<(), Problems> {
-        let script = recording.script(self.stage.level().clone())?;
+        let script = recording.assisted_script(self.stage.level().clone())?;
         let mut run = Run::of(&self.stage, script, recording.ticks);
         run.expectations = recording.expectations;
         self.set_mode(Mode::Playing(Box::new(run)));
         Ok(())
+    }
+
+    /// Starts a run of `script`, which a bot plays, in place of any other.
+    pub(crate) fn watch(&mut self, script: Script) {
+        /// It is shown as this long until its end is known.
+        const FIRST_GUESS: u64 = 600;
+        self.keep_recording();
+        self.set_mode(Mode::Playing(Box::new(Run::of(&self.stage, script, FIRST_GUESS))));
+    }
+
+    /// Watching a bot does not lose what the user has played.
+    fn keep_recording(&mut self) {
+        let is_own = |run: &&Run| !matches!(run.timeline().script().driver(), Driver::Bot(_));
+        let own = self.run().filter(is_own).map(Run::without_tweaks);
+        self.last_recording = own.or(self.last_recording.take());
     }
 
     pub(crate) fn last_recording(&self) -> Option<&Recording> {
@@ -87,7 +102,7 @@ impl Tab {
     /// Goes back to the level as authored, and gives the run's tweaks.
     pub(crate) fn stop(&mut self) -> Vec<Tweak> {
         let tweaks = self.tweaks();
-        self.last_recording = self.run().map(Run::without_tweaks).or(self.last_recording.take());
+        self.keep_recording();
         self.set_mode(Mode::Editing);
         tweaks
     }

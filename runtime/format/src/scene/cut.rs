@@ -28,6 +28,14 @@ impl Scene {
     /// # Errors
     /// It is not RON, not a scene, of a newer version, or has an id twice. Values are not checked.
     pub fn parse(text: String, file: &Path) -> Result<Self, Problems> {
+        Self::parse_shared(Arc::new(text), file)
+    }
+
+    /// Like [`parse`](Self::parse), for a large `text` that is needed elsewhere too.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn parse_shared(text: Arc<String>, file: &Path) -> Result<Self, Problems> {
         Self::parse_with(text, file, false)
     }
 
@@ -38,11 +46,10 @@ impl Scene {
     /// # Errors
     /// It is not a scene, is of a newer version, or is too broken to tell its entities apart.
     pub fn parse_tolerantly(text: String, file: &Path) -> Result<Self, Problems> {
-        Self::parse_with(text, file, true)
+        Self::parse_with(Arc::new(text), file, true)
     }
 
-    fn parse_with(text: String, file: &Path, is_tolerant: bool) -> Result<Self, Problems> {
-        let source = Arc::new(text);
+    fn parse_with(source: Arc<String>, file: &Path, is_tolerant: bool) -> Result<Self, Problems> {
         let locator = Locator::new(file, &source);
         let tree = match Tree::parse_outline(&source, 2) {
             Ok(tree) => tree,
@@ -54,7 +61,7 @@ impl Scene {
         match checked {
             Ok(entities) => {
                 if let Some(text) = migrate::upgraded(root) {
-                    return Self::parse_with(text, file, is_tolerant);
+                    return Self::parse_with(Arc::new(text), file, is_tolerant);
                 }
                 let scene = Self::cut(&source, entities, &mut flaws);
                 let inside = scene.frame.head.len()..source.len() - scene.frame.tail.len();

@@ -12,7 +12,7 @@ use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
 use crate::scene::{Edit, FieldPath};
-use crate::schema::{EntityId, Registry, Value};
+use crate::schema::{AssetKind, EntityId, Registry, Value};
 use crate::sim::{Entity, World};
 use crate::{Fix, Rect};
 
@@ -252,11 +252,12 @@ impl<'a> Flood<'a> {
         }
         let keys = world.in_order::<&Key>().into_iter().filter(|key| self.reaches(*key));
         let keys: Vec<_> = keys.map(|key| world.id(key)).collect();
-        let may_drop_key = drops_key(world);
+        let may_find_key =
+            std::cell::LazyCell::new(|| drops_key(world) || has_spare_key_elsewhere(world));
         let opens = |entity: &Entity, _: &mut Vec<IVec2>| {
             let unlocks = |door: hecs::Ref<'_, Door>| {
                 door.opening() == Opening::Key
-                    && (door.fitting(&keys).is_some() || may_drop_key && door.key.is_none())
+                    && (door.fitting(&keys).is_some() || door.key.is_none() && *may_find_key)
             };
             self.opened.contains(&world.id(*entity))
                 || world.get::<Door>(*entity).is_some_and(unlocks)
@@ -294,4 +295,21 @@ fn drops_key(world: &World) -> bool {
         names.iter().for_each(|name| _ = trial.spawn_prefab(name));
         names = sources(&trial);
     }
+}
+
+/// Whether a scene of the project has more keys than locks, so that a player may bring one along.
+fn has_spare_key_elsewhere(world: &World) -> bool {
+    let has_spare = |name: &String| {
+        let Ok(level) = world.project().level(AssetKind::Scene, name) else { return false };
+        let other = level.spawn_unposed();
+        let is_lock = |door: &&Door| !door.open && door.opening() == Opening::Key;
+        let locks = other.query::<&Door>().iter().filter(is_lock).count();
+        other.query::<&Key>().iter().len() > locks
+    };
+    // The scene itself is among them, but a key to spare that lies behind its own lock is no help.
+    let is_own = |name: &String| {
+        let scene = world.project().scene(AssetKind::Scene, name);
+        scene.is_ok_and(|(_, scene)| scene.ids().all(|id| world.entity(id).is_some()))
+    };
+    world.project().names(AssetKind::Scene).iter().any(|name| !is_own(name) && has_spare(name))
 }

@@ -52,12 +52,12 @@ impl Default for Door {
 }
 
 impl Door {
-    pub(super) fn opening(&self) -> Opening {
+    pub(in crate::gameplay) fn opening(&self) -> Opening {
         if self.key.is_some() { Opening::Key } else { self.opened_by }
     }
 
     /// Which of `keys` fits.
-    pub(super) fn fitting(&self, keys: &[EntityId]) -> Option<usize> {
+    pub(in crate::gameplay) fn fitting(&self, keys: &[EntityId]) -> Option<usize> {
         keys.iter().position(|key| self.key.as_ref().is_none_or(|wanted| wanted == key))
     }
 }

@@ -1,17 +1,22 @@
 //! What a level is staged with: triggers, doors, pickups, spawners and exits.
 
 mod checks;
+mod clearing;
+mod dead_ends;
 mod door;
 mod exit;
+mod kit;
 mod pickup;
 mod progress;
 mod spawner;
 mod trigger;
 mod wiring;
 
+pub(super) use clearing::{awaited_spawners, makes};
 pub use door::{Door, Opening};
 pub use exit::Exit;
 use glam::Vec2;
+pub(super) use pickup::REACH as PICKUP_REACH;
 pub use pickup::{Key, Keyring, Pickup};
 use progress::Departure;
 pub use progress::Progress;
@@ -30,8 +35,10 @@ pub(super) fn register(registry: &mut Registry) {
     spawner::register(registry);
     exit::register(registry);
     progress::register(registry);
+    kit::register(registry);
     checks::register(registry);
     wiring::register(registry);
+    dead_ends::register(registry);
     let systems: [(_, fn(&mut World)); 6] = [
         ("pickups", pickup::collect),
         ("triggers", trigger::sense),
@@ -43,6 +50,7 @@ pub(super) fn register(registry: &mut Registry) {
     for (name, run) in systems {
         registry.system(System::new(name, priority::STAGE, run));
     }
+    clearing::register(registry);
 }
 
 /// Each player with what it covers, in scene order.

@@ -13,7 +13,7 @@ use crate::schema::{Component, EntityId, Registry};
 use crate::sim::{Entity, World};
 
 /// How near a player comes to take something.
-pub(super) const REACH: f32 = 8.0;
+pub(in crate::gameplay) const REACH: f32 = 8.0;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Pickup>();

@@ -165,7 +165,6 @@ impl Carried {
         world.pose();
     }
 
-    /// Each keeps its id where that is free, so that edits to an entity of that id reach it.
     fn add_entities(&self, world: &mut World, resident: Option<Entity>) -> Renames {
         let comes =
             |(it, _): &&(Blueprint, _)| resident.is_none() || self.armament.contains(&it.id);
@@ -173,21 +172,7 @@ impl Carried {
         if let Some(((old, _), resident)) = self.entities.first().zip(resident) {
             new_ids.insert(old.id.clone(), world.id(resident));
         }
-        let mut arrivals: Vec<_> = self.entities.iter().filter(comes).cloned().collect();
-        for (blueprint, _) in &mut arrivals {
-            let fresh = world.next_identity(&blueprint.id);
-            blueprint.order = fresh.order;
-            if world.entity(&blueprint.id).is_some() {
-                new_ids.insert(std::mem::replace(&mut blueprint.id, fresh.id.clone()), fresh.id);
-            }
-        }
-        for (mut blueprint, origin) in arrivals {
-            for (_, fields) in &mut blueprint.components {
-                fields.visit_references(&mut |id| rename(&new_ids, id));
-            }
-            let entity = world.spawn_blueprint(&blueprint);
-            origin.into_iter().for_each(|origin| world.set_origin(entity, origin));
-        }
+        add_arrivals(world, self.entities.iter().filter(comes).cloned().collect(), &mut new_ids);
         new_ids
     }
 
@@ -201,7 +186,32 @@ impl Carried {
     }
 }
 
-type Renames = foldhash::HashMap<EntityId, EntityId>;
+pub(super) type Renames = foldhash::HashMap<EntityId, EntityId>;
+
+/// Each keeps its id where that is free, so that edits to an entity of that id reach it.
+pub(super) fn add_arrivals(
+    world: &mut World,
+    mut arrivals: Vec<(Blueprint, Option<Arc<Origin>>)>,
+    new_ids: &mut Renames,
+) -> Vec<Entity> {
+    for (blueprint, _) in &mut arrivals {
+        let fresh = world.next_identity(&blueprint.id);
+        blueprint.order = fresh.order;
+        if world.entity(&blueprint.id).is_some() {
+            new_ids.insert(std::mem::replace(&mut blueprint.id, fresh.id.clone()), fresh.id);
+        }
+    }
+    let mut added = Vec::new();
+    for (mut blueprint, origin) in arrivals {
+        for (_, fields) in &mut blueprint.components {
+            fields.visit_references(&mut |id| rename(new_ids, id));
+        }
+        let entity = world.spawn_blueprint(&blueprint);
+        origin.into_iter().for_each(|origin| world.set_origin(entity, origin));
+        added.push(entity);
+    }
+    added
+}
 
 fn rename(new_ids: &Renames, id: &mut EntityId) {
     if let Some(new) = new_ids.get(id) {
@@ -210,7 +220,7 @@ fn rename(new_ids: &Renames, id: &mut EntityId) {
 }
 
 /// The weapons of `owner`, with their parts.
-fn armament(world: &World, owner: Entity) -> Vec<Entity> {
+pub(super) fn armament(world: &World, owner: Entity) -> Vec<Entity> {
     let family = world.derived::<Family>();
     let weapons = family.held(&world.id(owner)).iter().filter(|it| world.has::<Weapon>(**it));
     weapons.flat_map(|weapon| family.tree(world, *weapon)).filter(|it| *it != owner).collect()

@@ -4,8 +4,9 @@ use glam::Vec2;
 
 use super::{Exit, Spawner, door, players, range_guide, visitor, zone};
 use crate::gameplay::events::Triggered;
+use crate::gameplay::{Enemy, Health};
 use crate::schema::{Component, EntityId, Registry};
-use crate::sim::{Entity, Remark, World};
+use crate::sim::{Entity, Fight, Remark, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Trigger>().explained_by(explain_trigger).outlined_by(|world, entity| {
@@ -13,6 +14,7 @@ pub(super) fn register(registry: &mut Registry) {
         range_guide(area.map(|area| area.figure()))
     });
     registry.component::<Encounter>().explained_by(explain_encounter);
+    registry.fights(fights);
 }
 
 /// An area that goes off when a player steps into it.
@@ -77,6 +79,26 @@ impl Encounter {
         let stands = |foe: &Entity| world.get::<Spawner>(*foe).is_none_or(|it| !it.is_beaten());
         self.foes.iter().filter_map(|id| world.entity(id)).filter(stands).count()
     }
+}
+
+/// An encounter begins when one of its foes, or what its spawners make, notices a player or is hit.
+fn fights(world: &World) -> Vec<Fight> {
+    let is_roused = |id: &EntityId| {
+        world.entity(id).is_none_or(|foe| {
+            world.get::<Enemy>(foe).is_some_and(|enemy| enemy.is_alert)
+                || world.get::<Health>(foe).is_some_and(|health| health.last_hit_at.is_some())
+        })
+    };
+    let has_begun = |id: &EntityId| match world.entity(id).and_then(|it| world.get::<Spawner>(it)) {
+        Some(spawner) => spawner.wave > 0 || spawner.alive.iter().any(is_roused),
+        None => is_roused(id),
+    };
+    let fight = |entity: Entity| {
+        let encounter = world.get::<Encounter>(entity)?;
+        let is_won = encounter.is_won;
+        encounter.foes.iter().any(has_begun).then(|| Fight { id: world.id(entity), is_won })
+    };
+    world.in_order::<&Encounter>().into_iter().filter_map(fight).collect()
 }
 
 pub(super) fn sense(world: &mut World) {

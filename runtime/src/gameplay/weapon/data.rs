@@ -253,7 +253,7 @@ impl Weapon {
 
     /// The first tick on which its cooldown lets it fire.
     #[inline]
-    pub(super) fn ready_at(&self) -> u64 {
+    pub(in crate::gameplay) fn ready_at(&self) -> u64 {
         let cooled = self.last_fired_at.map_or(0, |tick| tick.saturating_add(self.gap_in_ticks()));
         cooled.max(self.drawn_at)
     }

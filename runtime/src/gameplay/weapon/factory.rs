@@ -50,7 +50,7 @@ impl World {
         position: Vec2,
         direction: Vec2,
     ) -> Entity {
-        let scores = self.has::<Player>(shooter) || !self.has_player();
+        let scores = self.has::<Player>(shooter) || self.is_unplayed();
         let blow = Blow { scores, ..Blow::by(self, shooter, weapon.damage, weapon.knockback) };
         self.launch(weapon, blow, None, position, aim_of(direction).unwrap_or(Vec2::X))
     }
@@ -73,6 +73,7 @@ impl World {
             pierce: weapon.pierce,
             blow,
             pierced: Vec::new(),
+            has_scored: false,
             launched_from,
         };
         let components = |identity| {

@@ -6,7 +6,8 @@ use super::Projectile;
 use crate::basics::Step;
 use crate::basics::collision::{Obstacles, Probe, Solid};
 use crate::gameplay::bursts::{self, BurstKind};
-use crate::gameplay::{Health, Metrics, Transform, Velocity};
+use crate::gameplay::damage::Landing;
+use crate::gameplay::{Health, Transform, Velocity};
 use crate::sim::{Entity, Identity, World};
 use crate::{Rect, parallel};
 
@@ -140,9 +141,9 @@ fn sweep(
             bursts::burst(world, BurstKind::Ricochet, at, contact.normal);
             return None;
         };
-        if shot.blow.land(world, target, at, heading) && shot.blow.scores && shot.pierced.is_empty()
-        {
-            world.change_resource(|metrics: &mut Metrics| metrics.hits += 1);
+        if shot.blow.land(world, target, at, heading) == Landing::Scored && !shot.has_scored {
+            shot.has_scored = true;
+            shot.blow.count_hit(world);
         }
         shot.pierced.push(world.id(target));
         if shot.pierced.len() > shot.pierce as usize {

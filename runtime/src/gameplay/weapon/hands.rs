@@ -10,7 +10,7 @@ use crate::schema::{Component, EntityId, Registry};
 use crate::sim::{Action, Entity, PadButton, World};
 
 /// How near a weapon on the floor must be to be picked up.
-const REACH: f32 = 28.0;
+pub(in crate::gameplay) const REACH: f32 = 28.0;
 
 /// The weapon buttons that were down on the last tick. Each acts once for a press.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]

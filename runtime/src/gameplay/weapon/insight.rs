@@ -25,6 +25,12 @@ pub(super) fn explain(world: &World, entity: Entity) -> Vec<Remark> {
         round(rate * weapon.damage * count as f32),
         round(rate * weapon.mana_cost),
     );
+    let with_reloads = weapon.magazine.filter(|size| *size > 0).map(|size| {
+        let seconds = (size - 1) as f32 / rate + weapon.reload_time.max(1.0 / rate);
+        let damage = size as f32 * weapon.damage * count as f32;
+        format!(" With reloads, {} damage.", round(damage / seconds))
+    });
+    let fact = fact + &with_reloads.unwrap_or_default();
     let obstacle = miswiring(world, entity).or_else(|| hindrance(world, entity, &weapon));
     [Remark::Fact(fact)].into_iter().chain(obstacle.map(Remark::Obstacle)).collect()
 }

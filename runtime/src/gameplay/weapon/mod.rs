@@ -13,7 +13,7 @@ mod system;
 pub use data::{Delivery, FireMode, Weapon, WeaponKind};
 use glam::Vec2;
 pub(super) use grip::pose_held_by;
-pub(super) use hands::{bind_buttons, equip, let_go};
+pub(super) use hands::{REACH as WEAPON_REACH, bind_buttons, equip, let_go};
 pub use projectile::Projectile;
 
 use super::events::Fired;

@@ -28,6 +28,8 @@ pub struct Projectile {
     pub(in crate::gameplay) blow: Blow,
     /// The targets that it has passed through.
     pub(super) pierced: Vec<EntityId>,
+    /// Whether it has counted as a hit.
+    pub(super) has_scored: bool,
     /// Where its shooter stood, until the way from there to the muzzle has been swept.
     pub(super) launched_from: Option<Vec2>,
 }

@@ -5,8 +5,8 @@ use glam::Vec2;
 use super::Weapon;
 use super::grip::Grip;
 use crate::basics::collision::{Convex, Obstacles, area_of};
-use crate::gameplay::damage::Blow;
-use crate::gameplay::{Health, Metrics};
+use crate::gameplay::Health;
+use crate::gameplay::damage::{Blow, Landing};
 use crate::sim::{Entity, World};
 
 pub(super) fn swing(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
@@ -23,11 +23,12 @@ pub(super) fn swing(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow
                 .cast(eye, offset, |solid| is_wall(solid.entity) && solid.root != Some(grip.owner))
                 .is_some_and(|(contact, _)| contact.fraction < 1.0);
             let way = offset.normalize_or(grip.direction);
-            has_hit |= !wall && blow.land(world, target, grip.origin + offset, way);
+            has_hit |=
+                !wall && blow.land(world, target, grip.origin + offset, way) == Landing::Scored;
         }
     }
-    if has_hit && blow.scores {
-        world.change_resource(|metrics: &mut Metrics| metrics.hits += 1);
+    if has_hit {
+        blow.clone().count_hit(world);
     }
 }
 

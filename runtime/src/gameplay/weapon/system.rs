@@ -4,7 +4,7 @@ use super::grip::{FreeHolder, Grip, Holding, Holdings, Placed, put_in_hand};
 use super::{Delivery, FireMode, Owner, Weapon, projectile, strike};
 use crate::gameplay::damage::Blow;
 use crate::gameplay::events::{Fired, Reloading};
-use crate::gameplay::{Mana, Metrics, Player};
+use crate::gameplay::{Mana, Metrics, Player, fighting};
 use crate::sim::{Entity, Identity, World};
 
 /// What keeps a weapon in hand from firing.
@@ -17,7 +17,7 @@ pub(super) enum Hindrance {
 }
 
 impl Weapon {
-    fn is_affordable(&self, mana: Option<f32>) -> bool {
+    pub(in crate::gameplay) fn is_affordable(&self, mana: Option<f32>) -> bool {
         // Mana that comes back in sixtieths falls a rounding error short of a whole number.
         mana.is_none_or(|mana| mana + 1e-4 >= self.mana_cost)
     }
@@ -47,7 +47,7 @@ struct Turn {
 /// Most weapons just follow their owners. The few that act do so one by one, in scene order.
 pub(super) fn run(world: &mut World) {
     let tick = world.tick();
-    let has_player = world.has_player();
+    let is_unplayed = world.is_unplayed();
     let mut is_out_of_mana = false;
     for (entity, turn) in follow_owners(world) {
         let late = || {
@@ -59,7 +59,7 @@ pub(super) fn run(world: &mut World) {
         let mana = grip.mana.and_then(|_| Some(world.get::<Mana>(grip.owner)?.current));
         let is_broke =
             mana.is_some() && world.get::<Weapon>(entity).is_some_and(|it| !it.is_affordable(mana));
-        let scores = !has_player || world.has::<Player>(grip.owner);
+        let scores = is_unplayed || world.has::<Player>(grip.owner);
         is_out_of_mana |= is_broke && scores;
         if began_reload {
             world.emit(Reloading { weapon: world.id(entity) });
@@ -153,16 +153,20 @@ fn fire(world: &mut World, entity: Entity, grip: &Grip, charge: f32, scores: boo
     if let Some(mana) = world.get_mut::<Mana>(grip.owner) {
         mana.current = (mana.current - weapon.mana_cost).max(0.0);
     }
-    world.emit(Fired { weapon: world.id(entity), direction: grip.direction });
+    let id = world.id(entity);
+    world.emit(Fired { weapon: id.clone(), direction: grip.direction });
+    let is_attempt = scores && fighting::is_on(world);
     let attempts = if weapon.delivery == Delivery::Arc { 1 } else { weapon.projectile_count };
     world.change_resource(|metrics: &mut Metrics| {
         metrics.shots_fired += 1;
         metrics.attempts += if scores { attempts.into() } else { 0 };
+        metrics.attempts_in_fights += if is_attempt { attempts.into() } else { 0 };
     });
     if weapon.shake > 0.0 && world.has::<Player>(grip.owner) {
         world.shake_camera(weapon.shake);
     }
-    let blow = Blow { scores, ..Blow::by(world, grip.owner, weapon.damage, weapon.knockback) };
+    let blow = Blow::by(world, grip.owner, weapon.damage, weapon.knockback);
+    let blow = Blow { scores, is_attempt, weapon: id, ..blow };
     match weapon.delivery {
         Delivery::Projectiles => projectile::volley(world, &weapon, grip, &blow),
         Delivery::Arc => strike::swing(world, &weapon, grip, &blow),

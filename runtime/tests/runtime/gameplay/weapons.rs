@@ -111,9 +111,9 @@ fn a_kill_drops_loot_and_counts_in_the_metrics() {
         ["key#", "ammo#"].map(|stem| ids.iter().any(|id| id.starts_with(stem))),
         [true, false]
     );
-    // Four shots, of which the last finds nothing. Mana is gone after tick 37.
+    // Four shots, of which the last comes after the 25 ticks with a foe. Mana is gone after tick 37.
     let it: Metrics = world.resource();
-    assert_eq!((it.shots_fired, it.accuracy, it.damage_per_second), (4, 0.75, 30.0));
+    assert_eq!((it.shots_fired, it.accuracy, it.damage_per_second), (4, 1.0, 30.0 * 60.0 / 25.0));
     assert_eq!((it.time_to_kill, it.time_out_of_mana), (24.0 / 60.0, 23.0 / 60.0));
 }
 

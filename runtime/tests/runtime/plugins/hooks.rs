@@ -154,7 +154,7 @@ fn a_trace_has_the_games_own_metrics_marks_and_trails() {
     (0..4).for_each(|_| timeline.record(input.clone()));
     let trace = timeline.trace();
     assert_eq!(trace.metrics().get("rowed_ticks"), Some(&Value::Int(4)));
-    let marks = trace.marks(MarkKind::Action);
+    let marks = trace.marks(MarkKind::Action, true);
     assert_eq!((marks.len(), marks[0].entity.as_str(), marks[0].verb), (4, "boat", "rowed"));
     let trails = trace.trails(0..=4, timeline.game());
     assert_eq!(trails.len(), 1);

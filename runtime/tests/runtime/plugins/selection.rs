@@ -36,7 +36,7 @@ fn with_the_game_off_a_project_owns_its_names() {
     let game = Game::new(level);
     assert_eq!(live(&game, "hero.Health"), "(hearts: 5)");
     assert_eq!(live(&game, "hero.Player.jump_height"), "40.0");
-    assert_eq!(game.world().metrics().iter().count(), 0);
+    assert!(game.world().metrics().iter().map(|(name, _)| name).eq(["won", "seconds"]));
 }
 
 #[test]

@@ -1,14 +1,13 @@
 //! The plug-ins' marks, and tweaks, on the track.
 
 use egui::{Color32, Painter, Pos2, Ui, pos2};
-use levelsmith_runtime::replay::{Effect, Mark, MarkKind};
+use levelsmith_runtime::replay::{Driver, Effect, Mark, MarkKind};
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 
-use super::clock_time;
 use super::track::Scale;
-use crate::play::{Run, tweaks_between};
-use crate::ui::{Palette, paint_icon};
+use crate::play::{Run, ending_text, tweaks_between};
+use crate::ui::{BOT_COLOR, Palette, clock_time, paint_icon};
 use crate::workspace::{Actions, PlayAction};
 
 /// How far from a mark the pointer still means it.
@@ -16,8 +15,10 @@ const REACH: f32 = 5.0;
 
 #[derive(Clone, Copy)]
 enum Lane {
-    Event(MarkKind),
+    /// With whether it is about friends.
+    Event(MarkKind, bool),
     Tweak,
+    Takeover,
 }
 
 /// One mark: the entry `index` of its lane.
@@ -32,23 +33,31 @@ impl Lane {
     /// How far it lies above the track's foot.
     fn rise(self) -> f32 {
         match self {
-            Self::Event(MarkKind::Action) => 4.5,
-            Self::Event(MarkKind::Harm) => 11.0,
-            _ => 20.0,
+            // What the foes do and what it costs lie below, and the player's side above.
+            Self::Event(MarkKind::Action, false) => 3.5,
+            Self::Event(MarkKind::Harm, true) => 9.0,
+            Self::Event(MarkKind::Action, true) => 15.5,
+            Self::Event(MarkKind::Harm, false) => 21.0,
+            _ => 30.0,
         }
     }
 
     fn paint(self, painter: &Painter, at: Pos2, palette: &Palette) {
-        let dash = |color: Color32| _ = painter.vline(at.x, at.y - 2.5..=at.y + 2.5, (1.5, color));
+        let dash =
+            |color: Color32| _ = painter.vline(at.x, at.y - 2.25..=at.y + 2.25, (1.5, color));
+        let icon = |icon, color| paint_icon(painter, at, icon, 12.0, color);
         match self {
-            Self::Event(MarkKind::Harm) => dash(palette.error),
-            Self::Event(MarkKind::Death) => {
-                paint_icon(painter, at, Icon::Skull, 12.0, palette.strong)
+            Self::Event(MarkKind::Harm, true) => dash(palette.error),
+            Self::Event(MarkKind::Harm, false) => dash(palette.warning),
+            Self::Event(MarkKind::Death, true) => icon(Icon::Skull, palette.error),
+            Self::Event(MarkKind::Death, false) => icon(Icon::Skull, palette.text),
+            Self::Event(MarkKind::Departure, _) => icon(Icon::LogOut, palette.playing),
+            Self::Event(_, true) => dash(palette.accent),
+            Self::Event(_, false) => dash(palette.weak),
+            Self::Takeover => {
+                painter.circle_filled(at, 8.0, BOT_COLOR);
+                icon(Icon::Bot, Color32::WHITE);
             }
-            Self::Event(MarkKind::Departure) => {
-                paint_icon(painter, at, Icon::LogOut, 12.0, palette.playing)
-            }
-            Self::Event(_) => dash(palette.warning),
             Self::Tweak => {
                 let corners =
                     [(0.0, -4.5), (4.5, 0.0), (0.0, 4.5), (-4.5, 0.0)].map(|way| at + way.into());
@@ -83,12 +92,13 @@ pub fn paint(
     };
     for &kind in MarkKind::ALL {
         let gap = if matches!(kind, MarkKind::Action | MarkKind::Harm) { 2.0 } else { 8.0 };
-        show(
-            Lane::Event(kind),
-            spaced(run.timeline().trace().marks(kind), |mark| mark.tick, scale, gap),
-        );
+        for of_friends in [false, true] {
+            let marks = run.timeline().trace().marks(kind, of_friends);
+            show(Lane::Event(kind, of_friends), spaced(marks, |mark| mark.tick, scale, gap));
+        }
     }
     show(Lane::Tweak, spaced(run.timeline().script().journal(), |entry| entry.after, scale, 5.0));
+    show(Lane::Takeover, Vec::from_iter(run.timeline().trace().takeover().map(|it| (0, it.tick))));
     nearest.map(|(_, found)| found)
 }
 
@@ -114,7 +124,7 @@ impl Found {
     /// Pauses there, and selects whom it is about.
     pub fn go_to(self, run: &Run, actions: &mut Actions) {
         // On these ticks the entity has gone already.
-        let is_last = matches!(self.lane, Lane::Event(MarkKind::Death | MarkKind::Departure));
+        let is_last = matches!(self.lane, Lane::Event(MarkKind::Death | MarkKind::Departure, _));
         actions.push(PlayAction::Seek(self.tick - u64::from(is_last)));
         actions.select(self.story(run).0);
     }
@@ -130,13 +140,32 @@ impl Found {
         const MOST_LINES: usize = 6;
         let script = run.timeline().script();
         match self.lane {
-            Lane::Event(kind) => {
-                let Mark { entity, verb, .. } = &run.timeline().trace().marks(kind)[self.index];
-                (Some(entity.clone()), format!("{entity} {verb}"))
+            Lane::Event(kind, of_friends) => {
+                let Mark { entity, verb, .. } =
+                    &run.timeline().trace().marks(kind, of_friends)[self.index];
+                let side = match (kind, of_friends) {
+                    (MarkKind::Harm, true) => "Taken: ",
+                    (MarkKind::Harm, false) => "Dealt: ",
+                    _ => "",
+                };
+                (Some(entity.clone()), format!("{side}{entity} {verb}"))
+            }
+            Lane::Takeover => {
+                let start = match script.driver() {
+                    Driver::Bot(_) => "A bot plays this run",
+                    _ => "From here the run is no longer the recorded one, and a bot carries on",
+                };
+                let ending = run.timeline().trace().takeover().and_then(|it| it.ending.as_ref());
+                let ending = ending.map(|ending| format!(". It {}.", ending_text(ending)));
+                (None, start.to_owned() + &ending.unwrap_or_default())
             }
             Lane::Tweak => match &script.journal()[self.index].effect {
                 Effect::Write(path, value) => {
                     (Some(path.entity.clone()), format!("{path} = {value}"))
+                }
+                Effect::Kit(items) => {
+                    let items: Vec<_> = items.iter().map(|item| item.id.as_str()).collect();
+                    (None, format!("Arrives with {}", items.join(", ")))
                 }
                 Effect::Level(level) => {
                     let tweaks = tweaks_between(script.level_before(self.index), level);

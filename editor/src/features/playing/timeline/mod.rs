@@ -4,15 +4,15 @@ mod marks;
 mod track;
 
 use egui::{Align, Button, Layout, RichText, Ui};
-use levelsmith_runtime::sim::TICKS_PER_SECOND;
 use lucide_icons::Icon;
+pub use track::Scale;
 use track::Track;
 
 use super::{
     LOOP, PAUSE, SAVE_RECORDING, SPEEDS, STEP, STEP_BACK, TAKE_OVER, TO_END, TO_START, TRAILS,
 };
 use crate::play::{Run, Take};
-use crate::ui::Palette;
+use crate::ui::{Palette, clock_time};
 use crate::workspace::{
     Actions, Dock, Panel, PlayAction, Workspace, command_button, command_button_as,
 };
@@ -49,12 +49,6 @@ impl Panel for TimelineStrip {
         controls(&mut row, run, workspace, actions);
         self.track.show(ui, run, actions);
     }
-}
-
-/// `1:05.3`.
-pub fn clock_time(tick: u64) -> String {
-    let tenths = tick * 10 / u64::from(TICKS_PER_SECOND);
-    format!("{}:{:02}.{}", tenths / 600, tenths / 10 % 60, tenths % 10)
 }
 
 fn controls(ui: &mut Ui, run: &Run, workspace: &Workspace, actions: &mut Actions) {
@@ -131,7 +125,7 @@ fn take_over(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
 fn edit_switch(ui: &mut Ui, run: &Run, has_label: bool, actions: &mut Actions) {
     let start = if run.looped.is_some() { "loop start" } else { "start" };
     let again = format!(
-        "While paused, an edit acts from tick {}, and the same inputs are played again",
+        "While paused, an edit acts from tick {}, and the run is played again",
         run.start_tick()
     );
     let choices = [

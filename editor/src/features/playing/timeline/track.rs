@@ -6,13 +6,13 @@ use egui::{
 };
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
 
-use super::{clock_time, marks};
+use super::marks;
 use crate::play::{Loop, Run};
-use crate::ui::Palette;
+use crate::ui::{BOT_COLOR, Palette, clock_time};
 use crate::workspace::{Actions, PlayAction};
 
 const SECOND: f64 = TICKS_PER_SECOND as f64;
-const HEIGHT: f32 = 38.0;
+const HEIGHT: f32 = 48.0;
 /// Room at both ends, so that the first and the last tick can be hit.
 const INSET: f32 = 6.0;
 
@@ -24,28 +24,49 @@ pub struct Track {
     loop_anchor: Option<u64>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 struct Span {
     first: f64,
     length: f64,
 }
 
 /// Turns ticks into places and back.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub struct Scale {
     pub area: Rect,
     span: Span,
 }
 
 impl Scale {
+    /// That of the timeline as it was last drawn.
+    pub fn last(ctx: &egui::Context) -> Option<Self> {
+        ctx.data(|data| data.get_temp(Self::id()))
+    }
+
+    fn id() -> egui::Id {
+        egui::Id::unique("timeline scale")
+    }
+
+    /// What lines up with the timeline is drawn before it, so it needs another frame.
+    fn publish(self, ctx: &egui::Context) {
+        if Self::last(ctx) != Some(self) {
+            ctx.data_mut(|data| data.insert_temp(Self::id(), self));
+            ctx.request_repaint();
+        }
+    }
+
     pub fn x(self, tick: u64) -> f32 {
         let share = (tick as f64 - self.span.first) / self.span.length;
         egui::lerp(self.area.x_range().shrink(INSET), share as f32)
     }
 
     pub fn tick(self, x: f32) -> u64 {
+        self.exact_tick(x).round().max(0.0) as u64
+    }
+
+    pub fn exact_tick(self, x: f32) -> f64 {
         let share = egui::remap(x, self.area.x_range().shrink(INSET), 0.0..=1.0);
-        (self.span.first + f64::from(share) * self.span.length).round().max(0.0) as u64
+        self.span.first + f64::from(share) * self.span.length
     }
 
     fn between(self, first: u64, last: u64) -> Rect {
@@ -60,6 +81,7 @@ impl Track {
         let cursor = run.timeline().cursor();
         response.widget_info(|| WidgetInfo::slider(true, cursor as f64, "Timeline"));
         let scale = self.scale(&response, run);
+        scale.publish(ui.ctx());
         paint_ground(&painter, scale, run, Palette::of(ui));
         let pointer = response.hover_pos().or(response.interact_pointer_pos());
         let nearest = marks::paint(&painter, scale, run, Palette::of(ui), pointer);
@@ -151,6 +173,11 @@ fn paint_ground(painter: &Painter, scale: Scale, run: &Run, palette: &Palette) {
         4.0,
         palette.raised.gamma_multiply(0.7),
     );
+    if let Some(takeover) = timeline.trace().takeover() {
+        let range = scale.between(takeover.tick - 1, timeline.end());
+        painter.rect_filled(range, 0.0, BOT_COLOR.gamma_multiply(0.14));
+        painter.vline(range.left(), area.y_range(), (1.5, BOT_COLOR));
+    }
     if let Some(Loop { first, last }) = run.looped {
         let range = scale.between(first, last);
         painter.rect_filled(range, 0.0, palette.accent.gamma_multiply(0.16));

@@ -1,12 +1,13 @@
-//! Plays the run's inputs once for each value of some fields, and charts a metric.
+//! Plays the run, or has bots play, for each value of some fields, and charts a metric.
 
+mod bars;
+mod grid;
 mod results;
 
-use std::sync::Arc;
-
 use egui::{Button, ProgressBar, RichText, ScrollArea, TextEdit, Ui, vec2};
-use levelsmith_runtime::Problems;
-use levelsmith_runtime::replay::{Axis, Outcome, Script, Sweep, SweepProgress};
+use levelsmith_runtime::Problem;
+use levelsmith_runtime::playtest::{Axis, Outcome, Sweep};
+use levelsmith_runtime::replay::Script;
 use levelsmith_runtime::scene::{Address, FieldPath, Level};
 use levelsmith_runtime::schema::Value;
 use levelsmith_runtime::sim::TICKS_PER_SECOND;
@@ -14,10 +15,11 @@ use lucide_icons::Icon;
 use results::Results;
 
 use super::charts::{note, side_by_side};
-use super::numbers::{numbers_at_hand, pick_name};
-use crate::features::playing::clock_time;
-use crate::task::Task;
-use crate::ui::{Palette, counted, icon, icon_button, label_in_rest, row_from_right};
+use super::numbers::{fields_to_vary, pick_name};
+use crate::play::{Job, Run};
+use crate::ui::{
+    Palette, choice_box, clock_time, counted, icon, icon_button, label_in_rest, row_from_right,
+};
 use crate::workspace::{Actions, Dock, Panel, Tab, TabId, Workspace};
 
 #[derive(Default)]
@@ -25,7 +27,10 @@ pub struct SweepPanel {
     /// The tab that all the rest is about.
     tab: Option<TabId>,
     rows: Vec<Row>,
-    running: Option<Running>,
+    is_by_bots: bool,
+    job: Option<Job<(Sweep, Vec<Outcome>)>>,
+    /// The runs and the ticks that the job has.
+    size: (usize, u64),
     results: Option<Results>,
     error: Option<String>,
 }
@@ -34,18 +39,6 @@ pub struct SweepPanel {
 struct Row {
     field: String,
     values: String,
-}
-
-struct Running {
-    sweep: Sweep,
-    progress: Arc<SweepProgress>,
-    task: Option<Task<Result<Vec<Outcome>, Problems>>>,
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        self.progress.cancel();
-    }
 }
 
 impl Panel for SweepPanel {
@@ -57,12 +50,16 @@ impl Panel for SweepPanel {
         Dock::Bottom
     }
 
+    fn least_height(&self) -> f32 {
+        170.0
+    }
+
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         if self.tab != Some(workspace.tab().id()) {
             *self = Self { tab: Some(workspace.tab().id()), ..Self::default() };
         }
         self.take_results();
-        side_by_side(ui, 290.0, |setup, chart| {
+        side_by_side(ui, 320.0, |setup, chart| {
             ScrollArea::vertical().auto_shrink(false).show(setup, |ui| {
                 self.axes(ui);
                 self.controls(ui, workspace);
@@ -79,18 +76,13 @@ impl Panel for SweepPanel {
 
 impl SweepPanel {
     fn take_results(&mut self) {
-        let Some(running) = &mut self.running else { return };
-        match Task::finish(&mut running.task) {
-            None => return,
-            Some(Ok(Ok(outcomes))) if outcomes.is_empty() => {}
-            Some(Ok(Ok(outcomes))) => {
-                self.results =
-                    Some(Results::new(running.sweep.clone(), outcomes, self.results.take()))
+        match Job::finish(&mut self.job) {
+            Some(Ok((sweep, outcomes))) if !outcomes.is_empty() => {
+                self.results = Some(Results::new(sweep, outcomes, self.results.take()));
             }
-            Some(Ok(Err(problems))) => self.error = Some(problems.first().message.clone()),
-            Some(Err(crash)) => self.error = Some(format!("The sweep stopped, because {crash}")),
+            Some(Err(error)) => self.error = Some(error),
+            _ => {}
         }
-        self.running = None;
     }
 
     fn axes(&mut self, ui: &mut Ui) {
@@ -108,30 +100,42 @@ impl SweepPanel {
     }
 
     fn controls(&mut self, ui: &mut Ui, workspace: &Workspace) {
-        let tab = workspace.tab();
-        ui.horizontal(|ui| match &self.running {
-            Some(Running { sweep, progress, .. }) => {
+        if let Some(job) = &self.job {
+            ui.horizontal(|ui| {
                 if ui.button("Cancel").clicked() {
-                    progress.cancel();
+                    job.progress.cancel();
                 }
-                let share = progress.ticks() as f32 / sweep.total_ticks().max(1) as f32;
-                ui.add(ProgressBar::new(share).text(counted(sweep.run_count(), "run", "runs")));
-                ui.ctx().request_repaint_after_secs(0.1);
+                let (runs, ticks) = self.size;
+                let share = job.progress.ticks() as f32 / ticks.max(1) as f32;
+                ui.add(ProgressBar::new(share).text(counted(runs, "run", "runs")));
+            });
+            return ui.ctx().request_repaint_after_secs(0.1);
+        }
+        ui.horizontal_wrapped(|ui| {
+            self.add_button(ui, workspace);
+            let tab = workspace.tab();
+            if tab.level().registry().has_bot() {
+                let own = format!("My run, {}", clock_time(length_of(tab)));
+                let bots = counted(workspace.playtesting.setup.runs, "bot", "bots");
+                choice_box(
+                    ui,
+                    "Played by",
+                    110.0,
+                    &mut self.is_by_bots,
+                    &[(false, &own), (true, &bots)],
+                );
             }
-            None => {
-                self.add_button(ui, workspace);
-                let (script, ticks) = script_of(tab);
-                let run = Button::new((icon(Icon::Play), format!("Sweep {}", clock_time(ticks))));
-                let run =
-                    ui.add_enabled(!self.rows.is_empty(), run).accessible_name("Run the sweep");
-                let help = if script.inputs().is_some() {
-                    "Plays the run's inputs"
-                } else {
-                    "With no run to play, no key is pressed"
-                };
-                if run.on_hover_text(help).clicked() {
-                    self.error = self.start(ui.ctx(), tab.document().level(), script, ticks).err();
+            let run = Button::new((icon(Icon::Play), "Sweep"));
+            let run = ui.add_enabled(!self.rows.is_empty(), run).accessible_name("Run the sweep");
+            let help = match tab.run().is_some() || tab.last_recording().is_some() {
+                _ if self.is_by_bots => {
+                    "Bots play each value, as the Playtest panel has them set up"
                 }
+                true => "Plays your run. A bot carries on where a value makes it go another way",
+                false => "With no run to play, no key is pressed",
+            };
+            if run.on_hover_text(help).clicked() {
+                self.error = self.start(ui.ctx(), workspace).err();
             }
         });
         if let Some(error) = &self.error {
@@ -143,17 +147,8 @@ impl SweepPanel {
         let tab = workspace.tab();
         let level = tab.document().level();
         let button = ui.button((icon(Icon::Plus), "Vary a field")).accessible_name("Vary a field");
-        let names = || {
-            let at_hand = numbers_at_hand(tab).into_iter().map(|path| tab.address_of(&path));
-            let paths = workspace.tuning().pins().into_iter().chain(at_hand);
-            let authored = paths
-                .filter(|field| level.describe(&field.path).is_ok_and(|(_, info)| !info.runtime));
-            let names: indexmap::IndexSet<_> = authored.map(|path| path.to_string()).collect();
-            names
-                .into_iter()
-                .filter(|name| self.rows.iter().all(|row| row.field != *name))
-                .collect()
-        };
+        let is_new = |name: &String| self.rows.iter().all(|row| row.field != *name);
+        let names = || fields_to_vary(workspace).filter(is_new).collect();
         if let Some(field) = pick_name(&button, names) {
             let values = field
                 .parse::<Address>()
@@ -163,34 +158,62 @@ impl SweepPanel {
         }
     }
 
-    fn start(
-        &mut self,
-        ctx: &egui::Context,
-        level: &Level,
-        script: Script,
-        ticks: u64,
-    ) -> Result<(), String> {
-        let axes = self.rows.iter().map(|row| Axis::new(level, &row.field, &row.values));
-        let sweep = Sweep::new(script, ticks, axes.collect::<Result<_, _>>()?)?;
-        let progress = Arc::<SweepProgress>::default();
-        let shared = (sweep.clone(), progress.clone());
-        let task = Some(Task::start(ctx, move |_| shared.0.run(&shared.1)));
-        self.running = Some(Running { sweep, progress, task });
+    fn start(&mut self, ctx: &egui::Context, workspace: &Workspace) -> Result<(), String> {
+        if self.is_by_bots {
+            return self.start_bots(ctx, workspace);
+        }
+        let tab = workspace.tab();
+        let axes =
+            self.rows.iter().map(|row| Axis::new(tab.document().level(), &row.field, &row.values));
+        let sweep = Sweep::new(script_of(tab), length_of(tab), axes.collect::<Result<_, _>>()?)?;
+        self.size = (sweep.run_count(), sweep.total_ticks());
+        self.job = Some(Job::start(ctx, move |it| sweep.run(it).map(|outcomes| (sweep, outcomes))));
+        Ok(())
+    }
+
+    fn start_bots(&mut self, ctx: &egui::Context, workspace: &Workspace) -> Result<(), String> {
+        let subject = workspace.playtest_subject();
+        let first =
+            subject.setup.first_level(&subject.tweaked).map_err(|it| it.first().message.clone())?;
+        let axes = self
+            .rows
+            .iter()
+            .map(|row| Axis::new(&first, &subject.name_there(&row.field), &row.values));
+        let axes: Vec<_> = axes.collect::<Result<_, _>>()?;
+        let runs =
+            axes.iter().fold(subject.setup.runs, |runs, it| runs.saturating_mul(it.values().len()));
+        self.size = (runs, subject.setup.ticks.saturating_mul(runs as u64));
+        self.job = Some(Job::start(ctx, move |progress| {
+            let refuse = |cause: String| Problem::in_file(&first.path, cause);
+            let playtest = subject.playtest(progress)?.ok_or_else(|| refuse("Cancelled".into()))?;
+            let sweep = Sweep::of_playtests(playtest, axes).map_err(refuse)?;
+            sweep.run(progress).map(|outcomes| (sweep, outcomes))
+        }));
         Ok(())
     }
 }
 
-/// What to sweep over, and for how long: the run, else the last one, else ten idle seconds.
-fn script_of(tab: &Tab) -> (Script, u64) {
+/// What to sweep over: the run, else the last one, else no keys.
+fn script_of(tab: &Tab) -> Script {
     let level = tab.level().clone();
     match (tab.run(), tab.last_recording()) {
-        (Some(run), _) => (run.timeline().script().clone(), run.timeline().end()),
+        (Some(run), _) => run.timeline().script_for_changes(),
         (None, Some(last)) => {
             let from_entrance = |_| Script::new(level.clone(), Some(last.inputs.clone()));
-            (last.script(level.clone()).unwrap_or_else(from_entrance), last.ticks)
+            last.assisted_script(level.clone()).unwrap_or_else(from_entrance)
         }
-        (None, None) => (Script::new(level, None), 10 * u64::from(TICKS_PER_SECOND)),
+        (None, None) => Script::new(level, None),
     }
+}
+
+fn length_of(tab: &Tab) -> u64 {
+    let idle = 10 * u64::from(TICKS_PER_SECOND);
+    let last = tab.last_recording().map_or(idle, |last| last.ticks);
+    let own = |run: &Run| match run.timeline().script().inputs() {
+        Some(_) => run.timeline().length(),
+        None => run.timeline().end(),
+    };
+    tab.run().map_or(last, own)
 }
 
 /// A list to start from: the field's value, and some to either side of it.

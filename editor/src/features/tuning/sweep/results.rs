@@ -1,20 +1,21 @@
-//! A finished sweep: a bar for each run.
+//! A finished sweep.
 
 use egui::{Align, CursorIcon, Layout, RichText, Ui};
-use egui_plot::{Bar, BarChart, GridMark, PlotPoint, Text};
 use levelsmith_model::document::Transaction;
-use levelsmith_runtime::replay::{Outcome, Sweep};
+use levelsmith_runtime::playtest::{Outcome, Sweep};
+use levelsmith_runtime::replay::Ending;
 use levelsmith_runtime::scene::{Address, Edit};
 
-use crate::features::tuning::charts::{fixed_plot, note};
-use crate::play::SweepReport;
-use crate::ui::{Metric, Palette, choice_box};
+use super::{bars, grid};
+use crate::features::tuning::charts::note;
+use crate::play::{SweepReport, ending_text};
+use crate::ui::{BOT_COLOR, Metric, choice_box, takeover_note};
 use crate::workspace::{Action, Actions, FileRequest, FileUse, PlayAction, Tab};
 
 pub struct Results {
-    sweep: Sweep,
+    pub sweep: Sweep,
     /// Never empty.
-    outcomes: Vec<Outcome>,
+    pub outcomes: Vec<Outcome>,
     metrics: Vec<Metric>,
     /// The place in `metrics` of the one that is charted.
     charted: usize,
@@ -23,7 +24,12 @@ pub struct Results {
 impl Results {
     /// It charts a metric in which the runs differ: the one that `earlier` did, else the first.
     pub fn new(sweep: Sweep, outcomes: Vec<Outcome>, earlier: Option<Self>) -> Self {
-        let metrics = Metric::all(sweep.script().level().registry());
+        let registry = sweep.script().level().registry();
+        let metrics = if outcomes[0].report.is_some() {
+            Metric::of_bots(registry)
+        } else {
+            Metric::all(registry)
+        };
         let differs = |metric: &&Metric| {
             let first = metric.text(&outcomes[0].metrics);
             outcomes.iter().any(|outcome| metric.text(&outcome.metrics) != first)
@@ -54,13 +60,22 @@ impl Results {
                 let all = self.sweep.run_count();
                 let hint = if done < all {
                     format!("Cancelled after {done} of {all} runs")
+                } else if self.outcomes.iter().any(|it| it.takeover.is_some()) {
+                    "≈ a bot took over. Click to apply".into()
+                } else if (0..done).any(|index| self.is_within_noise(index)) {
+                    "Grey: within the noise of the first".into()
                 } else {
-                    "Click a bar to apply it".into()
+                    "Click one to apply it".into()
                 };
                 ui.add(egui::Label::new(RichText::new(hint).small().weak()).truncate());
             });
         });
-        if let Some(index) = self.chart(ui, tab) {
+        let show = if self.sweep.axes().len() == 2 { grid::show } else { bars::show };
+        let (response, hovered) = show(ui, self, tab);
+        let response = response.accessible_name("Sweep results");
+        let Some(index) = hovered else { return };
+        let response = response.on_hover_cursor(CursorIcon::PointingHand);
+        if response.on_hover_ui_at_pointer(|ui| self.describe(ui, index)).clicked() {
             // Beyond an exit, a bare id would mean the scene that is running.
             let own = tab
                 .document()
@@ -90,65 +105,30 @@ impl Results {
         }
     }
 
-    /// Gives the run whose bar was clicked.
-    fn chart(&self, ui: &mut Ui, tab: &Tab) -> Option<usize> {
-        /// More bars than this are too thin for a number each.
-        const MOST_NUMBERED: usize = 14;
-        let palette = Palette::of(ui);
-        let count = self.outcomes.len();
-        let metric = &self.metrics[self.charted];
-        let heights: Vec<_> = self.outcomes.iter().map(|it| metric.number(&it.metrics)).collect();
-        let top = heights.iter().copied().fold(f64::from(f32::EPSILON), f64::max);
-        let room = 44.0 * self.sweep.axes().len() as f32;
-        let stride = (count as f32 * room / ui.available_width()).ceil().max(1.0) as usize;
-        let marks = move |_| {
-            (0..count)
-                .step_by(stride)
-                .map(|at| GridMark { value: at as f64, step_size: count as f64 })
-                .collect()
-        };
-        let plot = fixed_plot("sweep")
-            .include_y(0.0)
-            .include_y(top * 1.25)
-            .set_margin_fraction(egui::vec2(0.02, 0.0))
-            .show_grid(false)
-            .show_x(false)
-            .show_y(false)
-            .show_axes([true, count > MOST_NUMBERED])
-            .x_grid_spacer(marks)
-            .x_axis_formatter(|mark, _| self.caption(mark.value as usize));
-        let shown = plot.show(ui, |plot| {
-            let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());
-            let hovered = pointer.map(|at| at.x.round().clamp(0.0, (count - 1) as f64) as usize);
-            let bars = heights.iter().enumerate().map(|(index, height)| {
-                let color = if count <= 200 && self.is_applied(index, tab) {
-                    palette.playing
-                } else {
-                    palette.accent
-                };
-                let fill = color.gamma_multiply(if hovered == Some(index) { 1.0 } else { 0.65 });
-                Bar::new(index as f64, *height).width(0.7).fill(fill).stroke((1.0, color))
-            });
-            plot.bar_chart(BarChart::new("", bars.collect()).allow_hover(false));
-            for (index, outcome) in
-                self.outcomes.iter().enumerate().take_while(|_| count <= MOST_NUMBERED)
-            {
-                let text =
-                    RichText::new(metric.text(&outcome.metrics)).small().color(palette.strong);
-                plot.text(
-                    Text::new("", PlotPoint::new(index as f64, heights[index]), text)
-                        .anchor(egui::Align2::CENTER_BOTTOM),
-                );
-            }
-            hovered
-        });
-        let response = shown.response.accessible_name("Sweep results");
-        let index = shown.inner?;
-        let response = response.on_hover_cursor(CursorIcon::PointingHand);
-        response.on_hover_ui_at_pointer(|ui| self.describe(ui, index)).clicked().then_some(index)
+    /// The charted metric of the run `index`, with a sign if a bot had a part in it.
+    pub fn text(&self, index: usize) -> String {
+        let outcome = &self.outcomes[index];
+        let text = self.metric().marked_text(&outcome.metrics, outcome.takeover.as_ref());
+        match outcome.takeover.as_ref().and_then(|it| it.ending.as_ref()) {
+            Some(Ending::Died) => format!("{text}, died"),
+            Some(Ending::Stuck(_)) => format!("{text}, stuck"),
+            _ => text,
+        }
     }
 
-    fn is_applied(&self, index: usize, tab: &Tab) -> bool {
+    pub fn metric(&self) -> &Metric {
+        &self.metrics[self.charted]
+    }
+
+    /// Whether bots played the run `index`, and it differs from the first by no more than luck.
+    pub fn is_within_noise(&self, index: usize) -> bool {
+        let reports = self.outcomes[index].report.as_ref().zip(self.outcomes[0].report.as_ref());
+        index > 0
+            && reports
+                .is_some_and(|(it, first)| !it.differs_from(first, &self.metric().headline.name))
+    }
+
+    pub fn is_applied(&self, index: usize, tab: &Tab) -> bool {
         self.sweep.edits(index).iter().zip(&self.outcomes[index].values).all(|(edit, value)| {
             let (file, Edit::Set(path, _)) = edit.split() else { return false };
             let home = tab
@@ -159,18 +139,33 @@ impl Results {
         })
     }
 
-    fn caption(&self, index: usize) -> String {
+    pub fn caption(&self, index: usize) -> String {
         let values = self.outcomes.get(index).into_iter().flat_map(|outcome| &outcome.values);
         values.map(|value| format!("{:.14}", value.to_string())).collect::<Vec<_>>().join(" · ")
     }
 
     fn describe(&self, ui: &mut Ui, index: usize) {
-        let Outcome { values, metrics, .. } = &self.outcomes[index];
+        let Outcome { values, metrics, takeover, report, .. } = &self.outcomes[index];
         for (axis, value) in self.sweep.axes().iter().zip(values) {
             ui.strong(format!("{} = {value}", axis.name));
         }
         for metric in &self.metrics {
-            ui.label(format!("{}: {}", metric.title(), metric.text(metrics)));
+            let sample = report
+                .as_ref()
+                .and_then(|report| report.metrics.get(metric.headline.name.as_str()));
+            let spread = sample.and_then(|sample| sample.spread());
+            let spread = spread.map(|(low, high)| {
+                format!("  ({} to {})", metric.format(low), metric.format(high))
+            });
+            let text = metric.marked_text(metrics, takeover.as_ref());
+            ui.label(format!("{}: {text}{}", metric.title(), spread.unwrap_or_default()));
+        }
+        if let Some(takeover) = takeover {
+            let ending = takeover.ending.as_ref().map(|it| format!(", and {}", ending_text(it)));
+            ui.colored_label(BOT_COLOR, takeover_note(takeover) + &ending.unwrap_or_default());
+        }
+        if self.is_within_noise(index) {
+            ui.weak(format!("{} is within the noise of the first", self.metric().title()));
         }
     }
 }

@@ -1,14 +1,14 @@
 //! One run for each value of a field, or for each point of a grid of several.
 
-use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::sync::Arc;
 
-use super::Script;
+use super::{Playtest, Report, RunProgress, Section};
 use crate::limits::MAX_SWEEP_RUNS;
 use crate::parallel;
 use crate::problem::Problems;
+use crate::replay::{Script, Takeover};
 use crate::scene::{Address, Edit, Level};
-use crate::schema::{Fields, Value};
+use crate::schema::{FieldInfo, Fields, Name, Value};
 use crate::sim::Game;
 use crate::syntax::Tree;
 
@@ -29,10 +29,7 @@ impl Axis {
     /// There is no such field, or it does not take one of the values.
     pub fn new(level: &Level, name: &str, list: &str) -> Result<Self, String> {
         let refuse = |cause: &dyn std::fmt::Display| format!("cannot vary {name}: {cause}");
-        let Address { file, path } = name.parse().map_err(|error| refuse(&error))?;
-        let (path, info) = level.describe(&path).map_err(|error| refuse(&error))?;
-        let field =
-            Address { file: file.filter(|file| level.asset().as_ref() != Some(file)), path };
+        let (field, info) = find_field(level, name).map_err(|cause| refuse(&cause))?;
         let list = format!("[{list}\n]");
         let tree = Tree::parse(&list).map_err(|error| {
             let is_at_end = error.offset + 1 >= list.len();
@@ -54,6 +51,18 @@ impl Axis {
         }
         Ok(Self { name: name.to_owned(), field, values })
     }
+
+    /// The values that it takes.
+    pub fn values(&self) -> impl ExactSizeIterator<Item = &Value> {
+        self.values.iter().map(|(_, value)| value)
+    }
+}
+
+/// The field that `name` means in `level`, spelt in one way.
+pub(super) fn find_field(level: &Level, name: &str) -> Result<(Address, FieldInfo), String> {
+    let Address { file, path } = name.parse::<Address>().map_err(|error| error.to_string())?;
+    let (path, info) = level.describe(&path).map_err(|error| error.to_string())?;
+    Ok((Address { file: file.filter(|file| level.asset().as_ref() != Some(file)), path }, info))
 }
 
 /// Runs that differ only in some fields. The last axis changes fastest.
@@ -61,38 +70,27 @@ impl Axis {
 pub struct Sweep {
     script: Script,
     ticks: u64,
+    /// With one, each point is played by its bots.
+    playtest: Option<Playtest>,
     axes: Vec<Axis>,
     run_count: usize,
 }
 
 /// How one run of a sweep ended.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Outcome {
     /// One for each axis.
     pub values: Vec<Value>,
-    /// The [metrics](crate::sim::World::metrics) on its last tick.
+    /// The [metrics](crate::sim::World::metrics) on its last tick. Of bots, their medians and
+    /// the win rate.
     pub metrics: Fields,
-    /// The [state hash](crate::sim::World::state_hash) on its last tick.
+    /// The [state hash](crate::sim::World::state_hash) on its last tick; 0 for bots.
     pub state_hash: u64,
-}
-
-/// Shared between a sweep and whoever waits for it.
-#[derive(Debug, Default)]
-pub struct SweepProgress {
-    ticks: AtomicU64,
-    is_cancelled: AtomicBool,
-}
-
-impl SweepProgress {
-    /// The ticks that have run, of [`Sweep::total_ticks`].
-    pub fn ticks(&self) -> u64 {
-        self.ticks.load(Relaxed)
-    }
-
-    /// Stops the sweep within a few ticks.
-    pub fn cancel(&self) {
-        self.is_cancelled.store(true, Relaxed);
-    }
+    /// The part that a bot had in a replay.
+    pub takeover: Option<Takeover>,
+    /// What the bots of a playtest found.
+    pub report: Option<Arc<Report>>,
 }
 
 impl Sweep {
@@ -109,7 +107,19 @@ impl Sweep {
         let count = axes.iter().try_fold(1_usize, |count, it| count.checked_mul(it.values.len()));
         let run_count = count.filter(|count| *count <= MAX_SWEEP_RUNS);
         let run_count = run_count.ok_or(format!("a sweep has at most {MAX_SWEEP_RUNS} runs"))?;
-        Ok(Self { script, ticks, axes, run_count })
+        Ok(Self { script, ticks, playtest: None, axes, run_count })
+    }
+
+    /// Like [`new`](Self::new), with a whole playtest for each combination.
+    ///
+    /// # Errors
+    /// A field is varied twice, or there would be too many runs.
+    pub fn of_playtests(playtest: Playtest, axes: Vec<Axis>) -> Result<Self, String> {
+        let sweep = Self::new(playtest.start.clone(), playtest.total_ticks(), axes)?;
+        if sweep.run_count.saturating_mul(playtest.runs) > MAX_SWEEP_RUNS {
+            return Err(format!("a sweep has at most {MAX_SWEEP_RUNS} runs, counting each bot's"));
+        }
+        Ok(Self { playtest: Some(playtest), ..sweep })
     }
 
     /// The run that each one is a variation of.
@@ -143,18 +153,32 @@ impl Sweep {
     ///
     /// # Errors
     /// Some values make the level wrong.
-    pub fn run(&self, progress: &SweepProgress) -> Result<Vec<Outcome>, Problems> {
+    pub fn run(&self, progress: &RunProgress) -> Result<Vec<Outcome>, Problems> {
         let run = |index| self.run_one(index, progress).inspect_err(|_| progress.cancel());
-        let runs = parallel::map((0..self.run_count).collect(), run);
+        let runs = match self.playtest {
+            // Each playtest keeps the cores busy by itself.
+            Some(_) => (0..self.run_count).map(run).collect(),
+            None => parallel::map((0..self.run_count).collect(), run),
+        };
         let runs = runs.into_iter().collect::<Result<Vec<_>, _>>()?;
         Ok(runs.into_iter().map_while(|finished| finished).collect())
     }
 
-    fn run_one(&self, index: usize, progress: &SweepProgress) -> Result<Option<Outcome>, Problems> {
-        const TICKS_A_LOOK: u64 = 16;
-        let is_cancelled = || progress.is_cancelled.load(Relaxed);
-        if is_cancelled() {
+    fn run_one(&self, index: usize, progress: &RunProgress) -> Result<Option<Outcome>, Problems> {
+        if progress.is_cancelled() {
             return Ok(None);
+        }
+        let values = self.point(index).into_iter().map(|(_, value)| value.clone()).collect();
+        if let Some(playtest) = &self.playtest {
+            let logs = playtest.with_edits(&self.edits(index))?.run(progress, |_, _| {})?;
+            let report = (logs.len() == playtest.runs).then(|| Report::of(&logs));
+            return Ok(report.map(|report| Outcome {
+                values,
+                metrics: medians(&report),
+                state_hash: 0,
+                takeover: None,
+                report: Some(Arc::new(report)),
+            }));
         }
         let script = self.script.with_edits(&self.edits(index));
         let script = script.map_err(|error| {
@@ -162,19 +186,12 @@ impl Sweep {
         })?;
         let (mut game, problems) = Game::checked(script.level().clone());
         Problems::refuse_errors(problems)?;
-        while game.world().tick() < self.ticks {
-            if is_cancelled() {
-                return Ok(None);
-            }
-            let ticks = TICKS_A_LOOK.min(self.ticks - game.world().tick());
-            let last = game.world().tick() + ticks;
-            script.play(&mut game, last, |_| {});
-            progress.ticks.fetch_add(ticks, Relaxed);
-        }
-        Ok(Some(Outcome {
-            values: self.point(index).into_iter().map(|(_, value)| value.clone()).collect(),
+        Ok(progress.play(&script, &mut game, self.ticks, |_| {}).map(|()| Outcome {
+            values,
             metrics: game.world().metrics(),
             state_hash: game.world().state_hash(),
+            takeover: script.takeover(&game),
+            report: None,
         }))
     }
 
@@ -186,4 +203,10 @@ impl Sweep {
         }
         point
     }
+}
+
+fn medians(report: &Report) -> Fields {
+    let names = std::iter::once(Section::WIN_RATE.into()).chain(report.metrics.keys().cloned());
+    let value = |name: &Name| report.typical(name).map(|number| Value::Float(number as f32));
+    names.map(|name: Name| (name.clone(), value(&name).unwrap_or(Value::Option(None)))).collect()
 }
