@@ -1,5 +1,7 @@
 //! Rebuilds the crate when an embedded file changes, which `include_dir` cannot see by itself.
 
 fn main() {
-    println!("cargo::rerun-if-changed=dungeon");
+    for project in ["dungeon", "quest", "climb"] {
+        println!("cargo::rerun-if-changed={project}");
+    }
 }

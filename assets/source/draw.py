@@ -1,11 +1,13 @@
 """Write every texture to ../textures."""
 
+import outdoor_tiles
+import scenery
 import shapes
 import sprites
 
 
 def main():
-    textures = shapes.textures()
+    textures = shapes.textures() | scenery.textures() | outdoor_tiles.textures()
     for path in sorted((sprites.SOURCE / "sprites").glob("*.txt")):
         textures |= sprites.load(path)
     for name, image in textures.items():

@@ -65,6 +65,9 @@ def sounds():
             delay(0.38, 0.6 * melody((60, 76, 79, 84), 0.01, 0.7)),
         ),
         "enemy_shot": decay(tone(0.19, 760, 210, (1, 2, 3), vibrato=0.12), 3.5),
+        "jump": mix(
+            decay(tone(0.17, 250, 720, (1, 3, 5)), 2.5), 0.2 * decay(noise(0.05, 900, 1800))
+        ),
     }
 
 

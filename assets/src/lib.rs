@@ -14,9 +14,18 @@ pub static SOUNDS: Shelf =
 pub static PREFABS: Shelf =
     Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/prefabs"), extension: ".prefab.ron" };
 
+/// The prefabs of the side view.
+pub static SIDE_VIEW_PREFABS: Shelf = Shelf {
+    folder: include_dir!("$CARGO_MANIFEST_DIR/prefabs/side_view"),
+    extension: ".prefab.ron",
+};
+
 /// Tilesets, as RON text.
 pub static TILESETS: Shelf =
     Shelf { folder: include_dir!("$CARGO_MANIFEST_DIR/tilesets"), extension: ".tileset.ron" };
+
+/// Inter, which is under the SIL Open Font License: see `fonts/LICENSE-Inter.txt`.
+pub static FONT: &[u8] = include_bytes!("../fonts/InterVariable.ttf");
 
 /// The built-in files of one kind, by name without the extension.
 pub struct Shelf {

@@ -33,6 +33,7 @@ pub mod project;
 mod registries;
 pub mod render;
 pub mod replay;
+pub mod rules;
 pub mod scene;
 pub mod schema;
 pub mod sim;

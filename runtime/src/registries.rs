@@ -3,17 +3,22 @@
 #[cfg(feature = "gameplay")]
 use crate::gameplay;
 use crate::schema::Registry;
-use crate::{basics, imported, render, tiles, world};
+use crate::{basics, imported, render, rules, sim, tiles, world};
 
 impl Registry {
-    /// The [`basics`], and the built-in game as the [optional](Self::optional_plugin) plug-in
-    /// `top_down`. Without the cargo feature `gameplay`, the basics alone.
+    /// The [`basics`], and the [optional](Self::optional_plugin) plug-ins [`rules`], `top_down` and
+    /// `side_view`. Each of those builds on the one before. The last two need the cargo feature
+    /// `gameplay`.
     pub fn standard() -> Self {
         let mut registry = Self::engine();
         // It goes first, since it puts the basics' components in their place among its own.
         #[cfg(feature = "gameplay")]
         registry.optional_plugin(gameplay::TOP_DOWN, gameplay::register);
         basics::register(&mut registry);
+        registry.optional_plugin(rules::RULES, rules::register);
+        #[cfg(feature = "gameplay")]
+        registry.optional_plugin(gameplay::side_view::SIDE_VIEW, gameplay::register_side_view);
+        sim::register(&mut registry);
         registry.into_built_in()
     }
 
@@ -21,6 +26,7 @@ impl Registry {
     pub fn basics() -> Self {
         let mut registry = Self::engine();
         basics::register(&mut registry);
+        sim::register(&mut registry);
         registry.into_built_in()
     }
 

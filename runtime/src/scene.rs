@@ -4,6 +4,6 @@ pub use levelsmith_format::edit::{Address, Edit, EditError, EntityText, FieldPat
 pub use levelsmith_format::level::{Arrival, PlainEntity, PlainScene};
 pub use levelsmith_format::scene::*;
 pub use levelsmith_format::schema::FORMAT_VERSION;
-pub(crate) use levelsmith_format::schema::read_file_struct;
+pub use levelsmith_format::schema::read_file_struct;
 
 pub use crate::world::Level;

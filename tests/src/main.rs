@@ -12,6 +12,7 @@ mod layers;
 mod player;
 mod plugins;
 mod released;
+mod samples;
 mod snippets;
 mod support;
 #[cfg(target_os = "linux")]

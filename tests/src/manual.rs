@@ -19,4 +19,5 @@ pages! {
     attach = "docs/attach.md",
     games = "docs/games.md",
     plugins = "docs/plugins.md",
+    rules = "docs/rules.md",
 }

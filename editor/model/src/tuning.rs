@@ -93,8 +93,10 @@ impl Tuning {
             let cause = found.and_then(|address| find(&address, level)).err()?;
             Some(format!("the pin `{pin}` leads nowhere: {cause}"))
         };
-        let plot_fault =
-            |plot: &String| plot.parse().map_or_else(Some, |it: Probe| it.fault(level.registry()));
+        let plot_fault = |plot: &String| match plot.parse() {
+            Ok(Probe::Metric(name)) => level.registry().metric_fault(&name),
+            other => other.err(),
+        };
         let mut faults: Vec<_> = self.pins.iter().filter_map(pin_fault).collect();
         faults.extend(self.plots.iter().filter_map(plot_fault));
         for set in &self.sets {

@@ -106,6 +106,8 @@ impl Editor {
             self.workspace.settings.window_size = Some([size.x as u32, size.y as u32]);
             self.workspace.store_settings();
         }
+        let run = self.workspace.tab().run().filter(|run| !run.is_paused);
+        levelsmith_player::play_music(run.map(|run| run.game().world()));
         self.workspace.share();
         self.workspace.tab_mut().check(ctx);
         self.workspace.keep_drafts();

@@ -52,6 +52,11 @@ impl Play {
         }
         let names = [ProjectSettings::read(&self.scene)?.0.name, game.level().scene.name()];
         let title = names.iter().find(|name| !name.is_empty()).map_or("Game", String::as_str);
-        Ok(levelsmith_player::play_titled(title, game)?)
+        let words =
+            title.split(|letter: char| !letter.is_alphanumeric()).filter(|it| !it.is_empty());
+        let name =
+            Vec::from_iter(std::iter::once("game").chain(words).take(12)).join("-").to_lowercase();
+        let folder = paths::home().join("games").join(&name[..name.floor_char_boundary(100)]);
+        Ok(levelsmith_player::play_published(title, &folder, game)?)
     }
 }

@@ -26,7 +26,7 @@ fn keys(world: &World) -> Vec<Binding> {
     vec![
         Binding::new("Shoot", "Click or Space"),
         Binding::new("Switch weapons", "Q"),
-        Binding::new("Pick up, drop", "E, X"),
+        Binding::new("Use or pick up, drop", "E, X"),
         Binding::new("Reload", "R"),
     ]
 }

@@ -3,7 +3,10 @@
 
 mod advice;
 mod door;
+mod reach;
 mod weapon;
+
+use std::path::PathBuf;
 
 use levelsmith::plugin::egui::Key;
 use levelsmith::plugin::{Command, Icon, Menu, PLAIN, PlayAction, Plugins, PrefabRole, Template};
@@ -19,17 +22,33 @@ const ARENA: Template = Template {
 const DUNGEON: Template = Template {
     name: "Dungeon",
     description: "Your own copy of the sample: three levels and a firing range.",
-    files: || {
-        let files = levelsmith_samples::dungeon().into_iter();
-        files.map(|(name, contents)| (name.into(), contents.into())).collect()
-    },
+    files: || files_of(levelsmith_samples::dungeon()),
 };
+
+const QUEST: Template = Template {
+    name: "Quest",
+    description: "A town and two floors, with dialogue, puzzles and a boss.",
+    files: || files_of(levelsmith_samples::quest()),
+};
+
+const CLIMB: Template = Template {
+    name: "Climb",
+    description: "A side-view level with slopes, ladders and platforms.",
+    files: || files_of(levelsmith_samples::climb()),
+};
+
+fn files_of(sample: levelsmith_samples::Files) -> Vec<(PathBuf, Vec<u8>)> {
+    sample.into_iter().map(|(name, contents)| (name.into(), contents.into())).collect()
+}
 
 pub fn register(plugins: &mut Plugins) {
     plugins.template(ARENA);
     plugins.template(DUNGEON);
+    plugins.template(QUEST);
+    plugins.template(CLIMB);
     plugins.sample(DUNGEON);
     plugins.only_if(|project| project.registry().has_plugin("top_down"), register_tools);
+    plugins.only_if(|project| project.registry().has_plugin("side_view"), reach::register);
 }
 
 fn register_tools(plugins: &mut Plugins) {

@@ -5,9 +5,10 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_model::paths::{self, has_extension};
+use levelsmith_runtime::basics::Note;
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectSettings};
-use levelsmith_runtime::scene::{FORMAT_VERSION, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, Registry, SchemaFile};
+use levelsmith_runtime::scene::{Edit, FORMAT_VERSION, FieldPath, Level, Scene};
+use levelsmith_runtime::schema::{AssetKind, Record, Registry, SchemaFile};
 use levelsmith_runtime::{Problem, Problems, Severity};
 
 /// The kinds that a game's code may ask for by name.
@@ -19,6 +20,8 @@ pub struct Contents {
     pub(super) settings: ProjectSettings,
     /// The file that goes to each path in the folder.
     pub(super) files: BTreeMap<PathBuf, PathBuf>,
+    /// The text of those that hold notes, without them.
+    pub(super) without_notes: BTreeMap<PathBuf, String>,
     pub warnings: Vec<Problem>,
     /// How many of the project's assets stay behind.
     pub left_out: usize,
@@ -68,8 +71,31 @@ impl Contents {
         }
         settings.version = FORMAT_VERSION;
         settings.start_scene = first.to_string_lossy().replace('\\', "/").as_str().into();
-        Ok(Self { settings, files, warnings, left_out })
+        let mut without_notes = BTreeMap::new();
+        for (place, file) in files.iter().filter(|(place, _)| is_level(place)) {
+            without_notes.extend(strip_notes(&project, file)?.map(|text| (place.clone(), text)));
+        }
+        Ok(Self { settings, files, without_notes, warnings, left_out })
     }
+}
+
+fn is_level(file: &Path) -> bool {
+    [AssetKind::Scene, AssetKind::Prefab].iter().any(|kind| has_extension(file, kind.extension()))
+}
+
+/// The text of a scene or a prefab without its notes, if it has any.
+fn strip_notes(project: &Arc<Project>, file: &Path) -> Result<Option<String>, Problems> {
+    let level = Level::new(file, Scene::read(file)?, project.clone());
+    if !project.registry().means::<Note>() || !level.scene.text().contains(Note::NAME) {
+        return Ok(None);
+    }
+    let entities = level.scene.ids().flat_map(|id| level.blueprints(id));
+    let notes = entities.map(|entity| FieldPath::new(&entity.id, Note::NAME));
+    let edits: Vec<_> =
+        notes.filter(|note| level.written(note).is_some()).map(Edit::Reset).collect();
+    let stripped =
+        level.edited(&edits).map_err(|error| Problem::in_file(file, error.to_string()))?;
+    Ok(Some(stripped.scene.text()))
 }
 
 /// A warning if `project` is a game with code of its own, and this program is not that game.
@@ -107,11 +133,6 @@ fn follow(
 ) -> Result<(BTreeSet<PathBuf>, Vec<Problem>), Problems> {
     let mut used = BTreeSet::new();
     let mut problems = Vec::new();
-    let is_level = |file: &PathBuf| {
-        [AssetKind::Scene, AssetKind::Prefab]
-            .iter()
-            .any(|kind| has_extension(file, kind.extension()))
-    };
     while !levels.is_empty() {
         for file in levels.into_iter().filter(|file| used.insert(file.clone())) {
             problems.extend(match Scene::read(&file) {
@@ -122,7 +143,7 @@ fn follow(
         let found =
             project.files().into_iter().filter(|file| !used.contains(file) && file.is_file());
         let assets: Vec<_>;
-        (levels, assets) = found.partition(is_level);
+        (levels, assets) = found.partition(|file| is_level(file));
         used.extend(assets);
     }
     let mut seen = BTreeSet::new();

@@ -117,7 +117,8 @@ impl Contents {
         let mut all = BTreeMap::new();
         for (place, source) in &self.files {
             let contents = files::read_bytes(source).map_err(|error| unread(source, error))?;
-            all.insert(with_slashes(place), contents);
+            let stripped = self.without_notes.get(place).map(|text| text.clone().into_bytes());
+            all.insert(with_slashes(place), stripped.unwrap_or(contents));
         }
         all.insert(PROJECT_FILE.into(), format!("Project{}\n", self.settings.to_value()).into());
         let program = std::env::current_exe().and_then(fs::read);

@@ -17,6 +17,7 @@ mod playing;
 mod prefabs;
 mod problems;
 mod profiler;
+mod rules;
 mod selecting;
 mod slabs;
 mod tiles;
@@ -41,6 +42,7 @@ pub fn register(plugins: &mut Plugins) {
     tiles::register(plugins);
     slabs::register(plugins);
     inspector::register(plugins);
+    rules::register(plugins);
     history::register(plugins);
     assets::register(plugins);
     exporting::register(plugins);

@@ -24,6 +24,14 @@ fn listed(tab: &Tab) -> Vec<&Problem> {
 }
 
 fn summary(ui: &Ui, tab: &Tab) -> RichText {
+    /// A quicker check would only make the line flicker.
+    const PATIENCE: f64 = 0.5;
+    if let Some(since) = tab.checking_since() {
+        if ui.input(|input| input.time) > since + PATIENCE && tab.file().problems().is_none() {
+            return RichText::new("Checking…").weak();
+        }
+        ui.request_repaint_after_secs(PATIENCE as f32);
+    }
     let problems = listed(tab);
     let errors = problems.iter().filter(|problem| problem.is_error()).count();
     match (errors, problems.len()) {

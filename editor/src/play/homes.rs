@@ -44,7 +44,12 @@ impl Run {
         // Its place, its wounds and its links are this one's own, and say nothing of its kind.
         let gauge = level.registry().find(&path.component).and_then(|info| info.gauge());
         let is_amount = gauge.is_some_and(|gauge| path.fields == [gauge.amount]);
-        let is_link = info.is_some_and(|it| it.kind.contains(&|kind| matches!(kind, Kind::Entity)));
+        let mut is_link =
+            info.is_some_and(|it| it.kind.contains(&|kind| matches!(kind, Kind::Entity)));
+        world
+            .value(path)
+            .into_iter()
+            .for_each(|mut it| it.visit_references(&mut |_| is_link = true));
         if is_amount || is_link || path.component == Transform::NAME {
             return None;
         }

@@ -2,9 +2,10 @@
 
 use levelsmith_runtime::bot::Route;
 use levelsmith_runtime::replay::{
-    Change, Claim, Driver, Effect, Expectation, MarkKind, Probe, Recording, TimedChange, When,
+    Change, Driver, Effect, Expectation, MarkKind, Recording, TimedChange, When,
 };
 use levelsmith_runtime::scene::{Edit, Level};
+use levelsmith_runtime::schema::formula::{Expr, Subject};
 use levelsmith_runtime::schema::{AssetKind, EntityId};
 use levelsmith_runtime::sim::Inputs;
 
@@ -77,18 +78,20 @@ impl Run {
         let has_died =
             |id: EntityId| trace.marks(MarkKind::Death, true).iter().any(|it| it.entity == id);
         let survivor = world.controlled().filter(|entity| !has_died(world.id(*entity)));
-        let alive = Claim::Alive(Probe::CONTROLLED.into());
+        let alive = Expr::Alive(Subject::Player).into();
         let survives = survivor.map(|_| Expectation { when: When::Always, claim: alive });
-        let last_death =
-            trace.marks(MarkKind::Death, false).last().map(|mark| Claim::Dead(mark.entity.clone()));
+        let last_death = trace
+            .marks(MarkKind::Death, false)
+            .last()
+            .map(|mark| Expr::Dead(Subject::Id(mark.entity.clone())));
         let exit = trace
             .marks(MarkKind::Departure, false)
             .first()
-            .map(|mark| Claim::Happens(mark.event.clone()));
+            .map(|mark| Expr::Happens(mark.event.clone()));
         let by_the_end = last_death.into_iter().chain(exit);
         survives
             .into_iter()
-            .chain(by_the_end.map(|claim| Expectation { when: When::By(end), claim }))
+            .chain(by_the_end.map(|claim| Expectation { when: When::By(end), claim: claim.into() }))
             .collect()
     }
 }

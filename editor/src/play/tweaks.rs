@@ -218,10 +218,24 @@ fn field_tweaks(
             file: None,
             entity: path.entity,
             tweaked: tweaked.clone(),
-            before: before.to_string(),
-            after: after.to_string(),
+            before: differing(before, after),
+            after: differing(after, before),
             edit,
         }
     };
     changed.map(tweak).collect()
+}
+
+/// `value` as text. Of a long one, such as a list of rules, only the words where `other` differs.
+fn differing(value: &Value, other: &Value) -> String {
+    const SHORT: usize = 40;
+    let [text, other] = [value, other].map(Value::to_string);
+    let [own, others] = [&text, &other].map(|it| Vec::from_iter(it.split(' ')));
+    let start = own.iter().zip(&others).take_while(|(a, b)| a == b).count();
+    let ends = own[start..].iter().rev().zip(others[start..].iter().rev());
+    let end = own.len() - ends.take_while(|(a, b)| a == b).count();
+    match text.len().max(other.len()) > SHORT && start > 1 {
+        true => format!("… {} …", own[start - 1..end].join(" ")),
+        false => text,
+    }
 }

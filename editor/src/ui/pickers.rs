@@ -64,8 +64,21 @@ pub fn picker_popup(button: &Response) -> egui::Popup<'static> {
 pub fn searchable_list<'a>(
     ui: &mut Ui,
     names: impl IntoIterator<Item = &'a str>,
-    mut row: impl FnMut(&mut Ui, &str) -> Response,
+    row: impl FnMut(&mut Ui, &str) -> Response,
 ) -> Option<&'a str> {
+    let names: Vec<_> = names.into_iter().collect();
+    let picked = open_list(ui, &names, |_| Vec::new(), row).inspect(|_| ui.close())?;
+    names.into_iter().find(|name| *name == picked)
+}
+
+/// Like [`searchable_list`], and also offers what `typed` makes of the search. It leaves its popup
+/// open.
+pub fn open_list(
+    ui: &mut Ui,
+    names: &[&str],
+    typed: impl FnOnce(&str) -> Vec<String>,
+    mut row: impl FnMut(&mut Ui, &str) -> Response,
+) -> Option<String> {
     const WIDTH: f32 = 220.0;
     const HEIGHT: f32 = 260.0;
     ui.set_width(WIDTH);
@@ -77,7 +90,13 @@ pub fn searchable_list<'a>(
     let steps = arrow_steps(ui);
     let search = search_field(ui, &mut state.search, "Search");
     search.request_focus();
-    let matches = best_matches(names, |name| name, &state.search);
+    let mut matches = best_matches(names.iter().copied(), |name| name, &state.search);
+    let words = state.search.trim().to_owned();
+    let made = if words.is_empty() { Vec::new() } else { typed(&words) };
+    for name in made.iter().filter(|name| !names.contains(&name.as_str())) {
+        // What is typed in full goes before what only holds it.
+        matches.insert(if *name == words { 0 } else { matches.len() }, name);
+    }
     let moved = if search.changed() { 0 } else { state.highlighted.saturating_add_signed(steps) };
     state.highlighted = moved.min(matches.len().saturating_sub(1));
 
@@ -109,7 +128,7 @@ pub fn searchable_list<'a>(
     });
     state.scrolled = shown.state.clamped_offset().y;
     ui.data_mut(|data| data.insert_temp(id, state));
-    picked.inspect(|_| ui.close())
+    picked.map(str::to_owned)
 }
 
 /// A row of a [`searchable_list`] that is marked if it is the `current` one.

@@ -59,10 +59,28 @@ pub fn fit_start(painter: &Painter, text: &str, size: f32, width: f32) -> Arc<Ga
 
 /// A field that shows `current`, and gives new text once it is entered or left. Escape drops it.
 pub fn committed_text(ui: &mut Ui, id: Id, name: &str, current: &str) -> Option<String> {
+    committed(ui, id, name, current, |text| TextEdit::singleline(text))
+}
+
+/// The same for several lines, which Enter does not end.
+pub fn committed_lines(ui: &mut Ui, id: Id, name: &str, current: &str) -> Option<String> {
+    let edge = egui::Stroke::new(1.0, super::Palette::of(ui).line);
+    let before = std::mem::replace(&mut ui.visuals_mut().widgets.inactive.bg_stroke, edge);
+    let typed = committed(ui, id, name, current, |text| TextEdit::multiline(text).desired_rows(1));
+    ui.visuals_mut().widgets.inactive.bg_stroke = before;
+    typed
+}
+
+fn committed(
+    ui: &mut Ui,
+    id: Id,
+    name: &str,
+    current: &str,
+    field: fn(&mut String) -> TextEdit<'_>,
+) -> Option<String> {
     let mut text =
         ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| current.to_owned());
-    let field =
-        TextEdit::singleline(&mut text).id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
+    let field = field(&mut text).id(id).desired_width(f32::INFINITY).margin(vec2(6.0, 3.0));
     let response = ui.add(field).accessible_name(name);
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(id, text));

@@ -123,7 +123,7 @@ fn fonts() -> FontDefinitions {
     let inter = |weight: f32| {
         let tweak =
             FontTweak { coords: VariationCoords::new([(b"wght", weight)]), ..FontTweak::default() };
-        FontData::from_static(damascene_fonts_inter::INTER_VARIABLE).tweak(tweak)
+        FontData::from_static(levelsmith_runtime::render::FONT).tweak(tweak)
     };
     // Icons are a family of their own, because Inter has other glyphs at their code points.
     for (name, family, data) in [

@@ -114,7 +114,7 @@ pub enum FileAction {
     Recover,
     /// Gives an untitled scene a folder for new assets, from which Save as takes them along.
     ProvideFolder,
-    /// Copies a PNG or a WAV into the project.
+    /// Copies an image or a sound into the project.
     AddAsset(PathBuf),
     /// Reads an asset again, without waiting for the file watcher.
     RereadAsset(AssetKind, String),

@@ -35,10 +35,9 @@ impl Workspace {
         }
     }
 
-    /// Copies a PNG or a WAV into the project. An image is also placed, if there is a `position`.
+    /// Copies an image or a sound into the project. An image is also placed, if there is a `position`.
     pub(crate) fn import_asset(&mut self, file: &Path, position: Option<Vec2>) -> Outcome {
-        let is_sound =
-            file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("wav"));
+        let is_sound = AssetKind::Sound.extension_of(&file.to_string_lossy()).is_some();
         let kind = if is_sound { AssetKind::Sound } else { AssetKind::Texture };
         self.provide_folder()?;
         let name = library::import(&self.tab().level().project, kind, file)

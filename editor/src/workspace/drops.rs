@@ -3,8 +3,11 @@
 use std::path::Path;
 
 use levelsmith_runtime::Vec2;
+use levelsmith_runtime::schema::AssetKind;
 
 use super::Workspace;
+
+const MEDIA: [AssetKind; 2] = [AssetKind::Texture, AssetKind::Sound];
 
 impl Workspace {
     pub(crate) fn take_dropped_files(&mut self) {
@@ -26,7 +29,7 @@ impl Workspace {
     fn take_dropped(&mut self, file: &Path, position: Vec2) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         match extension.as_str() {
-            "png" | "wav" => {
+            _ if MEDIA.iter().any(|kind| kind.extension_of(&file.to_string_lossy()).is_some()) => {
                 if let Err(cause) = self.import_asset(file, Some(position)) {
                     self.complain(cause);
                 }

@@ -3,8 +3,8 @@
 use egui::{Color32, Painter, Shape, Stroke};
 use indexmap::IndexSet;
 use levelsmith_model::document::layers::is_workable;
-use levelsmith_runtime::basics::{Sprite, Transform};
-use levelsmith_runtime::render::{Layer, NodeId, Quad, sprite_quad};
+use levelsmith_runtime::basics::{Label, Sprite, Transform};
+use levelsmith_runtime::render::{Layer, NodeId, Quad, label_size, sprite_quad};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
 use levelsmith_runtime::{Rect, Vec2};
@@ -21,7 +21,7 @@ pub const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
 /// Larger sprites are picked only where they are not see-through, so that a glow hides nothing.
 const LARGEST_PICKED_WHOLE: f32 = 48.0;
 
-/// The corners of what `entity` shows: its sprite, or else the box of its first size field.
+/// The corners of what `entity` shows: its sprite or its label, or else the box of its first size field.
 pub fn shape(world: &World, entity: Entity) -> Option<[Vec2; 4]> {
     let placement = world.placement(entity)?;
     let sprite =
@@ -29,7 +29,8 @@ pub fn shape(world: &World, entity: Entity) -> Option<[Vec2; 4]> {
     let drawn =
         sprite.filter(|quad| quad.bounds().size().min_element() > 0.0).map(|quad| quad.corners);
     drawn.or_else(|| {
-        let size = sizes(world, entity).first()?.size;
+        let words = world.get::<Label>(entity).and_then(|label| label_size(&label));
+        let size = words.or_else(|| Some(sizes(world, entity).first()?.size))?;
         Some(Rect::centered(Vec2::ZERO, size).corners().map(|corner| placement.apply(corner)))
     })
 }
@@ -57,11 +58,12 @@ pub(crate) fn markers(tab: &Tab, area: Rect, most: usize) -> Vec<(Entity, Vec2)>
     tab.markers(area, most).into_iter().filter_map(placed).collect()
 }
 
-/// Whether the marker of `entity` shows. That of a held one would only cover its holder.
+/// Whether the marker of `entity` shows. It would only cover a holder or words.
 pub(crate) fn shows_marker(tab: &Tab, entity: Entity) -> bool {
     let world = tab.world();
     let holder = world.holder_id(entity).and_then(|id| world.entity(&id));
-    holder.is_none() || tab.selection.contains(&world.id(entity))
+    let has_words = world.get::<Label>(entity).is_some_and(|it| !it.text.trim().is_empty());
+    !has_words && (holder.is_none() || tab.selection.contains(&world.id(entity)))
 }
 
 fn is_hit(quad: &Quad, point: Vec2) -> bool {

@@ -148,10 +148,14 @@ fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
             let scene_field: LitStr = meta.value()?.parse()?;
             quote!(field.entity_in = #scene_field.into();)
         }
+        "open" => {
+            let set: LitStr = meta.value()?.parse()?;
+            quote!(field.open = #set.into();)
+        }
         "runtime" => quote!(field.runtime = true;),
         _ => {
             return Err(meta.error(
-                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `entity_in`, `old_name` or `runtime`",
+                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `entity_in`, `open`, `old_name` or `runtime`",
             ));
         }
     })

@@ -41,3 +41,6 @@ pub const MAX_TILES: usize = 1 << 24;
 
 /// How many cells from its origin a tile layer reaches, in each direction.
 pub const MAX_CELL_DISTANCE: i32 = 1 << 20;
+
+/// The most values, names and brackets in one formula.
+pub const MAX_FORMULA_PARTS: usize = 256;

@@ -24,7 +24,7 @@ pub struct UnknownKey {
 /// The first name that means nothing.
 pub fn check_actions(registry: &Registry) -> Result<(), UnknownKey> {
     let buttons = registry.hooks::<Button>().map(|button| &button.action);
-    registry.actions().iter().chain(buttons).try_for_each(|action| {
+    registry.all_actions().chain(buttons).try_for_each(|action| {
         let unknown = action.keys.iter().find(|name| Key::from_name(name).is_none());
         unknown.map_or(Ok(()), |name| Err(UnknownKey { action: action.name, name }))
     })

@@ -3,9 +3,11 @@
 use egui::{Event, InputState, Key, Response};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::basics::{Button, Input};
+use levelsmith_runtime::render::hud::Speech;
 use levelsmith_runtime::sim::World;
 
 use crate::actions::HeldActions;
+use crate::hud::speech::choice_at;
 use crate::keys::Keys;
 use crate::{Screen, gamepad};
 
@@ -49,14 +51,21 @@ impl Controls {
         let was_clicked = viewport.clicked();
         let keys = Keys::of(&viewport.ctx);
         self.buttons = world.registry().hooks().copied().collect();
-        self.read_keys(&keys);
-        self.actions.read(&keys, world.project().registry().actions());
+        let passing = world.passing_actions();
+        let mut bound = passing.iter().flat_map(|action| action.keys);
+        self.read_keys(&keys, bound.all(|name| Key::from_name(name) != Some(MAIN_KEY)));
+        self.actions.read(&keys, &[world.registry().actions(), &passing].concat());
         viewport.ctx.input(|input| {
             self.is_latched ^= was_typed(input, Self::LATCH_KEY);
             self.held.is_shooting |= is_on_viewport && input.pointer.primary_down();
             self.tapped.is_shooting |=
                 (is_on_viewport || was_clicked) && input.pointer.primary_pressed();
         });
+        let is_pressed = viewport.ctx.input(|input| input.pointer.primary_pressed());
+        let clicked = world.speech().zip(pointer.filter(|_| is_pressed));
+        let choice =
+            clicked.and_then(|(it, pos)| choice_at(&viewport.ctx, screen.area(), &it, pos));
+        self.tapped.actions.extend(choice.map(Speech::choice_action));
         let mut pad = gamepad::read();
         for Button { action, flag, .. } in &self.buttons {
             *flag(&mut pad) = gamepad::holds_any(action.buttons);
@@ -64,11 +73,11 @@ impl Controls {
         self.add_gamepad(pad);
     }
 
-    fn read_keys(&mut self, keys: &Keys) {
+    fn read_keys(&mut self, keys: &Keys, has_main_key: bool) {
         self.held.move_direction = direction(|key| keys.is_down(key));
         self.tapped.move_direction += direction(|key| keys.was_pressed(key));
-        self.held.is_shooting = keys.is_down(MAIN_KEY);
-        self.tapped.is_shooting |= keys.was_pressed(MAIN_KEY);
+        self.held.is_shooting = has_main_key && keys.is_down(MAIN_KEY);
+        self.tapped.is_shooting |= has_main_key && keys.was_pressed(MAIN_KEY);
         for Button { action, flag, .. } in &self.buttons {
             let mut bound = action.keys.iter().filter_map(|name| Key::from_name(name));
             *flag(&mut self.held) = bound.clone().any(|key| keys.is_down(key));
@@ -112,7 +121,7 @@ impl Controls {
         let mut input = self.held.clone();
         let mut tapped = std::mem::take(&mut self.tapped);
         press_too(&self.buttons, &mut input, &mut tapped);
-        input.actions = self.actions.take();
+        input.actions = [self.actions.take(), tapped.actions].concat();
         input.is_shooting |= self.is_latched;
         if input.move_direction == Vec2::ZERO {
             input.move_direction = tapped.move_direction.normalize_or_zero();

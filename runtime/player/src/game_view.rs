@@ -1,7 +1,7 @@
 //! What the editor's viewport and the game's own window both show of a running game.
 
 use egui::{Color32, FontId, Painter, vec2};
-use levelsmith_runtime::basics::CameraView;
+use levelsmith_runtime::basics::Camera;
 use levelsmith_runtime::sim::World;
 use levelsmith_runtime::{Problem, Vec2};
 
@@ -19,11 +19,16 @@ pub fn follow_as_if(
     height: f32,
     pixels_per_point: f32,
 ) -> Option<Screen> {
-    let camera = world.resource::<CameraView>();
+    let camera = world.camera_view();
     let fitting = height * pixels_per_point / camera.height.max(1.0);
     // Whole pixels for each texel, and a centre on a whole pixel, keep pixel art from shimmering.
     let pixels = if fitting >= 1.0 { fitting.round() } else { fitting.max(1e-3) };
-    let shown = Vec2::new(area.width(), area.height()) * pixels_per_point / pixels;
+    let size = Vec2::new(area.width(), area.height()) * pixels_per_point;
+    // A level that is smaller than the window is shown larger, unless a `Camera` gives the zoom.
+    let range = camera.range().filter(|_| world.query::<&Camera>().iter().len() == 0);
+    let filling = range.map_or(0.0, |range| (size / range.max(Vec2::ONE)).min_element().floor());
+    let pixels = pixels.max(filling.min(2.0 * pixels));
+    let shown = size / pixels;
     let center = (camera.center_for(shown)? * pixels).round() / pixels;
     Some(Screen::new(area, center, pixels / pixels_per_point))
 }

@@ -12,7 +12,10 @@ mod game_view;
 mod gamepad;
 mod hud;
 mod keys;
+mod menu;
 mod screen;
+mod shelf;
+mod shell;
 mod sound;
 mod window;
 
@@ -27,6 +30,6 @@ pub use {
     hud::{paint_hud, paint_status},
     keys::follow_keys,
     screen::Screen,
-    sound::{play_sound, play_sounds},
-    window::{PlayerApp, open_window, play_titled},
+    sound::{play_music, play_sound, play_sounds},
+    window::{PlayerApp, open_window, play_published},
 };

@@ -1,5 +1,6 @@
 //! The game alone in a window.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -15,9 +16,11 @@ use levelsmith_runtime::{Problems, Rect};
 
 use crate::hud::paint_ending_hint;
 use crate::keys::Keys;
+use crate::shelf::Shelf;
+use crate::shell::{Order, Shell};
 use crate::{
-    Controls, EguiBackend, Screen, follow, follow_keys, paint_banner, paint_hud, play_sounds,
-    stale_file_text,
+    Controls, EguiBackend, Screen, follow, follow_keys, paint_banner, paint_hud, play_music,
+    play_sounds, stale_file_text,
 };
 
 const BACKGROUND: Color32 = Color32::from_rgb(14, 13, 22);
@@ -85,15 +88,16 @@ fn fill_a_low_screen(ui: &mut Ui) {
 pub fn play(game: Game) -> Result<(), WindowError> {
     let name = Some(game.level().scene.name()).filter(|name| !name.is_empty());
     let name = name.unwrap_or_else(|| game.level().path.display().to_string());
-    play_titled(&format!("{name} - Levelsmith Play"), game)
+    open_window(&format!("{name} - Levelsmith Play"), |ctx| PlayerApp::new(ctx, game))
 }
 
-/// [`play`], in a window called `title`.
+/// Like [`play`], for players: it starts at a screen with `title`, and keeps a saved game and
+/// settings in `folder`.
 ///
 /// # Errors
 /// The window could not be opened.
-pub fn play_titled(title: &str, game: Game) -> Result<(), WindowError> {
-    open_window(title, |ctx| PlayerApp::new(ctx, game))
+pub fn play_published(title: &str, folder: &Path, game: Game) -> Result<(), WindowError> {
+    open_window(title, |ctx| PlayerApp::new(ctx, game).published(title, folder))
 }
 
 /// A game with its devices, its backend and hot reload.
@@ -107,6 +111,7 @@ pub struct PlayerApp {
     /// When it last ran with its window hidden, if that is so now.
     last_hidden_run: Option<Instant>,
     controls: Controls,
+    shell: Shell,
     render_system: RenderSystem,
     backend: EguiBackend,
     /// What to show when there is nothing to follow. Shots that fly off do not widen it.
@@ -125,12 +130,19 @@ impl PlayerApp {
             clock: Clock::default(),
             last_hidden_run: None,
             controls: Controls::default(),
+            shell: Shell::default(),
             render_system: RenderSystem::default(),
             backend: EguiBackend::default(),
             scene_bounds: Rect::default(),
         };
         app.frame_scene();
         app
+    }
+
+    /// Makes it the window of [`play_published`].
+    #[must_use]
+    pub fn published(self, title: &str, folder: &Path) -> Self {
+        Self { shell: Shell::published(title, Shelf(folder.to_owned())), ..self }
     }
 
     /// The game as it is now.
@@ -165,8 +177,27 @@ impl PlayerApp {
         if is_pressed(Key::Escape) {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         } else if is_pressed(Key::Enter) {
+            self.shell.note_new_game();
             self.play_again();
         }
+    }
+
+    fn obey(&mut self, order: Order) {
+        self.play_again();
+        if let Order::Load(saved) = order
+            && let Err(problems) = self.game.resume(&saved)
+        {
+            self.shell.refuse_save(&problems.first().message);
+        }
+    }
+
+    fn play(&mut self, ui: &Ui, viewport: &egui::Response) {
+        self.controls.read(viewport, &self.screen(viewport.rect, ui.ctx()), self.game.world());
+        for _ in 0..self.clock.advance(ui.input(|input| input.unstable_dt).into()) {
+            self.game.step(Some(&self.controls.take_input()));
+            play_sounds(self.game.world());
+        }
+        self.shell.save(&self.game);
     }
 
     fn play_again(&mut self) {
@@ -193,24 +224,30 @@ impl PlayerApp {
         if ui.ctx().current_pass_index() == 0 {
             follow_keys(ui.ctx());
             self.reload();
-            if self.is_won() {
+            if self.is_won() && !self.shell.is_open() {
                 self.read_ending_keys(ui.ctx());
             }
-            self.controls.read(&response, &self.screen(response.rect, ui.ctx()), self.game.world());
-            for _ in 0..self.clock.advance(ui.input(|input| input.unstable_dt).into()) {
-                self.game.step(Some(&self.controls.take_input()));
-                play_sounds(self.game.world());
+            self.shell.read_keys(ui.ctx(), !self.is_won());
+            if !self.shell.is_open() {
+                self.play(ui, &response);
             }
+            play_music(Some(self.game.world()));
         }
         self.render_system.update(self.game.world(), &mut self.backend);
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
         let screen = self.screen(response.rect, ui.ctx());
         self.backend.paint_with_parallax(&painter, &screen);
-        paint_hud(&painter, &screen, &self.game, &mut self.backend);
-        if self.is_won() {
+        if !self.shell.is_open() {
+            paint_hud(&painter, &screen, &self.game, &mut self.backend);
+        }
+        if self.is_won() && !self.shell.is_open() {
             paint_ending_hint(&painter, response.rect, "Enter  play again     Esc  quit");
         }
+        if let Some(order) = self.shell.show(ui, response.rect) {
+            self.obey(order);
+        }
         let problem = self.reported.as_ref().map(|problems| stale_file_text(problems.first()));
+        let problem = problem.or_else(|| self.shell.complaint.clone());
         problem.iter().for_each(|text| paint_banner(&painter, text));
         let label = problem.as_deref().unwrap_or("Game");
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, label));

@@ -1,18 +1,22 @@
 //! What the player sees.
 
 use glam::Vec2;
+use hecs::EntityRef;
 
-use super::collision::Obstacles;
-use super::{noise, priority};
+use super::collision::{Obstacles, zone};
+use super::{Fill, Sprite, noise, priority};
+use crate::Rect;
 use crate::schema::{Component, Field, Registry};
-use crate::world::{Among, System, TICK_SECONDS, World};
+use crate::tiles::TileLayer;
+use crate::world::{Among, Derived, Entity, System, TICK_SECONDS, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Camera>();
     registry.system(System::new("camera", priority::CAMERA, follow).posing_locally(pose));
 }
 
-/// The camera follows this entity. Without one, it follows the player with these defaults.
+/// The camera follows this entity. Without one, it follows the player with these defaults, and
+/// stays over the level's tiles and floors.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Camera {
@@ -65,6 +69,11 @@ impl Default for CameraView {
 }
 
 impl CameraView {
+    /// The width and height of what it may show, unless there is no limit.
+    pub fn range(&self) -> Option<Vec2> {
+        Some(self.limits.get(1)? - self.limits[0])
+    }
+
     /// The middle of a picture that shows `size` of the world, with its limits and its shake.
     pub fn center_for(&self, size: Vec2) -> Option<Vec2> {
         let center = self.center?;
@@ -88,12 +97,45 @@ fn target(world: &World) -> Option<(Vec2, Camera)> {
     Some((world.placement(entity)?.position, camera.unwrap_or_default()))
 }
 
+/// What the level's tiles, floors and walls cover.
+struct Scenery(Option<Rect>);
+
+impl Derived for Scenery {
+    fn build(world: &World) -> Self {
+        let mut corners = Vec::new();
+        for (entity, layer) in &mut world.query::<(Entity, &TileLayer)>() {
+            let at = world.placement(entity).unwrap_or_default();
+            let cells = layer.cells.bounds().into_iter().flatten();
+            corners
+                .extend(cells.flat_map(|it| layer.cell_rect(it).corners()).map(|it| at.apply(it)));
+        }
+        for (entity, sprite) in &mut world.query::<(Entity, &Sprite)>() {
+            let size = sprite.render_size.filter(|_| sprite.fill == Fill::Repeat);
+            let area = size.and_then(|size| zone(world, entity, size));
+            corners.extend(area.into_iter().flat_map(|area| area.bounds().corners()));
+        }
+        Self(Rect::around(corners))
+    }
+
+    fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
+        entity.has::<TileLayer>()
+            || entity.get::<&Sprite>().is_some_and(|it| it.fill == Fill::Repeat)
+    }
+}
+
 fn limits(world: &World, target: Option<&(Vec2, Camera)>) -> Option<Vec<Vec2>> {
+    /// What shows round a player who has walked off the level.
+    const ROOM: Vec2 = Vec2::splat(32.0);
     let (position, camera) = target?;
-    let walls = camera.stays_inside.then(|| Obstacles::walls(world).extent()).flatten();
-    // A target that has left the walls must not leave the picture.
-    let walls = walls.filter(|walls| walls.contains(*position));
-    Some(walls.map_or(Vec::new(), |walls| vec![walls.min, walls.max]))
+    let limits = if world.query::<&Camera>().iter().len() == 0 {
+        let round_target = Rect::centered(*position, ROOM);
+        world.derived::<Scenery>().0.map(|scenery| scenery.union(round_target))
+    } else {
+        let walls = camera.stays_inside.then(|| Obstacles::walls(world).extent()).flatten();
+        // A target that has left the walls must not leave the picture.
+        walls.filter(|walls| walls.contains(*position))
+    };
+    Some(limits.map_or(Vec::new(), |limits| vec![limits.min, limits.max]))
 }
 
 fn pose(world: &mut World, _: Among<'_>) {
@@ -122,4 +164,13 @@ fn follow(world: &mut World) {
         view.shake = Vec2::from_angle(noise(tick) * std::f32::consts::TAU) * reach;
         view.tremor = if view.tremor > 0.3 { view.tremor * FADE } else { 0.0 };
     });
+}
+
+impl World {
+    /// The game's [`CameraView`], with its limits also before the first tick has worked them out.
+    pub fn camera_view(&self) -> CameraView {
+        let view = self.resource::<CameraView>();
+        let known = view.limits.is_empty().then(|| limits(self, target(self).as_ref())).flatten();
+        CameraView { limits: known.unwrap_or(view.limits), ..view }
+    }
 }

@@ -8,8 +8,10 @@ use crate::world::{Action, Entity, Identity, World};
 
 struct Controlled {
     drive: fn(&mut World, &Input),
-    first: fn(&World) -> Option<Entity>,
+    all: fn(&World) -> Vec<Entity>,
 }
+
+struct ActionWhile(Action, fn(&World) -> bool);
 
 struct AimOrigin(fn(&World, Entity) -> Option<Vec2>);
 
@@ -33,7 +35,7 @@ impl Registry {
                     input.clone_from(wanted);
                 }
             },
-            first: |world| world.in_order::<&T>().first().copied(),
+            all: World::in_order::<&T>,
         })
     }
 
@@ -41,6 +43,17 @@ impl Registry {
     /// hand. With none, it aims from the entity's middle.
     pub fn aim_origin(&mut self, origin: fn(&World, Entity) -> Option<Vec2>) -> &mut Self {
         self.hook(AimOrigin(origin))
+    }
+
+    /// Like [`action`](Self::action), for one that a world has only while `is_on` says so. If Space
+    /// is among its keys, that does not shoot then.
+    pub fn action_while(&mut self, action: Action, is_on: fn(&World) -> bool) -> &mut Self {
+        self.hook(ActionWhile(action, is_on))
+    }
+
+    /// Its [actions](Self::actions), and then those that a world has only [at times](Self::action_while).
+    pub fn all_actions(&self) -> impl Iterator<Item = &Action> {
+        self.actions().iter().chain(self.hooks().map(|ActionWhile(action, _)| action))
     }
 
     /// Like [`action`](Self::action), for keys that set a `flag` of [`Input`] in place of a name.
@@ -52,8 +65,24 @@ impl Registry {
 impl World {
     /// The first entity that is [controlled](Registry::controlled), in scene order.
     pub fn controlled(&self) -> Option<Entity> {
-        let firsts = self.registry().hooks::<Controlled>().filter_map(|hook| (hook.first)(self));
-        firsts.min_by_key(|entity| self.get::<Identity>(*entity).map(|who| who.order))
+        self.all_controlled().first().copied()
+    }
+
+    /// Each of them.
+    pub fn all_controlled(&self) -> Vec<Entity> {
+        let hooks = self.registry().hooks::<Controlled>();
+        let mut all: Vec<_> = hooks.flat_map(|hook| (hook.all)(self)).collect();
+        if all.len() > 1 {
+            all.sort_by_key(|entity| self.get::<Identity>(*entity).map(|who| who.order));
+            all.dedup();
+        }
+        all
+    }
+
+    /// The actions that it has [for now](Registry::action_while).
+    pub fn passing_actions(&self) -> Vec<Action> {
+        let hooks = self.registry().hooks::<ActionWhile>();
+        hooks.filter(|ActionWhile(_, is_on)| is_on(self)).map(|hook| hook.0).collect()
     }
 
     /// Gives `input` to each entity that is controlled.

@@ -25,6 +25,14 @@ impl World {
             .take(MAX_HIERARCHY_DEPTH + 1)
     }
 
+    /// All that hangs from `entity` or is held by it, at any depth, in scene order.
+    pub fn descendants(&self, entity: Entity) -> Vec<Entity> {
+        let mut below = self.followers_of(entity);
+        below.retain(|it| *it != entity && self.lineage(*it).any(|above| above == entity));
+        below.sort_by_key(|it| self.get::<Identity>(*it).map(|who| who.order));
+        below
+    }
+
     /// The entity that [holds](crate::sim::LinkKind::HeldBy) `entity`, if there is one.
     pub fn holder(&self, entity: Entity) -> Option<Entity> {
         let view = self.view(entity)?;

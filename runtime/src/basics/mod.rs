@@ -4,6 +4,7 @@
 
 mod animation;
 mod camera;
+mod clips;
 pub mod collision;
 mod control;
 mod effects;
@@ -14,17 +15,20 @@ mod motion;
 mod sounds;
 mod sprite;
 mod transform;
+mod words;
 
 pub use animation::AnimatedSprite;
 pub use camera::{Camera, CameraView};
+pub use clips::{Clip, Clips};
 pub use collision::{Collider, Shape};
 pub use control::Button;
 pub use effects::{Light, Particles, Shadow, noise};
 pub use input::{Facing, Input, Side};
 pub use motion::Step;
-pub use sounds::{Cue, Sounded};
+pub use sounds::{Cue, Music, Sounded};
 pub use sprite::{Fill, Region, Sprite};
 pub use transform::{Parent, Transform, Velocity};
+pub use words::{Label, Note};
 
 use crate::schema::Registry;
 
@@ -54,7 +58,10 @@ pub(crate) fn register(registry: &mut Registry) {
     collision::register(registry);
     sprite::register(registry);
     animation::register(registry);
+    clips::register(registry);
     effects::register(registry);
+    words::register(registry);
+    sounds::register(registry);
     camera::register(registry);
     hierarchy::register(registry);
     idle::register(registry);

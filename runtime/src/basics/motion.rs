@@ -71,6 +71,11 @@ impl Registry {
 }
 
 impl World {
+    /// Whether `entity` is [self-propelled](Registry::self_propelled).
+    pub fn is_self_propelled(&self, entity: Entity) -> bool {
+        self.view(entity).is_some_and(self.registry().self_propelled_test())
+    }
+
     /// Visits the entities that match `Q` and that a [`Step`] may move: those that have a
     /// [`Transform`], and are neither held nor [self-propelled](Registry::self_propelled). Gives
     /// their steps in scene order.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use crate::schema::{AssetKind, Field, Record, Registry, SoundName};
+use crate::schema::{AssetKind, Component, Field, Record, Registry, SoundName};
 use crate::world::{Event, World};
 
 /// A game's own system wants a sound played.
@@ -13,6 +13,28 @@ use crate::world::{Event, World};
 pub struct Sounded {
     /// The sound.
     pub sound: SoundName,
+}
+
+pub(super) fn register(registry: &mut Registry) {
+    registry.yielding_component::<Music>();
+}
+
+/// Plays a sound over and over while the entity is there. It plays on into a scene that has the
+/// same track. Of several, the last one that has a track is heard.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Music {
+    /// The sound.
+    pub track: SoundName,
+    /// From silent at 0 to full at 1.
+    #[schema(min = 0, max = 1, slider = 0..=1)]
+    pub volume: f32,
+}
+
+impl Default for Music {
+    fn default() -> Self {
+        Self { track: SoundName::default(), volume: 0.6 }
+    }
 }
 
 /// A sound to play once.
@@ -53,9 +75,16 @@ impl World {
         self.emit(Sounded { sound: name.into() });
     }
 
-    /// The WAV file of the sound called `name`, for a game that plays [`cues`](Self::cues) itself.
+    /// The file of the sound called `name`, for a game that plays [`cues`](Self::cues) itself.
     pub fn sound(&self, name: &SoundName) -> Option<Arc<[u8]>> {
         self.project().bytes(AssetKind::Sound, name)
+    }
+
+    /// The music that is to be heard now.
+    pub fn music(&self) -> Option<Music> {
+        let all = self.in_order::<&Music>().into_iter().rev();
+        all.filter_map(|it| Some(Music::clone(&*self.get::<Music>(it)?)))
+            .find(|it| !it.track.is_empty())
     }
 
     /// The sounds of the current tick. A project's own file of the same name replaces a built-in one.

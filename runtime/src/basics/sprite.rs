@@ -33,7 +33,7 @@ pub struct Sprite {
     /// How the texture fills a render_size.
     #[schema(group = "Layout")]
     pub fill: Fill,
-    /// The part of the texture to draw. With none, all of it.
+    /// The part of the texture to draw. With none, all of it, or an Aseprite file's first frame.
     #[schema(group = "Layout")]
     pub region: Option<Region>,
     /// Its centre, relative to the entity. Flipping does not move it.
@@ -103,7 +103,8 @@ impl Sprite {
 fn mirror(world: &mut World, among: Among<'_>) {
     type Turning<'a> = (&'a mut Sprite, hecs::Or<&'a Facing, &'a Velocity>);
     let is_self_propelled = world.registry().self_propelled_test();
-    let turns = |it: hecs::EntityRef<'_>| (!is_self_propelled(it)).then_some(());
+    let turns =
+        |it: hecs::EntityRef<'_>| (!is_self_propelled(it) || it.has::<Facing>()).then_some(());
     world.each_by_plan::<Turning, _>(among, turns, |(), _, (sprite, heading)| {
         let (facing, velocity) = heading.split();
         let by_facing = facing.map(|facing| facing.facing == Side::Left);

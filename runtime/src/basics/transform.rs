@@ -4,7 +4,7 @@ use glam::Vec2;
 use hecs::EntityRef;
 
 use crate::limits::MAX_HIERARCHY_DEPTH;
-use crate::schema::{Component, EntityId, Registry};
+use crate::schema::{Component, EntityId, PrefabName, Registry};
 use crate::world::{Entity, Link, LinkKind, World};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -99,6 +99,25 @@ impl World {
         let own = *entity.get::<&Transform>()?;
         let parent = entity.has::<Parent>().then(|| self.parent_placement(entity.entity()));
         Some(parent.flatten().map_or(own, |parent| parent.then(own)))
+    }
+
+    /// Puts `entity` at `position` in world space, whatever is in the way.
+    pub fn move_to(&mut self, entity: Entity, position: Vec2) {
+        let local = self.parent_placement(entity).map_or(position, |it| it.localize(position));
+        if let Some(transform) = self.get_mut::<Transform>(entity) {
+            transform.position = local;
+        }
+    }
+
+    /// Adds an instance of a prefab with its root at `position`. `None` if there is no such prefab.
+    pub fn spawn_prefab_at(&mut self, name: &PrefabName, position: Vec2) -> Option<Entity> {
+        let parts = self.spawn_prefab_parts(name);
+        let root = *parts.first()?;
+        self.move_to(root, position);
+        if parts.len() > 1 {
+            self.pose_locally(&parts);
+        }
+        Some(root)
     }
 
     /// What the `Transform` of `entity` is relative to, unless that is the world.

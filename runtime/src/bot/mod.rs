@@ -25,11 +25,13 @@
 
 mod route;
 mod skill;
+mod talking;
 
 use std::sync::Arc;
 
 pub use route::{Glance, Moment, Route, Waypoint};
 pub use skill::Skill;
+pub(crate) use talking::Talker;
 
 use crate::basics::Input;
 use crate::schema::Registry;
@@ -38,7 +40,8 @@ use crate::sim::{Game, World};
 /// Plays a game. A clone of it is part of each snapshot, so it keeps all its state in itself, and
 /// takes its chances from its [`Briefing::seed`].
 pub trait Bot: Send + Sync + 'static {
-    /// What to do on the next tick. It is asked only while there is a controlled entity.
+    /// What to do on the next tick. It is asked only while there is a controlled entity. During a
+    /// dialogue it is asked only when something has happened, and the pages are turned for it.
     fn decide(&mut self, game: &Game) -> Decision;
 
     /// What it is trying to do, such as "on the way to `key`". It explains a run that timed out.

@@ -241,6 +241,18 @@ fn touch(world: &mut World, blow: &Blow, hazard: &Convex, target: Entity) -> boo
     blow.land(world, target, at.position, away) != Landing::Warded
 }
 
+/// Ends `entity`, whether or not it can be hurt, for a `cause` such as "a fall".
+pub(super) fn kill(world: &mut World, entity: Entity, cause: &str) {
+    let position = world.placement(entity).unwrap_or_default().position;
+    if world.has::<Player>(entity) {
+        let amount = world.get::<Health>(entity).map_or(0.0, |health| health.current);
+        world.change_resource(|metrics: &mut Metrics| metrics.damage_taken += amount);
+        let wound = Wound { is_taken: true, amount, position, is_fatal: true, ..Wound::default() };
+        world.note_wound(Wound { other: cause.into(), ..wound });
+    }
+    die(world, &world.derived(), entity);
+}
+
 fn bury(world: &mut World) {
     let living = world.query_mut::<(Entity, &Identity, &Health)>().into_iter();
     let mut dead: Vec<_> = living
@@ -267,6 +279,7 @@ fn die(world: &mut World, family: &Family, entity: Entity) {
     let loot = world.get::<Drops>(entity).map(|drops| drops.items.clone()).unwrap_or_default();
     world.emit(Died { entity: id.clone(), position });
     bursts::burst(world, BurstKind::Death, position, Vec2::ZERO);
+    world.take_leave_of(entity);
     let mut kept = Vec::new();
     for weapon in family.held(&id) {
         if world.get::<Weapon>(*weapon).is_some_and(|weapon| weapon.drops_on_death) {

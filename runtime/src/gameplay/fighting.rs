@@ -21,7 +21,7 @@ pub(super) fn register(registry: &mut Registry) {
 
 /// A resource of the running level.
 #[derive(Field, Clone, Copy, Default)]
-struct Fighting {
+pub(super) struct Fighting {
     is_on: bool,
     next_look_at: u64,
 }

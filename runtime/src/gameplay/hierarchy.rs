@@ -4,7 +4,6 @@ use foldhash::HashMap;
 use hecs::{EntityRef, Or};
 
 use super::{Owner, Parent};
-use crate::render::OnLayer;
 use crate::schema::{EntityId, Registry};
 use crate::sim::{Derived, Entity, World};
 
@@ -56,14 +55,5 @@ impl Family {
             next += 1;
         }
         tree
-    }
-}
-
-impl World {
-    /// Puts `made` on the `layer` of what made it, so that it is not drawn under the floor there.
-    pub(super) fn join_layer(&mut self, made: Entity, layer: Option<Entity>) {
-        if let Some(layer) = layer {
-            self.insert(made, OnLayer { layer: self.id(layer) });
-        }
     }
 }

@@ -2,8 +2,10 @@
 
 use glam::Vec2;
 
+use super::stage::Belongings;
 use super::{Health, Keyring, Mana, Metrics, Player, Progress, Sprite, Weapon};
 use crate::render::hud::{Bar, Ending, Hud, Slot};
+use crate::schema::formula::Scope;
 use crate::schema::{Color, Registry};
 use crate::sim::{Entity, TICKS_PER_SECOND, World};
 
@@ -40,6 +42,10 @@ fn status(world: &World, hud: &mut Hud) {
     }
     if let Some(ring) = world.get::<Keyring>(player) {
         hud.counters.push((Sprite::texture("key"), ring.keys.len()));
+    }
+    for belonging in world.resource::<Belongings>().all {
+        let count = world.variable(&Scope::Game, &belonging.variable);
+        hud.counters.push((belonging.sprite, count as usize));
     }
     let [primary, secondary] = world.weapons_of(player);
     hud.slots.extend(primary.map(|weapon| Slot { is_active: true, ..slot(world, weapon) }));

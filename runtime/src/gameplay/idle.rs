@@ -1,7 +1,5 @@
 //! Warns of components that do nothing.
 
-use std::sync::LazyLock;
-
 use hecs::Without;
 
 use super::{
@@ -21,6 +19,8 @@ pub(super) fn register(registry: &mut Registry) {
     registry.needs::<Exit, Transform>("cannot be entered");
     registry.needs::<Key, Transform>("cannot be taken");
     registry.needs::<Pickup, Transform>("cannot be taken");
+    registry.needs::<super::Collectible, Transform>("cannot be taken");
+    registry.needs::<super::Shuttle, Transform>("does not move");
     registry.needs::<Drops, Health>("never dies and drops nothing");
     registry.needs::<Door, Collider>("blocks nothing");
     registry.needs::<Enemy, Input>("neither moves nor shoots");
@@ -30,15 +30,9 @@ pub(super) fn register(registry: &mut Registry) {
     registry.needs_where::<Player, Collider>("passes through walls", is_ghost);
     registry.needs_where::<Enemy, Collider>("passes through walls", is_ghost);
     registry.needs_where::<Health, Collider>("cannot be hit", |world, it| {
-        !has_own_systems(world) && world.has::<Transform>(it) && !is_ghost(world, it)
+        !world.registry().has_own_systems() && world.has::<Transform>(it) && !is_ghost(world, it)
     });
     registry.check_structure(contents_take_effect);
-}
-
-/// A game's own systems may move and hurt things in their own way.
-pub(super) fn has_own_systems(world: &World) -> bool {
-    static BUILT_IN: LazyLock<usize> = LazyLock::new(|| Registry::standard().systems().len());
-    world.registry().systems().len() != *BUILT_IN
 }
 
 /// Whether `entity`, which has no collider, would walk through walls.
@@ -47,7 +41,7 @@ fn is_ghost(world: &World, entity: Entity) -> bool {
         Some(enemy) => enemy.behavior != Behavior::Turret,
         None => world.has::<Player>(entity),
     };
-    walks && !has_own_systems(world) && Obstacles::walls(world).extent().is_some()
+    walks && !world.registry().has_own_systems() && Obstacles::walls(world).extent().is_some()
 }
 
 fn contents_take_effect(world: &World) -> Vec<Finding> {

@@ -3,5 +3,4 @@
 /// The most projectiles in flight. A shot past it makes none.
 pub const MAX_PROJECTILES: usize = 250_000;
 
-/// Spawners wait while the world has this many entities.
-pub const MAX_SPAWNING_ENTITIES: usize = 500_000;
+pub use crate::limits::MAX_SPAWNING_ENTITIES;

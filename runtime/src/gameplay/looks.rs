@@ -3,8 +3,8 @@
 use glam::Vec2;
 
 use super::{
-    ChargeEffect, Delivery, Door, Exit, Facing, Health, Key, Owner, Pickup, Spawner, Transform,
-    Trigger, Weapon,
+    ChargeEffect, Collectible, Delivery, Door, Exit, Facing, Health, Key, Owner, Pickup, Spawner,
+    Transform, Trigger, Weapon,
 };
 use crate::Rect;
 use crate::render::specks::{faded, lives, speck, way};
@@ -14,6 +14,9 @@ use crate::sim::Entity;
 
 /// How long a swing shows.
 const SWING_TICKS: u64 = 9;
+
+/// How long a hit or an attack shows its clip.
+const CLIP_TICKS: u64 = 18;
 
 pub(super) fn register(registry: &mut Registry) {
     registry.look(open_door);
@@ -25,7 +28,15 @@ pub(super) fn register(registry: &mut Registry) {
     registry.look(flash);
     registry.look(|look, _: &Pickup| bob(look));
     registry.look(|look, _: &Key| bob(look));
+    registry.look(|look, _: &Collectible| bob(look));
     registry.look(sweep);
+    registry.activity(40, |world, entity| {
+        world.get::<Health>(entity)?.was_hit_within(CLIP_TICKS, world.tick()).then_some("hurt")
+    });
+    registry.activity(30, |world, entity| {
+        let fired_at = world.get::<Weapon>(world.weapons_of(entity)[0]?)?.last_fired_at?;
+        (world.tick() < fired_at + CLIP_TICKS).then_some("attack")
+    });
     registry.effect(2.5, charge);
     registry.effect(4.5, attack);
 }

@@ -6,6 +6,7 @@ use crate::sim::{Headline, System, TICKS_PER_SECOND, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.system(System::new("metrics", priority::METRICS, derive_rates));
+    registry.remembered::<fighting::Fighting>();
     registry.metrics_headed::<Metrics>(&[
         Headline::new("shots_fired", "Shots"),
         Headline::new("accuracy", "Accuracy").share(),

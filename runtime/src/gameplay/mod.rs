@@ -18,6 +18,7 @@ mod looks;
 mod metrics;
 mod movement;
 mod player;
+pub mod side_view;
 mod sounds;
 mod stage;
 mod vitals;
@@ -30,7 +31,8 @@ pub use metrics::Metrics;
 pub use movement::Movement;
 pub use player::{Player, Unarmed};
 pub use stage::{
-    Door, Encounter, Exit, Key, Keyring, Opening, Pickup, Progress, Spawner, Trigger, Wave,
+    Collectible, Door, Encounter, Exit, Key, Keyring, Opening, Pickup, Progress, Shuttle, Spawner,
+    Trigger, Wave, steps,
 };
 pub use vitals::{Health, Mana};
 pub use weapon::{Delivery, EquippedWeapon, FireMode, Owner, Projectile, Weapon, WeaponKind};
@@ -51,6 +53,10 @@ pub mod priority {
 
     /// Enemies write their `Input`.
     pub const AI: i32 = 15;
+    /// Shuttles move.
+    pub const SHUTTLES: i32 = 22;
+    /// Bodies in a side view run, jump and fall.
+    pub const PLATFORMING: i32 = 25;
     /// Health and mana come back.
     pub const REGENERATION: i32 = 35;
     /// Weapons are switched, dropped and picked up.
@@ -63,7 +69,9 @@ pub mod priority {
     pub const PROJECTILE: i32 = 60;
     /// Hazards hurt, and the dead are removed.
     pub const DAMAGE: i32 = 65;
-    /// Pickups, triggers, doors, spawners and exits act.
+    /// Pickups are taken and encounters are won. Rules and triggers come next.
+    pub const SENSING: i32 = 68;
+    /// Doors, spawners and exits act.
     pub const STAGE: i32 = 70;
     /// Charge effects appear, at their first frame.
     pub const CHARGE_EFFECT: i32 = 80;
@@ -71,6 +79,7 @@ pub mod priority {
 
 /// The order of the components here is the order of the inspector and of `sim`'s output.
 pub(crate) fn register(registry: &mut Registry) {
+    registry.builds_on(crate::rules::RULES);
     registry.component::<Transform>();
     registry.component::<Parent>();
     registry.component::<Velocity>();
@@ -90,6 +99,13 @@ pub(crate) fn register(registry: &mut Registry) {
     metrics::register(registry);
     bot::register(registry);
     register_data(registry);
+}
+
+pub(crate) fn register_side_view(registry: &mut Registry) {
+    registry.builds_on(TOP_DOWN);
+    registry.prefabs(levelsmith_assets::SIDE_VIEW_PREFABS.files());
+    side_view::register(registry);
+    bot::register_climber(registry);
 }
 
 /// What gives the components their meaning without any system: their roles, looks and prefabs.

@@ -39,7 +39,7 @@ impl Default for Movement {
 pub(super) struct Knockback {
     /// How far it has yet to go.
     #[schema(unit = "px")]
-    remaining: Vec2,
+    pub remaining: Vec2,
 }
 
 /// Pushes `entity` by `distance` over the next few ticks, if it is one that moves.

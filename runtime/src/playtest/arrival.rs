@@ -10,6 +10,7 @@ use crate::parallel;
 use crate::problem::Problems;
 use crate::replay::{Change, Script};
 use crate::scene::{FieldPath, Level};
+use crate::schema::formula::Scope;
 use crate::schema::{Record, Value};
 use crate::sim::{Game, Kit};
 
@@ -84,5 +85,7 @@ fn changes_like(game: &Game) -> Vec<Change> {
     let Kit { items, values } = game.kit().unwrap_or_default();
     let items = (!items.is_empty()).then(|| items.iter().map(ToString::to_string).collect());
     let writes = values.iter().map(|(path, value)| Change::write(path, value));
-    items.map(Change::Kit).into_iter().chain(writes).collect()
+    let variables = game.world().variables(&Scope::Game).into_iter();
+    let variables = variables.map(|it| Change::Variable { name: it.name.into(), value: it.value });
+    items.map(Change::Kit).into_iter().chain(writes).chain(variables).collect()
 }

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 use crate::basics::Sprite;
-use crate::schema::{Color, Registry};
+use crate::schema::{Color, Name, Registry};
 use crate::sim::{Entity, World};
 
 /// All that is shown over a game on one tick. See [`Registry::hud`].
@@ -28,6 +28,24 @@ pub struct Hud {
     pub message: Option<(String, u64)>,
     /// The end of a run.
     pub ending: Option<Ending>,
+    /// A page of dialogue, in a box.
+    pub speech: Option<Speech>,
+}
+
+/// A page of dialogue.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Speech {
+    /// The name over the box.
+    pub speaker: Name,
+    /// The words.
+    pub text: String,
+    /// What the player can answer.
+    pub choices: Vec<Name>,
+    /// Which of those is marked.
+    pub chosen: usize,
+    /// Whether it has shown long enough to be turned.
+    pub is_ready: bool,
 }
 
 /// How much is left of something.
@@ -107,5 +125,12 @@ impl World {
         let mut hud = Hud::default();
         self.registry().hooks().for_each(|HudHook(fill)| fill(self, &mut hud));
         hud
+    }
+}
+
+impl Speech {
+    /// The name in `Input.actions` that picks the choice at `place`, as a click on it does.
+    pub fn choice_action(place: usize) -> crate::schema::Name {
+        smol_str::format_smolstr!("choice {}", place + 1)
     }
 }

@@ -125,6 +125,13 @@ impl Link for OnLayer {
 }
 
 impl World {
+    /// Puts `made` on the `layer` of what made it, so that it is not drawn under the floor there.
+    pub fn join_layer(&mut self, made: Entity, layer: Option<Entity>) {
+        if let Some(layer) = layer {
+            self.insert(made, OnLayer { layer: self.id(layer) });
+        }
+    }
+
     /// The layer that `entity` is, or is on: by itself, else through its holder or its parent.
     pub fn layer_entity(&self, entity: Entity) -> Option<Entity> {
         // A cycle is an error, but the editor still shows such a scene.

@@ -4,6 +4,8 @@ mod ambience;
 mod chunks;
 mod effects;
 pub mod hud;
+#[cfg(feature = "assets")]
+mod labels;
 mod layer;
 mod looks;
 mod node;
@@ -19,6 +21,8 @@ mod tiles;
 mod view;
 
 pub use effects::Artist;
+#[cfg(feature = "assets")]
+pub use labels::{FONT, label_size};
 pub use layer::{Layer, OnLayer};
 pub use looks::Look;
 pub use node::{DrawOrder, Node, NodeId, Quad};
@@ -36,4 +40,9 @@ pub use crate::media::Texture;
 pub(crate) fn register(registry: &mut crate::schema::Registry) {
     layer::register(registry);
     ambience::register(registry);
+    #[cfg(feature = "assets")]
+    labels::register(registry);
+    registry.look(|look, clips: &crate::basics::Clips| {
+        clips.dress(look.world.project(), look.sprite.to_mut())
+    });
 }

@@ -70,6 +70,7 @@ impl SpriteNodes {
             if !layer.visible {
                 return;
             }
+            let animation = animation.filter(|_| !world.has::<crate::basics::Clips>(entity));
             let mut look = Look::new(world, sprite, animation);
             look.change(&plan.looks, entity);
             let Some((sprite, placement)) = look.finish(at) else { return };
@@ -124,7 +125,11 @@ impl Setting {
 /// What `sprite` looks like at `placement`: mirrored first, then turned.
 pub fn sprite_quad(project: &Project, sprite: &Sprite, placement: Transform) -> Quad {
     let found = (!sprite.texture_name.is_empty()).then(|| project.texture(&sprite.texture_name));
-    let region = sprite.region.filter(|_| matches!(found, Some(Ok(_))));
+    let first_frame = || {
+        let file = found.as_ref().and_then(|_| project.texture_file(&sprite.texture_name).ok())?;
+        file.reel.as_ref().map(|reel| reel.region(0))
+    };
+    let region = sprite.region.or_else(first_frame).filter(|_| matches!(found, Some(Ok(_))));
     let texture = found.map(|found| found.unwrap_or_else(|_| Texture::placeholder()));
     let own_size = texture.as_ref().map_or(Vec2::ZERO, Texture::size);
     let source = region.map_or(Rect::between(Vec2::ZERO, own_size), Region::rect);

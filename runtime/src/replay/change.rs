@@ -17,6 +17,13 @@ pub enum Change {
     Write(String),
     /// What the player carries in place of its own, such as `crypt.scene:lamp`, in the world alone.
     Kit(Vec<String>),
+    /// A variable of the game, in the world alone.
+    Variable {
+        /// Its name, without `game.`.
+        name: String,
+        /// What it becomes.
+        value: f32,
+    },
     /// A field or a component that goes back to its prefab's value or its default.
     Reset(String),
     /// `ID.Component`.
@@ -69,6 +76,9 @@ impl Change {
         match effect {
             Effect::Level(_) => None,
             Effect::Write(path, value) => Some(Self::write(path, value)),
+            Effect::Variable(name, value) => {
+                Some(Self::Variable { name: name.to_string(), value: *value })
+            }
             Effect::Kit(items) => Some(Self::Kit(items.iter().map(KitItem::to_string).collect())),
         }
     }
@@ -85,7 +95,7 @@ impl Change {
         | Self::Remove(text)
         | Self::Add { id: text, .. }) = self
         else {
-            return Err("`Kit` changes the world, and no file".into());
+            return Err("this changes the world, and no file".into());
         };
         let (file, text) = Address::split_file(text);
         let edit = match self {
@@ -99,7 +109,9 @@ impl Change {
             }
             Self::Reset(_) => text.parse().map(Edit::Reset),
             Self::RemoveComponent(_) => text.parse().map(Edit::RemoveComponent),
-            Self::Remove(_) | Self::Kit(_) => Ok(Edit::Remove(EntityId::new(text))),
+            Self::Remove(_) | Self::Kit(_) | Self::Variable { .. } => {
+                Ok(Edit::Remove(EntityId::new(text)))
+            }
             Self::Add { entity, before, .. } => Ok(Edit::Add {
                 id: EntityId::new(text),
                 body: EntityText::from_ron(entity).map_err(|error| error.to_string())?,
@@ -119,6 +131,9 @@ impl Change {
 
     /// What it does to a game of `level`.
     pub(super) fn effect(&self, level: &Level) -> Result<Effect, String> {
+        if let Self::Variable { name, value } = self {
+            return Ok(Effect::Variable(name.into(), *value));
+        }
         if let Self::Kit(items) = self {
             let items = items.iter().map(|text| kit_item(text, level));
             return items.collect::<Result<_, _>>().map(Effect::Kit);

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::basics::Input;
-use crate::bot::{AnyBot, Briefing, Decision, Route, Skill};
+use crate::bot::{AnyBot, Briefing, Decision, Route, Skill, Talker};
 use crate::crash::contain;
 use crate::sim::{Game, Inputs};
 
@@ -68,6 +68,7 @@ struct Pilot {
     /// With none, the game has no bot.
     bot: Option<Box<dyn AnyBot>>,
     takeover: Takeover,
+    talker: Talker,
     /// What it has decided for the next tick.
     next: Input,
 }
@@ -124,6 +125,7 @@ impl Driver {
             shift: shift.clone(),
             bot: game.world().make_bot(briefing),
             takeover: Takeover { tick: tick + 1, ending: None, plight: String::new() },
+            talker: Talker::default(),
             next: Input::default(),
         };
         self.consult(&mut pilot, game);
@@ -162,6 +164,13 @@ impl Driver {
         }
         if world.tick() >= self.last_tick() {
             return Err(stuck(format!("ran out of time {}", bot.aim()).trim_end()));
+        }
+        if let Some(input) = pilot.talker.press(world) {
+            // It has to hear of what has happened, such as the rule that speaks.
+            if !world.events().is_empty() {
+                _ = contain(|| bot.decide(game));
+            }
+            return Ok(input);
         }
         match contain(|| bot.decide(game)) {
             Ok(Decision::Press(input)) => Ok(input),

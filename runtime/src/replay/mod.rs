@@ -18,7 +18,7 @@ mod trace;
 
 pub use change::Change;
 pub use driver::{Assignment, Driver, Ending, Takeover};
-pub use expectation::{Claim, Expectation, Operator, Verdict, When, verify};
+pub use expectation::{Expectation, Verdict, When, verify};
 pub use history::History;
 pub use marks::{Mark, MarkKind, TrailKind};
 pub use probe::Probe;

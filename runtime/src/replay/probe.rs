@@ -4,10 +4,10 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::scene::FieldPath;
-use crate::schema::{AssetKind, EntityId, Name, Registry, Value, did_you_mean};
+use crate::schema::{EntityId, Name, Value};
 use crate::sim::{Game, World};
 
-/// What a plot or an expectation looks at.
+/// What a plot looks at.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Probe {
     /// `ID.Component.field`.
@@ -22,14 +22,6 @@ impl Probe {
     /// The id that stands for the [controlled](Registry::controlled) entity, unless an entity has it.
     pub const CONTROLLED: &str = "player";
 
-    /// Why a game of `registry` never has it, if it is a metric that no plug-in has.
-    pub fn fault(&self, registry: &Registry) -> Option<String> {
-        let Self::Metric(name) = self else { return None };
-        let known: Vec<_> = registry.metric_infos().iter().map(|it| &it.field.name).collect();
-        (!known.contains(&name))
-            .then(|| format!("there is no metric `{name}`{}", did_you_mean(name, known)))
-    }
-
     /// Its value in `game` now, if there is one.
     pub fn read(&self, game: &Game) -> Option<Value> {
         let world = game.world();
@@ -38,12 +30,7 @@ impl Probe {
                 world.value(&FieldPath { entity: resolve(world, &path.entity), ..path.clone() })
             }
             Self::Metric(name) => world.metrics().get(name).cloned(),
-            Self::Scene => {
-                let level = game.level();
-                Some(Value::Text(
-                    AssetKind::Scene.name_of(level.project.root()?, &level.path)?.into(),
-                ))
-            }
+            Self::Scene => Some(Value::Text(world.scene_name().clone())),
         }
     }
 
@@ -57,7 +44,7 @@ impl Probe {
 }
 
 /// `id`, or the one that [`Probe::CONTROLLED`] stands for.
-pub(super) fn resolve(world: &World, id: &EntityId) -> EntityId {
+fn resolve(world: &World, id: &EntityId) -> EntityId {
     let is_alias = id.as_str() == Probe::CONTROLLED && world.entity(id).is_none();
     is_alias.then(|| world.controlled()).flatten().map_or_else(|| id.clone(), |it| world.id(it))
 }

@@ -5,12 +5,13 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Change, Claim, Expectation, Script, When};
+use super::{Change, Expectation, Script, When};
 use crate::basics::Input;
 use crate::bot::{Route, Skill, Waypoint};
 use crate::limits::MAX_RECORDED_TICKS;
 use crate::problem::{Problem, Problems, Severity};
 use crate::scene::{FORMAT_VERSION, Level, read_file_struct};
+use crate::schema::formula::Expr;
 use crate::schema::{
     Field, FieldInfo, Fields, Kind, Reader, Registry, StructInfo, Value, did_you_mean,
     given_fields, quoted, struct_info,
@@ -141,7 +142,9 @@ impl Recording {
             }
         }
         for (index, TimedChange { change, .. }) in recording.tweaks.iter().enumerate() {
-            if let (Err(cause), false) = (change.edit(), matches!(change, Change::Kit(_))) {
+            if let (Err(cause), false) =
+                (change.edit(), matches!(change, Change::Kit(_) | Change::Variable { .. }))
+            {
                 problems.push(recording.at_tweak(index, cause));
             }
         }
@@ -183,15 +186,18 @@ impl Recording {
     /// An error for each expectation about a metric that `registry` lacks.
     pub fn unknown_metrics(&self, registry: &Registry) -> Vec<Problem> {
         let fault = |(index, expectation): (usize, &Expectation)| {
-            let Claim::Compares { probe, .. } = &expectation.claim else { return None };
-            Some(self.at_expectation(index, probe.fault(registry)?))
+            let mut faults = expectation.claim.parts().into_iter().filter_map(|part| match part {
+                Expr::Metric(name) => registry.metric_fault(name),
+                _ => None,
+            });
+            Some(self.at_expectation(index, faults.next()?))
         };
         self.expectations.iter().enumerate().filter_map(fault).collect()
     }
 
     /// A warning for each action that its frames hold and `registry` lacks.
     pub fn unknown_actions(&self, registry: &Registry) -> Vec<Problem> {
-        let known = || registry.actions().iter().map(|action| action.name);
+        let known = || registry.all_actions().map(|action| action.name);
         let warning = |(name, offset): (&String, &usize)| {
             let message =
                 format!("this game has no action `{name}`{}", did_you_mean(name, known()));
@@ -246,7 +252,7 @@ impl Expected {
             (None, Some(tick)) => When::At(tick),
             (Some(_), Some(_)) => return Err("give `by` or `at`, not both".into()),
         };
-        Ok(Expectation { when, claim: self.that.parse::<Claim>()? })
+        Ok(Expectation { when, claim: Expectation::read_claim(&self.that)? })
     }
 }
 

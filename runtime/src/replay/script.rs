@@ -7,7 +7,8 @@ use super::{Driver, Takeover};
 use crate::basics::Input;
 use crate::bot::Route;
 use crate::scene::{Edit, EditError, FieldPath, Level};
-use crate::schema::Value;
+use crate::schema::formula::Scope;
+use crate::schema::{Name, Value};
 use crate::sim::{Game, Inputs, KitItem};
 
 /// A level, who plays it, and the changes that were made on the way. Cheap to clone.
@@ -40,6 +41,8 @@ pub enum Effect {
     Write(FieldPath, Value),
     /// The controlled entity gets these in place of what it carries, with no change to the level.
     Kit(Vec<KitItem>),
+    /// A variable of the game is set.
+    Variable(Name, f32),
 }
 
 impl Effect {
@@ -48,6 +51,9 @@ impl Effect {
             Self::Level(level) => game.update(level.clone()),
             Self::Write(path, value) => game.assign(path, value.clone()),
             Self::Kit(items) => game.equip(items),
+            Self::Variable(name, value) => {
+                game.world_mut().set_variable(&Scope::Game, name, *value)
+            }
         }
     }
 
@@ -277,6 +283,7 @@ impl Script {
                     (Effect::Level(a), Effect::Level(b)) => a.is_same(b),
                     (Effect::Write(a, x), Effect::Write(b, y)) => a == b && x == y,
                     (Effect::Kit(a), Effect::Kit(b)) => a == b,
+                    (Effect::Variable(a, x), Effect::Variable(b, y)) => a == b && x == y,
                     _ => false,
                 }
         };

@@ -1,14 +1,11 @@
-//! What steers a game beyond its systems: changes of level, what outlasts them, and winning.
+//! What steers a game beyond its systems: changes of level, and winning.
 
 use std::sync::Arc;
 
 use super::{Game, World};
-use crate::schema::{Record, Registry};
+use crate::schema::Registry;
 
 pub(super) struct AfterTick(pub Box<dyn Fn(&mut Game) + Send + Sync>);
-
-/// Copies a resource from the world that was left into the next.
-pub(super) struct Lasting(pub fn(&World, &mut World));
 
 pub(super) struct Victory(fn(&World) -> Option<u64>);
 
@@ -17,13 +14,6 @@ impl Registry {
     /// [enter](Game::enter) another scene or [restart](Game::restart) this one.
     pub fn after_tick(&mut self, act: impl Fn(&mut Game) + Send + Sync + 'static) -> &mut Self {
         self.hook(AfterTick(Box::new(act)))
-    }
-
-    /// Keeps the resource `T` when the game enters another scene or restarts. Others start afresh.
-    pub fn lasting<T: Record>(&mut self) -> &mut Self {
-        self.hook(Lasting(|left, next| {
-            next.change_resource(|kept: &mut T| *kept = left.resource())
-        }))
     }
 
     /// Adds a way to win. `won_at` gives the tick on which the game was won, if it was. From then

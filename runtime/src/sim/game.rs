@@ -4,7 +4,8 @@ use std::any::Any;
 use std::path::Path;
 use std::sync::Arc;
 
-use super::course::{AfterTick, Lasting};
+use super::course::AfterTick;
+use super::travel::Past;
 use super::{Attachment, KitItem, World};
 use crate::basics::Input;
 use crate::crash::{Crash, contain};
@@ -20,14 +21,15 @@ use crate::schema::{AssetKind, Value};
 /// running. The tick, the random numbers and the [metrics](World::metrics) count on through both.
 #[derive(Clone)]
 pub struct Game {
-    level: Level,
-    world: World,
+    pub(super) level: Level,
+    pub(super) world: World,
     pub(crate) link: Attachment,
     /// The last version of each level that it was handed. These count in place of their files.
     handed: Vec<Level>,
     /// What plug-ins [keep](Self::keep), one of each type.
     kept: Vec<Arc<dyn Any + Send + Sync>>,
-    stage: Stage,
+    pub(super) stage: Stage,
+    pub(super) past: Past,
     /// Whether a system's panic stops the game alone, and not the thread.
     is_guarded: bool,
     crash: Option<Crash>,
@@ -69,6 +71,7 @@ impl Game {
             link: Attachment::default(),
             kept: Vec::new(),
             stage: Stage::default(),
+            past: Past::default(),
             is_guarded: false,
             crash: None,
         }
@@ -148,6 +151,7 @@ impl Game {
     }
 
     fn run_tick(&mut self, input: Option<&Input>) {
+        self.take_checkpoint();
         if let Some(input) = input {
             self.world.control(input);
         }
@@ -156,6 +160,7 @@ impl Game {
         for AfterTick(act) in project.registry().hooks() {
             act(self);
         }
+        self.take_checkpoint();
         self.world.note_win();
     }
 
@@ -204,6 +209,7 @@ impl Game {
     pub fn set_path(&mut self, path: &Path) {
         self.handed.retain(|level| level.path != self.level.path && level.path != path);
         self.level.path = path.to_owned();
+        self.world.scene = self.level.asset().map(|asset| asset.name).unwrap_or_default();
         self.handed.push(self.level.clone());
     }
 
@@ -229,23 +235,6 @@ impl Game {
         Some(Level { project: project.clone(), ..handed.clone() })
     }
 
-    /// Goes on in the scene called `scene`, freshly spawned, and gives the world that it has left.
-    ///
-    /// # Errors
-    /// There is no such scene, or it has errors. The game stays where it is.
-    pub fn enter(&mut self, scene: &str) -> Result<World, Problems> {
-        let (level, world) = self.destination(scene)?;
-        self.level = level;
-        self.stage = Stage { scenes: self.stage.scenes.saturating_add(1), restarts: 0 };
-        Ok(self.begin(world))
-    }
-
-    /// Goes on in the running level, freshly spawned, and gives the world that it has left.
-    pub fn restart(&mut self) -> World {
-        self.stage.restarts = self.stage.restarts.saturating_add(1);
-        self.begin(self.level.spawn())
-    }
-
     /// Keeps `value` for the rest of the run, in place of any other `T`. Snapshots share it, and
     /// the state hash leaves it out: it suits what is written once, such as what a scene was
     /// entered with.
@@ -265,7 +254,7 @@ impl Game {
         self.kept.swap_remove(index).downcast().ok()
     }
 
-    fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
+    pub(super) fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
         let project = &self.level.project;
         let file = project.file(AssetKind::Scene, name);
         if let Some(level) = file.and_then(|file| self.handed_in(project, &file)) {
@@ -274,17 +263,5 @@ impl Game {
         let level = project.level(AssetKind::Scene, name)?;
         let (world, problems) = level.spawn_checked();
         Problems::refuse_errors(problems).map(|_| (level, world))
-    }
-
-    /// Goes on in `world`, which is the running level freshly spawned.
-    fn begin(&mut self, world: World) -> World {
-        self.world.note_win();
-        let mut left = std::mem::replace(&mut self.world, world);
-        self.world.take_wounds_of(&left);
-        for Lasting(copy) in self.level.registry().hooks() {
-            copy(&left, &mut self.world);
-        }
-        self.world.continue_from(&mut left);
-        left
     }
 }

@@ -8,8 +8,10 @@ mod game;
 mod hot_reload;
 mod inputs;
 mod kit;
+mod memory;
 mod metrics;
 mod origins;
+mod travel;
 mod wounds;
 
 pub use game::{Game, Stage};
@@ -19,6 +21,8 @@ pub use hot_reload::HotReload;
 pub(crate) use inputs::Frame;
 pub use inputs::Inputs;
 pub use kit::{Kit, KitItem};
+pub(crate) use memory::register;
+pub use memory::{SavedGame, StartsAfresh};
 pub use metrics::{Headline, MetricInfo};
 pub use wounds::{Fight, Wound};
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Entity, Game, Home, Identity, Origin, World};
 use crate::basics::{Parent, Transform};
 use crate::scene::{Blueprint, Level, Order};
-use crate::schema::{Fields, Record, Value};
+use crate::schema::{EntityId, Fields, Record, Value};
 
 impl Origin {
     /// The origin that `entity` has once it has left `level`, which `world` runs.
@@ -28,7 +28,7 @@ impl Game {
         found.sort_by_key(|(order, ..)| *order);
         let mut has_changed = false;
         for (order, entity, origin) in found {
-            let now = self.authored_now(&origin);
+            let now = self.authored_in(&origin.home, &origin.authored.id);
             let Some(authored) = now.filter(|now| now.components != origin.authored.components)
             else {
                 continue;
@@ -46,13 +46,13 @@ impl Game {
     }
 
     /// `None` if it is no longer there. The entity then stays as it is.
-    fn authored_now(&self, origin: &Origin) -> Option<Blueprint> {
-        match &origin.home {
-            Home::Scene(path) => self.level_at(path)?.blueprint(&origin.authored.id),
+    pub(super) fn authored_in(&self, home: &Home, id: &EntityId) -> Option<Blueprint> {
+        match home {
+            Home::Scene(path) => self.level_at(path)?.blueprint(id),
             Home::Prefab { name, instance } => {
                 let parts =
                     self.level().project.prefab(name)?.instantiate(instance, Order::default());
-                parts.into_iter().find(|part| part.id == origin.authored.id)
+                parts.into_iter().find(|part| part.id == *id)
             }
         }
     }

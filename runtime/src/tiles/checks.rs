@@ -55,7 +55,7 @@ fn unknown_tile(layer: &TileLayer, project: &Project) -> Option<(String, String)
         Some(atlas) => {
             let has_own = atlas.info(tile.id).is_some_and(|info| !info.texture.is_empty());
             let sheet = &atlas.tileset().texture;
-            let is_reported = has_own || !sheet.is_empty() && project.png(sheet).is_err();
+            let is_reported = has_own || !sheet.is_empty() && project.texture_file(sheet).is_err();
             atlas.source(tile.id).is_none() && !is_reported
         }
         None => usize::from(tile.tileset) >= layer.tilesets.len(),

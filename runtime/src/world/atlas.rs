@@ -9,7 +9,7 @@ use levelsmith_format::tiles::{Frame, TileInfo, Tileset};
 use levelsmith_format::value::TextureName;
 
 use super::{Project, TICKS_PER_SECOND};
-use crate::media::{Png, Texture};
+use crate::media::{Texture, TextureFile};
 
 /// The tiles right of a tileset's `columns` are numbered from here, by their row and column, so
 /// that no number changes however the sheet grows.
@@ -21,8 +21,8 @@ const ADDED_IN_A_ROW: u32 = 10_000;
 pub struct Atlas {
     tileset: Tileset,
     infos: HashMap<u32, TileInfo>,
-    textures: HashMap<TextureName, Arc<Png>>,
-    sheet: Option<Arc<Png>>,
+    textures: HashMap<TextureName, Arc<TextureFile>>,
+    sheet: Option<Arc<TextureFile>>,
     /// The columns and rows that fit in the sheet.
     fit: UVec2,
     lacks_columns: bool,
@@ -32,7 +32,7 @@ impl Atlas {
     /// `tileset` with the textures of `project`.
     pub fn new(tileset: Tileset, project: &Project) -> Self {
         // The level checks report a texture that cannot be read.
-        let load = |name: &TextureName| Some((name.clone(), project.png(name).ok()?));
+        let load = |name: &TextureName| Some((name.clone(), project.texture_file(name).ok()?));
         let textures: HashMap<_, _> = tileset.textures().filter_map(load).collect();
         let sheet = textures.get(&tileset.texture).cloned();
         let margin = tileset.margin as f32;
@@ -111,28 +111,28 @@ impl Atlas {
 
     /// The texture of the tile `id` and the part of it, unless either is missing.
     pub fn picture(&self, id: u32) -> Option<(&Texture, Rect)> {
-        let (png, source) = self.source(id)?;
+        let (file, source) = self.source(id)?;
         // One that fails has logged why, and its tiles show as placeholders.
-        Some((png.texture().ok()?, source))
+        Some((file.texture().ok()?, source))
     }
 
     /// The same, without decoding anything.
-    pub(crate) fn source(&self, id: u32) -> Option<(&Png, Rect)> {
+    pub(crate) fn source(&self, id: u32) -> Option<(&TextureFile, Rect)> {
         let info = self.info(id);
         let own = info.map(|info| &info.texture).filter(|name| !name.is_empty());
-        let png = own.map_or(self.sheet.as_ref(), |name| self.textures.get(name))?;
+        let file = own.map_or(self.sheet.as_ref(), |name| self.textures.get(name))?;
         let source = match info.and_then(|info| info.region) {
             Some(region) => region.rect(),
-            None if own.is_some() => Rect { min: Vec2::ZERO, max: png.size() },
+            None if own.is_some() => Rect { min: Vec2::ZERO, max: file.size() },
             None => {
                 let Tileset { tile_size, margin, spacing, .. } = self.tileset;
                 let min =
                     self.place_of(id)?.as_vec2() * (tile_size + spacing as f32) + margin as f32;
                 // The sheet may have been cut narrower than its `columns`.
-                (min.x < png.size().x).then_some(Rect { min, max: min + tile_size })?
+                (min.x < file.size().x).then_some(Rect { min, max: min + tile_size })?
             }
         };
-        Some((png, source))
+        Some((file, source))
     }
 
     /// The tile that `id` shows once `tick` has run.

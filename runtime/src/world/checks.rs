@@ -8,8 +8,9 @@ use foldhash::HashMap;
 use levelsmith_format::edit::{Edit, FieldPath, Fix};
 use levelsmith_format::names::{Name, nearest, suggestion};
 use levelsmith_format::problem::{Finding, Severity};
-use levelsmith_format::schema::{Component, Kind, StructInfo};
-use levelsmith_format::value::{AssetKind, EntityId, Fields, Value, quoted};
+use levelsmith_format::schema::{Component, FieldInfo, Kind, StructInfo, unlimited};
+use levelsmith_format::value::formula::Subject;
+use levelsmith_format::value::{AssetKind, EntityId, Fields, Formula, Value, quoted};
 
 use super::{ComponentInfo, Project, Registry, World};
 use crate::limits::MAX_TEXTURE_BYTES;
@@ -23,7 +24,7 @@ pub(crate) fn register_checks(registry: &mut Registry) {
 }
 
 fn names_lead_somewhere(world: &World) -> Vec<Finding> {
-    let is_name = |kind: &Kind| matches!(kind, Kind::Entity | Kind::Asset(_));
+    let is_name = |kind: &Kind| kind.refers() || matches!(kind, Kind::Asset(_));
     let has_names =
         |info: &&ComponentInfo| info.schema().fields.iter().any(|f| f.kind.contains(&is_name));
     let components: Vec<_> = world.project().registry().components().filter(has_names).collect();
@@ -141,8 +142,11 @@ impl NameCheck<'_> {
             }
         }
         // Those that cannot be read are reported by themselves.
-        let bytes: u64 =
-            names.iter().flat_map(|name| project.png(name)).map(|png| png.decoded_bytes()).sum();
+        let bytes: u64 = names
+            .iter()
+            .flat_map(|name| project.texture_file(name))
+            .map(|file| file.decoded_bytes())
+            .sum();
         (bytes > MAX_TEXTURE_BYTES).then(|| {
             let limit = TextureBudget::limit();
             let message = format!(
@@ -168,22 +172,59 @@ impl NameCheck<'_> {
         faults.map(|fault| Finding::new(Severity::Warning, fault)).collect()
     }
 
+    fn dangling(&mut self, id: &EntityId, trail: &[&str]) -> Option<Fault> {
+        let world = self.world;
+        if world.entity(id).is_some() {
+            return None;
+        }
+        self.dangling += 1;
+        let ids = world.ecs.iter().map(|view| world.id(view.entity()).to_string());
+        let meant = (self.dangling <= MOST_SUGGESTIONS).then(|| nearest(id, ids)).flatten();
+        let field = trail.join(".");
+        let hint = suggestion(meant.as_ref());
+        let message = format!("`{field}` refers to `{id}`, but there is no such entity{hint}");
+        Some(Fault { meant, ..Fault::error(message) })
+    }
+
+    fn formula_fault(&mut self, formula: &Formula, trail: &[&str]) -> Option<Fault> {
+        let registry = self.world.registry();
+        let wrong = |cause: String| Fault::error(format!("`{formula}` cannot work: {cause}"));
+        let mut faults = Vec::new();
+        for part in formula.parts() {
+            if let Some(Subject::Id(id)) = part.subject() {
+                faults.extend(self.dangling(id, trail).map(|it| Fault { meant: None, ..it }));
+            }
+            faults.extend(registry.describe_reading(part).err().map(|it| wrong(it.to_string())));
+        }
+        registry.visit_literals(&mut formula.clone(), |_, info, ron| {
+            let is_number = matches!(info.kind.required(), Kind::Int(_) | Kind::Float | Kind::Bool);
+            let is_entity = matches!(info.kind.required(), Kind::Entity);
+            let kind = unlimited(&info.kind);
+            faults.extend(match FieldInfo::new(&info.name, "", kind).parse(ron) {
+                Ok(value) if is_entity && value.present().is_some() => {
+                    Some(wrong("an entity is written with `@`, as in `@boss`".into()))
+                }
+                Ok(value) => self.fault(info.kind.required(), value.present()?, trail),
+                Err(_)
+                    if is_number && (ron.parse::<f64>().is_ok() || ron.parse::<bool>().is_ok()) =>
+                {
+                    None
+                }
+                Err(cause) => Some(wrong(cause)),
+            });
+            None
+        });
+        faults.into_iter().next()
+    }
+
     fn fault(&mut self, kind: &Kind, value: &Value, trail: &[&str]) -> Option<Fault> {
         let world = self.world;
         match (kind, value) {
             (_, Value::Entity(id)) if id.is_empty() => {
                 Some(Fault::error(format!("`{}` needs an entity's id", trail.join("."))))
             }
-            (_, Value::Entity(id)) if world.entity(id).is_none() => {
-                self.dangling += 1;
-                let ids = world.ecs.iter().map(|view| world.id(view.entity()).to_string());
-                let meant = (self.dangling <= MOST_SUGGESTIONS).then(|| nearest(id, ids)).flatten();
-                let field = trail.join(".");
-                let hint = suggestion(meant.as_ref());
-                let message =
-                    format!("`{field}` refers to `{id}`, but there is no such entity{hint}");
-                Some(Fault { meant, ..Fault::error(message) })
-            }
+            (_, Value::Entity(id)) => self.dangling(id, trail),
+            (_, Value::Formula(formula)) => self.formula_fault(formula, trail),
             (Kind::Asset(kind), Value::Text(name)) if !name.is_empty() => {
                 let look_up = || asset_fault(world.project(), *kind, name);
                 self.assets.entry((*kind, name.clone())).or_insert_with(look_up).clone()

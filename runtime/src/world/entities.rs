@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use foldhash::HashMap;
 use hecs::{Entity, EntityBuilder, EntityRef, Query, QueryBorrow, QueryMut, With};
 use levelsmith_format::edit::FieldPath;
+use levelsmith_format::names::Name;
 use levelsmith_format::scene::Order;
 use levelsmith_format::schema::{Component, Record};
 use levelsmith_format::value::{EntityId, Fields, Value};
@@ -38,7 +39,7 @@ pub struct World {
     pub(super) ecs: hecs::World,
     pub(super) project: Arc<Project>,
     pub(super) ids: HashMap<EntityId, Entity>,
-    pub(super) counters: Counters,
+    pub(crate) counters: Counters,
     pub(super) resources: BTreeMap<ResourceKey, Box<dyn Resource>>,
     pub(super) derived: DerivedCache,
     pub(super) log: ChangeLog,
@@ -49,6 +50,12 @@ pub struct World {
     pub(crate) win: Option<Arc<(u64, Fields)>>,
     /// The system that is running, or that did not return.
     pub(super) running: Option<&'static str>,
+    /// The name of its scene in the project.
+    pub(crate) scene: Name,
+    /// How many scenes the game was in before this one.
+    pub(crate) visit: u32,
+    /// Whether the game is to come back to the end of this tick after a death.
+    pub(crate) is_checkpoint: bool,
     /// Kept only on request, and no part of the state.
     system_times: Option<Vec<Duration>>,
 }
@@ -57,7 +64,7 @@ pub struct World {
 pub type Among<'a> = Option<&'a [Entity]>;
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Counters {
+pub(crate) struct Counters {
     pub tick: u64,
     pub spawned: u64,
     pub random: u64,
@@ -78,6 +85,9 @@ impl World {
             events: Vec::new(),
             win: None,
             running: None,
+            scene: Name::default(),
+            visit: 0,
+            is_checkpoint: false,
             system_times: None,
         }
     }
@@ -97,15 +107,23 @@ impl World {
         self.counters.tick
     }
 
+    /// The name of its scene. It is empty for one that has no file in the project.
+    pub fn scene_name(&self) -> &Name {
+        &self.scene
+    }
+
     /// Runs the next tick.
     pub fn step(&mut self) {
         self.pass_tick();
         let project = self.project.clone();
+        let is_paused = self.is_paused();
         self.log.forget();
         for (index, system) in project.registry().systems().iter().enumerate() {
             let start = self.system_times.is_some().then(Instant::now);
             self.running = Some(system.name());
-            system.run(self);
+            if !is_paused || system.ignores_pauses() {
+                system.run(self);
+            }
             self.running = None;
             if let Some((means, time)) = self.system_times.as_mut().zip(start.map(|t| t.elapsed()))
             {
@@ -378,6 +396,9 @@ impl Clone for World {
             events: self.events.clone(),
             win: self.win.clone(),
             running: None,
+            scene: self.scene.clone(),
+            visit: self.visit,
+            is_checkpoint: self.is_checkpoint,
             system_times: self.system_times.clone(),
         }
     }

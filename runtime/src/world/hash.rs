@@ -48,6 +48,7 @@ impl Fingerprint {
             Value::Float(number) => self.floats(&[*number]),
             Value::Text(text) => self.text(text),
             Value::Entity(id) => self.text(id),
+            Value::Formula(formula) => self.text(formula.text()),
             Value::Vec2(vector) => self.floats(&vector.to_array()),
             Value::Color(color) => self.floats(&color.0),
             Value::Tiles(grid) => {

@@ -59,6 +59,24 @@ impl Registry {
         self
     }
 
+    /// Has the plug-in that is adding its parts turn on the one called `name` with itself.
+    pub fn builds_on(&mut self, name: &'static str) -> &mut Self {
+        if let Some(user) = self.registering {
+            self.catalog_mut().add_need(user, name);
+        }
+        self
+    }
+
+    /// Whether a game has added systems to the built-in ones. They may do what no check can see.
+    pub fn has_own_systems(&self) -> bool {
+        self.hook_count::<super::System>() > self.built_in_systems
+    }
+
+    /// With those of plug-ins that are off.
+    pub(super) fn hook_count<T: Any>(&self) -> usize {
+        self.hooks.get(&TypeId::of::<T>()).map_or(0, Vec::len)
+    }
+
     /// Whether the plug-in called `name` is there, and on. A project's registry goes by its
     /// `gameplay` list.
     pub fn has_plugin(&self, name: &str) -> bool {

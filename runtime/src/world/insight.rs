@@ -41,6 +41,8 @@ pub enum GuideKind {
     Aim,
     /// The way that something takes.
     Path,
+    /// What something acts on from afar.
+    Wire,
 }
 
 /// The shape of a [`Guide`].

@@ -10,6 +10,7 @@ use crate::crash::contain;
 
 impl World {
     fn spawn_level<'a>(&mut self, level: &'a LevelData) -> Resolution<'a> {
+        self.scene = level.asset().map(|asset| asset.name).unwrap_or_default();
         level.resolve(|blueprint| {
             let is_free = self.entity(&blueprint.id).is_none();
             self.spawn_blueprint(blueprint);

@@ -152,22 +152,58 @@ impl World {
     /// Writes one field, run-time ones too, as an edit from outside the systems. Says whether
     /// there is such a field.
     pub fn assign(&mut self, path: &FieldPath, value: Value) -> bool {
-        let project = self.project.clone();
-        let assigned = (|| {
-            let info = project.registry().find(&path.component)?;
-            let view = self.view(self.entity(&path.entity)?)?;
-            let current: Fields = info.storage.read(view)?;
-            let changed =
-                Value::Struct(current.clone()).with_part(&path.fields, value)?.into_fields();
-            if path.fields.is_empty() {
-                info.storage.assign(view, &changed);
-            } else {
-                info.assign(view, changed.changed_since(&current));
-            }
-            Some(())
-        })();
+        let is_assigned = self.store(path, value).is_some();
         self.settle();
-        assigned.is_some()
+        is_assigned
+    }
+
+    /// Like [`assign`](Self::assign), for a system: it poses nothing, and keeps the caches that
+    /// the entity has no part in.
+    pub fn write(&mut self, path: &FieldPath, value: Value) -> bool {
+        let Some(entity) = self.store(path, value) else { return false };
+        for moved in self.followers_of(entity).into_iter().chain([entity]) {
+            self.touch(moved);
+        }
+        true
+    }
+
+    fn store(&mut self, path: &FieldPath, value: Value) -> Option<Entity> {
+        let info = self.registry().find(&path.component)?;
+        let view = self.view(self.entity(&path.entity)?)?;
+        let current: Fields = info.storage.read(view)?;
+        let changed = Value::Struct(current.clone()).with_part(&path.fields, value)?.into_fields();
+        if path.fields.is_empty() {
+            info.storage.assign(view, &changed);
+        } else {
+            info.assign(view, changed.changed_since(&current));
+        }
+        Some(view.entity())
+    }
+
+    /// All that is [linked](super::Link) to `entity`, at any depth and in no fixed order.
+    pub(crate) fn followers_of(&self, entity: Entity) -> Vec<Entity> {
+        self.derived::<Followers>().below(self, vec![self.id(entity)]).into_iter().collect()
+    }
+
+    /// Gives `entity` the `fields` of a component, which it gains if it lacks it.
+    pub(crate) fn put_fields(&mut self, entity: Entity, component: ComponentId, fields: &Fields) {
+        let project = self.project.clone();
+        let storage = &project.registry()[component].storage;
+        let Some(view) = self.view(entity) else { return };
+        if storage.read(view).is_some() {
+            storage.assign(view, fields);
+        } else {
+            let mut added = EntityBuilder::new();
+            Described::copy(view, &mut added);
+            storage.build(fields, &mut added);
+            _ = self.ecs.insert(entity, added.build());
+        }
+        self.touch(entity);
+    }
+
+    pub(crate) fn remove_component(&mut self, entity: Entity, component: ComponentId) {
+        self.touch(entity);
+        self.project.registry()[component].storage.remove(&mut self.ecs, entity);
     }
 
     pub(crate) fn settle(&mut self) {

@@ -1,5 +1,6 @@
 //! A project as a game needs it: with systems, and with its textures and sounds decoded.
 
+use std::any::{Any, TypeId};
 #[cfg(feature = "fs")]
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -15,7 +16,7 @@ use levelsmith_format::tiles::Tileset;
 use levelsmith_format::value::AssetKind;
 
 use super::{Atlas, Level, Registry};
-use crate::media::{Png, Sound, Texture, TextureBudget};
+use crate::media::{Sound, Texture, TextureBudget, TextureFile};
 
 /// A registry, and the assets of one folder backed by the built-in ones. It derefs to the format
 /// crate's project, which finds and reads the files.
@@ -25,7 +26,7 @@ use crate::media::{Png, Sound, Texture, TextureBudget};
 pub struct Project {
     data: Arc<ProjectData>,
     registry: Arc<Registry>,
-    textures: Cache<Name, Result<Arc<Png>, String>>,
+    textures: Cache<Name, Result<Arc<TextureFile>, String>>,
     texture_budget: TextureBudget,
     pixels: Arc<Mutex<PixelCheck>>,
     /// Why each sound that was tried cannot be played, if it cannot.
@@ -34,12 +35,13 @@ pub struct Project {
     /// read. Its tiles keep those numbers while the sheet changes.
     first_columns: Cache<Name, u32>,
     tilesets: Cache<Name, Result<Arc<Atlas>, Problems>>,
+    memos: Cache<TypeId, Arc<dyn Any + Send + Sync>>,
 }
 
 /// Keeps the check of a project of many scenes from going through all textures for each.
 #[derive(Default)]
 struct PixelCheck {
-    waiting: Vec<std::sync::Weak<Png>>,
+    waiting: Vec<std::sync::Weak<TextureFile>>,
     broken: usize,
 }
 
@@ -90,6 +92,7 @@ impl Project {
             sound_faults: Cache::default(),
             first_columns: Cache::default(),
             tilesets: Cache::default(),
+            memos: Cache::default(),
         }
     }
 
@@ -109,32 +112,38 @@ impl Project {
         &self.registry
     }
 
+    /// The one `T` of this version of the project, which `make` works out when it is first needed.
+    pub fn memo<T: Any + Send + Sync>(&self, make: impl Fn() -> T) -> Arc<T> {
+        let memo = self.memos.get_or_insert(TypeId::of::<T>(), || Arc::new(make()));
+        memo.downcast().unwrap_or_else(|_| Arc::new(make()))
+    }
+
     /// The texture called `name`, to draw.
     ///
     /// # Errors
     /// Why there is none: it is missing, too large or not a PNG, or too many are decoded.
     pub fn texture(&self, name: &str) -> Result<Texture, String> {
-        self.png(name)?.texture().cloned().map_err(String::clone)
+        self.texture_file(name)?.texture().cloned().map_err(String::clone)
     }
 
     /// The file of the texture called `name`, not yet decoded.
-    pub(crate) fn png(&self, name: &str) -> Result<Arc<Png>, String> {
+    pub(crate) fn texture_file(&self, name: &str) -> Result<Arc<TextureFile>, String> {
         self.textures.get_or_insert(Name::new(name), || {
             let bytes = self.bytes(AssetKind::Texture, name);
             let bytes = bytes.ok_or_else(|| self.missing(AssetKind::Texture, name))?;
-            let png = Arc::new(Png::open(name, bytes, self.texture_budget.clone())?);
-            self.pixel_check().waiting.push(Arc::downgrade(&png));
-            Ok(png)
+            let file = Arc::new(TextureFile::open(name, bytes, self.texture_budget.clone())?);
+            self.pixel_check().waiting.push(Arc::downgrade(&file));
+            Ok(file)
         })
     }
 
     /// What is known to be wrong with the texture called `name`, without decoding it.
     pub(crate) fn texture_fault(&self, name: &str) -> Option<String> {
-        self.png(name).map_or_else(Some, |png| png.known_fault().cloned())
+        self.texture_file(name).map_or_else(Some, |file| file.known_fault().cloned())
     }
 
-    fn opened_pngs(&self) -> impl Iterator<Item = Arc<Png>> {
-        self.textures.entries().into_iter().flat_map(|(_, png)| png)
+    fn opened_files(&self) -> impl Iterator<Item = Arc<TextureFile>> {
+        self.textures.entries().into_iter().flat_map(|(_, file)| file)
     }
 
     fn pixel_check(&self) -> std::sync::MutexGuard<'_, PixelCheck> {
@@ -151,7 +160,7 @@ impl Project {
         loop {
             // A texture leaves the list only once it is read, since another thread may be asking too.
             let Some(next) = self.pixel_check().waiting.last().cloned() else { return };
-            let is_broken = next.upgrade().is_some_and(|png| !png.verify());
+            let is_broken = next.upgrade().is_some_and(|file| !file.verify());
             let mut check = self.pixel_check();
             check.broken += usize::from(is_broken);
             if let Some(index) = check.waiting.iter().rposition(|it| it.ptr_eq(&next)) {
@@ -162,7 +171,7 @@ impl Project {
 
     /// Why a texture was not drawn, if the decoded ones left no room for it.
     pub fn texture_refusal(&self) -> Option<String> {
-        self.opened_pngs().filter_map(|png| png.refusal().cloned()).min()
+        self.opened_files().filter_map(|file| file.refusal().cloned()).min()
     }
 
     /// The sound called `name`, decoded anew.
@@ -217,8 +226,8 @@ impl Project {
     /// decodes, as when it is half written, keeps its last good image.
     pub fn refreshed(&self) -> Option<Self> {
         let is_broken = |kind, name: &str, bytes: &Arc<[u8]>| {
-            let open = || Png::open(name, bytes.clone(), TextureBudget::default());
-            kind == AssetKind::Texture && !open().is_ok_and(|png| png.verify())
+            let open = || TextureFile::open(name, bytes.clone(), TextureBudget::default());
+            kind == AssetKind::Texture && !open().is_ok_and(|file| file.verify())
         };
         self.data.refreshed_unless(is_broken).map(|data| self.with_data(data))
     }
@@ -249,12 +258,13 @@ impl Project {
             sound_faults: self.sound_faults.clone(),
             first_columns: self.first_columns.clone(),
             tilesets: self.tilesets.clone(),
+            memos: Cache::default(),
         };
         for (kind, name) in project.changed_assets(self) {
             match kind {
                 AssetKind::Texture => {
-                    if let Some(Ok(png)) = self.textures.get(&name) {
-                        png.leave_budget();
+                    if let Some(Ok(file)) = self.textures.get(&name) {
+                        file.leave_budget();
                     }
                     project.textures.retain(|cached, _| *cached != name);
                 }

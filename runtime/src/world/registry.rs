@@ -93,6 +93,7 @@ pub struct Registry {
     pub(super) hooks: Hooks,
     /// The plug-in that is adding its parts.
     pub(super) registering: Option<PluginId>,
+    pub(super) built_in_systems: usize,
     /// These three repeat the hooks that are on, for those who need a slice or ask for each entity.
     systems: Vec<System>,
     actions: Vec<Action>,
@@ -114,6 +115,7 @@ impl Registry {
             components: Vec::new(),
             hooks: Hooks::default(),
             registering: None,
+            built_in_systems: 0,
             systems: Vec::new(),
             actions: Vec::new(),
             links: Vec::new(),
@@ -123,6 +125,7 @@ impl Registry {
     /// Marks the components so far as those that Levelsmith itself brings.
     pub(crate) fn into_built_in(mut self) -> Self {
         Arc::make_mut(&mut self.catalog).mark_built_in();
+        self.built_in_systems = self.hook_count::<System>();
         self
     }
 
@@ -153,9 +156,30 @@ impl Registry {
         let id = self.component::<T>().id();
         Arc::make_mut(&mut self.catalog).set_gauge(id, gauge);
         self.check_structure(super::checks::amounts_fit::<T>);
-        let info = &mut self.components[id.index()];
-        info.in_catalog = self.catalog[id].clone();
-        info
+        self.follow_catalog();
+        &mut self.components[id.index()]
+    }
+
+    /// Like [`component`](Self::component), for a name that projects may have given to a component
+    /// of their own already. One in a schema file then counts in its place.
+    pub fn yielding_component<T: Component>(&mut self) -> &mut ComponentInfo {
+        let id = self.component::<T>().id();
+        self.catalog_mut().let_yield(id);
+        &mut self.components[id.index()]
+    }
+
+    /// Adds a variant to the [open enums](crate::schema::Clause) of `set`.
+    pub fn variant(&mut self, set: &str, variant: StructInfo) -> &mut Self {
+        let plugin = self.registering;
+        self.catalog_mut().add_variant(set, variant, plugin);
+        self.follow_catalog();
+        self
+    }
+
+    fn follow_catalog(&mut self) {
+        for info in &mut self.components {
+            info.in_catalog = self.catalog[info.id()].clone();
+        }
     }
 
     /// What files need to know of its components.
@@ -168,7 +192,9 @@ impl Registry {
         let own = self.components().filter(|info| {
             !info.is_runtime() && !info.is_described() && !self.is_built_in(info.id())
         });
-        SchemaFile::new(own.map(|info| StructInfo::clone(info.schema())).collect())
+        let mut file = SchemaFile::new(own.map(|info| StructInfo::clone(info.schema())).collect());
+        file.variants = self.own_variants();
+        file
     }
 
     /// This registry with `catalog`, which differs from its own in described components and in
@@ -180,6 +206,7 @@ impl Registry {
         let mut registry = Arc::unwrap_or_clone(self);
         registry.catalog = catalog.clone();
         registry.components.retain(|info| !info.is_described());
+        registry.follow_catalog();
         for component in catalog.components().filter(|it| it.is_described()) {
             registry.push(component.id(), Storage::Described(component.schema().clone()));
         }

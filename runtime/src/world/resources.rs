@@ -106,6 +106,14 @@ impl World {
         self.derived.entries().into_iter().filter(|(_, built)| built.is_arrangement).collect()
     }
 
+    /// Does `change`, which is known to leave the cached `T` right whatever it touches.
+    pub(crate) fn keeping<T: Derived, R>(&mut self, change: impl FnOnce(&mut Self) -> R) -> R {
+        let kept = self.derived.get(&TypeId::of::<T>());
+        let result = change(self);
+        kept.into_iter().for_each(|built| self.derived.insert(TypeId::of::<T>(), built));
+        result
+    }
+
     /// Drops the cached `T`.
     pub fn forget<T: Derived>(&mut self) {
         self.derived.retain(|kind, _| *kind != TypeId::of::<T>());

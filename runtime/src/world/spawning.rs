@@ -33,16 +33,30 @@ impl World {
 
     /// Adds an instance of a prefab, and gives its root. `None` if there is no such prefab.
     pub fn spawn_prefab(&mut self, name: &PrefabName) -> Option<Entity> {
-        let prefab = self.project.prefab(name)?;
+        self.spawn_prefab_parts(name).first().copied()
+    }
+
+    /// The same, giving each of its entities.
+    pub(crate) fn spawn_prefab_parts(&mut self, name: &PrefabName) -> Vec<Entity> {
+        let Some(prefab) = self.project.prefab(name) else { return Vec::new() };
         let Identity { id, order, .. } = self.next_identity(name);
         let mut parts = prefab.instantiate(&id, order);
-        parts.first_mut()?.prefab = Some(name.clone());
-        for authored in parts {
+        parts.first_mut().into_iter().for_each(|root| root.prefab = Some(name.clone()));
+        let spawn = |authored: Blueprint| {
             let entity = self.spawn_blueprint(&authored);
             let home = Home::Prefab { name: name.clone(), instance: id.clone() };
             self.set_origin(entity, Arc::new(Origin { home, authored }));
+            entity
+        };
+        parts.into_iter().map(spawn).collect()
+    }
+
+    /// Puts `entities` where they belong, and visits no others.
+    pub(crate) fn pose_locally(&mut self, entities: &[Entity]) {
+        let project = self.project.clone();
+        for system in project.registry().systems().iter().filter(|it| !it.may_pose_anything()) {
+            system.pose(self, Some(entities));
         }
-        self.entity(&id)
     }
 
     /// Adds the entity of `blueprint`, in place of any with its id.

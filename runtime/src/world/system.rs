@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use super::World;
 use super::entities::Among;
+use super::{Registry, World};
 
 /// A function that runs once a tick, by ascending priority.
 #[derive(Clone, Copy, Debug)]
@@ -12,6 +12,7 @@ pub struct System {
     priority: i32,
     run: Run,
     pose: Option<Pose>,
+    ignores_pauses: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -38,7 +39,7 @@ enum Pose {
 impl System {
     /// A system that runs `run` each tick.
     pub const fn new(name: &'static str, priority: i32, run: fn(&mut World)) -> Self {
-        Self { name, priority, run: Run::Function(run), pose: None }
+        Self { name, priority, run: Run::Function(run), pose: None, ignores_pauses: false }
     }
 
     /// A system that runs a closure each tick. What it captures is kept until the program ends, and
@@ -48,7 +49,13 @@ impl System {
         priority: i32,
         run: impl Fn(&mut World) + Send + Sync + 'static,
     ) -> Self {
-        Self { name, priority, run: Run::Closure(Box::leak(Box::new(run))), pose: None }
+        Self {
+            name,
+            priority,
+            run: Run::Closure(Box::leak(Box::new(run))),
+            pose: None,
+            ignores_pauses: false,
+        }
     }
 
     /// Also runs `pose` when no time passes: after a spawn or an edit. It puts things where they
@@ -63,6 +70,16 @@ impl System {
     #[must_use]
     pub const fn posing_locally(self, pose: fn(&mut World, Among<'_>)) -> Self {
         Self { pose: Some(Pose::Local(pose)), ..self }
+    }
+
+    /// Also runs while the world [is paused](Registry::pause_while).
+    #[must_use]
+    pub const fn even_when_paused(self) -> Self {
+        Self { ignores_pauses: true, ..self }
+    }
+
+    pub(super) fn ignores_pauses(&self) -> bool {
+        self.ignores_pauses
     }
 
     pub(super) fn may_pose_anything(&self) -> bool {
@@ -92,5 +109,22 @@ impl System {
             Some(Pose::Local(pose)) => pose(world, among),
             None => {}
         }
+    }
+}
+
+struct Pause(fn(&World) -> bool);
+
+impl Registry {
+    /// Stops the systems on each tick that begins while `is_paused` says so, as during a dialogue.
+    /// Ticks count on.
+    pub fn pause_while(&mut self, is_paused: fn(&World) -> bool) -> &mut Self {
+        self.hook(Pause(is_paused))
+    }
+}
+
+impl World {
+    /// Whether a plug-in has [paused](Registry::pause_while) it.
+    pub fn is_paused(&self) -> bool {
+        self.registry().hooks().any(|Pause(is_paused)| is_paused(self))
     }
 }

@@ -20,6 +20,7 @@ mod refactoring;
 mod reloading;
 mod rewinding;
 mod rooms;
+mod rules;
 mod sweeping;
 mod tiles;
 mod tilesets;

@@ -41,7 +41,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
         "runtime",
         &[],
         "cells crash limits media world schema scene project tiles basics sim imported render \
-         bot replay playtest attach gameplay registries",
+         rules bot replay playtest attach gameplay registries",
     ),
     (
         "editor/model",
@@ -64,7 +64,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
         "editor",
         &["features"],
         "files view history layers slabs selecting arranging prefabs assets tiles editing outliner \
-         exporting maps problems playing tuning inspector profiler attaching help",
+         exporting maps problems playing tuning inspector rules profiler attaching help",
     ),
 ];
 

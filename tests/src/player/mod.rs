@@ -1,4 +1,5 @@
 //! The game's own window.
 
 mod backends;
+mod menus;
 mod window;

@@ -195,6 +195,7 @@ fn a_game_that_is_won_offers_to_play_again_and_to_quit() {
     window.sandbox.write(FILE, level(10).replace(r#""sign":"#, exit));
     window.wait_until(|window| window.world().entity("end").is_some());
     assert!(!window.shows_text(HINT) && !quits_on_escape(&mut window));
+    window.hold(Key::Escape, 1);
     window.hold(Key::D, 30);
     assert!(window.shows_text(HINT));
 

@@ -96,6 +96,8 @@ fn a_level_is_built_played_tuned_and_saved_and_the_running_game_takes_the_change
         sandbox.read(SCENE_FILE).contains("cool_down_interval: 0.1")
     });
     see_bullets_apart(&game, whole, gap(0.1));
+    editor.twin.press(Key::Escape);
+    editor.twin.press(Key::F8);
     let expected = editor.twin.editor().world().len();
     assert_eq!(sandbox.run(&["info", SCENE_FILE]).json()["scenes"][0]["entities"], expected);
 }

@@ -195,6 +195,7 @@ impl<'a> Packing<'a> {
             let Some((old, path)) = self.source.project.path_for(&asset).zip(path) else {
                 continue;
             };
+            let path = path.with_ending_of(old.as_str());
             let after = Some(self.followed(&asset, &contents));
             luggage.files.push(path.clone(), FileChange { before: None, after });
             self.renaming.moves.insert(old.clone(), path);

@@ -34,7 +34,7 @@ fn rename_asset(index: &Index, asset: &AssetId, to: &str) -> Result<Change, Prob
     let usual = free_place(index, &AssetId::new(asset.kind, to), Some(asset))?;
     let at_top = ProjectPath::new(&format!("{to}{}", asset.kind.extension()));
     let at_top = at_top.filter(|path| !is_in_usual_folder && path.asset() == usual.asset());
-    let place = at_top.unwrap_or(usual);
+    let place = at_top.unwrap_or(usual).with_ending_of(from.as_str());
     let mut moves = BTreeMap::from([(from.clone(), place.clone())]);
     if let Some((old, new)) = Tuning::file_of(&from).zip(Tuning::file_of(&place))
         && project.contents(&old)?.is_some()
@@ -169,6 +169,8 @@ pub fn replace(index: &Index, old: &AssetId, new: &str) -> Result<Transaction, P
 pub fn duplicate(index: &Index, asset: &AssetId, name: &str) -> Result<Transaction, Problems> {
     let level = index.level();
     let place = free_place(index, &AssetId::new(asset.kind, name), None)?;
+    let original = level.project.path_of(asset);
+    let place = place.with_ending_of(original.as_ref().map_or("", ProjectPath::as_str));
     let copy = match asset.kind {
         AssetKind::Scene | AssetKind::Prefab => {
             let named = level.at(asset)?.edited([&Edit::SetName(name.to_owned())]);

@@ -25,6 +25,16 @@ pub fn path_for(project: &Project, kind: AssetKind, name: &str) -> io::Result<Pa
 /// Writes a new asset as `wish`, or as `wish_2` and so on if that is taken, and gives its name.
 /// An asset of that name with the same contents is used as it is.
 pub fn add(project: &Project, kind: AssetKind, wish: &str, contents: &[u8]) -> io::Result<String> {
+    add_as(project, kind, wish, kind.extension(), contents)
+}
+
+fn add_as(
+    project: &Project,
+    kind: AssetKind,
+    wish: &str,
+    ending: &str,
+    contents: &[u8],
+) -> io::Result<String> {
     let taken = project.names(kind);
     let has_contents = |name: &String| {
         project
@@ -41,7 +51,12 @@ pub fn add(project: &Project, kind: AssetKind, wish: &str, contents: &[u8]) -> i
     let name = names.find(|name| is_free(name) || has_contents(name)).unwrap_or_default();
     if is_free(&name) {
         refuse_moved(project)?;
-        writing::create(&path_for(project, kind, &name)?, contents)?;
+        let usual = path_for(project, kind, &name)?;
+        let is_usual = ending == kind.extension();
+        writing::create(
+            &if is_usual { usual } else { usual.with_extension(&ending[1..]) },
+            contents,
+        )?;
     }
     Ok(name)
 }
@@ -63,7 +78,7 @@ pub fn import(project: &Project, kind: AssetKind, file: &Path) -> io::Result<Str
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let wish =
         stem.replace(|letter: char| !letter.is_alphanumeric() && !" -_".contains(letter), "_");
-    add(project, kind, &wish, &contents)
+    add_as(project, kind, &wish, kind.extension_of(&name).unwrap_or(kind.extension()), &contents)
 }
 
 /// A write would make the folder again at its old place, with nothing else of the project in it.

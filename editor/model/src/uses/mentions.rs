@@ -4,8 +4,10 @@ use std::collections::HashMap;
 
 use levelsmith_runtime::project::{PROJECT_FILE, Project, ProjectPath, ProjectSettings};
 use levelsmith_runtime::replay::Recording;
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::formula::{Expr, Subject};
 use levelsmith_runtime::schema::{
-    AssetId, AssetKind, EntityId, Field, Kind, SchemaFile, StructInfo, Value,
+    AssetId, AssetKind, EntityId, Field, Formula, Kind, SchemaFile, StructInfo, Value,
 };
 use levelsmith_runtime::syntax::{Node, Splice, SyntaxError, Tree};
 use levelsmith_runtime::tiles::Tileset;
@@ -247,6 +249,12 @@ impl Walk<'_> {
                 self.string(node, |walk, name| walk.meet(Named::Asset(AssetId::spelt(*kind, name))))
             }
             Kind::Entity => self.string(node, Self::meet_entity),
+            Kind::Formula(sort) => self.string(node, |walk, text| {
+                walk.formula(&Formula::parse(*sort, text).ok()?, |walk, subject| match subject {
+                    Subject::Id(id) => walk.meet_entity(id),
+                    _ => None,
+                })
+            }),
             Kind::Option(inner) => self.value(node.inside_some(), inner),
             Kind::List(item) => {
                 for (index, node) in node.items().enumerate() {
@@ -261,6 +269,32 @@ impl Walk<'_> {
             }
             _ => {}
         }
+    }
+
+    /// The text of `old` with the names that change in it, if any does. `rename` gives the new id of
+    /// an entity.
+    pub fn formula(
+        &mut self,
+        old: &Formula,
+        rename: impl Fn(&mut Self, &Subject) -> Option<String>,
+    ) -> Option<String> {
+        let mut new = old.clone();
+        self.project.registry().visit_literals(&mut new, |reading, info, ron| match reading {
+            Expr::Field(subject, names) => {
+                let id =
+                    if let Subject::Id(id) = subject { id.clone() } else { EntityId::default() };
+                self.value_at(&FieldPath::from_names(&id, names), ron)
+            }
+            _ => self.ron(ron, |walk, node| walk.value(node, &info.kind)),
+        });
+        new.edit(|part| {
+            if let Some(subject) = part.subject_mut()
+                && let Some(id) = rename(self, subject)
+            {
+                *subject = Subject::Id(EntityId::new(id));
+            }
+        });
+        (new != *old).then(|| new.to_string())
     }
 
     fn schema_file(&mut self, root: Node<'_>) {

@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use levelsmith_runtime::playtest::{Goal, Place};
-use levelsmith_runtime::replay::{Claim, Probe};
+use levelsmith_runtime::replay::{Expectation, Probe};
 use levelsmith_runtime::scene::{Address, FieldPath};
+use levelsmith_runtime::schema::formula::Subject;
 use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Kind, Value};
 use levelsmith_runtime::syntax::{Node, Splice, Tree};
 
@@ -79,7 +80,11 @@ impl Walk<'_> {
     }
 
     /// The text `ron`, with the names that `walk` changes in it.
-    fn ron(&mut self, ron: &str, walk: impl FnOnce(&mut Self, Node<'_>)) -> Option<String> {
+    pub(super) fn ron(
+        &mut self,
+        ron: &str,
+        walk: impl FnOnce(&mut Self, Node<'_>),
+    ) -> Option<String> {
         let tree = Tree::parse(ron).ok()?;
         let outer = std::mem::take(&mut self.splices);
         walk(self, tree.root());
@@ -134,7 +139,7 @@ impl Walk<'_> {
             .then(|| format!("{new}={}", new_ron.as_deref().unwrap_or(ron)))
     }
 
-    fn value_at(&mut self, path: &FieldPath, ron: &str) -> Option<String> {
+    pub(super) fn value_at(&mut self, path: &FieldPath, ron: &str) -> Option<String> {
         let (_, info) = self.project.registry().describe_path(path).ok()?;
         let scene = self.scene_beside(path, &info.entity_in);
         self.ron(ron, |walk, node| match scene {
@@ -176,21 +181,13 @@ impl Walk<'_> {
     }
 
     fn claim(&mut self, text: &str) -> Option<String> {
-        let old: Claim = text.parse().ok()?;
-        let mut new = old.clone();
-        match &mut new {
-            Claim::Dead(id) | Claim::Alive(id) => *id = self.live_id(id),
-            Claim::Compares { probe: Probe::Field(path), ron, .. } => {
-                *ron = self.value_at(path, ron).unwrap_or_else(|| ron.clone());
-                path.entity = self.live_id(&path.entity);
-            }
-            Claim::Compares { probe: Probe::Scene, ron, .. } => {
-                let kind = Kind::Asset(AssetKind::Scene);
-                *ron =
-                    self.ron(ron, |walk, it| walk.value(it, &kind)).unwrap_or_else(|| ron.clone());
-            }
-            _ => {}
-        }
-        (new != old).then(|| new.to_string())
+        self.formula(&*Expectation::read_claim(text).ok()?, |walk, subject| {
+            // An entity may have the id `player`.
+            let old =
+                if let Subject::Id(id) = subject { id.clone() } else { Probe::CONTROLLED.into() };
+            let new =
+                matches!(subject, Subject::Id(_) | Subject::Player).then(|| walk.live_id(&old));
+            new.filter(|new| *new != old).map(|new| new.to_string())
+        })
     }
 }

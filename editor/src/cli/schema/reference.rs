@@ -76,6 +76,7 @@ fn noun(kind: &Kind) -> String {
         Kind::Vec2 => "(x, y)".into(),
         Kind::Color => "colour".into(),
         Kind::Asset(asset) => format!("{asset:?}").to_lowercase(),
+        Kind::Formula(sort) => format!("{sort:?}").to_lowercase(),
         Kind::Option(inner) => format!("optional {}", noun(inner)),
         Kind::List(item) => format!("list of {}", noun(item)),
         Kind::Struct(_) => "struct".into(),

@@ -45,7 +45,7 @@ pub fn register(plugins: &mut Plugins) {
     let add = Command::new(ADD, ADD_NAME, |workspace, actions| {
         let request = FileRequest::open(
             "Add an image or a sound",
-            &[".png", ".wav"],
+            &[".png", ".aseprite", ".ase", ".wav", ".ogg", ".mp3"],
             workspace.browsing_folder(),
         );
         actions.push(Action::AskForFile(request, FileUse::AddAsset));

@@ -12,7 +12,7 @@ use super::form::Form;
 use super::subject::{Inspected, SharedComponent};
 use crate::features::problems;
 use crate::ui::{Palette, icon, icon_button, row_from_right, semibold};
-use crate::workspace::Actions;
+use crate::workspace::{Actions, Viewed};
 
 pub fn show(
     ui: &mut Ui,
@@ -26,7 +26,13 @@ pub fn show(
     let heading = Heading { name: &schema.name, help: &schema.help, can_remove };
     heading.show(ui, subject, actions, |ui, actions| {
         let path = FieldPath::new(subject.first_id(), &schema.name);
-        Form { subject, actions }.fields(ui, &path, schema, &component.values);
+        let workspace = subject.workspace;
+        let view = subject.only().and_then(|_| workspace.view_of(info));
+        let viewed = Viewed { workspace, id: subject.first_id() };
+        view.inspect(|view| view.show(ui, &viewed, &component.values[0], actions));
+        if view.is_none_or(|view| !view.replaces_fields) {
+            Form { subject, actions }.fields(ui, &path, schema, &component.values);
+        }
         show_problems(ui, subject, |trail| trail.first() == Some(&schema.name));
         let remarks = subject.only().map(|entity| info.remarks(subject.tab.world(), entity));
         show_remarks(ui, remarks.unwrap_or_default(), subject.is_live());
@@ -52,6 +58,11 @@ pub fn show_unknown(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions)
     }
 }
 
+/// Scrolls to the component `name`, the next time that it shows.
+pub fn reveal(ctx: &egui::Context, name: &str) {
+    ctx.data_mut(|data| data.insert_temp(Id::unique(("revealed", name)), ()));
+}
+
 struct Heading<'a> {
     name: &'a str,
     help: &'a str,
@@ -74,6 +85,10 @@ impl Heading<'_> {
             Id::unique(("component fold", name)),
             true,
         );
+        if ui.data_mut(|data| data.remove_temp::<()>(Id::unique(("revealed", name)))).is_some() {
+            fold.set_open(true);
+            ui.scroll_to_cursor(Some(egui::Align::Center));
+        }
         ui.add_space(2.0);
         Frame::new().fill(palette.bar).corner_radius(4).show(ui, |ui| {
             row_from_right(ui, 22.0, |ui| {

@@ -7,6 +7,7 @@ mod instance;
 mod subject;
 mod units;
 mod values;
+mod views;
 
 use egui::{Button, Key, ScrollArea, Ui};
 use levelsmith_model::document::Transaction;
@@ -22,6 +23,7 @@ const TITLE: &str = "Inspector";
 pub fn register(plugins: &mut Plugins) {
     plugins.panel(Inspector);
     values::register(plugins);
+    views::register(plugins);
     let is_listed = |workspace: &Workspace| {
         let tab = workspace.tab();
         tab.only_selected().is_some_and(|(id, _)| tab.level().scene.contains(id))
@@ -53,7 +55,10 @@ impl Panel for Inspector {
         // Widgets keep half-typed text by id, which must not pass on to the next selection.
         ScrollArea::vertical().id_salt(subject.first_id()).auto_shrink(false).show(ui, |ui| {
             ui.push_id((subject.first_id(), tab.selection.len()), |ui| {
-                let components = subject.components();
+                let mut components = subject.components();
+                // Rules and notes say what an entity is for, so they come first.
+                let has_view = |info| workspace.view_of(info).is_some_and(|it| it.replaces_fields);
+                components.sort_by_key(|shared| !has_view(shared.info));
                 if components.is_empty() && subject.only().is_none() {
                     ui.weak("They have no component in common.");
                 }
@@ -90,6 +95,7 @@ fn add_component(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions) {
             ui.button(name).on_hover_text(help.unwrap_or_default())
         };
         if let Some(name) = ui::searchable_list(ui, names, row) {
+            component::reveal(ui.ctx(), name);
             let paths = subject.ids().map(|id| FieldPath::new(id, name));
             let missing = paths.filter(|path| subject.tab.level().value(path).is_none());
             actions.edit(Transaction::new(

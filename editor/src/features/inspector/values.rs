@@ -36,6 +36,7 @@ pub fn register(plugins: &mut Plugins) {
         },
     );
     add(|kind| matches!(kind, Kind::Text | Kind::Asset(_)), text_or_asset);
+    add(|kind| matches!(kind, Kind::Formula(_)), formula);
     add(
         |kind| matches!(kind, Kind::Enum(_)),
         |ui, slot| match (slot.info.kind.required(), slot.value()) {
@@ -74,11 +75,21 @@ fn text_or_asset(ui: &mut Ui, slot: &Slot<'_>) -> Option<Value> {
     let Value::Text(text) = slot.value() else { return None };
     let changed = if let Kind::Asset(kind) = slot.info.kind.required() {
         asset(ui, slot, *kind, text)
+    } else if !slot.info.entity_in.is_empty() {
+        entity_elsewhere(ui, slot, text)
     } else {
         let shown = if slot.is_mixed() { MIXED } else { text };
         ui::committed_text(ui, ui.scope_id().with("text"), slot.name, shown)
     };
     Some(Value::Text(changed?.into()))
+}
+
+/// The edit reads the text, and says what is wrong with it.
+fn formula(ui: &mut Ui, slot: &Slot<'_>) -> Option<Value> {
+    let Value::Formula(formula) = slot.value() else { return None };
+    let shown = if slot.is_mixed() { MIXED } else { formula.text() };
+    ui::committed_text(ui, ui.scope_id().with("text"), slot.name, shown)
+        .map(|it| Value::Text(it.into()))
 }
 
 fn checkbox(ui: &mut Ui, slot: &Slot<'_>, mut flag: bool) -> Option<bool> {
@@ -214,6 +225,21 @@ fn entity(ui: &mut Ui, slot: &Slot<'_>, current: &EntityId, is_optional: bool) -
         let row = |ui: &mut Ui, name: &str| ui::name_row(ui, name, current);
         ui::searchable_list(ui, names, row)
             .map(|name| if name == NONE { EntityId::default() } else { name.into() })
+    };
+    ui::picker_popup(&chooser(ui, slot, current)).show(list)?.inner
+}
+
+/// An entity of the scene that a field beside this one names. An empty id stands for none.
+fn entity_elsewhere(ui: &mut Ui, slot: &Slot<'_>, current: &str) -> Option<String> {
+    let list = |ui: &mut Ui| {
+        let mut beside = slot.path.clone();
+        *beside.fields.last_mut()? = slot.info.entity_in.clone();
+        let scene = String::from_value(&slot.tab.world().value(&beside)?);
+        let level = slot.tab.level().project.level(AssetKind::Scene, &scene).ok();
+        let ids = level.iter().flat_map(|level| level.scene.ids()).map(EntityId::as_str);
+        let row = |ui: &mut Ui, name: &str| ui::name_row(ui, name, current);
+        let picked = ui::searchable_list(ui, std::iter::once(NONE).chain(ids), row)?;
+        Some(if picked == NONE { String::new() } else { picked.to_owned() })
     };
     ui::picker_popup(&chooser(ui, slot, current)).show(list)?.inner
 }

@@ -37,7 +37,7 @@ struct Row {
 
 impl Row {
     fn parse(&self) -> Result<Expectation, String> {
-        Ok(Expectation { when: self.when, claim: self.text.parse()? })
+        Ok(Expectation { when: self.when, claim: Expectation::read_claim(&self.text)? })
     }
 }
 

@@ -1,8 +1,10 @@
 //! What is drawn over the level: markers, guides, references and the selection.
 
-use egui::{Painter, Shape, Stroke};
+use egui::text::LayoutJob;
+use egui::{Color32, FontId, Painter, Shape, Stroke};
 use levelsmith_player::Screen;
 use levelsmith_runtime::Vec2;
+use levelsmith_runtime::basics::Note;
 use levelsmith_runtime::sim::{Entity, Figure, Guide, GuideKind, World};
 use lucide_icons::Icon;
 
@@ -56,8 +58,31 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
         );
         paint_icon(painter, screen.pos(position), Icon::Box, 10.0, Palette::DARK.text);
     }
+    if !is_playing {
+        paint_notes(painter, screen, world);
+    }
     let color = Palette::DARK.accent.gamma_multiply(if is_playing { 0.45 } else { 1.0 });
     selected.into_iter().for_each(|entity| outline(painter, tab, entity, color));
+}
+
+/// Each hangs beside its entity. From far off only its start shows.
+fn paint_notes(painter: &Painter, screen: &Screen, world: &World) {
+    const PAPER: Color32 = Color32::from_rgb(255, 226, 122);
+    const MOST_NOTES: usize = 200;
+    let notes = world.in_order::<&Note>().into_iter();
+    let placed =
+        notes.filter_map(|it| Some((world.get::<Note>(it)?, world.placement(it)?.position)));
+    let shown =
+        placed.filter(|(note, at)| !note.text.is_empty() && screen.view.visible().contains(*at));
+    for (note, at) in shown.take(MOST_NOTES) {
+        let start = note.text[..note.text.floor_char_boundary(600)].to_owned();
+        let mut job = LayoutJob::simple(start, FontId::proportional(11.0), Color32::BLACK, 150.0);
+        job.wrap.max_rows = if screen.view.zoom < 0.75 { 1 } else { 8 };
+        let text = painter.layout_job(job);
+        let corner = screen.pos(at) + egui::vec2(MARKER_RADIUS + 8.0, -7.0);
+        painter.rect_filled(egui::Rect::from_min_size(corner, text.size()).expand(4.0), 2.0, PAPER);
+        painter.galley(corner, text, Color32::BLACK);
+    }
 }
 
 fn paint_guides(painter: &Painter, screen: &Screen, world: &World, entity: Entity) {
@@ -74,6 +99,9 @@ fn paint_guides(painter: &Painter, screen: &Screen, world: &World, entity: Entit
 }
 
 fn paint_guide(painter: &Painter, screen: &Screen, guide: &Guide) {
+    if let (GuideKind::Wire, Figure::Line(ends)) = (guide.kind, &guide.figure) {
+        return ends.windows(2).for_each(|it| paint_reference(painter, screen, it[0], it[1]));
+    }
     let color = match guide.kind {
         GuideKind::Collider => Palette::DARK.playing,
         GuideKind::Aim => Palette::DARK.error,

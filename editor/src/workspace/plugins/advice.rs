@@ -73,8 +73,8 @@ impl Workspace {
 }
 
 fn own_bindings(world: &World) -> impl Iterator<Item = Binding> {
-    let actions = world.project().registry().actions().iter();
-    actions.filter(|action| !action.keys.is_empty()).map(Binding::of)
+    let actions = world.registry().actions().iter().copied().chain(world.passing_actions());
+    actions.filter(|action| !action.keys.is_empty()).map(|action| Binding::of(&action))
 }
 
 impl Advice {

@@ -9,6 +9,7 @@ pub mod ids;
 mod panel;
 mod roles;
 mod tool;
+mod view;
 mod widget;
 
 pub use advice::{Advice, Binding};
@@ -24,6 +25,7 @@ pub use panel::{Dock, DockedPanel, Panel};
 pub use roles::{DropRule, PrefabRole};
 pub(super) use tool::ToolInHand;
 pub use tool::{Pointer, Tool, ToolContext};
+pub use view::{ComponentView, Viewed};
 pub use widget::{FieldChange, FieldWidget, Slot};
 
 use super::Workspace;
@@ -43,6 +45,7 @@ pub struct Plugins {
     dialogs: List<dialog::Maker>,
     panels: List<DockedPanel>,
     widgets: List<FieldWidget>,
+    views: List<ComponentView>,
     roles: List<PrefabRole>,
     drop_rules: List<Box<dyn DropRule>>,
     advice: List<Advice>,
@@ -60,6 +63,7 @@ impl Plugins {
             dialogs: List::default(),
             panels: List::default(),
             widgets: List::default(),
+            views: List::default(),
             roles: List::default(),
             drop_rules: List::default(),
             advice: List::default(),

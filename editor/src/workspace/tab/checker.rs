@@ -10,6 +10,8 @@ use crate::task::Task;
 pub struct Checker {
     problems: Vec<Problem>,
     last_started: Option<Level>,
+    /// When the problems ceased to be those of the level, by egui's clock.
+    pub stale_since: Option<f64>,
     running: Option<Task<Vec<Problem>>>,
 }
 
@@ -37,5 +39,7 @@ impl Checker {
                 problems
             }));
         }
+        let now = ctx.input(|input| input.time);
+        self.stale_since = self.is_running().then(|| self.stale_since.unwrap_or(now));
     }
 }

@@ -263,6 +263,10 @@ impl Tab {
         self.checker.problems()
     }
 
+    pub(crate) fn checking_since(&self) -> Option<f64> {
+        self.checker.stale_since
+    }
+
     pub(crate) fn is_checking(&self) -> bool {
         self.checker.is_running()
     }

@@ -35,6 +35,12 @@ impl FieldPath {
         Self { entity: entity.clone(), component: component.into(), fields: Vec::new() }
     }
 
+    /// The address that `names` give: a component, and then the fields.
+    pub fn from_names(entity: &EntityId, names: &[Name]) -> Self {
+        let component = names.first().cloned().unwrap_or_default();
+        Self { entity: entity.clone(), component, fields: names.iter().skip(1).cloned().collect() }
+    }
+
     /// The address of `field` within this.
     #[must_use]
     pub fn join(&self, field: &str) -> Self {

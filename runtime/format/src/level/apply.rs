@@ -114,8 +114,13 @@ impl Level {
             }
             let value = info.parse(&ron).map_err(EditError::new)?;
             path = spelt;
-            if let Some((whole, value)) = self.widen(&path, value)? {
-                (path, ron) = (whole, value.to_string());
+            if let Some((whole, value)) = self.widen(&path, value.clone())? {
+                let laid_out = self.describe(&whole)?.1.kind.laid_out(&value);
+                ron = laid_out.unwrap_or_else(|| value.to_string());
+                path = whole;
+            } else if ron == value.to_string() {
+                // Anything else was laid out by someone.
+                ron = info.kind.laid_out(&value).unwrap_or(ron);
             }
         }
         let project = self.project.clone();
@@ -234,9 +239,11 @@ impl Level {
         if let Some((place, entry)) = self.scene.entry(listed) {
             resolver.resolve(place, entry);
         }
-        let references = resolver.reader.references.into_iter();
-        references
-            .filter_map(|(span, id)| Some(Splice::new(span, quoted(&remap(&id)?).to_string())))
-            .collect()
+        let remapped = |(span, old): (_, Value)| {
+            let mut new = old.clone();
+            new.visit_references(&mut |id| *id = remap(id).unwrap_or_else(|| id.clone()));
+            (new != old).then(|| Splice::new(span, new.to_string()))
+        };
+        resolver.reader.references.into_iter().filter_map(remapped).collect()
     }
 }

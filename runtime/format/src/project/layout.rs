@@ -18,9 +18,10 @@ pub(crate) fn candidates(kind: AssetKind, name: &str) -> Vec<PathBuf> {
         return Vec::new();
     }
     let name = name.replace('\\', "/");
-    let has_extension = name.to_lowercase().ends_with(kind.extension());
-    let file = if has_extension { name } else { name + kind.extension() };
-    vec![Path::new(kind.folder()).join(&file), file.into()]
+    let endings = if kind.extension_of(&name).is_some() { &[""] } else { kind.extensions() };
+    let files = endings.iter().map(|ending| format!("{name}{ending}"));
+    let in_folder = files.clone().map(|file| Path::new(kind.folder()).join(file));
+    in_folder.chain(files.map(PathBuf::from)).collect()
 }
 
 pub(crate) fn names(files: &dyn Files, kind: AssetKind) -> Vec<String> {

@@ -31,6 +31,15 @@ impl ProjectPath {
         Self::from_relative(super::layout::candidates(asset.kind, &asset.name).first()?)
     }
 
+    /// This place of an asset, with the ending that a file like `other` has.
+    #[must_use]
+    pub fn with_ending_of(self, other: &str) -> Self {
+        let endings = |kind: AssetKind| kind.extension_of(&self.0).zip(kind.extension_of(other));
+        let swap = |(own, new): (&str, &str)| Some(format!("{}{new}", self.0.strip_suffix(own)?));
+        let changed = self.asset().and_then(|asset| endings(asset.kind)).and_then(swap);
+        changed.map_or(self.clone(), |path| Self(path.into()))
+    }
+
     /// As text.
     pub fn as_str(&self) -> &str {
         &self.0

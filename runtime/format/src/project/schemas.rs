@@ -49,8 +49,7 @@ impl Schemas {
     /// The compiled components of `base` that are on, then those that the files describe.
     pub fn extend(&mut self, base: Arc<Catalog>) -> Arc<Catalog> {
         let listed = self.gameplay.as_deref();
-        let has_described = base.components().any(|info| info.is_described());
-        if self.files.is_empty() && !has_described && base.has_selected(listed) {
+        if self.files.is_empty() && !base.has_described() && base.has_selected(listed) {
             return base;
         }
         let mut catalog = Arc::unwrap_or_clone(base);
@@ -63,9 +62,20 @@ impl Schemas {
                 parsed.unwrap_or_else(|errors| (SchemaFile::default(), errors.to_vec()));
             self.problems.extend(problems);
             let mut clashes = Vec::new();
+            for (set, variant) in file.variants {
+                catalog.describe_variant(&set, variant);
+            }
             for info in file.components {
                 let name = info.name.clone();
                 let message = match compiled.find(&name).map(|known| known.id()) {
+                    Some(id)
+                        if catalog.find(&name).is_some_and(|it| it.id() == id && it.yields) =>
+                    {
+                        catalog.describe_instead(info);
+                        format!(
+                            "`{name}` hides the built-in component of that name: rename this to use both"
+                        )
+                    }
                     Some(id) if compiled.is_built_in(id) => taken(&name, compiled.can_turn_off(id)),
                     // A game's schema file repeats what its code has.
                     Some(_) => continue,

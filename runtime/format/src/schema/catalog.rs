@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
+use super::open::{OpenVariant, Origin};
 use super::plugins::{BuiltInPrefab, Plugin};
 use super::{Component, Gauge, PluginId, StructInfo, struct_info};
 use crate::names::Name;
@@ -27,6 +28,9 @@ pub struct ComponentSchema {
     id: ComponentId,
     schema: Arc<StructInfo>,
     runtime: bool,
+    has_open_field: bool,
+    /// Whether a schema file may take its name.
+    pub(crate) yields: bool,
     pub(crate) gauge: Option<Gauge>,
     rust_type: Option<RustType>,
 }
@@ -97,6 +101,7 @@ pub struct Catalog {
     pub(crate) links: Vec<[&'static str; 2]>,
     pub(super) plugins: Vec<Plugin>,
     pub(super) prefabs: Vec<BuiltInPrefab>,
+    pub(super) variants: Vec<OpenVariant>,
 }
 
 impl Catalog {
@@ -124,6 +129,27 @@ impl Catalog {
     /// Marks the components so far as those that Levelsmith itself brings.
     pub fn mark_built_in(&mut self) {
         self.built_in = self.components.len();
+        self.variants.iter_mut().for_each(|variant| variant.origin = Origin::BuiltIn);
+    }
+
+    /// Lets a schema file take the name of `component`.
+    pub fn let_yield(&mut self, component: ComponentId) {
+        self.components[component.index()].yields = true;
+    }
+
+    pub(super) fn widen_components(&mut self) {
+        for place in 0..self.components.len() {
+            if self.components[place].has_open_field {
+                let schema = self.widened(&self.components[place].schema);
+                self.components[place].schema = Arc::new(schema);
+            }
+        }
+    }
+
+    /// Whether a schema file has added anything.
+    pub(crate) fn has_described(&self) -> bool {
+        self.components.last().is_some_and(ComponentSchema::is_described)
+            || self.variants.iter().any(|variant| variant.origin == Origin::SchemaFile)
     }
 
     /// Whether Levelsmith itself brings `component`, and not a game or a schema file.
@@ -149,6 +175,7 @@ impl Catalog {
         let mut ids: Vec<_> = compiled.map(|(id, _)| *id).chain(described).collect();
         ids.sort_unstable();
         self.by_name = ids.into_iter().map(|id| (self[id].name().clone(), id)).collect();
+        self.widen_components();
     }
 
     /// Adds a component that has no Rust type, unless its name is taken.
@@ -163,7 +190,8 @@ impl Catalog {
 
     /// Removes the described components. They come last, so the others keep their ids.
     pub fn forget_described(&mut self) {
-        if self.components.last().is_some_and(ComponentSchema::is_described) {
+        if self.has_described() {
+            self.variants.retain(|variant| variant.origin != Origin::SchemaFile);
             self.components.retain(|it| !it.is_described());
             self.give_names();
         }
@@ -188,8 +216,16 @@ impl Catalog {
     ) -> ComponentId {
         let id = ComponentId(self.components.len() as u32);
         self.by_name.insert(schema.name.clone(), id);
-        let schema = Arc::new(schema);
-        self.components.push(ComponentSchema { id, schema, runtime, gauge: None, rust_type });
+        let has_open_field = schema.has_open_field();
+        self.components.push(ComponentSchema {
+            id,
+            schema: Arc::new(if has_open_field { self.widened(&schema) } else { schema }),
+            runtime,
+            has_open_field,
+            yields: false,
+            gauge: None,
+            rust_type,
+        });
         id
     }
 

@@ -1,10 +1,13 @@
 //! The Rust types that a field can have.
 
+use std::sync::Arc;
+
 use glam::Vec2;
 
 use super::Kind;
 use crate::grid::TileGrid;
 use crate::names::Name;
+use crate::value::formula::{Assignment, Condition, Sort, Who, Words};
 use crate::value::{
     AssetKind, Color, EntityId, Fields, PrefabName, SceneName, SoundName, TextureName, TilesetName,
     Value,
@@ -164,6 +167,45 @@ macro_rules! asset_field {
 asset_field!(
     TextureName: Texture, SoundName: Sound, PrefabName: Prefab, SceneName: Scene, TilesetName: Tileset
 );
+
+macro_rules! formula_field {
+    ($($ty:ident),*) => {$(
+        impl Field for $ty {
+            fn kind() -> Kind {
+                Kind::Formula(Sort::$ty)
+            }
+
+            fn to_value(&self) -> Value {
+                Value::Formula(self.0.clone())
+            }
+
+            fn assign(&mut self, value: &Value) {
+                if let Value::Formula(formula) = value
+                    && formula.sort() == Sort::$ty
+                {
+                    self.0.clone_from(formula);
+                }
+            }
+        }
+    )*};
+}
+
+formula_field!(Condition, Assignment, Who, Words);
+
+/// Snapshots share what is in an `Arc`.
+impl<T: Field> Field for Arc<T> {
+    fn kind() -> Kind {
+        T::kind()
+    }
+
+    fn to_value(&self) -> Value {
+        T::to_value(self)
+    }
+
+    fn assign(&mut self, value: &Value) {
+        Arc::make_mut(self).assign(value);
+    }
+}
 
 impl Field for TileGrid {
     fn kind() -> Kind {

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use glam::Vec2;
 
 use crate::names::{Name, same_spelling};
-use crate::value::{AssetKind, Color, EntityId, Fields, Value, lane};
+use crate::value::formula::Sort;
+use crate::value::{AssetKind, Color, EntityId, Fields, Formula, Value, lane};
 
 /// What a field holds.
 #[derive(Clone, Debug)]
@@ -28,6 +29,8 @@ pub enum Kind {
     Entity,
     /// The name of a file in the project, or of a built-in one.
     Asset(AssetKind),
+    /// A formula, which may refer to entities.
+    Formula(Sort),
     /// The cells of a tile layer.
     Tiles,
     /// A value that may be absent.
@@ -67,6 +70,7 @@ impl Kind {
             Self::Vec2 => Value::Vec2(Vec2::ZERO),
             Self::Color => Value::Color(Color::WHITE),
             Self::Entity => Value::Entity(EntityId::default()),
+            Self::Formula(sort) => Value::Formula(Formula::blank(*sort)),
             Self::Tiles => Value::Tiles(Default::default()),
             Self::Option(_) => Value::Option(None),
             Self::List(_) => Value::List(Vec::new()),
@@ -75,6 +79,11 @@ impl Kind {
                 Value::Variant(first.name.clone(), first.defaults.clone())
             }),
         }
+    }
+
+    /// Whether a value of this very kind may name an entity.
+    pub fn refers(&self) -> bool {
+        matches!(self, Self::Entity | Self::Formula(_))
     }
 
     /// Whether this kind, or any inside it, passes `test`.
@@ -130,6 +139,8 @@ pub struct FieldInfo {
     /// For text that is the id of an entity in another scene: the field beside it that names that
     /// scene. Otherwise empty.
     pub entity_in: Name,
+    /// For a [`Clause`](super::Clause): the set of variants that it takes. Otherwise empty.
+    pub open: Name,
     /// The lowest number allowed.
     pub min: Option<f32>,
     /// The highest number allowed.
@@ -154,6 +165,7 @@ impl FieldInfo {
             unit: Name::default(),
             group: Name::default(),
             entity_in: Name::default(),
+            open: Name::default(),
             min: None,
             max: None,
             slider: None,

@@ -11,6 +11,8 @@ pub(super) struct Plugin {
     name: &'static str,
     is_optional: bool,
     is_on: bool,
+    /// The names of the plug-ins that it turns on with itself.
+    needs: Vec<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -20,20 +22,36 @@ pub(super) struct BuiltInPrefab {
     plugin: Option<PluginId>,
 }
 
-impl Plugin {
-    fn is_wanted(&self, listed: Option<&[String]>) -> bool {
-        !self.is_optional || listed.is_none_or(|names| names.iter().any(|name| name == self.name))
-    }
-}
-
 impl Catalog {
     /// Adds a plug-in, unless there is one of that name. An optional one is off in a project whose
     /// `gameplay` list leaves it out.
     pub fn add_plugin(&mut self, name: &'static str, is_optional: bool) -> Option<PluginId> {
         self.plugins.iter().all(|known| known.name != name).then(|| {
-            self.plugins.push(Plugin { name, is_optional, is_on: true });
+            self.plugins.push(Plugin { name, is_optional, is_on: true, needs: Vec::new() });
             PluginId(self.plugins.len() - 1)
         })
+    }
+
+    /// Keeps the plug-in called `needed` on for as long as `user` is.
+    pub fn add_need(&mut self, user: PluginId, needed: &'static str) {
+        self.plugins[user.0].needs.push(needed);
+    }
+
+    /// For each plug-in, whether it is on in a project with the `gameplay` list `listed`.
+    fn wanted(&self, listed: Option<&[String]>) -> Vec<bool> {
+        let is_listed = |plugin: &&Plugin| {
+            !plugin.is_optional || listed.is_none_or(|all| all.iter().any(|it| it == plugin.name))
+        };
+        let mut on: Vec<_> = self.plugins.iter().filter(is_listed).map(|it| it.name).collect();
+        let mut next = 0;
+        while let Some(name) = on.get(next) {
+            let users = self.plugins.iter().filter(|plugin| plugin.name == *name);
+            let needed = users.flat_map(|user| &user.needs).filter(|it| !on.contains(it));
+            let needed: Vec<_> = needed.copied().collect();
+            on.extend(needed);
+            next += 1;
+        }
+        self.plugins.iter().map(|plugin| on.contains(&plugin.name)).collect()
     }
 
     /// Whether the plug-in called `name` is there, and on.
@@ -73,13 +91,14 @@ impl Catalog {
 
     /// Whether [`select_plugins`](Self::select_plugins) would change nothing.
     pub(crate) fn has_selected(&self, listed: Option<&[String]>) -> bool {
-        self.plugins.iter().all(|plugin| plugin.is_on == plugin.is_wanted(listed))
+        self.plugins.iter().map(|plugin| plugin.is_on).eq(self.wanted(listed))
     }
 
     /// Turns on the optional plug-ins that are `listed`, or with no list all, and the others off.
     pub(crate) fn select_plugins(&mut self, listed: Option<&[String]>) {
-        for plugin in &mut self.plugins {
-            plugin.is_on = plugin.is_wanted(listed);
+        let wanted = self.wanted(listed);
+        for (plugin, is_wanted) in self.plugins.iter_mut().zip(wanted) {
+            plugin.is_on = is_wanted;
         }
         self.give_names();
     }

@@ -8,7 +8,7 @@ use crate::grid::TileGrid;
 use crate::names::{Name, did_you_mean};
 use crate::problem::{Flaw, Severity, Tally};
 use crate::syntax::{DECIMAL_COMMA, Node, Number, Shape, Tree, decimal_comma};
-use crate::value::{Color, EntityId, Fields, Value};
+use crate::value::{Color, EntityId, Fields, Formula, Value};
 
 /// Reads values and collects their flaws. A bad value is left out, so its default applies.
 #[derive(Default)]
@@ -16,8 +16,8 @@ pub struct Reader {
     pub(crate) flaws: Vec<Flaw>,
     /// The component and the fields that lead to the value being read.
     pub(crate) trail: Vec<Name>,
-    /// Each entity reference that was read, with its span.
-    pub(crate) references: Vec<(std::ops::Range<usize>, EntityId)>,
+    /// Each value that was read and may refer to entities, with its span.
+    pub(crate) references: Vec<(std::ops::Range<usize>, Value)>,
     /// The cells that the text being read leaves out, since they were read before.
     pub(crate) cells: Option<TileGrid>,
     pub(crate) tally: Tally,
@@ -173,8 +173,15 @@ impl Reader {
             }
             Kind::Entity => {
                 let id = EntityId::new(self.text(node, "an entity's id in double quotes")?);
-                self.references.push((node.span(), id.clone()));
-                Some(Value::Entity(id))
+                Some(self.referring(node, Value::Entity(id)))
+            }
+            Kind::Formula(sort) => {
+                let text = self.text(node, "text in double quotes")?;
+                let formula = Formula::parse(*sort, &text).map_err(|cause| {
+                    let message = format!("`{}` cannot be read: {cause}", self.trail.join("."));
+                    self.report(Severity::Error, node.start(), message);
+                });
+                Some(self.referring(node, Value::Formula(formula.ok()?)))
             }
             Kind::Vec2 => {
                 let mut pair = [0.0; 2];
@@ -198,8 +205,13 @@ impl Reader {
                 Some(Value::List(node.items().filter_map(|n| self.value(n, item, field)).collect()))
             }
             Kind::Struct(info) => self.fields(node, info).map(Value::Struct),
-            Kind::Enum(variants) => self.variant(node, variants),
+            Kind::Enum(variants) => self.variant(node, variants, field),
         }
+    }
+
+    fn referring(&mut self, node: Node<'_>, value: Value) -> Value {
+        self.references.push((node.span(), value.clone()));
+        value
     }
 
     pub(crate) fn flag(&mut self, node: Node<'_>) -> Option<bool> {
@@ -214,7 +226,12 @@ impl Reader {
         node.string().map(Name::new).or_else(|| self.mismatch(node, expected))
     }
 
-    fn variant(&mut self, node: Node<'_>, variants: &[StructInfo]) -> Option<Value> {
+    fn variant(
+        &mut self,
+        node: Node<'_>,
+        variants: &[StructInfo],
+        field: &FieldInfo,
+    ) -> Option<Value> {
         let spelling = node.string().unwrap_or(node.name().into());
         let exact = variants.iter().find(|variant| variant.name == *spelling);
         let Some(variant) = exact.or_else(|| variants.iter().find(|v| v.is_called(&spelling)))
@@ -225,6 +242,9 @@ impl Reader {
         };
         let has_data = node.shape() == Shape::Parens;
         let fields = if has_data { self.fields(node, variant)? } else { Fields::default() };
+        // No Rust type fills in the defaults of an open enum's variant.
+        let is_open = !field.open.is_empty();
+        let fields = if is_open { variant.assigned(&variant.defaults, &fields) } else { fields };
         Some(Value::Variant(variant.name.clone(), fields))
     }
 

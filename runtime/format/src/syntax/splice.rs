@@ -172,7 +172,29 @@ impl Splice {
             return pairs.flat_map(|(old, new)| Self::overwrite(old, new, style)).collect();
         }
         let base = line_indent(old.source(), old.item_start());
-        vec![Self::new(old.span(), style.fit(new.text(), base))]
+        let whole = || vec![Self::new(old.span(), style.fit(new.text(), base))];
+        Self::one_item_more_or_less(old, new, style).unwrap_or_else(whole)
+    }
+
+    /// Keeps the lines and comments of a long value that only gains a last item, or loses one.
+    fn one_item_more_or_less(old: Node<'_>, new: Node<'_>, style: &Style) -> Option<Vec<Self>> {
+        let is_alike = old.has_brackets() && (old.shape(), old.name()) == (new.shape(), new.name());
+        if !is_alike || !old.text().contains('\n') {
+            return None;
+        }
+        let olds: Vec<_> = old.items().collect();
+        let news: Vec<_> = new.items().collect();
+        let is_same = |(a, b): (&Node<'_>, &Node<'_>)| a.key() == b.key() && a.same_meaning(*b);
+        let shared = olds.iter().zip(&news).take_while(|pair| is_same(*pair)).count();
+        match (&olds[shared..], &news[shared..]) {
+            ([], [added]) if added.key().is_none() => {
+                Some(Self::append(old, &Style::default().lift(*added), style))
+            }
+            ([gone, rest @ ..], kept) if !news.is_empty() && rest.len() == kept.len() => {
+                rest.iter().zip(kept).all(is_same).then(|| vec![Self::remove(old, *gone)])
+            }
+            _ => None,
+        }
     }
 
     /// Adds `item` (with its key, if the container has keys) as the last item of `container`.

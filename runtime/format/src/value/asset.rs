@@ -10,9 +10,9 @@ use crate::names::Name;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum AssetKind {
-    /// A PNG image.
+    /// A PNG or an Aseprite image.
     Texture,
-    /// A WAV sound.
+    /// A WAV, an OGG or an MP3 sound.
     Sound,
     /// A prefab file.
     Prefab,
@@ -49,15 +49,30 @@ impl AssetKind {
         }
     }
 
-    /// The end of their file names, with the dot.
+    /// The usual end of their file names, with the dot.
     pub fn extension(self) -> &'static str {
+        self.extensions()[0]
+    }
+
+    /// Each end that their file names may have. Of two files with one name, the earlier counts.
+    pub fn extensions(self) -> &'static [&'static str] {
         match self {
-            Self::Texture => ".png",
-            Self::Sound => ".wav",
-            Self::Prefab => ".prefab.ron",
-            Self::Scene => ".scene.ron",
-            Self::Tileset => ".tileset.ron",
+            Self::Texture => &[".png", ".aseprite", ".ase"],
+            Self::Sound => &[".wav", ".ogg", ".mp3"],
+            Self::Prefab => &[".prefab.ron"],
+            Self::Scene => &[".scene.ron"],
+            Self::Tileset => &[".tileset.ron"],
         }
+    }
+
+    /// The one of those that `file` ends in, in any letter case.
+    pub fn extension_of(self, file: &str) -> Option<&'static str> {
+        let file = file.to_lowercase();
+        self.extensions().iter().copied().find(|extension| file.ends_with(extension))
+    }
+
+    fn stem(self, file: &str) -> Option<&str> {
+        self.extensions().iter().find_map(|extension| file.strip_suffix(extension))
     }
 
     /// The name that the file at `path` has in the project at `root`, if it is of this kind.
@@ -70,7 +85,7 @@ impl AssetKind {
     /// The same, for a path that starts at the project's top folder.
     pub fn name_at(self, relative: &Path) -> Option<String> {
         let relative = relative.strip_prefix(self.folder()).unwrap_or(relative);
-        Some(relative.to_str()?.strip_suffix(self.extension())?.replace('\\', "/"))
+        Some(self.stem(relative.to_str()?)?.replace('\\', "/"))
     }
 }
 
@@ -93,7 +108,7 @@ impl AssetId {
     pub fn spelt(kind: AssetKind, spelling: &str) -> Self {
         let name = spelling.replace('\\', "/");
         let name = name.trim_start_matches("./");
-        let name = name.strip_suffix(kind.extension()).unwrap_or(name);
+        let name = kind.stem(name).unwrap_or(name);
         let inside = name.strip_prefix(kind.folder()).and_then(|rest| rest.strip_prefix('/'));
         Self::new(kind, inside.unwrap_or(name))
     }
@@ -106,7 +121,7 @@ impl FromStr for AssetId {
     fn from_str(text: &str) -> Result<Self, String> {
         let of_kind = |kind: AssetKind| {
             let name = text.strip_suffix(kind.noun()).and_then(|rest| rest.strip_suffix('.'));
-            let name = name.or(text.ends_with(kind.extension()).then_some(text))?;
+            let name = name.or(kind.stem(text).map(|_| text))?;
             Some(Self::spelt(kind, name)).filter(|asset| !asset.name.is_empty())
         };
         AssetKind::ALL.into_iter().find_map(of_kind).ok_or_else(|| {

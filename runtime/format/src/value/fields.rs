@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Color, EntityId};
+use super::{Color, EntityId, Formula};
 use crate::grid::TileGrid;
 use crate::names::Name;
 
@@ -23,6 +23,8 @@ pub enum Value {
     Color(Color),
     /// A reference to an entity.
     Entity(EntityId),
+    /// A condition, a change, an entity or words, any of which may refer to entities.
+    Formula(Formula),
     /// The cells of a tile layer.
     Tiles(TileGrid),
     /// A value that may be absent.
@@ -93,6 +95,7 @@ impl Value {
     pub fn visit_references(&mut self, visit: &mut impl FnMut(&mut EntityId)) {
         match self {
             Self::Entity(id) => visit(id),
+            Self::Formula(formula) => formula.visit_references(visit),
             Self::Option(Some(inner)) => inner.visit_references(visit),
             Self::List(items) => items.iter_mut().for_each(|item| item.visit_references(visit)),
             Self::Struct(fields) | Self::Variant(_, fields) => fields.visit_references(visit),

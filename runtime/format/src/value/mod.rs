@@ -3,6 +3,7 @@
 mod asset;
 mod color;
 mod fields;
+pub mod formula;
 mod references;
 mod write;
 
@@ -10,5 +11,6 @@ pub use asset::{AssetId, AssetKind};
 pub use color::Color;
 pub(crate) use fields::lane;
 pub use fields::{Fields, Value};
+pub use formula::{Assignment, Condition, Formula, Who, Words};
 pub use references::{EntityId, PrefabName, SceneName, SoundName, TextureName, TilesetName};
 pub use write::quoted;

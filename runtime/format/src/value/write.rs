@@ -47,6 +47,7 @@ impl Display for Value {
             Self::Float(number) => write!(f, "{:?}", unsigned_zero(*number)),
             Self::Text(text) => quoted(text).fmt(f),
             Self::Entity(id) => quoted(id).fmt(f),
+            Self::Formula(formula) => quoted(formula.text()).fmt(f),
             Self::Vec2(vector) => sequence(f, ['(', ')'], vector.to_array().map(Self::Float)),
             Self::Color(color) => sequence(f, ['(', ')'], color.0.map(Self::Float)),
             Self::Tiles(grid) => grid.fmt(f),
@@ -80,6 +81,7 @@ impl Serialize for Value {
             Self::Float(number) => unsigned_zero(*number).serialize(serializer),
             Self::Text(text) => serializer.serialize_str(text),
             Self::Entity(id) => serializer.serialize_str(id),
+            Self::Formula(formula) => serializer.serialize_str(formula.text()),
             Self::Vec2(vector) => vector.to_array().map(unsigned_zero).serialize(serializer),
             Self::Color(color) => color.0.serialize(serializer),
             Self::Tiles(grid) => serializer.collect_map(grid.chunks().map(|(first, chunk)| {

@@ -1,6 +1,7 @@
 //! Draws the [`Hud`] that a game's plug-ins fill in.
 
 mod notices;
+pub(crate) mod speech;
 mod status;
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, vec2};
@@ -12,10 +13,10 @@ pub(crate) use notices::paint_ending_hint;
 use crate::backend::color32;
 use crate::{EguiBackend, Screen};
 
-const INK: Color32 = Color32::from_rgb(14, 11, 28);
-const PAPER: Color32 = Color32::from_rgb(243, 233, 207);
-const GOLD: Color32 = Color32::from_rgb(255, 203, 77);
-const RED: Color32 = Color32::from_rgb(220, 63, 76);
+pub(crate) const INK: Color32 = Color32::from_rgb(14, 11, 28);
+pub(crate) const PAPER: Color32 = Color32::from_rgb(243, 233, 207);
+pub(crate) const GOLD: Color32 = Color32::from_rgb(255, 203, 77);
+pub(crate) const RED: Color32 = Color32::from_rgb(220, 63, 76);
 
 /// Draws the HUD of `game` over the area of `screen`, after `backend` has drawn its world.
 ///
@@ -29,6 +30,7 @@ pub fn paint_hud(painter: &Painter, screen: &Screen, game: &Game, backend: &mut 
         label(painter, screen.pos(*position), Align2::CENTER_TOP, text, 13.0, GOLD);
     }
     notices::paint(painter, screen.area(), game, &hud);
+    hud.speech.iter().for_each(|speech| speech::paint(painter, screen.area(), speech));
 }
 
 /// The bars and slots of the HUD, without the prompts and notices that would cover the level.

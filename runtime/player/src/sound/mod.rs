@@ -2,8 +2,9 @@
 
 #[cfg(target_os = "linux")]
 mod alsa;
+mod music;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::fmt::Debug;
 use std::sync::Arc;
@@ -28,6 +29,7 @@ const EARSHOT: f32 = 640.0;
 
 thread_local! {
     static SPEAKER: RefCell<Option<Speaker<Device>>> = RefCell::new(Speaker::open());
+    static HAS_HAD_MUSIC: Cell<bool> = const { Cell::new(false) };
 }
 
 /// Plays the sounds of the tick that `world` has just run. Call it after each live tick, and not
@@ -44,6 +46,23 @@ pub fn play_sound(project: &Project, name: &SoundName) {
     with_speaker(|speaker| speaker.play_at(project, name, Vec2::ZERO));
 }
 
+/// Has the [music](World::music) of `world` play, or with `None` stop. Call it on every frame.
+pub fn play_music(world: Option<&World>) {
+    let wanted = world.and_then(|world| Some((world.project(), world.music()?)));
+    // An editor that plays nothing leaves the device alone.
+    if wanted.is_some() || HAS_HAD_MUSIC.get() {
+        HAS_HAD_MUSIC.set(true);
+        with_speaker(|speaker| speaker.jukebox.follow(&mut speaker.manager, wanted));
+    }
+}
+
+/// Sets how loud everything is, from 0 to 1.
+pub(crate) fn set_volume(volume: f32) {
+    with_speaker(|it| {
+        it.manager.main_track().set_volume(music::decibels(volume), Default::default())
+    });
+}
+
 fn with_speaker(play: impl FnOnce(&mut Speaker<Device>)) {
     if crate::devices::are_on() {
         SPEAKER.with_borrow_mut(|speaker| speaker.as_mut().map(play));
@@ -53,6 +72,7 @@ fn with_speaker(play: impl FnOnce(&mut Speaker<Device>)) {
 struct Speaker<B: Backend> {
     manager: AudioManager<B>,
     clips: HashMap<SoundName, Clip>,
+    jukebox: music::Jukebox,
 }
 
 struct Clip {
@@ -69,7 +89,7 @@ impl<B: Backend<Settings: Default, Error: Debug>> Speaker<B> {
         let manager = AudioManager::new(AudioManagerSettings::default());
         let manager =
             manager.inspect_err(|error| log::warn!("there is no sound: {error:?}")).ok()?;
-        Some(Self { manager, clips: HashMap::new() })
+        Some(Self { manager, clips: HashMap::new(), jukebox: Default::default() })
     }
 
     fn play(&mut self, world: &World) {
@@ -155,7 +175,7 @@ mod tests {
         world.spawn_weapon(turret, Weapon::default(), Vec2::ZERO);
         world.step();
         let manager = AudioManager::<Tape>::new(AudioManagerSettings::default()).unwrap();
-        let mut speaker = Speaker { manager, clips: HashMap::new() };
+        let mut speaker = Speaker { manager, clips: HashMap::new(), jukebox: Default::default() };
         speaker.play(&world);
         let renderer = speaker.manager.backend_mut().0.as_mut().unwrap();
         let mut samples = [0.0; 4096];

@@ -105,7 +105,7 @@ pub fn moves(entity: EntityRef<'_>, registry: &Registry) -> bool {
 }
 
 /// Whether the entity moves, or anything that it hangs from does.
-pub(super) fn is_mobile(world: &World, entity: Entity) -> bool {
+pub fn is_mobile(world: &World, entity: Entity) -> bool {
     world
         .lineage(entity)
         .filter_map(|entity| world.view(entity))

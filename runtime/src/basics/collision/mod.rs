@@ -10,7 +10,7 @@ mod vicinity;
 
 pub(super) use collider::register;
 pub use collider::{Collider, Shape};
-pub use collider::{area_of, moves, zone};
+pub use collider::{area_of, is_mobile, moves, zone};
 pub use convex::{Contact, Convex, Gap};
 pub(super) use grid::Grid;
 pub use grid::Solid;

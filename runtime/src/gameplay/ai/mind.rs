@@ -178,7 +178,8 @@ impl Mind<'_> {
             let share = if distance > ARRIVED { distance / (speed * TICK_SECONDS) } else { 1.0 };
             (point - here).normalize_or_zero() * share.min(1.0)
         };
-        if self.lattice.is_straight(here, goal) {
+        // One that moves in its own way has no use for a way round walls.
+        if self.world.is_self_propelled(self.entity) || self.lattice.is_straight(here, goal) {
             enemy.path.clear();
             return toward(goal);
         }

@@ -113,6 +113,7 @@ impl Hands {
             Some(given_up) => self.take(me, given_up),
             None => self.choose(me, target, leg),
         }
+        self.buttons.pick_up |= leg.uses;
         let in_hand = me.weapons[0].as_ref().map(|(_, weapon)| weapon);
         self.buttons.reload = self.trigger == Trigger::Free
             && in_hand.is_some_and(|it| it.rounds_spent > 0 && it.reserve != Some(0));

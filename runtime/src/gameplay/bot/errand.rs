@@ -5,9 +5,10 @@ use glam::Vec2;
 use super::sight::Me;
 use crate::Rect;
 use crate::basics::collision::{area_of, zone};
-use crate::gameplay::stage::PICKUP_REACH;
+use crate::gameplay::stage::{PICKUP_REACH, Takeable};
 use crate::gameplay::weapon::WEAPON_REACH;
 use crate::gameplay::{Door, Exit, Owner, Spawner, Trigger};
+use crate::rules::{Rules, Zone};
 use crate::schema::EntityId;
 use crate::sim::{Entity, World};
 
@@ -19,6 +20,8 @@ pub(super) enum Task {
     Fetch,
     /// Steps off a trigger or an exit, which works only when it is entered.
     StepOff,
+    /// Presses the button beside something that a rule lets it use.
+    Use,
     /// Picks up a weapon.
     Take,
     /// Kills or breaks something.
@@ -62,10 +65,12 @@ impl Errand {
         let touching = covered.expanded(me.body.size() / 2.0);
         let task =
             if task == Task::Touch && is_occupied(world, entity) { Task::StepOff } else { task };
-        let is_zone = world.has::<Trigger>(entity) || world.has::<Exit>(entity);
+        let is_zone = is_zone(world, entity);
         let area = match task {
             Task::Touch | Task::Fetch if is_zone => touching,
-            Task::Touch | Task::Fetch => touching.expanded(Vec2::splat(PICKUP_REACH * 0.7)),
+            Task::Touch | Task::Fetch | Task::Use => {
+                touching.expanded(Vec2::splat(PICKUP_REACH * 0.7))
+            }
             Task::Take => {
                 let middle = world.placement(entity)?.position + me.here - me.origin;
                 Rect::centered(middle, Vec2::splat(WEAPON_REACH * 1.4))
@@ -88,6 +93,12 @@ impl Errand {
             }
             _ => is_inside,
         }
+    }
+
+    /// Whether it is to use something, and would use just that by a press now.
+    pub fn can_use(&self, me: &Me<'_>) -> bool {
+        self.task == Task::Use
+            && me.world.usable(me.entity).is_some_and(|(it, _)| me.world.id(it) == self.id)
     }
 
     pub fn is_done(&self, me: &Me<'_>) -> bool {
@@ -114,12 +125,27 @@ impl Errand {
 /// The area in which `entity` acts, or else its body.
 pub(super) fn covered_by(world: &World, entity: Entity) -> Option<Rect> {
     let size = world.get::<Exit>(entity).map(|exit| exit.size);
-    let size = size.or_else(|| world.get::<Trigger>(entity).map(|trigger| trigger.size));
-    let area = size.map_or_else(|| area_of(world, entity), |size| zone(world, entity, size));
+    let own = || if is_zone(world, entity) { world.area(entity) } else { area_of(world, entity) };
+    let area = size.map_or_else(own, |size| zone(world, entity, size));
     area.map(|area| area.bounds())
 }
 
+/// Whether it acts on being entered.
+fn is_zone(world: &World, entity: Entity) -> bool {
+    let is_taken = world.view(entity).is_some_and(|it| it.satisfies::<Takeable>());
+    let is_wired = world.has::<Rules>(entity) || world.has::<Zone>(entity);
+    world.has::<Trigger>(entity) || world.has::<Exit>(entity) || is_wired && !is_taken
+}
+
 fn is_occupied(world: &World, entity: Entity) -> bool {
-    world.get::<Exit>(entity).is_some_and(|exit| exit.is_occupied)
-        || world.get::<Trigger>(entity).is_some_and(|trigger| trigger.is_occupied)
+    let is_stood_in = || {
+        let body = world.controlled().and_then(|it| area_of(world, it));
+        body.zip(world.area(entity)).is_some_and(|(body, area)| body.gap(&area).distance <= 0.0)
+    };
+    let exit = world.get::<Exit>(entity).map(|exit| exit.is_occupied);
+    let trigger = world.get::<Trigger>(entity).map(|trigger| trigger.is_occupied);
+    match exit.into_iter().chain(trigger).max() {
+        Some(is_occupied) => is_occupied,
+        None => is_zone(world, entity) && is_stood_in(),
+    }
 }

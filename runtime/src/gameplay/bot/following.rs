@@ -196,6 +196,10 @@ impl Following {
             };
             let touched = world.in_order::<Or<&Trigger, &Key>>().into_iter().filter(is_live);
             things.extend(touched.map(|it| (Task::Touch, it)));
+            let leads = planner.leads().into_iter().filter(|it| it.task != Task::Hunt);
+            // A rule that has just gone off is what the recorded player did here.
+            let leads = leads.filter(|it| it.fired_at.is_none_or(|at| at < self.passed_at));
+            things.extend(leads.map(|lead| (lead.task, lead.entity)));
             let is_taken = |it: &Entity| stem(&world.id(*it)) == stop.holding;
             let lying = world.in_order::<Without<&Weapon, &Owner>>().into_iter().filter(is_taken);
             things.extend(lying.map(|it| (Task::Take, it)));

@@ -2,12 +2,14 @@
 
 use glam::Vec2;
 
+use super::curiosity::is_news;
 use super::sight::is_hostile_shot;
 use super::stem;
 use crate::bot::{Glance, Moment};
 use crate::gameplay::events::{DoorMoved, Exited, PickedUp, Triggered};
 use crate::gameplay::fighting::VIEW;
 use crate::gameplay::{Enemy, Health, Input, Keyring, Metrics, Projectile, Team, Transform};
+use crate::rules::RuleFired;
 use crate::sim::{Entity, Event, World};
 
 /// Recordings store signs, so this is the same in every build. A sum keeps no order.
@@ -65,7 +67,7 @@ pub(super) fn glance(world: &World) -> Glance {
             sign.add_place(7, at.position);
         }
     }
-    let moment = match world.events().iter().any(is_deed) {
+    let moment = match world.events().iter().any(|event| is_deed(world, event)) {
         true => Moment::Deed,
         false if is_threatened => Moment::Fight,
         false => Moment::Calm,
@@ -74,11 +76,12 @@ pub(super) fn glance(world: &World) -> Glance {
     Glance { sign: (sign.0 >> 32) as u32, moment, holding: holding.into(), score, aim_error }
 }
 
-fn is_deed(event: &Event) -> bool {
+fn is_deed(world: &World, event: &Event) -> bool {
     event.read::<PickedUp>().is_some()
         || event.read::<Triggered>().is_some()
         || event.read::<DoorMoved>().is_some()
         || event.read::<Exited>().is_some()
+        || event.read::<RuleFired>().is_some_and(|_| is_news(world, event))
 }
 
 pub(super) fn degrees_between(one: Vec2, other: Vec2) -> f32 {

@@ -5,6 +5,8 @@
 
 mod aiming;
 mod arms;
+mod climber;
+mod curiosity;
 mod dead_end;
 mod errand;
 mod following;
@@ -25,7 +27,6 @@ use steering::Wish;
 use targets::Targets;
 use travel::Traveler;
 
-use super::idle::has_own_systems;
 use super::{Input, Movement};
 use crate::basics::noise;
 use crate::bot::{Bot, Briefing, Decision, Skill};
@@ -34,6 +35,10 @@ use crate::sim::{Game, Stage, World, ticks_in};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.reacting_bot(Tester::new, glance::glance);
+}
+
+pub(super) fn register_climber(registry: &mut Registry) {
+    registry.reacting_bot(climber::Climber::new, glance::glance);
 }
 
 #[derive(Clone)]
@@ -150,7 +155,8 @@ impl Bot for Tester {
 
     /// A game with systems of its own may move its player in ways that this bot cannot know.
     fn plays(world: &World) -> bool {
-        world.player().is_none_or(|it| world.has::<Movement>(it)) || !has_own_systems(world)
+        world.player().is_none_or(|it| world.has::<Movement>(it))
+            || !world.registry().has_own_systems()
     }
 }
 

@@ -7,17 +7,19 @@ use hecs::Without;
 
 use super::aiming::reach;
 use super::arms::{firepower, lasts, rounds_left, worth};
+use super::curiosity::{Lead, MOST_TIMES};
 use super::errand::{Errand, Task, covered_by};
 use super::paths::{Flood, KEY_COST, Toll};
 use super::sight::Me;
 use crate::Rect;
-use crate::gameplay::stage::{awaited_spawners, makes};
+use crate::gameplay::events::Exited;
+use crate::gameplay::stage::{awaited_spawners, has_way_out, makes, wires};
 use crate::gameplay::{
     Door, Drops, Encounter, Enemy, Exit, Health, Key, Opening, Owner, Pickup, Spawner, Transform,
     Trigger, Weapon,
 };
 use crate::schema::{EntityId, Name};
-use crate::sim::{Entity, World};
+use crate::sim::{Entity, Game, World};
 
 /// The spacings of the points that ways are looked for through. The finer ones find narrow gaps.
 pub(super) const STEPS: [f32; 3] = [8.0, 4.0, 2.0];
@@ -35,6 +37,21 @@ pub(super) struct Memory {
     pub exits: BTreeMap<(Name, EntityId), u32>,
     /// How often it has used, or failed at, each thing of this scene.
     pub tries: BTreeMap<EntityId, u32>,
+}
+
+impl Memory {
+    /// Notes that `game` has just come into a scene, or begun it again.
+    pub fn arrive(&mut self, game: &Game) {
+        for Exited { entity, scene } in
+            game.world().events().iter().filter_map(|event| event.read())
+        {
+            *self.exits.entry((self.scene.clone(), entity)).or_default() += 1;
+            self.scenes.insert(scene.to_name());
+        }
+        self.scene = game.world().scene_name().clone();
+        self.scenes.extend(Some(self.scene.clone()).filter(|name| !name.is_empty()));
+        self.tries.clear();
+    }
 }
 
 /// Things of one rank, of which the nearest goes first.
@@ -145,12 +162,14 @@ impl Planner<'_> {
 
     /// All that it would do in this scene, by rank. With `may_leave`, exits are among that.
     pub fn goals(&self, may_leave: bool) -> Vec<Choice> {
-        let duties = self.duties();
+        let leads: Vec<_> = self.leads();
+        let duties = [self.duties(), tasks_of(&leads, 0)].concat();
         let switches = self.switches();
         let exits = |is_wanted: &dyn Fn(&Exit) -> bool| self.exits(|it| may_leave && is_wanted(it));
         let onward =
             || exits(&|it| !it.scene.is_empty() && !self.memory.scenes.contains(it.scene.as_str()));
-        let has_last_exit = self.world().query::<&Exit>().iter().any(|it| it.scene.is_empty());
+        let has_last_exit = self.world().query::<&Exit>().iter().any(|it| it.scene.is_empty())
+            || leads.iter().any(|it| it.exit.as_ref().is_some_and(|it| it.scene.is_empty()));
         let mut choices =
             vec![self.choice(NO_KEY, duties.clone()), exits(&|it| it.scene.is_empty())];
         choices.extend((!has_last_exit).then(onward));
@@ -173,14 +192,18 @@ impl Planner<'_> {
         let spawners = world.in_order::<&Spawner>().into_iter().flat_map(|it| self.beat(it));
         let all: Vec<_> = things.chain(spawners).filter(|_| self.has_lock()).collect();
         let mut choices = vec![self.choice(f32::MAX, all.clone()), self.snipes(&all)];
-        // Another scene may hold the key. It tries the way that it has taken least.
-        for uses in 0..Self::MOST_TRIES {
+        // Another scene may hold the key. It tries the way, and the rule, that it has used least.
+        let leads = self.leads();
+        for uses in 0..MOST_TIMES {
             let mut exits = self.exits(|_| may_leave);
             let used = |it: &Errand| {
                 self.memory.exits.get(&(self.memory.scene.clone(), it.id.clone())).copied()
             };
-            exits.errands.retain(|errand| used(errand).unwrap_or(0) == uses);
+            exits
+                .errands
+                .retain(|errand| used(errand).unwrap_or(0) == uses && uses < Self::MOST_TRIES);
             choices.push(exits);
+            choices.push(self.choice(NO_KEY, tasks_of(&leads, uses + 1)));
         }
         choices
     }
@@ -201,7 +224,10 @@ impl Planner<'_> {
         let is_open =
             |it: &Entity| world.get::<Exit>(*it).is_some_and(|it| it.open && is_wanted(&it));
         let exits = world.in_order::<&Exit>().into_iter().filter(is_open);
-        self.choice(f32::MAX, exits.map(|entity| (Task::Touch, entity)))
+        let by_rule =
+            self.leads().into_iter().filter(|it| it.exit.as_ref().is_some_and(&is_wanted));
+        let by_rule = by_rule.map(|Lead { task, entity, .. }| (task, entity));
+        self.choice(f32::MAX, exits.map(|entity| (Task::Touch, entity)).chain(by_rule))
     }
 
     /// What a player does before leaving: the keys, and the fights.
@@ -220,7 +246,7 @@ impl Planner<'_> {
                 foes.extend(named);
             }
         }
-        if world.query::<&Exit>().iter().len() == 0 {
+        if !has_way_out(world) {
             foes.extend(world.in_order::<&Enemy>());
             foes.extend(awaited_spawners(world));
         }
@@ -258,7 +284,7 @@ impl Planner<'_> {
         tasks
     }
 
-    fn hunt(&self, foe: Entity) -> Option<(Task, Entity)> {
+    pub fn hunt(&self, foe: Entity) -> Option<(Task, Entity)> {
         (self.me.can_hurt(foe) && firepower(self.me) > 0.0).then_some((Task::Hunt, foe))
     }
 
@@ -299,6 +325,12 @@ impl Planner<'_> {
     }
 }
 
+/// Of the leads that stay in the scene, and whose rules have gone off that many `times`.
+fn tasks_of(leads: &[Lead], times: u32) -> Vec<(Task, Entity)> {
+    let staying = leads.iter().filter(|lead| lead.times == times && lead.exit.is_none());
+    staying.map(|lead| (lead.task, lead.entity)).collect()
+}
+
 /// The weapon that it would give up for `new`, with its worth. `None` while a hand is free. It
 /// keeps one that never runs out.
 pub(super) fn spare_weapon(me: &Me<'_>, new: &Weapon) -> Option<(Entity, f32)> {
@@ -321,10 +353,8 @@ pub(super) fn tolls(me: &Me<'_>) -> Vec<Toll> {
         area,
         cost: if damage >= health { DETOUR } else { 6.0 + damage / 2.0 },
     };
-    let is_reopened = |id: &EntityId| {
-        world.query::<&Trigger>().iter().any(|it| it.activates.contains(id))
-            || world.query::<&Encounter>().iter().any(|it| it.activates.contains(id))
-    };
+    let wires = wires(world);
+    let is_reopened = |id: &EntityId| wires.iter().any(|wire| wire.opens.contains(id));
     let shuts_for_good = |trigger: hecs::Ref<'_, Trigger>| {
         let is_way = |id: &&EntityId| world.entity(id).is_some_and(|it| !world.has::<Spawner>(it));
         !trigger.has_fired && trigger.deactivates.iter().filter(is_way).any(|id| !is_reopened(id))

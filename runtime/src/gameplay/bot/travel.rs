@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec2;
 
 use super::aiming::{step_to_aim, true_aim};
+use super::curiosity::is_news;
 use super::dead_end;
 use super::errand::{Errand, Task};
 use super::following::Following;
@@ -15,8 +16,8 @@ use super::targets::is_endless;
 use super::walking::{is_plain_walk, keep_to_path, obstacle_before};
 use crate::Rect;
 use crate::bot::Decision;
-use crate::gameplay::events::{DoorMoved, Exited, PickedUp, Triggered};
-use crate::gameplay::{Trigger, Weapon};
+use crate::gameplay::Weapon;
+use crate::rules::Rules;
 use crate::schema::Name;
 use crate::sim::{Entity, Game, World};
 
@@ -36,6 +37,8 @@ pub(super) struct Leg {
     pub obstacle: Option<Foe>,
     /// A weapon is to be picked up now, in place of this one if both hands are full.
     pub swap: Option<Option<Entity>>,
+    /// Whether to use what it stands beside.
+    pub uses: bool,
     /// Where to shoot with nothing to shoot at.
     pub shooting: Option<Vec2>,
     /// The weapons that a recorded player used here.
@@ -91,29 +94,14 @@ impl Traveler {
     pub fn arrive(&mut self, game: &Game) {
         let world = game.world();
         let mut memory = std::mem::take(&mut self.memory);
-        for Exited { entity, scene } in world.events().iter().filter_map(|event| event.read()) {
-            *memory.exits.entry((memory.scene.clone(), entity)).or_default() += 1;
-            memory.scenes.insert(scene.to_name());
-        }
-        memory.scene = game.level().asset().map(|asset| asset.name).unwrap_or_default();
-        memory.scenes.extend(Some(memory.scene.clone()).filter(|name| !name.is_empty()));
-        memory.tries.clear();
+        memory.arrive(game);
         *self = Self { memory, gained_at: world.tick(), ..Self::new(self.following.take()) };
         self.following.iter_mut().for_each(|following| following.arrive(game));
     }
 
     /// Hears of what may have opened or shut a way.
     pub fn take_news(&mut self, world: &World) {
-        for event in world.events() {
-            let triggered = event.read::<Triggered>().and_then(|it| world.entity(&it.entity));
-            let is_mute =
-                |it: hecs::Ref<'_, Trigger>| it.activates.is_empty() && it.deactivates.is_empty();
-            let has_switched = triggered.is_some_and(|it| !world.get(it).is_some_and(is_mute));
-            let has_key = event.read::<PickedUp>().is_some_and(|it| it.is_key);
-            if has_switched || has_key || event.read::<DoorMoved>().is_some_and(|it| !it.open) {
-                self.is_outdated = true;
-            }
-        }
+        self.is_outdated |= world.events().iter().any(|event| is_news(world, event));
     }
 
     pub fn note_gain(&mut self, tick: u64) {
@@ -233,7 +221,9 @@ impl Traveler {
         let takes_time = matches!(errand.task, Task::Hunt | Task::Snipe | Task::Await);
         let is_in_vain = !takes_time && self.arrived_at.is_some_and(|at| tick > at + SOON_TICKS);
         let has_failed = !is_done && (is_weary || is_in_vain);
-        if has_failed || is_done && matches!(errand.task, Task::Touch | Task::Take) {
+        // A rule counts for itself how often it has gone off.
+        let is_counted = me.world.entity(&errand.id).is_some_and(|it| me.world.has::<Rules>(it));
+        if has_failed || is_done && !is_counted && matches!(errand.task, Task::Touch | Task::Take) {
             *self.memory.tries.entry(errand.id.clone()).or_default() += 1;
         }
         if is_done || has_failed {
@@ -368,6 +358,7 @@ impl Traveler {
             leg.swap =
                 Some(self.following.as_ref().and_then(|it| it.unused_weapon(me)).or_else(spare));
         }
+        leg.uses = errand.can_use(me);
         if let Some((aim, thing)) = self.following.as_ref().and_then(|it| it.practice(me)) {
             leg.shooting = Some(aim);
             leg.obstacle = leg.obstacle.or(thing);

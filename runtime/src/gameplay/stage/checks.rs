@@ -6,12 +6,14 @@ use foldhash::{HashMap, HashSet};
 use glam::{IVec2, Vec2};
 use hecs::Or;
 
-use super::{Door, Encounter, Exit, Key, Opening, Spawner, Trigger, exit, pickup};
+use super::{Door, Exit, Key, Opening, Spawner, Wire, exit, pickup, wires};
 use crate::basics::collision::{Convex, Obstacles, Solid, area_of};
 use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
+use crate::rules::steps::Move;
 use crate::scene::{Edit, FieldPath};
+use crate::schema::formula::{Expr, Subject};
 use crate::schema::{AssetKind, EntityId, Registry, Value};
 use crate::sim::{Entity, World};
 use crate::{Fix, Rect};
@@ -96,7 +98,9 @@ fn move_by(world: &World, entity: Entity, offset: Vec2) -> Option<Fix> {
 
 fn goals_can_be_reached(world: &World) -> Vec<Finding> {
     let goals = world.in_order::<(Or<&Exit, &Key>, &Transform)>();
-    let player = world.player().filter(|_| !goals.is_empty());
+    // One that moves in its own way has its own check, and a rule may put one anywhere.
+    let walks = |player: &Entity| !world.is_self_propelled(*player) && !may_be_moved(world);
+    let player = world.player().filter(|_| !goals.is_empty()).filter(walks);
     let Some(body) = player.and_then(|it| area_of(world, it)).map(|it| it.bounds()) else {
         return Vec::new();
     };
@@ -126,6 +130,22 @@ fn goals_can_be_reached(world: &World) -> Vec<Finding> {
     goals.into_iter().map(finding).collect()
 }
 
+/// Whether a rule may take the player to where it could not walk.
+pub(in crate::gameplay) fn may_be_moved(world: &World) -> bool {
+    let player = world.player().map(|player| world.id(player)).unwrap_or_default();
+    let is_player = |subject: &Subject| match subject {
+        Subject::Id(id) => *id == player,
+        _ => *subject != Subject::Own,
+    };
+    world.rules().iter().any(|listed| {
+        let mut moves = listed.rule.r#do.iter().filter(|step| step.is::<Move>());
+        moves.any(|step| is_player(&listed.who(step, "entity")))
+            || listed.changed().into_iter().any(|place| {
+                matches!(place, Expr::Field(who, names) if is_player(who) && names[0] == "Transform")
+            })
+    })
+}
+
 /// The goals that a [`Flood`] did not get to.
 struct Missed {
     goals: Vec<Entity>,
@@ -146,6 +166,9 @@ struct Flood<'a> {
     held_up: HashMap<Entity, Vec<IVec2>>,
     reached: HashSet<IVec2>,
     opened: HashSet<EntityId>,
+    wires: Vec<Wire>,
+    /// What a rule may remove or move, at some time.
+    cleared: HashSet<EntityId>,
     is_outside: bool,
 }
 
@@ -159,8 +182,13 @@ impl<'a> Flood<'a> {
         let starts = lattice.around(start).into_iter();
         let queue: VecDeque<_> =
             starts.filter(|it| lattice.sees(start, lattice.position(*it))).collect();
-        let mut fights = world.query::<&Encounter>();
-        let opened = fights.iter().flat_map(|fight| fight.activates.clone()).collect();
+        let wires = wires(world);
+        let opened = wires
+            .iter()
+            .filter(|it| it.place().is_none())
+            .flat_map(|it| it.opens.clone())
+            .collect();
+        let cleared = wires.iter().flat_map(|wire| wire.clears.clone()).collect();
         let seen = queue.iter().copied().collect();
         let held_up = HashMap::default();
         let reached = HashSet::default();
@@ -173,6 +201,8 @@ impl<'a> Flood<'a> {
             held_up,
             reached,
             opened,
+            wires,
+            cleared,
             is_outside: false,
         };
         (!flood.queue.is_empty()).then_some(flood)
@@ -193,9 +223,16 @@ impl<'a> Flood<'a> {
     fn spread(&mut self) -> bool {
         let world = self.world;
         let opened = &self.opened;
+        let cleared = &self.cleared;
         let is_door = |wall: &Solid| wall.entity.is_some_and(|it| world.has::<Door>(it));
         let holds = |wall: &Solid| {
             wall.entity.is_none_or(|it| match world.get::<Door>(it) {
+                _ if world.has::<super::Shuttle>(it) => false,
+                _ if !cleared.is_empty()
+                    && world.lineage(it).any(|it| cleared.contains(&world.id(it))) =>
+                {
+                    false
+                }
                 Some(door) => door.opening() != Opening::Touch && !opened.contains(&world.id(it)),
                 None => !world.has::<Health>(it),
             })
@@ -222,10 +259,15 @@ impl<'a> Flood<'a> {
     /// Whether a player at a point that was reached would touch the exit, key or trigger.
     fn reaches(&self, entity: Entity) -> bool {
         let world = self.world;
-        let trigger = || super::zone(world, entity, world.get::<Trigger>(entity)?.size);
-        let zone = exit::area(world, entity).or_else(trigger).map(|zone| zone.bounds());
+        let zone = || exit::area(world, entity).map(|zone| zone.bounds());
+        let is_key = world.has::<Key>(entity);
         let key = || Some(area_of(world, entity)?.bounds().expanded(Vec2::splat(pickup::REACH)));
-        let Some(area) = zone.or_else(key) else { return false };
+        // What is used or picked up is so from a little way off.
+        let margin =
+            Vec2::splat(if world.has::<super::Trigger>(entity) { 0.0 } else { pickup::REACH });
+        let own =
+            || if is_key { key() } else { Some(world.area(entity)?.bounds().expanded(margin)) };
+        let Some(area) = zone().or_else(own) else { return false };
         let area =
             area.expanded((self.lattice.size / 2.0).max(Vec2::splat(self.lattice.step / 2.0)));
         if self.is_outside && !area.corners().iter().all(|corner| self.extent.contains(*corner)) {
@@ -245,11 +287,9 @@ impl<'a> Flood<'a> {
     /// Opens each door whose key or trigger has been reached, and says whether there was one.
     fn open_doors(&mut self) -> bool {
         let world = self.world;
-        for trigger in world.in_order::<&Trigger>() {
-            if let Some(it) = world.get::<Trigger>(trigger).filter(|_| self.reaches(trigger)) {
-                self.opened.extend(it.activates.iter().cloned());
-            }
-        }
+        let reached = self.wires.iter().filter(|it| it.place().is_some_and(|it| self.reaches(it)));
+        let opened: Vec<_> = reached.flat_map(|wire| wire.opens.clone()).collect();
+        self.opened.extend(opened);
         let keys = world.in_order::<&Key>().into_iter().filter(|key| self.reaches(*key));
         let keys: Vec<_> = keys.map(|key| world.id(key)).collect();
         let may_find_key =
@@ -271,7 +311,7 @@ impl<'a> Flood<'a> {
     }
 }
 
-/// Whether a key may come of the level's drops or waves, or of theirs in turn.
+/// Whether a key may come of the level's drops, waves or rules, or of theirs in turn.
 fn drops_key(world: &World) -> bool {
     let mut trial = World::new(world.project().clone());
     let mut tried = HashSet::default();
@@ -283,6 +323,7 @@ fn drops_key(world: &World) -> bool {
         for spawner in &mut world.query::<&Spawner>() {
             names.extend(spawner.waves.iter().map(|wave| wave.prefab.clone()));
         }
+        names.extend(wires(world).iter().flat_map(Wire::prefabs));
         names
     };
     let mut names = sources(world);
@@ -304,12 +345,12 @@ fn has_spare_key_elsewhere(world: &World) -> bool {
         let other = level.spawn_unposed();
         let is_lock = |door: &&Door| !door.open && door.opening() == Opening::Key;
         let locks = other.query::<&Door>().iter().filter(is_lock).count();
-        other.query::<&Key>().iter().len() > locks
+        let wires = wires(&other);
+        let given =
+            wires.iter().flat_map(Wire::prefabs).filter(|it| super::makes::<Key>(&other, it));
+        other.query::<&Key>().iter().len() + given.count() > locks
     };
     // The scene itself is among them, but a key to spare that lies behind its own lock is no help.
-    let is_own = |name: &String| {
-        let scene = world.project().scene(AssetKind::Scene, name);
-        scene.is_ok_and(|(_, scene)| scene.ids().all(|id| world.entity(id).is_some()))
-    };
+    let is_own = |name: &String| name == world.scene_name();
     world.project().names(AssetKind::Scene).iter().any(|name| !is_own(name) && has_spare(name))
 }

@@ -2,7 +2,7 @@
 
 use hecs::Without;
 
-use super::{Encounter, Exit, Spawner, Trigger};
+use super::{Spawner, has_way_out, wires};
 use crate::gameplay::{Enemy, Health, Player, priority};
 use crate::scene::Order;
 use crate::schema::{Component, EntityId, Field, PrefabName, Registry};
@@ -12,6 +12,7 @@ pub(super) fn register(registry: &mut Registry) {
     // Also before the weapons, since the last enemy may fall on the very first tick.
     registry.system(System::new("count the enemies", priority::INPUT, judge));
     registry.system(System::new("clear the level", priority::STAGE, judge));
+    registry.remembered::<Clearing>();
     registry.victory(|world| world.resource::<Clearing>().cleared_at);
 }
 
@@ -21,12 +22,20 @@ struct Clearing {
     /// A scene that never had an enemy, such as a shooting range, is not won by being empty.
     had_enemies: bool,
     cleared_at: Option<u64>,
+    /// The way out may go with its entity, as the rule of a boss that wins the game does.
+    had_way_out: bool,
 }
 
 fn judge(world: &mut World) {
-    let Clearing { had_enemies, cleared_at } = world.resource();
-    if cleared_at.is_some() || world.query_mut::<&Exit>().into_iter().len() > 0 {
+    let Clearing { had_enemies, cleared_at, had_way_out } = world.resource();
+    if cleared_at.is_some()
+        || had_way_out
+        || world.query_mut::<&super::Exit>().into_iter().len() > 0
+    {
         return;
+    }
+    if has_way_out(world) {
+        return world.change_resource(|it: &mut Clearing| it.had_way_out = true);
     }
     let has_enemies =
         world.query_mut::<Without<(&Enemy, &Health), &Player>>().into_iter().len() > 0;
@@ -35,18 +44,16 @@ fn judge(world: &mut World) {
         had_enemies && !has_enemies && world.has_player() && awaited_spawners(world).is_empty();
     if had_enemies {
         let cleared_at = is_cleared.then_some(world.tick());
-        world.change_resource(|it: &mut Clearing| *it = Clearing { had_enemies, cleared_at });
+        world.change_resource(|it: &mut Clearing| {
+            *it = Clearing { had_enemies, cleared_at, had_way_out }
+        });
     }
 }
 
 /// The spawners that have enemies left to make, and run or may yet be started.
 pub(in crate::gameplay) fn awaited_spawners(world: &World) -> Vec<Entity> {
-    let may_start = |id: &EntityId| {
-        let mut triggers = world.query::<&Trigger>();
-        let mut encounters = world.query::<&Encounter>();
-        triggers.iter().any(|it| !(it.once && it.has_fired) && it.activates.contains(id))
-            || encounters.iter().any(|it| !it.is_won && it.activates.contains(id))
-    };
+    let wires = std::cell::LazyCell::new(|| wires(world));
+    let may_start = |id: &EntityId| wires.iter().any(|it| !it.is_spent && it.opens.contains(id));
     let is_awaited = |entity: &Entity| {
         world.get::<Spawner>(*entity).is_some_and(|spawner| {
             let mut waves =

@@ -2,13 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::{Door, Encounter, Exit, Key, Opening, Spawner, Trigger, makes};
+use super::{Door, Encounter, Exit, Key, Opening, Spawner, makes, wires};
 use crate::Fix;
-use crate::gameplay::idle::has_own_systems;
 use crate::gameplay::{Drops, Health, Loot};
 use crate::problem::{Finding, Severity};
 use crate::scene::{Edit, FieldPath};
-use crate::schema::{EntityId, Registry, Value};
+use crate::schema::{EntityId, Record, Registry, Value};
 use crate::sim::{Entity, World};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -16,10 +15,11 @@ pub(super) fn register(registry: &mut Registry) {
     registry.check_scene(waits_come_to_an_end).check_scene(keys_are_sure);
 }
 
-/// What some trigger, or some encounter that can be won, switches on.
+/// What some trigger or rule, or some encounter that can be won, switches on.
 fn ever_activated(world: &World) -> HashSet<EntityId> {
+    let sure = wires(world).into_iter().filter(|it| it.listed.component != Encounter::NAME);
     let mut activated: HashSet<_> =
-        world.query::<&Trigger>().iter().flat_map(|it| it.activates.clone()).collect();
+        sure.flat_map(|it| it.opens.into_iter().chain(it.clears)).collect();
     let mut encounters = world.query::<&Encounter>();
     let mut waiting: Vec<_> = encounters.iter().collect();
     loop {
@@ -40,20 +40,21 @@ fn why_unbeaten(
     activated: &HashSet<EntityId>,
 ) -> Option<&'static str> {
     let entity = world.entity(foe).filter(|it| !world.has::<Health>(*it))?;
-    let is_taken = world.has::<Key>(entity) || world.has::<super::Pickup>(entity);
+    let is_taken = world.view(entity)?.satisfies::<super::Takeable>();
     match world.get::<Spawner>(entity) {
         Some(spawner) if spawner.is_beaten() => None,
         Some(spawner) if !spawner.active && !activated.contains(foe) => {
             Some("is inactive, and nothing starts it")
         }
         Some(spawner) => spawner.repeats.then_some("repeats its waves for ever"),
+        None if activated.contains(foe) => None,
         None => (!is_taken && world.lineage(entity).count() == 1).then_some("has no `Health`"),
     }
 }
 
 fn waits_come_to_an_end(world: &World) -> Vec<Finding> {
     let has_waits = world.query::<hecs::Or<&Encounter, &Exit>>().iter().len() > 0;
-    if !has_waits || has_own_systems(world) {
+    if !has_waits || world.registry().has_own_systems() {
         return Vec::new();
     }
     let activated = ever_activated(world);
@@ -84,10 +85,12 @@ fn waits_come_to_an_end(world: &World) -> Vec<Finding> {
 fn keys_are_sure(world: &World) -> Vec<Finding> {
     let takes_any_key = |it: &&Door| !it.open && it.opening() == Opening::Key && it.key.is_none();
     let locks = world.query::<&Door>().iter().filter(takes_any_key).count();
-    if locks == 0 || has_own_systems(world) {
+    if locks == 0 || world.registry().has_own_systems() {
         return Vec::new();
     }
-    let mut sure = world.query::<&Key>().iter().len();
+    let wires = wires(world);
+    let given = wires.iter().flat_map(|wire| wire.prefabs()).filter(|it| makes::<Key>(world, it));
+    let mut sure = world.query::<&Key>().iter().len() + given.count();
     let mut findings = Vec::new();
     for entity in world.in_order::<hecs::Or<&Drops, &Spawner>>() {
         let id = world.id(entity);

@@ -1,6 +1,6 @@
 //! Doors.
 
-use super::{Encounter, Keyring, Progress, Trigger, players, visitor};
+use super::{Keyring, Progress, players, visitor, wires};
 use crate::basics::collision::area_of;
 use crate::gameplay::Collider;
 use crate::gameplay::events::{DoorMoved, PickedUp};
@@ -17,7 +17,7 @@ pub(super) fn register(registry: &mut Registry) {
     registry.passable(|door: &Door| door.open);
 }
 
-/// What opens a door. A Trigger or an Encounter opens any.
+/// What opens a door. A Trigger, an Encounter or a rule opens any.
 #[derive(Field, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Opening {
@@ -26,7 +26,7 @@ pub enum Opening {
     Touch,
     /// A player with a key, which is used up.
     Key,
-    /// Only a Trigger or an Encounter.
+    /// Only a Trigger, an Encounter or a rule.
     Signal,
 }
 
@@ -111,14 +111,11 @@ fn use_key(world: &mut World, player: Entity, door: &Door) -> bool {
 fn explain(world: &World, entity: Entity) -> Vec<Remark> {
     let Some(door) = world.get::<Door>(entity) else { return Vec::new() };
     let id = world.id(entity);
-    let is_wired = || {
-        world.query::<&Trigger>().iter().any(|it| it.activates.contains(&id))
-            || world.query::<&Encounter>().iter().any(|it| it.activates.contains(&id))
-    };
+    let is_wired = || wires(world).iter().any(|wire| wire.opens.contains(&id));
     let obstacle = if !world.has::<Collider>(entity) {
         "It has no Collider, so it blocks nothing."
     } else if door.opening() == Opening::Signal && !door.open && !is_wired() {
-        "No Trigger or Encounter activates it, so it never opens."
+        "No Trigger, Encounter or rule opens it, so it stays shut."
     } else {
         return Vec::new();
     };

@@ -6,7 +6,7 @@ use super::{Departure, Progress, players, range_guide, visitor, zone};
 use crate::basics::collision::Convex;
 use crate::gameplay::events::Exited;
 use crate::replay::MarkKind;
-use crate::schema::{Component, Registry, SceneName};
+use crate::schema::{Component, EntityId, Registry, SceneName};
 use crate::sim::{Entity, Remark, World};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -27,7 +27,7 @@ pub struct Exit {
     /// player stands.
     #[schema(entity_in = "scene")]
     pub arrive_at: String,
-    /// Whether it works. A Trigger or an Encounter can open and close it.
+    /// Whether it works. A Trigger, an Encounter or a rule can open and close it.
     pub open: bool,
     /// Its width and height.
     #[schema(unit = "px", min = 0, handle = Size)]
@@ -64,12 +64,16 @@ pub(super) fn entered(world: &mut World) -> Option<(Entity, Entity)> {
 
 pub(super) fn leave(world: &mut World) {
     let Some((entity, player)) = entered(world) else { return };
-    let Some(Exit { scene, arrive_at, .. }) = world.get_mut::<Exit>(entity).cloned() else {
-        return;
-    };
-    let player = world.id(player);
+    if let Some(exit) = world.get_mut::<Exit>(entity).cloned() {
+        take(world, world.id(entity), exit, world.id(player));
+    }
+}
+
+/// Sends `player` where `exit` leads, by way of `entity`.
+pub(super) fn take(world: &mut World, entity: EntityId, exit: Exit, player: EntityId) {
+    let Exit { scene, arrive_at, .. } = exit;
     let tick = world.tick();
-    world.emit(Exited { entity: world.id(entity), scene: scene.clone() });
+    world.emit(Exited { entity, scene: scene.clone() });
     world.change_resource(|progress: &mut Progress| {
         if scene.is_empty() {
             progress.won_at.get_or_insert(tick);
@@ -82,7 +86,9 @@ pub(super) fn leave(world: &mut World) {
 fn explain(world: &World, entity: Entity) -> Vec<Remark> {
     match world.get::<Exit>(entity) {
         Some(exit) if !exit.open => {
-            vec![Remark::Obstacle("It is closed: it waits for a Trigger or an Encounter.".into())]
+            vec![Remark::Obstacle(
+                "It is closed: it waits for a Trigger, an Encounter or a rule.".into(),
+            )]
         }
         Some(exit) if exit.scene.is_empty() => {
             vec![Remark::Fact("It names no scene, so it wins the game.".into())]

@@ -8,20 +8,27 @@ mod exit;
 mod kit;
 mod pickup;
 mod progress;
+mod shuttle;
 mod spawner;
+pub mod steps;
 mod trigger;
+mod wires;
 mod wiring;
 
+pub(super) use checks::may_be_moved;
 pub(super) use clearing::{awaited_spawners, makes};
 pub use door::{Door, Opening};
 pub use exit::Exit;
 use glam::Vec2;
 pub(super) use pickup::REACH as PICKUP_REACH;
-pub use pickup::{Key, Keyring, Pickup};
+pub(super) use pickup::{Belongings, Takeable};
+pub use pickup::{Collectible, Key, Keyring, Pickup};
 use progress::Departure;
 pub use progress::Progress;
+pub use shuttle::Shuttle;
 pub use spawner::{Spawner, Wave};
 pub use trigger::{Encounter, Trigger};
+pub(super) use wires::{Cause, Wire, has_way_out, wires};
 
 use super::{Player, priority, range_guide};
 use crate::basics::collision::{Convex, area_of, zone};
@@ -34,22 +41,18 @@ pub(super) fn register(registry: &mut Registry) {
     pickup::register(registry);
     spawner::register(registry);
     exit::register(registry);
+    shuttle::register(registry);
+    steps::register(registry);
     progress::register(registry);
     kit::register(registry);
     checks::register(registry);
     wiring::register(registry);
     dead_ends::register(registry);
-    let systems: [(_, fn(&mut World)); 6] = [
-        ("pickups", pickup::collect),
-        ("triggers", trigger::sense),
-        ("encounters", trigger::judge),
-        ("doors", door::open_for_players),
-        ("spawners", spawner::run),
-        ("exits", exit::leave),
-    ];
-    for (name, run) in systems {
-        registry.system(System::new(name, priority::STAGE, run));
-    }
+    registry.system(System::new("pickups", priority::SENSING, pickup::collect));
+    registry.system(System::new("encounters", priority::SENSING, trigger::judge));
+    registry.system(System::new("doors", priority::STAGE, door::open_for_players));
+    registry.system(System::new("spawners", priority::STAGE, spawner::run));
+    registry.system(System::new("exits", priority::STAGE, exit::leave));
     clearing::register(registry);
 }
 

@@ -4,12 +4,13 @@ use glam::Vec2;
 use hecs::Or;
 
 use super::{players, visitor};
-use crate::basics::collision::{Convex, area_of};
+use crate::basics::collision::area_of;
 use crate::gameplay::bursts::{self, BurstKind};
 use crate::gameplay::events::PickedUp;
 use crate::gameplay::hierarchy::Family;
-use crate::gameplay::{Health, Mana, Weapon};
-use crate::schema::{Component, EntityId, Registry};
+use crate::gameplay::{Health, Mana, Sprite, Weapon};
+use crate::schema::formula::Scope;
+use crate::schema::{Component, EntityId, Field, Name, Registry};
 use crate::sim::{Entity, World};
 
 /// How near a player comes to take something.
@@ -19,6 +20,8 @@ pub(super) fn register(registry: &mut Registry) {
     registry.component::<Pickup>();
     registry.component::<Key>();
     registry.component::<Keyring>();
+    registry.yielding_component::<Collectible>();
+    registry.counts_in(|it: &Collectible| it.variable.clone()).saved::<Belongings>();
 }
 
 /// A player who walks over it takes it, unless it would give nothing.
@@ -40,6 +43,39 @@ pub struct Pickup {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Key;
 
+/// A player who walks over it takes it. That adds to a variable of the game, which the HUD shows
+/// with this entity's Sprite.
+#[derive(Component, Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Collectible {
+    /// The variable, such as gems. Rules know it as game.gems.
+    pub variable: Name,
+    /// How much it adds.
+    #[schema(slider = 0..=10)]
+    pub amount: f32,
+}
+
+impl Default for Collectible {
+    fn default() -> Self {
+        Self { variable: "gems".into(), amount: 1.0 }
+    }
+}
+
+/// The picture of each variable that a collectible has added to: a resource.
+#[derive(Field, Clone, Default)]
+pub(in crate::gameplay) struct Belongings {
+    pub all: Vec<Belonging>,
+}
+
+#[derive(Field, Clone, Default)]
+pub(in crate::gameplay) struct Belonging {
+    pub variable: Name,
+    pub sprite: Sprite,
+}
+
+/// What a player takes by walking over it.
+pub(in crate::gameplay) type Takeable<'a> = Or<&'a Pickup, Or<&'a Key, &'a Collectible>>;
+
 /// The keys that a player carries.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 #[schema(runtime)]
@@ -54,20 +90,22 @@ pub(super) fn collect(world: &mut World) {
     if players.is_empty() {
         return;
     }
-    for item in world.in_order::<Or<&Pickup, &Key>>() {
+    for item in world.in_order::<Takeable>() {
         let Some(area) = area_of(world, item) else { continue };
         if let Some(player) = visitor(&players, &area, REACH).filter(|player| *player != item) {
-            take(world, player, item, &area);
+            take(world, player, item);
         }
     }
 }
 
-fn take(world: &mut World, player: Entity, item: Entity, area: &Convex) {
+/// Says whether `player` had any use for `item`.
+pub(super) fn take(world: &mut World, player: Entity, item: Entity) -> bool {
     let id = world.id(item);
     let is_key = world.has::<Key>(item);
     let pickup = world.get::<Pickup>(item).map(|pickup| Pickup::clone(&pickup));
-    if !(pickup.is_some_and(|pickup| give(world, player, &pickup)) | is_key) {
-        return;
+    let is_used = pickup.is_some_and(|pickup| give(world, player, &pickup));
+    if !(count(world, item) | is_used | is_key) {
+        return false;
     }
     if is_key {
         let mut ring = world.remove::<Keyring>(player).unwrap_or_default();
@@ -75,10 +113,30 @@ fn take(world: &mut World, player: Entity, item: Entity, area: &Convex) {
         world.insert(player, ring);
     }
     world.emit(PickedUp { entity: world.id(player), item: id, is_key });
-    bursts::burst(world, BurstKind::Sparkle, area.bounds().center(), Vec2::Y);
+    if let Some(area) = area_of(world, item) {
+        bursts::burst(world, BurstKind::Sparkle, area.bounds().center(), Vec2::Y);
+    }
+    world.take_leave_of(item);
     for part in world.derived::<Family>().tree(world, item) {
         world.despawn(part);
     }
+    true
+}
+
+/// Says whether `item` is a collectible.
+fn count(world: &mut World, item: Entity) -> bool {
+    let Some(Collectible { variable, amount }) = world.get_mut::<Collectible>(item).cloned() else {
+        return false;
+    };
+    world.set_variable(&Scope::Game, &variable, world.variable(&Scope::Game, &variable) + amount);
+    if let Some(sprite) = world.get_mut::<Sprite>(item).cloned() {
+        world.change_resource(|belongings: &mut Belongings| {
+            if belongings.all.iter().all(|known| known.variable != variable) {
+                belongings.all.push(Belonging { variable, sprite });
+            }
+        });
+    }
+    true
 }
 
 /// Says whether the player had any use for it.

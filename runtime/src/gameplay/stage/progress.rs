@@ -5,9 +5,11 @@ use std::sync::Arc;
 use super::{Keyring, exit};
 use crate::gameplay::events::Restarted;
 use crate::gameplay::hierarchy::Family;
-use crate::gameplay::{CameraView, EquippedWeapon, Health, Mana, Metrics, Transform, Weapon};
+use crate::gameplay::{
+    CameraView, EquippedWeapon, Health, Mana, Metrics, Player, Transform, Weapon,
+};
 use crate::scene::{Blueprint, Level};
-use crate::schema::{EntityId, Field, Registry, SceneName};
+use crate::schema::{EntityId, Field, Record, Registry, SceneName};
 use crate::sim::{Entity, Game, Origin, World};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -25,7 +27,8 @@ fn change_level(game: &mut Game) {
     } else if died_at.is_some_and(|tick| world.tick() >= tick + Progress::RESTART_TICKS) {
         world.emit(Restarted {});
         game.restart();
-        arrive(game, true);
+        revive(game);
+        note_arrival(game.world_mut());
     }
 }
 
@@ -33,9 +36,9 @@ fn depart(game: &mut Game, departure: &Departure) {
     let level = game.level().clone();
     match game.enter(&departure.scene) {
         Ok(left) => {
-            // The player has the same again after a restart.
-            game.keep(Carried::pack(&level, &left, departure));
-            arrive(game, false);
+            Carried::pack(&level, &left, departure).inspect(|it| it.unpack(game.world_mut()));
+            game.follow_origins();
+            note_arrival(game.world_mut());
         }
         Err(problems) => {
             log::warn!("an exit leads nowhere: {}", problems.first());
@@ -44,14 +47,31 @@ fn depart(game: &mut Game, departure: &Departure) {
     }
 }
 
-fn arrive(game: &mut Game, is_restart: bool) {
-    let kept = game.kept::<Option<Carried>>();
-    let world = game.world_mut();
+fn note_arrival(world: &mut World) {
     let tick = world.tick();
     world.change_resource(|progress: &mut Progress| progress.entered_at = tick);
-    if let Some(Some(carried)) = kept.as_deref() {
-        carried.unpack(world, is_restart);
-        game.follow_origins();
+}
+
+/// After a death a player is as whole as it was authored.
+fn revive(game: &mut Game) {
+    for player in game.world().in_order::<&Player>() {
+        let world = game.world();
+        let origin = world.origin(player).map(|origin| origin.authored.clone());
+        let authored = origin.or_else(|| game.level().blueprint(&world.id(player)));
+        let given = |name: &str| {
+            let fields = authored.as_ref()?.component(world.registry().find(name)?.id())?;
+            fields.get("current").map(f32::from_value)
+        };
+        let [health, mana] = [Health::NAME, Mana::NAME].map(given);
+        let world = game.world_mut();
+        world
+            .get_mut::<Health>(player)
+            .into_iter()
+            .for_each(|it| it.current = health.unwrap_or(it.max));
+        world
+            .get_mut::<Mana>(player)
+            .into_iter()
+            .for_each(|it| it.current = mana.unwrap_or(it.max));
     }
 }
 
@@ -133,9 +153,8 @@ impl Carried {
         })
     }
 
-    /// Gives the player of `world` this state, or adds the player if the scene has none. After a
-    /// death it has the health and mana that the scene gives it.
-    pub fn unpack(&self, world: &mut World, is_restart: bool) {
+    /// Gives the player of `world` this state, or adds the player if the scene has none.
+    pub fn unpack(&self, world: &mut World) {
         let resident = world.player();
         if let Some(player) = resident.filter(|_| !self.armament.is_empty()) {
             armament(world, player).into_iter().for_each(|part| world.despawn(part));
@@ -151,9 +170,7 @@ impl Carried {
             }
         }
         self.keys.iter().for_each(|keys| world.insert(player, keys.clone()));
-        if !is_restart {
-            self.restore_vitals(world, player);
-        }
+        self.restore_vitals(world, player);
         let place = world.entity(&self.arrive_at).and_then(|place| world.placement(place));
         let start = place.or(resident.is_none().then(Transform::default));
         if let Some((transform, start)) = world.get_mut::<Transform>(player).zip(start) {

@@ -29,7 +29,7 @@ pub(super) fn register(registry: &mut Registry) {
 pub struct Spawner {
     /// The waves, in order.
     pub waves: Vec<Wave>,
-    /// Whether it runs. A Trigger or an Encounter can start and stop it.
+    /// Whether it runs. A Trigger, an Encounter or a rule can start and stop it.
     pub active: bool,
     /// The time between two spawns of one wave.
     #[schema(unit = "s", min = 0, slider = 0..=5)]
@@ -166,18 +166,6 @@ fn free_place(world: &mut World, spawner: Entity, radius: f32) -> Vec2 {
     center
 }
 
-impl World {
-    /// Adds an instance of a prefab with its root at `position`. `None` if there is no such prefab.
-    pub fn spawn_prefab_at(&mut self, name: &PrefabName, position: Vec2) -> Option<Entity> {
-        let root = self.spawn_prefab(name)?;
-        if let Some(transform) = self.get_mut::<Transform>(root) {
-            transform.position = position;
-        }
-        crate::gameplay::weapon::pose_held_by(self, root);
-        Some(root)
-    }
-}
-
 fn explain(world: &World, entity: Entity) -> Vec<Remark> {
     let Some(spawner) = world.get::<Spawner>(entity) else { return Vec::new() };
     let Spawner { wave, waves, alive, .. } = &*spawner;
@@ -186,7 +174,7 @@ fn explain(world: &World, entity: Entity) -> Vec<Remark> {
     } else if spawner.is_beaten() {
         Remark::Obstacle("Its last wave is beaten.".into())
     } else if !spawner.active {
-        Remark::Obstacle("It is not active: it waits for a Trigger or an Encounter.".into())
+        Remark::Obstacle("It is not active: it waits for a Trigger, an Encounter or a rule.".into())
     } else if world.len() >= MAX_SPAWNING_ENTITIES {
         Remark::Obstacle(format!("There are {MAX_SPAWNING_ENTITIES} entities, the limit."))
     } else {

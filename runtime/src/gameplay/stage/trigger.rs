@@ -2,11 +2,18 @@
 
 use glam::Vec2;
 
-use super::{Exit, Spawner, door, players, range_guide, visitor, zone};
+use super::steps::Announce;
+use super::{Spawner, range_guide, zone};
 use crate::gameplay::events::Triggered;
 use crate::gameplay::{Enemy, Health};
-use crate::schema::{Component, EntityId, Registry};
+use crate::rules::occasions::{Concerning, Enters, Leaves};
+use crate::rules::steps::{Close, Open};
+use crate::rules::{Acting, Flow, Rule};
+use crate::schema::formula::Subject;
+use crate::schema::{Clause, Component, EntityId, Field, Registry, Words};
 use crate::sim::{Entity, Fight, Remark, World};
+
+const GOES_OFF: &str = "GoesOff";
 
 pub(super) fn register(registry: &mut Registry) {
     registry.component::<Trigger>().explained_by(explain_trigger).outlined_by(|world, entity| {
@@ -14,7 +21,10 @@ pub(super) fn register(registry: &mut Registry) {
         range_guide(area.map(|area| area.figure()))
     });
     registry.component::<Encounter>().explained_by(explain_encounter);
-    registry.fights(fights);
+    registry.fights(fights).area(|trigger: &Trigger| trigger.size).unlisted_step(tread);
+    registry.rules_of(Trigger::rules).rules_of(Encounter::rules);
+    registry
+        .occasion(GOES_OFF, "{entity} goes off", |it: Triggered| [it.entity, EntityId::default()]);
 }
 
 /// An area that goes off when a player steps into it.
@@ -75,6 +85,11 @@ pub struct Encounter {
 }
 
 impl Encounter {
+    fn rules(&self) -> Vec<Rule> {
+        let when = Clause::new(GOES_OFF, Concerning::default().to_value().into_fields());
+        vec![Rule::new(when, switching(&self.message, &self.deactivates, &self.activates))]
+    }
+
     fn foes_left(&self, world: &World) -> usize {
         let stands = |foe: &Entity| world.get::<Spawner>(*foe).is_none_or(|it| !it.is_beaten());
         self.foes.iter().filter_map(|id| world.entity(id)).filter(stands).count()
@@ -101,19 +116,45 @@ fn fights(world: &World) -> Vec<Fight> {
     world.in_order::<&Encounter>().into_iter().filter_map(fight).collect()
 }
 
-pub(super) fn sense(world: &mut World) {
-    let players = players(world);
-    for entity in world.in_order::<&Trigger>() {
-        let area = world.get::<Trigger>(entity).and_then(|it| zone(world, entity, it.size));
-        let is_occupied = area.is_some_and(|area| visitor(&players, &area, 0.0).is_some());
-        let Some(trigger) = world.get_mut::<Trigger>(entity) else { continue };
-        let was_occupied = std::mem::replace(&mut trigger.is_occupied, is_occupied);
-        if is_occupied && !was_occupied && !(trigger.once && trigger.has_fired) {
-            trigger.has_fired = true;
-            let Trigger { activates, deactivates, message, .. } = trigger.clone();
-            go_off(world, entity, [&deactivates, &activates], &message);
+impl Trigger {
+    fn rules(&self) -> Vec<Rule> {
+        let fires = !(self.once && self.has_fired);
+        let mut entered = vec![Clause::of(Tread { is_occupied: true, fires })];
+        if fires {
+            entered.extend(switching(&self.message, &self.deactivates, &self.activates));
         }
+        let left = vec![Clause::of(Tread::default())];
+        vec![
+            Rule::new(Clause::of(Enters::default()), entered),
+            Rule::new(Clause::of(Leaves::default()), left),
+        ]
     }
+}
+
+/// The step by which a trigger keeps its own fields.
+#[derive(Field, Clone, Default)]
+struct Tread {
+    is_occupied: bool,
+    fires: bool,
+}
+
+fn tread(world: &mut World, acting: &mut Acting, step: Tread) -> Result<Flow, String> {
+    if let Some(trigger) = world.entity(&acting.own).and_then(|it| world.get_mut::<Trigger>(it)) {
+        trigger.is_occupied = step.is_occupied;
+        trigger.has_fired |= step.fires;
+    }
+    if step.fires {
+        world.emit(Triggered { entity: acting.own.clone() });
+    }
+    Ok(Flow::Next)
+}
+
+fn switching(message: &str, off: &[EntityId], on: &[EntityId]) -> Vec<Clause> {
+    let who = |id: &EntityId| Subject::Id(id.clone()).into();
+    let said = (!message.is_empty()).then(|| Clause::of(Announce { text: Words::plain(message) }));
+    let closed = off.iter().map(|id| Clause::of(Close { entity: who(id) }));
+    let opened = on.iter().map(|id| Clause::of(Open { entity: who(id) }));
+    said.into_iter().chain(closed).chain(opened).collect()
 }
 
 pub(super) fn judge(world: &mut World) {
@@ -122,25 +163,7 @@ pub(super) fn judge(world: &mut World) {
             world.get::<Encounter>(entity).is_some_and(|it| !it.is_won && it.foes_left(world) == 0);
         if let Some(encounter) = world.get_mut::<Encounter>(entity).filter(|_| is_won) {
             encounter.is_won = true;
-            let Encounter { activates, deactivates, message, .. } = encounter.clone();
-            go_off(world, entity, [&deactivates, &activates], &message);
-        }
-    }
-}
-
-fn go_off(world: &mut World, source: Entity, [off, on]: [&[EntityId]; 2], message: &str) {
-    world.emit(Triggered { entity: world.id(source) });
-    if !message.is_empty() {
-        super::Progress::announce(world, message);
-    }
-    for (id, is_on) in off.iter().map(|id| (id, false)).chain(on.iter().map(|id| (id, true))) {
-        let Some(target) = world.entity(id) else { continue };
-        door::set_open(world, target, is_on);
-        if let Some(spawner) = world.get_mut::<Spawner>(target) {
-            spawner.active = is_on;
-        }
-        if let Some(exit) = world.get_mut::<Exit>(target) {
-            exit.open = is_on;
+            world.emit(Triggered { entity: world.id(entity) });
         }
     }
 }
@@ -148,7 +171,10 @@ fn go_off(world: &mut World, source: Entity, [off, on]: [&[EntityId]; 2], messag
 fn explain_trigger(world: &World, entity: Entity) -> Vec<Remark> {
     let Some(trigger) = world.get::<Trigger>(entity) else { return Vec::new() };
     let has_targets = !trigger.activates.is_empty() || !trigger.deactivates.is_empty();
-    let obstacle = if !has_targets && trigger.message.is_empty() {
+    let obstacle = if !has_targets
+        && trigger.message.is_empty()
+        && !world.has::<crate::rules::Rules>(entity)
+    {
         "It does nothing yet: add a door, a spawner or an exit to `activates`."
     } else if trigger.once && trigger.has_fired {
         "It has gone off, and does so only once."

@@ -2,9 +2,10 @@
 
 use foldhash::HashSet;
 
-use super::{Door, Encounter, Exit, Spawner, Trigger};
+use super::{Encounter, Trigger};
 use crate::Fix;
 use crate::problem::{Finding, Severity};
+use crate::rules::Switch;
 use crate::scene::{Edit, FieldPath};
 use crate::schema::{EntityId, Record, Registry, Value};
 use crate::sim::{Entity, World};
@@ -21,15 +22,6 @@ struct Wires {
     deactivates: Vec<EntityId>,
 }
 
-/// A field that `activates` sets.
-struct Switch {
-    component: &'static str,
-    field: &'static str,
-    is_on: bool,
-    /// The word for it when it is not on.
-    off: &'static str,
-}
-
 fn wires(world: &World) -> Vec<Wires> {
     let triggers = world.in_order::<&Trigger>().into_iter().filter_map(|source| {
         let Trigger { activates, deactivates, .. } =
@@ -44,25 +36,14 @@ fn wires(world: &World) -> Vec<Wires> {
     triggers.chain(encounters).collect()
 }
 
-fn switches(world: &World, target: Entity) -> Vec<Switch> {
-    let opening = |component, is_on| Switch { component, field: "open", is_on, off: "closed" };
-    let running =
-        |is_on| Switch { component: Spawner::NAME, field: "active", is_on, off: "inactive" };
-    let found = [
-        world.get::<Spawner>(target).map(|it| running(it.active)),
-        world.get::<Door>(target).map(|it| opening(Door::NAME, it.open)),
-        world.get::<Exit>(target).map(|it| opening(Exit::NAME, it.open)),
-    ];
-    found.into_iter().flatten().collect()
-}
-
 fn activations_have_an_effect(world: &World) -> Vec<Finding> {
     let all = wires(world);
-    let deactivated: HashSet<_> = all.iter().flat_map(|wires| &wires.deactivates).collect();
+    let deactivated: HashSet<_> =
+        super::wires(world).into_iter().flat_map(|wire| wire.closes).collect();
     let activations =
         all.iter().flat_map(|wires| wires.activates.iter().map(move |id| (wires, id)));
     activations
-        .filter(|(_, target)| !deactivated.contains(target))
+        .filter(|(_, target)| !deactivated.contains(*target))
         .filter_map(|(wires, target)| on_from_the_start(world, wires, target))
         .chain(all.iter().flat_map(|wires| without_a_switch(world, wires)))
         .collect()
@@ -71,7 +52,7 @@ fn activations_have_an_effect(world: &World) -> Vec<Finding> {
 fn without_a_switch(world: &World, wires: &Wires) -> Vec<Finding> {
     let source = world.id(wires.source);
     let has_none =
-        |id: &&EntityId| world.entity(id).is_some_and(|it| switches(world, it).is_empty());
+        |id: &&EntityId| world.entity(id).is_some_and(|it| world.switches(it).is_empty());
     let mut findings = Vec::new();
     for (field, targets) in [("activates", &wires.activates), ("deactivates", &wires.deactivates)] {
         for target in targets.iter().filter(has_none) {
@@ -87,9 +68,9 @@ fn without_a_switch(world: &World, wires: &Wires) -> Vec<Finding> {
 }
 
 fn on_from_the_start(world: &World, wires: &Wires, target: &EntityId) -> Option<Finding> {
-    let switches = switches(world, world.entity(target)?);
-    let Switch { field, off, .. } =
-        switches.first().filter(|_| switches.iter().all(|it| it.is_on))?;
+    let switches = world.switches(world.entity(target)?);
+    let Switch { field, .. } = switches.first().filter(|_| switches.iter().all(|it| it.is_on))?;
+    let off = if *field == "open" { "closed" } else { "inactive" };
     let source = world.id(wires.source);
     let message = format!(
         "`{source}` activates `{target}` to no effect: that is {field} from the start, and nothing deactivates it"

@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::{Owner, Projectile, Weapon, WeaponKind, equip, pose_held_by};
+use super::{Owner, Projectile, Weapon, WeaponKind, equip};
 use crate::gameplay::damage::Blow;
 use crate::gameplay::player::{aim_of, side_of};
 use crate::gameplay::{EquippedWeapon, Facing, Player, Side, Sprite, Transform, Velocity};
@@ -37,7 +37,7 @@ impl World {
         if self.has::<EquippedWeapon>(owner) {
             equip(self, owner, entity);
         }
-        pose_held_by(self, owner);
+        self.pose_locally(&self.descendants(owner));
         entity
     }
 

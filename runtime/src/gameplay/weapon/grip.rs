@@ -4,7 +4,6 @@ use glam::Vec2;
 use hecs::{EntityRef, Or, Without};
 
 use super::{EquippedWeapon, Owner, Weapon};
-use crate::gameplay::hierarchy::Family;
 use crate::gameplay::player::aim_of;
 use crate::gameplay::{Facing, Input, Mana, Parent, Side, Sprite, Transform};
 use crate::project::Project;
@@ -135,13 +134,6 @@ pub(super) fn pose(world: &mut World, among: Among<'_>) {
     world.each::<(&mut Sprite, &Weapon)>(among, |(sprite, _)| sprite.hidden = false);
     for weapon in world.in_order_among::<Wielded>(among) {
         put_in_hand(world, weapon);
-    }
-}
-
-/// Puts the weapons of `owner` in its hands.
-pub(in crate::gameplay) fn pose_held_by(world: &mut World, owner: Entity) {
-    for weapon in world.derived::<Family>().held(&world.id(owner)) {
-        put_in_hand(world, *weapon);
     }
 }
 

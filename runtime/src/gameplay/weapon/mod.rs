@@ -12,7 +12,6 @@ mod system;
 
 pub use data::{Delivery, FireMode, Weapon, WeaponKind};
 use glam::Vec2;
-pub(super) use grip::pose_held_by;
 pub(super) use hands::{REACH as WEAPON_REACH, bind_buttons, equip, let_go};
 pub use projectile::Projectile;
 
@@ -34,7 +33,7 @@ pub(super) fn register(registry: &mut Registry) {
         .system(System::new("weapon", priority::WEAPON, system::run).posing_locally(grip::pose));
     registry.system(System::new("projectile", priority::PROJECTILE, flight::fly));
     registry.check_structure(insight::check);
-    registry.self_propelled::<Projectile>();
+    registry.self_propelled::<Projectile>().fleeting::<Projectile>();
     registry.trail::<Projectile>(TrailKind::Fleeting);
     registry.mark(MarkKind::Action, "fired", |fired: Fired| fired.weapon);
     // From the weapon, so that shots go through the cursor.

@@ -2,11 +2,17 @@
 
 mod charge;
 mod checks;
+mod clips;
 mod collision;
+mod dialogue;
 mod drawing;
 mod enemies;
 mod hands;
 mod levels;
+mod memory;
+mod rule_checks;
+mod rules;
+mod side_view;
 mod staging;
 mod vitals;
 mod ways;
@@ -57,6 +63,29 @@ fn shooter(components: &str, fields: &str) -> String {
 /// A "hero" that is a player, with a collider of 16 by 16.
 fn player(position: (i32, i32), components: &str) -> String {
     at("hero", position, &format!(r#""Player": (), "Input": (), "Collider": (), {components}"#))
+}
+
+/// The text of a `Rules` component.
+fn rules(list: &str) -> String {
+    format!(r#""Rules": (rules: [{list}]),"#)
+}
+
+/// What `formula` gives, as it shows in words.
+fn shown(game: &Game, formula: &str) -> String {
+    let context = levelsmith_runtime::rules::Context::new(game.world());
+    context.shown(&formula.parse().unwrap()).unwrap_or("nothing".into())
+}
+
+/// Presses and lets go of the button that uses things.
+fn press_use(game: &mut Game) {
+    game.step(Some(&input(|input| input.pick_up = true)));
+    game.step(Some(&Input::default()));
+}
+
+/// Puts "hero" at (`x`, `y`), and lets a tick pass.
+fn go_to(game: &mut Game, x: f32, y: f32) {
+    game.world_mut().assign(&path("hero.Transform.position"), Value::Vec2(Vec2::new(x, y)));
+    idle(game, 1);
 }
 
 fn game(entities: &[String]) -> Game {

@@ -38,7 +38,7 @@ fn tweaked(level: &Level, field: &str, ron: &str) -> Level {
     level.edited(&[set(field, ron)]).unwrap()
 }
 
-fn playtest(level: &Level, skill: Skill, runs: usize) -> Playtest {
+pub(crate) fn playtest(level: &Level, skill: Skill, runs: usize) -> Playtest {
     let mut playtest = Playtest::new(Script::new(level.clone(), None));
     playtest.assignment.skill = skill;
     playtest.runs = runs;
@@ -55,7 +55,7 @@ fn report(level: &Level) -> Report {
 }
 
 #[track_caller]
-fn assert_won(level: &Level) -> Report {
+pub(crate) fn assert_won(level: &Level) -> Report {
     let report = report(level);
     assert_eq!(report.win_rate, 1.0, "{:?}", report.failures);
     report

@@ -163,6 +163,7 @@ impl Found {
                 Effect::Write(path, value) => {
                     (Some(path.entity.clone()), format!("{path} = {value}"))
                 }
+                Effect::Variable(name, value) => (None, format!("game.{name} = {value}")),
                 Effect::Kit(items) => {
                     let items: Vec<_> = items.iter().map(|item| item.id.as_str()).collect();
                     (None, format!("Arrives with {}", items.join(", ")))

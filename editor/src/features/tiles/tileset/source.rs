@@ -29,8 +29,11 @@ impl TilesetEditor {
                 self.use_image(name, workspace);
             }
             if ui.button("Import a PNG…").clicked() {
-                let request =
-                    FileRequest::open("Import a PNG", &[".png"], workspace.browsing_folder());
+                let request = FileRequest::open(
+                    "Import a PNG",
+                    &[".png", ".aseprite", ".ase"],
+                    workspace.browsing_folder(),
+                );
                 actions.push(FileAction::ProvideFolder);
                 actions.push(Action::AskForFile(request, FileUse::Dialog));
             }

@@ -10,7 +10,7 @@ use crate::scene::keys::{COMPONENTS, PARTS, PREFAB, REMOVED, WITHOUT};
 use crate::schema::{Catalog, FieldInfo, Gauge, Kind, Reader, Record, StructInfo, struct_info};
 use crate::syntax::Node;
 use crate::tiles::{Region, TileLayer, Tileset};
-use crate::value::{AssetKind, Value};
+use crate::value::{AssetKind, Formula, Value};
 
 static TILESET: LazyLock<StructInfo> = LazyLock::new(struct_info::<Tileset>);
 
@@ -186,11 +186,19 @@ impl<'r> Context<'r> {
     }
 
     pub fn is_reference(&self) -> bool {
-        matches!(self.kind(), Some(Kind::Entity))
+        self.kind().is_some_and(Kind::refers)
     }
 
     pub fn may_refer(&self) -> bool {
         self.is_reference() || matches!(self.role, Role::Unknown)
+    }
+
+    /// What `text` means here, where it [may refer](Self::may_refer) to entities.
+    pub fn referring(&self, text: &str) -> Option<Value> {
+        match self.kind() {
+            Some(Kind::Formula(sort)) => Formula::parse(*sort, text).ok().map(Value::Formula),
+            _ => Some(Value::Entity(text.into())),
+        }
     }
 
     /// Whether other fields beside `key` depend on it.

@@ -10,11 +10,12 @@ use crate::scene::entry::Entry;
 use crate::scene::keys::{PARTS, PREFAB, REMOVED};
 use crate::schema::Catalog;
 use crate::syntax::Node;
-use crate::value::EntityId;
+use crate::value::{EntityId, Value};
 
 pub(super) struct Reference {
     pub span: Range<usize>,
-    pub target: EntityId,
+    /// An id, or a formula that may hold some.
+    pub value: Value,
     /// If not, it is text in a component that has no schema here, and so could be an id.
     pub is_certain: bool,
 }
@@ -25,7 +26,8 @@ pub(super) fn references(entity: Node<'_>, catalog: &Catalog) -> Vec<Reference> 
         let node = node.inside_some();
         if let Some(text) = node.string().filter(|_| context.may_refer()) {
             let is_certain = context.is_reference();
-            return vec![Reference { span: node.span(), target: EntityId::new(text), is_certain }];
+            let found = |value| Reference { span: node.span(), value, is_certain };
+            return Vec::from_iter(context.referring(&text).map(found));
         }
         let items = node.items().filter(|_| !context.is_cells());
         let inside = |item: Node<'_>| {
@@ -50,8 +52,12 @@ impl NewReferences {
         let at_risk: HashSet<&str> =
             other.0.iter().filter_map(|[old, _]| Some((*old)?.id.as_str())).collect();
         let targets = |entry: &Entry| -> Vec<EntityId> {
+            let mut ids = Vec::new();
             let trees = entry.outline_tree().into_iter();
-            trees.flat_map(|tree| references(tree.root(), catalog)).map(|it| it.target).collect()
+            for mut found in trees.flat_map(|tree| references(tree.root(), catalog)) {
+                found.value.visit_references(&mut |id| ids.push(id.clone()));
+            }
+            ids
         };
         let mut found = Self::default();
         for [old, new] in side.0.iter().filter(|_| !at_risk.is_empty()) {

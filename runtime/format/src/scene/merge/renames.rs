@@ -244,15 +244,18 @@ fn renamed(
     catalog: &Catalog,
 ) -> Result<Option<Entry>, SyntaxError> {
     let tree = entry.tree()?;
-    let key = renames.get(&entry.id).map(|id| (tree.root().key_span(), id.to_string()));
+    let key = renames.get(&entry.id);
+    let key = key.map(|id| Splice::new(tree.root().key_span(), quoted(id).to_string()));
+    let new_id = |id: &EntityId| {
+        let listed = instances_of(id).find(|id| scene.contains(id))?;
+        Some(EntityId::new(format!("{}{}", renames.get(listed)?, &id[listed.len()..])))
+    };
     let certain = references(tree.root(), catalog).into_iter().filter(|it| it.is_certain);
-    let followed = certain.filter_map(|reference| {
-        let listed = instances_of(&reference.target).find(|id| scene.contains(id))?;
-        let part = &reference.target[listed.len()..];
-        Some((reference.span, format!("{}{part}", renames.get(listed)?)))
+    let followed = certain.filter_map(|old| {
+        let mut new = old.value.clone();
+        new.visit_references(&mut |id| *id = new_id(id).unwrap_or_else(|| id.clone()));
+        (new != old.value).then(|| Splice::new(old.span, new.to_string()))
     });
-    let splices: Vec<_> = (key.into_iter().chain(followed))
-        .map(|(span, id)| Splice::new(span, quoted(&id).to_string()))
-        .collect();
+    let splices: Vec<_> = key.into_iter().chain(followed).collect();
     (!splices.is_empty()).then(|| entry.rewritten(Splice::apply(entry.text(), splices))).transpose()
 }

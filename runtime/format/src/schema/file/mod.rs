@@ -6,6 +6,7 @@ mod write;
 pub use read::unlimited;
 
 use super::StructInfo;
+use crate::names::Name;
 
 /// The contents of a `NAME.schema.ron`. A project loads each one in its top folder, and its scenes
 /// may then use these components. `Display` writes the file's text.
@@ -24,6 +25,8 @@ use super::StructInfo;
 pub struct SchemaFile {
     /// The components. A field with no default starts from [`Kind::blank`](super::Kind::blank).
     pub components: Vec<StructInfo>,
+    /// What it adds to [open enums](super::Clause), each variant with its set.
+    pub variants: Vec<(Name, StructInfo)>,
 }
 
 impl SchemaFile {
@@ -36,6 +39,6 @@ impl SchemaFile {
     /// A file of `components`. Pass names from other tools through
     /// [`Identifiers`](super::Identifiers) first.
     pub fn new(components: Vec<StructInfo>) -> Self {
-        Self { components }
+        Self { components, variants: Vec::new() }
     }
 }

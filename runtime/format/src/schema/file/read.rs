@@ -10,6 +10,7 @@ use crate::problem::{Locator, Problem, Problems, Severity};
 use crate::schema::header::read_header;
 use crate::schema::{Field, FieldInfo, Handle, Kind, Reader, StructInfo};
 use crate::syntax::{Node, Number, Shape, Tree};
+use crate::value::formula::Sort;
 use crate::value::{AssetKind, Fields, Value};
 
 const HANDLES: [Handle; 7] = [
@@ -62,10 +63,18 @@ impl SchemaFile {
         let tree = Tree::parse(text).map_err(|error| locator.problem(error.into()))?;
         read_header(tree.root(), &["Schema"]).map_err(|flaw| locator.problem(flaw))?;
         let mut parser = Parser::default();
-        parser.expect_keys(tree.root(), "Schema", &["version", "components"]);
+        parser.expect_keys(tree.root(), "Schema", &["version", "components", "variants"]);
         let components = tree.root().get("components").map(|map| parser.structs(map));
+        let set = |parser: &mut Parser, set: &str, _, map: Node<'_>| {
+            Some(Vec::from_iter(parser.structs(map).into_iter().map(|it| (Name::new(set), it))))
+        };
+        let sets = tree.root().get("variants").map(|map| parser.entries(map, set));
+        let file = Self {
+            components: components.unwrap_or_default(),
+            variants: sets.unwrap_or_default().concat(),
+        };
         let problems = parser.reader.flaws.into_iter().map(|flaw| locator.problem(flaw)).collect();
-        Ok((Self::new(components.unwrap_or_default()), Problems::refuse_errors(problems)?))
+        Ok((file, Problems::refuse_errors(problems)?))
     }
 }
 
@@ -271,7 +280,9 @@ impl Parser {
         ];
         let plain = plain.map(|kind| (format!("{kind:?}"), kind));
         let assets = ASSETS.iter().map(|asset| (format!("{asset:?}"), Kind::Asset(*asset)));
-        let (names, mut kinds): (Vec<_>, Vec<_>) = plain.into_iter().chain(assets).unzip();
+        let formulas = Sort::ALL.map(|sort| (format!("{sort:?}"), Kind::Formula(sort)));
+        let (names, mut kinds): (Vec<_>, Vec<_>) =
+            plain.into_iter().chain(assets).chain(formulas).unzip();
         let found = names.iter().position(|name| name == node.text());
         found.map(|index| kinds.swap_remove(index)).or_else(|| {
             let message = format!(

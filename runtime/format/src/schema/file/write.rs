@@ -1,5 +1,6 @@
 //! The text of a schema file.
 
+use std::collections::BTreeSet;
 use std::fmt::{self, Display, Formatter};
 
 use super::SchemaFile;
@@ -10,10 +11,18 @@ use crate::value::{Value, quoted};
 
 impl Display for SchemaFile {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let items = [
+        let mut items = vec![
             format!("version: {FORMAT_VERSION}"),
             format!("components: {}", map(&self.components)),
         ];
+        let sets: BTreeSet<_> = self.variants.iter().map(|(set, _)| set).collect();
+        let entry = |set: &Name| {
+            let variants = self.variants.iter().filter(|(own, _)| own == set);
+            let variants: Vec<_> = variants.map(|(_, info)| info.clone()).collect();
+            format!("{}: {}", quoted(set), map(&variants))
+        };
+        let sets: Vec<_> = sets.into_iter().map(entry).collect();
+        items.extend((!sets.is_empty()).then(|| format!("variants: {}", block(['{', '}'], &sets))));
         writeln!(f, "Schema{}", block(['(', ')'], &items))
     }
 }
@@ -89,6 +98,7 @@ fn kind(of: &Kind) -> String {
         Kind::Int(range) if *range == (i64::MIN..=i64::MAX) => "Int".to_owned(),
         Kind::Int(range) => format!("Int({}, {})", range.start(), range.end()),
         Kind::Asset(asset) => format!("{asset:?}"),
+        Kind::Formula(sort) => format!("{sort:?}"),
         Kind::Option(inner) => format!("Option({})", kind(inner)),
         Kind::List(item) => format!("List({})", kind(item)),
         Kind::Struct(info) => {

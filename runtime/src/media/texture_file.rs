@@ -1,4 +1,4 @@
-//! PNG files, which are decoded only when they are first drawn.
+//! PNG and Aseprite files, which are decoded only when they are first drawn.
 
 use std::io::Cursor;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -9,7 +9,8 @@ use image::codecs::png::PngDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, Limits};
 use levelsmith_format::names::Name;
 
-use super::Texture;
+use super::aseprite::is_aseprite;
+use super::{Reel, Texture};
 use crate::limits::{MAX_TEXTURE_BYTES, MAX_TEXTURE_SIDE};
 
 /// The bytes that the decoded textures of a project take.
@@ -35,10 +36,12 @@ impl TextureBudget {
 
 /// A texture's file whose header is sound.
 #[derive(Debug)]
-pub(crate) struct Png {
+pub(crate) struct TextureFile {
     name: Name,
     file: Arc<[u8]>,
     dimensions: [u32; 2],
+    /// Of an Aseprite file.
+    pub reel: Option<Reel>,
     /// What is wrong with the pixels, once they have been read.
     verdict: OnceLock<Option<String>>,
     texture: OnceLock<Result<Texture, String>>,
@@ -47,14 +50,20 @@ pub(crate) struct Png {
     taken: AtomicU64,
 }
 
-impl Png {
-    /// Reads the header alone.
+impl TextureFile {
+    /// Of a PNG, reads the header alone.
     pub fn open(name: &str, file: Arc<[u8]>, budget: TextureBudget) -> Result<Self, String> {
-        let dimensions = decoder(&file).map_err(|error| unreadable(name, &error))?.dimensions();
+        let reel = is_aseprite(&file).then(|| Reel::open(&file)).transpose();
+        let reel = reel.map_err(|cause| format!("the texture `{name}` {cause}"))?;
+        let dimensions = match &reel {
+            Some(reel) => reel.sheet_size(),
+            None => decoder(&file).map_err(|error| unreadable(name, &error))?.dimensions().into(),
+        };
         Ok(Self {
             name: name.into(),
             file,
-            dimensions: dimensions.into(),
+            dimensions,
+            reel,
             verdict: OnceLock::new(),
             texture: OnceLock::new(),
             budget,
@@ -91,6 +100,10 @@ impl Png {
     }
 
     fn decode(&self) -> Result<DynamicImage, String> {
+        if let Some(reel) = &self.reel {
+            let sheet = reel.sheet(&self.file).map(DynamicImage::from);
+            return sheet.map_err(|cause| format!("the texture `{}` {cause}", self.name));
+        }
         let image = decoder(&self.file).and_then(DynamicImage::from_decoder);
         image.map_err(|error| unreadable(&self.name, &error))
     }
@@ -116,7 +129,7 @@ impl Png {
     }
 }
 
-impl Drop for Png {
+impl Drop for TextureFile {
     fn drop(&mut self) {
         self.leave_budget();
     }
@@ -147,8 +160,10 @@ mod tests {
     #[test]
     fn a_texture_past_the_budget_is_refused_until_another_makes_room() {
         let budget = TextureBudget::default();
-        let open =
-            || Png::open("crate", TEXTURES.get("crate").unwrap().into(), budget.clone()).unwrap();
+        let open = || {
+            TextureFile::open("crate", TEXTURES.get("crate").unwrap().into(), budget.clone())
+                .unwrap()
+        };
         let first = open();
         assert!(budget.take(MAX_TEXTURE_BYTES - first.decoded_bytes()));
         let second = open();
