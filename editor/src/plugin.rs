@@ -15,6 +15,7 @@ pub use levelsmith_model::playtesting::{Setup, TargetTest};
 pub use levelsmith_model::recovery::TilesetDraft;
 pub use levelsmith_model::tuning::TweakSet;
 pub use levelsmith_model::uses::Named;
+pub use levelsmith_model::world::edits::Passages;
 pub use levelsmith_player::Screen;
 pub use lucide_icons::Icon;
 
@@ -22,11 +23,11 @@ pub use crate::features::{paint_prefab, tile_preview};
 pub use crate::play::Loop;
 pub use crate::ui::{Flow, Palette, PrefabLook, ghost, paint_quads};
 pub use crate::workspace::{
-    Action, Actions, Advice, Binding, CTRL, CTRL_SHIFT, Call, Command, ComponentView, Dialog, Dock,
-    DropRule, FieldChange, FieldWidget, FileAction, FileRequest, FileUse, Framing, Menu, PLAIN,
-    Panel, PlayAction, PlaytestAction, Plugins, Pointer, PrefabRole, ProjectAction, Question,
-    Report, SHIFT, Slot, Step, Subject, Tab, TabId, Target, TileAction, Tool, ToolContext,
-    TuningAction, ViewAction, Viewed, Workspace, command_button, ids, picking,
+    Action, Actions, Advice, Art, ArtRole, Binding, CTRL, CTRL_SHIFT, Call, Command, ComponentView,
+    Dialog, Dock, DropRule, FieldChange, FieldWidget, FileAction, FileRequest, FileUse, Framing,
+    Menu, PLAIN, Panel, Part, PlayAction, PlaytestAction, Plugins, Pointer, PrefabRole,
+    ProjectAction, Question, Report, SHIFT, Slot, Step, Subject, Tab, TabId, Target, TileAction,
+    Tool, ToolContext, TuningAction, ViewAction, Viewed, Workspace, command_button, ids, picking,
 };
 
 /// Ready-made edits.

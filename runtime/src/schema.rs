@@ -46,4 +46,4 @@ pub(crate) use levelsmith_format::names::did_you_mean;
 pub use levelsmith_format::schema::*;
 pub use levelsmith_format::value::*;
 
-pub use crate::world::{ComponentInfo, Registry};
+pub use crate::world::{ComponentInfo, DerivedColumn, Registry};

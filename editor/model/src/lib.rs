@@ -9,6 +9,8 @@ pub mod paths;
 pub mod playtesting;
 pub mod recovery;
 pub mod stored;
+pub mod table;
 pub mod tuning;
 pub mod uses;
+pub mod world;
 pub mod writing;

@@ -78,6 +78,8 @@ fn command_for(
     let is_taken = is_typing || workspace.tab().run().is_some_and(Run::is_playing);
     workspace
         .command_bound_to(modifiers, key)
+        // Enter also presses the button that has the focus.
+        .filter(|command| key != Key::Enter || command.is_enabled(workspace))
         .filter(|_| is_function_key || modifiers.command && !edits_text || !is_taken)
 }
 

@@ -31,7 +31,7 @@ pub struct Editor {
 }
 
 impl Editor {
-    /// Opens the scene or the project at `path`; with none, the sample.
+    /// Opens the scene or the project at `path`; with none, the last one, or else the sample.
     pub fn new(
         ctx: &Context,
         registry: Arc<Registry>,
@@ -95,6 +95,7 @@ impl Editor {
             || self.workspace.tabs().iter().any(Tab::is_using_file)
             || self.workspace.dialogs.iter().any(|dialog| dialog.is_progress())
             || self.workspace.is_playtesting()
+            || self.workspace.world_view.is_busy()
             || self.workspace.tab().run().is_some_and(|run| run.timeline().is_busy())
     }
 
@@ -110,6 +111,7 @@ impl Editor {
         levelsmith_player::play_music(run.map(|run| run.game().world()));
         self.workspace.share();
         self.workspace.tab_mut().check(ctx);
+        self.workspace.survey_world();
         self.workspace.keep_drafts();
         let title = self.title();
         if title != self.shown_title {

@@ -5,7 +5,7 @@ use levelsmith::runtime::gameplay::Metrics;
 use levelsmith::runtime::sim::World;
 
 pub const ADVICE: Advice = Advice {
-    empty_scene: "Press R and drag to draw a room, P to place a player,\nH to hand it a gun, and F5 to play.",
+    empty_scene: "With the Room tool (R), drag out a room. Press P to place a player,\nH to hand it a gun, and F5 to play.",
     nothing_selected: "To tune a weapon, select it, press F5 to play and L to latch the fire, then drag its values.",
     keys,
     while_playing,

@@ -4,6 +4,7 @@
 mod advice;
 mod door;
 mod reach;
+mod roles;
 mod weapon;
 
 use std::path::PathBuf;
@@ -48,7 +49,13 @@ pub fn register(plugins: &mut Plugins) {
     plugins.template(CLIMB);
     plugins.sample(DUNGEON);
     plugins.only_if(|project| project.registry().has_plugin("top_down"), register_tools);
-    plugins.only_if(|project| project.registry().has_plugin("side_view"), reach::register);
+    plugins.only_if(
+        |project| project.registry().has_plugin("side_view"),
+        |plugins| {
+            reach::register(plugins);
+            roles::register_for_side_view(plugins);
+        },
+    );
 }
 
 fn register_tools(plugins: &mut Plugins) {
@@ -56,6 +63,7 @@ fn register_tools(plugins: &mut Plugins) {
     plugins.prefab_role(PrefabRole::new(is_character));
     door::register(plugins);
     weapon::register(plugins);
+    roles::register(plugins);
     let placing = [
         Command::placing("dungeon.door", "Door", "door").icon(Icon::DoorOpen).key(PLAIN, Key::D),
         Command::placing("dungeon.player", "Player", "knight").icon(Icon::User).key(PLAIN, Key::P),

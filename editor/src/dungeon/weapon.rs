@@ -16,6 +16,9 @@ use super::is_character;
 
 const TOOL: &str = "dungeon.place_weapon";
 
+/// A character that is narrower than this holds its weapon closer.
+const SMALL_HOLDER: f32 = 20.0;
+
 pub fn register(plugins: &mut Plugins) {
     let is_loose = |world: &World, it| world.has::<Weapon>(it) && !world.has::<Owner>(it);
     plugins.prefab_role(PrefabRole::new(is_loose).placed_by(TOOL));
@@ -41,7 +44,7 @@ impl Tool for WeaponTool {
         if !self.cancel() {
             return;
         }
-        let position = context.snap(context.pointer.world);
+        let position = context.place_for(&self.prefab);
         let (id, mut transaction) = place_prefab(context.tab.level(), &self.prefab, position);
         if let Some(character) = character_under_cursor(context) {
             transaction.edits.extend(equip(context.tab.world(), &id, &character));
@@ -60,7 +63,7 @@ impl Tool for WeaponTool {
                 paint_prefab(painter, context, &self.prefab, point);
                 paint_receiver(painter, context, &character);
             }
-            None => paint_prefab(painter, context, &self.prefab, context.snap(point)),
+            None => paint_prefab(painter, context, &self.prefab, context.place_for(&self.prefab)),
         }
     }
 }
@@ -119,6 +122,12 @@ fn equip(world: &World, weapon: &EntityId, character: &EntityId) -> Vec<Edit> {
         Edit::set(field_of::<Owner>(weapon, "owner"), &character.to_value()),
         slot("primary_weapon", Some(weapon)),
     ];
+    let width = picking::shape(world, holder)
+        .map_or(f32::MAX, |it| it[0].distance(it[1]).min(it[1].distance(it[2])));
+    if width < SMALL_HOLDER {
+        let offset = (Vec2::new(0.6, -0.15) * width).round();
+        edits.push(Edit::set(field_of::<Owner>(weapon, "offset"), &offset.to_value()));
+    }
     // On the floor, its rotation says how it lies. In a hand, that would turn it off the aim.
     let is_loose = |it: Entity| world.has::<Transform>(it) && !world.has::<Owner>(it);
     if world.entity(weapon).is_some_and(is_loose) {

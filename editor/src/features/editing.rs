@@ -3,14 +3,17 @@
 use egui::Key;
 use levelsmith_model::document::clipboard::Landing;
 use levelsmith_model::document::{Change, Luggage};
-use levelsmith_model::document::{Transaction, clipboard, layers, placing, references};
+use levelsmith_model::document::{
+    Transaction, clipboard, component_copy, layers, placing, references,
+};
+use levelsmith_model::painting::Ink;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::scene::{EditError, Level, Scene, Side};
 use levelsmith_runtime::schema::EntityId;
 use lucide_icons::Icon;
 
 use super::selecting::has_selection;
-use super::tiles::selected_cells;
+use super::tiles::{alike, selected_cells};
 use crate::ui::counted;
 use crate::workspace::{
     Action, Actions, CTRL, CTRL_SHIFT, Command, Menu, PLAIN, Plugins, Subject, Workspace, ids,
@@ -37,11 +40,11 @@ pub fn register(plugins: &mut Plugins) {
         Command::new(ids::CUT, "Cut", cut)
             .icon(Icon::Scissors)
             .key(CTRL, Key::X)
-            .enabled_if(has_entities_or_tiles),
+            .enabled_if(can_copy),
         Command::new(ids::COPY, "Copy", copy)
             .icon(Icon::Copy)
             .key(CTRL, Key::C)
-            .enabled_if(has_entities_or_tiles),
+            .enabled_if(can_copy),
         Command::with_subject(ids::PASTE, "Paste", paste)
             .icon(Icon::ClipboardPaste)
             .key(CTRL, Key::V),
@@ -54,7 +57,7 @@ pub fn register(plugins: &mut Plugins) {
             .key(PLAIN, Key::Delete)
             .key(PLAIN, Key::Backspace)
             .cancelling_gesture_if(|_| true)
-            .enabled_if(has_entities_or_tiles),
+            .enabled_if(|workspace| can_copy(workspace) || alike::exist(workspace)),
     ];
     plugins.menu(Menu::EDIT, 20, clipboard.map(|command| command.in_menu(Menu::Context, 10)));
     let entities = [
@@ -76,7 +79,7 @@ fn select_all(workspace: &Workspace, actions: &mut Actions) {
     actions.select(workspace.tab().level().scene.ids().filter(is_workable).cloned());
 }
 
-fn has_entities_or_tiles(workspace: &Workspace) -> bool {
+fn can_copy(workspace: &Workspace) -> bool {
     has_selection(workspace) || selected_cells::exist(workspace)
 }
 
@@ -109,6 +112,14 @@ fn copy(workspace: &Workspace, actions: &mut Actions) {
 /// Pastes under the cursor if that is in the viewport, and otherwise beside the originals.
 fn paste(workspace: &Workspace, subject: &Subject, actions: &mut Actions) {
     let Subject::Text(text) = subject else { return actions.push(Action::RequestPaste) };
+    let selected = workspace.tab().selected().map(|(id, _)| id);
+    match component_copy::paste(workspace.tab().level(), text, selected) {
+        Some(_) if !has_selection(workspace) => {
+            return actions.complain("Select the entities that are to get the component");
+        }
+        Some(pasted) => return actions.try_edit(pasted),
+        None => {}
+    }
     let Ok(copy) = Scene::parse(text.clone(), "clipboard".as_ref()) else {
         return actions.complain("The clipboard holds no entities");
     };
@@ -159,8 +170,13 @@ fn land(workspace: &Workspace, label: &str, copy: Scene, landing: Landing) -> Tr
 
 fn delete(workspace: &Workspace, actions: &mut Actions) {
     if !has_selection(workspace) {
+        alike::replace(workspace, &Ink::Eraser, actions);
         return selected_cells::clear(workspace, actions);
     }
     let tab = workspace.tab();
-    actions.edit(references::delete(tab.level(), tab.world(), &tab.selection));
+    let mut deletion = references::delete(tab.level(), tab.world(), &tab.selection);
+    let entities: Vec<_> = tab.selected().map(|(_, entity)| entity).collect();
+    let repairs = workspace.drop_rules().flat_map(|rule| rule.deleted(tab, &entities));
+    deletion.edits.splice(..0, repairs);
+    actions.edit(deletion);
 }

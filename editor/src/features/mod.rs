@@ -4,6 +4,7 @@
 mod arranging;
 mod assets;
 mod attaching;
+mod defining;
 mod editing;
 mod exporting;
 mod files;
@@ -20,9 +21,11 @@ mod profiler;
 mod rules;
 mod selecting;
 mod slabs;
+mod table;
 mod tiles;
 mod tuning;
 mod view;
+mod world;
 
 pub use prefabs::paint_prefab;
 pub use tiles::preview as tile_preview;
@@ -44,12 +47,15 @@ pub fn register(plugins: &mut Plugins) {
     inspector::register(plugins);
     rules::register(plugins);
     history::register(plugins);
-    assets::register(plugins);
     exporting::register(plugins);
     maps::register(plugins);
     playing::register(plugins);
     problems::register(plugins);
     tuning::register(plugins);
+    assets::register(plugins);
+    table::register(plugins);
+    world::register(plugins);
+    defining::register(plugins);
     profiler::register(plugins);
     attaching::register(plugins);
     help::register(plugins);

@@ -78,7 +78,11 @@ impl Panel for Problems {
             |ui, rows| {
                 for problem in &problems[rows] {
                     row_from_right(ui, ui.spacing().interact_size.y, |ui| {
-                        problem.fixes.iter().rev().for_each(|fix| fix_button(ui, fix, actions));
+                        problem
+                            .fixes
+                            .iter()
+                            .rev()
+                            .for_each(|fix| fix_button(ui, fix, workspace, actions));
                         rest_of_row(ui, |ui| row(ui, problem, actions));
                     });
                 }
@@ -87,13 +91,17 @@ impl Panel for Problems {
     }
 }
 
-fn fix_button(ui: &mut Ui, fix: &Fix, actions: &mut Actions) {
+fn fix_button(ui: &mut Ui, fix: &Fix, workspace: &Workspace, actions: &mut Actions) {
     match fix {
         Fix::Edit { label, edits } if ui.button(label).clicked() => {
             actions.edit(Transaction::new(label, edits.clone()))
         }
-        Fix::Place(prefab) if ui.button(format!("Place a {prefab}")).clicked() => {
-            actions.push(Action::Place(prefab.clone()));
+        Fix::Place(usual) => {
+            let command = workspace.commands().find(|it| it.prefab.as_ref() == Some(usual));
+            let prefab = command.and_then(|it| workspace.placed_by(it.id)).unwrap_or(usual.clone());
+            if ui.button(format!("Place a {prefab}")).clicked() {
+                actions.push(Action::Place(prefab));
+            }
         }
         _ => {}
     }

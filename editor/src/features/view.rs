@@ -57,6 +57,18 @@ pub fn register(plugins: &mut Plugins) {
             ViewAction::UseLightTheme,
         )
         .icon(Icon::Sun),
+        Command::switch(
+            "view.built_in",
+            "Hide the built-in assets",
+            |it| it.settings.hides_built_in,
+            ViewAction::HideBuiltIn,
+        ),
+        Command::switch(
+            "view.scroll_pans",
+            "Scrolling pans, and zooms with Ctrl",
+            |it| it.settings.scroll_pans,
+            ViewAction::ScrollPans,
+        ),
     ];
     plugins.menu(Menu::VIEW, 30, window);
 }

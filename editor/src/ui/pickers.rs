@@ -68,6 +68,8 @@ pub fn searchable_list<'a>(
 ) -> Option<&'a str> {
     let names: Vec<_> = names.into_iter().collect();
     let picked = open_list(ui, &names, |_| Vec::new(), row).inspect(|_| ui.close())?;
+    // The Enter that picked is not for the dialog behind the list.
+    ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Enter));
     names.into_iter().find(|name| *name == picked)
 }
 
@@ -103,7 +105,7 @@ pub fn open_list(
     let is_entered = ui.input(|input| input.key_pressed(Key::Enter));
     let mut picked = matches.get(state.highlighted).copied().filter(|_| is_entered);
     if matches.is_empty() {
-        ui.weak("Nothing matches.");
+        ui.weak(if words.is_empty() { "There are none yet." } else { "Nothing matches." });
     }
     let row_height = ui.spacing().interact_size.y;
     let mut area =

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
 use egui::mutex::Mutex;
-use egui::{Context, Id, Painter};
+use egui::{Color32, Context, Id, Painter, Shape, Stroke};
 use levelsmith_player::{EguiBackend, Screen};
 use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::project::Project;
@@ -114,4 +114,10 @@ pub fn ghost(quads: &[Quad], placement: Transform) -> Vec<Quad> {
     let mut ghost: Vec<_> = quads.iter().map(|quad| placed(quad, placement)).collect();
     ghost.iter_mut().for_each(|quad| quad.color.0[3] *= 0.65);
     ghost
+}
+
+/// Draws a line with a dark edge, so that it shows on snow and sand as well as in the dark.
+pub fn paint_legibly(painter: &Painter, stroke: Stroke, shape: impl Fn(Stroke) -> Shape) {
+    let edge = Color32::from_black_alpha((f32::from(stroke.color.a()) * 0.6) as u8);
+    painter.extend([Stroke::new(stroke.width + 2.0, edge), stroke].map(shape));
 }

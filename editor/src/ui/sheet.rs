@@ -102,7 +102,7 @@ impl<'a> Sheet<'a> {
         shown.inner
     }
 
-    /// As wide as fits, times a zoom that Ctrl and the wheel change.
+    /// As large as lets all of it show, times a zoom that Ctrl and the wheel change.
     fn cell_side(&self, ui: &Ui) -> f32 {
         let id = ui.scope_id().with("sheet zoom");
         let mut zoom = ui.data(|data| data.get_temp(id)).unwrap_or(1.0_f32);
@@ -110,7 +110,10 @@ impl<'a> Sheet<'a> {
             zoom = (zoom * ui.input(|input| input.zoom_delta())).clamp(0.5, 4.0);
             ui.data_mut(|data| data.insert_temp(id, zoom));
         }
-        ((ui.available_width() / self.columns as f32).clamp(16.0, 64.0) * zoom).floor()
+        let room = ui.available_size() / vec2(self.columns as f32, self.size().row as f32);
+        // A sheet too long to fit is scrolled at a size that can be read.
+        let side = if room.min_elem() >= 12.0 { room.min_elem() } else { room.x.max(16.0) };
+        (side.min(64.0) * zoom).floor()
     }
 
     fn paint(&self, ui: &Ui, grid: &Grid, decorate: impl Fn(&Painter, Rect, u32)) {

@@ -13,11 +13,15 @@ pub fn show_all(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         usual_size: 208.0,
         sizes: Rangef::new(150.0, window.x * 0.3),
     };
+    let least_of = |dock| workspace.front_panel(dock).map_or(0.0, |it| it.least_height);
     let lower_left = Place {
         dock: Dock::LowerLeft,
         container: egui::Panel::bottom("lower left dock"),
         usual_size: 290.0,
-        sizes: Rangef::new(90.0, window.y * 0.7),
+        sizes: Rangef::new(
+            least_of(Dock::LowerLeft).min(window.y * 0.62).max(90.0),
+            window.y * 0.7,
+        ),
     };
     let right = Place {
         dock: Dock::Right,
@@ -25,7 +29,7 @@ pub fn show_all(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         usual_size: 296.0,
         sizes: Rangef::new(250.0, window.x * 0.45),
     };
-    let least_height = workspace.front_panel(Dock::Bottom).map_or(0.0, |it| it.least_height);
+    let least_height = least_of(Dock::Bottom);
     let bottom = Place {
         dock: Dock::Bottom,
         container: egui::Panel::bottom("bottom dock"),

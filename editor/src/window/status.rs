@@ -38,6 +38,7 @@ fn message(ui: &Ui, workspace: &Workspace) -> RichText {
         None if workspace.tab().run().is_some_and(Run::is_playing) => {
             RichText::new(workspace.advice().playing_hint(workspace.tab().world())).weak()
         }
+        None if workspace.front_panel(Dock::Middle).is_some() => RichText::default(),
         None => RichText::new(workspace.tool_hint()).weak(),
     }
 }
@@ -69,7 +70,7 @@ fn bottom_dock_titles(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions)
         let button = Button::selectable(is_front, panel.caption(ui, workspace));
         if ui.add(button).accessible_name(panel.title).clicked() {
             actions.push(if is_front {
-                ViewAction::CloseBottomDock
+                ViewAction::CloseDock(Dock::Bottom)
             } else {
                 ViewAction::ShowPanel(panel.title)
             });

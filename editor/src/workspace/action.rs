@@ -13,7 +13,9 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::playtest::HeatLayer;
 use levelsmith_runtime::replay::{Expectation, Probe};
 use levelsmith_runtime::scene::{Address, EditError, FieldPath};
-use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, PrefabName, TilesetName};
+use levelsmith_runtime::schema::{
+    AssetId, AssetKind, EntityId, PrefabName, TextureName, TilesetName,
+};
 
 use super::{Call, Dock, FileRequest, FileUse, Framing, Question, Report, Step, TabId};
 use crate::play::Loop;
@@ -176,8 +178,18 @@ pub enum ViewAction {
     UseLightTheme(bool),
     /// Brings the panel with this title to the front of its dock.
     ShowPanel(&'static str),
-    /// Closes the dock under the viewport.
-    CloseBottomDock,
+    /// Closes the dock under the viewport, or the one that covers it.
+    CloseDock(Dock),
+    /// Hides the built-in assets in the panels, or shows them.
+    HideBuiltIn(bool),
+    /// Has the wheel and a trackpad pan, and zoom only with Ctrl.
+    ScrollPans(bool),
+    /// Gives the command with this id another key, or none.
+    Rebind(&'static str, Option<egui::KeyboardShortcut>),
+    /// Gives every command its own keys again.
+    ResetKeys,
+    /// Puts a texture into the Sheet panel.
+    ShowSheet(TextureName),
     /// Remembers a dock's width or height, in points.
     ResizeDock(Dock, u32),
 }
@@ -202,6 +214,12 @@ pub enum TileAction {
     SetBrushSize(i32),
     /// Selects cells.
     SelectArea(Option<Area>),
+    /// Selects every cell that holds this tile of a tileset.
+    SelectAlike(Option<(TilesetName, u32)>),
+    /// Sets the percentage of the cells that the tile tools paint.
+    SetDensity(u32),
+    /// Sets the percentage of the cells that get an instance when a prefab is scattered.
+    SetPrefabDensity(u32),
     /// Has the scene's tilesets write down how their tiles are numbered.
     LearnColumns,
     /// Keeps unsaved work on a tileset with the tab's, so that it outlives a crash.

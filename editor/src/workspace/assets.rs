@@ -4,13 +4,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use levelsmith_model::document::{clipboard, placing};
-use levelsmith_model::library;
+use levelsmith_model::library::{self, sheet::is_sheet};
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::project::{Project, ProjectPath};
-use levelsmith_runtime::schema::{AssetId, AssetKind};
+use levelsmith_runtime::schema::{AssetId, AssetKind, TextureName};
 
 use super::tab::ProjectKey;
-use super::{Outcome, Workspace, sample};
+use super::{Outcome, ViewAction, Workspace, ids, sample};
 
 impl Workspace {
     /// An untitled scene gets a folder of ours, from which Save as takes its assets along.
@@ -35,7 +35,8 @@ impl Workspace {
         }
     }
 
-    /// Copies an image or a sound into the project. An image is also placed, if there is a `position`.
+    /// Copies an image or a sound into the project. A sheet opens in its panel, and any other
+    /// image is placed if there is a `position`.
     pub(crate) fn import_asset(&mut self, file: &Path, position: Option<Vec2>) -> Outcome {
         let is_sound = AssetKind::Sound.extension_of(&file.to_string_lossy()).is_some();
         let kind = if is_sound { AssetKind::Sound } else { AssetKind::Texture };
@@ -43,11 +44,19 @@ impl Workspace {
         let name = library::import(&self.tab().level().project, kind, file)
             .map_err(|error| format!("{} was not added: {error}", file.display()))?;
         self.reread_asset(kind, &name);
-        if let Some(position) = position.filter(|_| !is_sound) {
+        let texture = self.tab().level().project.texture(&name).ok().filter(|_| !is_sound);
+        if texture.is_some_and(|texture| is_sheet(&texture)) {
+            self.show_sheet(name.as_str().into())?;
+        } else if let Some(position) = position.filter(|_| !is_sound) {
             self.edit(placing::place_sprite(self.tab().level(), &name, position))?;
         }
         self.inform(format!("Added `{name}` to the project's {}", kind.folder()));
         Ok(())
+    }
+
+    pub(super) fn show_sheet(&mut self, texture: TextureName) -> Outcome {
+        self.sheet = Some(texture);
+        self.try_perform([ViewAction::ShowPanel(ids::SHEET_PANEL).into()])
     }
 
     /// The project that the pasted `text` was copied in, if that is not the one in front.

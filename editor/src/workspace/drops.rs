@@ -28,8 +28,11 @@ impl Workspace {
 
     fn take_dropped(&mut self, file: &Path, position: Vec2) {
         let extension = file.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let is_media =
+            MEDIA.iter().any(|kind| kind.extension_of(&file.to_string_lossy()).is_some())
+                || levelsmith_model::library::converted_ending(file).is_some();
         match extension.as_str() {
-            _ if MEDIA.iter().any(|kind| kind.extension_of(&file.to_string_lossy()).is_some()) => {
+            _ if is_media => {
                 if let Err(cause) = self.import_asset(file, Some(position)) {
                     self.complain(cause);
                 }

@@ -29,6 +29,7 @@ mod step;
 mod tab;
 mod tuning;
 mod tuning_file;
+mod world_view;
 
 use std::path::PathBuf;
 use std::rc::Rc;
@@ -43,7 +44,7 @@ pub use asking::{FileRequest, FileUse, Question, Report};
 use levelsmith_model::recovery::Journal;
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::project::Project;
-use levelsmith_runtime::schema::Registry;
+use levelsmith_runtime::schema::{Registry, TextureName};
 pub use outputs::NOT_EXPORTED;
 pub use plugins::*;
 pub use settings::Settings;
@@ -77,6 +78,9 @@ pub struct Workspace {
     seen_markers: git_conflicts::Seen,
     looked_at_sheets: numbering::Looked,
     pub(crate) playtesting: playtesting::Playtesting,
+    pub(crate) world_view: world_view::WorldView,
+    /// The texture in the Sheet panel.
+    pub(crate) sheet: Option<TextureName>,
     tool: ToolInHand,
     /// How many commands are running one another.
     command_depth: usize,
@@ -98,7 +102,7 @@ pub struct Notice {
 }
 
 impl Workspace {
-    /// Opens the scene or the project at `path`; with none, the sample.
+    /// Opens the scene or the project at `path`; with none, the last one, or else the sample.
     pub(crate) fn new(
         ctx: &egui::Context,
         registry: Arc<Registry>,
@@ -125,6 +129,8 @@ impl Workspace {
             seen_markers: git_conflicts::Seen::default(),
             looked_at_sheets: numbering::Looked::default(),
             playtesting: playtesting::Playtesting::default(),
+            world_view: world_view::WorldView::default(),
+            sheet: None,
             tool: ToolInHand::default(),
             command_depth: 0,
             dialogs: Vec::new(),
@@ -132,7 +138,8 @@ impl Workspace {
             may_quit: false,
         };
         workspace.put_tool_down();
-        match path {
+        let last = workspace.settings.recent_files.first().filter(|file| file.is_file()).cloned();
+        match path.or(last) {
             Some(path) => workspace.open(&path, Vec::new()),
             None => workspace.open_sample(),
         }

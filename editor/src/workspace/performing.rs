@@ -1,6 +1,7 @@
 //! Carries actions out.
 
 use levelsmith_model::document::{Document, Transaction, layers};
+use levelsmith_runtime::project::ProjectPath;
 use levelsmith_runtime::scene::EditError;
 
 use super::asking::{QuestionDialog, ReportDialog};
@@ -54,7 +55,10 @@ impl Workspace {
             Action::Project(action) => self.perform_on_project(action, Vec::new())?,
             Action::View(action) => self.perform_on_view(action)?,
             Action::Tiles(action) => self.perform_on_tiles(action),
-            Action::Play(action) => self.perform_on_game(action)?,
+            Action::Play(action) => {
+                self.uncover_viewport();
+                self.perform_on_game(action)?;
+            }
             Action::Tuning(action) => self.perform_on_tuning(action)?,
             Action::Playtest(action) => self.perform_on_playtest(action)?,
             Action::Resume(step) => self.resume(step)?,
@@ -81,15 +85,17 @@ impl Workspace {
         &mut self,
         verb: &str,
         label: fn(&Document) -> Option<&str>,
-        step: fn(&mut Document) -> Result<(), EditError>,
+        step: fn(&mut Document) -> Result<Vec<ProjectPath>, EditError>,
     ) -> Outcome {
         if self.cancel_gesture() {
             return Ok(());
         }
         self.share();
         if let Some(label) = label(self.tab().document()) {
-            self.inform(format!("{verb}: {label}"));
-            self.tab_mut().change_document(step)?;
+            let done = format!("{verb}: {label}");
+            let spared = self.tab_mut().change_document(step)?;
+            let stays = |path| format!(". {path} stays, since it has been changed");
+            self.inform(done + &String::from_iter(spared.iter().map(stays)));
         }
         Ok(())
     }
@@ -99,8 +105,8 @@ impl Workspace {
         self.tab_mut().change_document(|document| {
             let current = document.history().done_count();
             let last = document.history().labels().count();
-            (step..current).try_for_each(|_| document.undo())?;
-            (current..step.min(last)).try_for_each(|_| document.redo())
+            (step..current).try_for_each(|_| document.undo().map(drop))?;
+            (current..step.min(last)).try_for_each(|_| document.redo().map(drop))
         })?;
         Ok(())
     }
@@ -144,10 +150,19 @@ impl Workspace {
                 let dock = panel.ok_or_else(|| format!("There is no panel `{title}`"))?.dock;
                 self.settings.dock(dock).front = Some(title.to_owned());
             }
-            ViewAction::CloseBottomDock => settings.dock(Dock::Bottom).front = None,
+            ViewAction::CloseDock(dock) => settings.dock(dock).front = None,
+            ViewAction::HideBuiltIn(is_on) => settings.hides_built_in = is_on,
+            ViewAction::ScrollPans(is_on) => settings.scroll_pans = is_on,
+            ViewAction::Rebind(command, keys) => self.rebind(command, keys),
+            ViewAction::ResetKeys => settings.keys.clear(),
+            ViewAction::ShowSheet(texture) => self.show_sheet(texture)?,
             ViewAction::ResizeDock(dock, size) => settings.dock(dock).size = Some(size),
         }
         Ok(())
+    }
+
+    pub(super) fn uncover_viewport(&mut self) {
+        self.settings.docks.remove(&Dock::Middle);
     }
 
     fn perform_on_tiles(&mut self, action: TileAction) {
@@ -160,7 +175,15 @@ impl Workspace {
             TileAction::PaintAtRandom(is_on) => tiling.is_random = is_on,
             TileAction::Stack(is_on) => tiling.stacks = is_on,
             TileAction::SetBrushSize(side) => tiling.brush_growth = side.max(1) - 1,
-            TileAction::SelectArea(area) => tiling.area = area,
+            TileAction::SelectArea(area) => {
+                tiling.area = area;
+                tiling.alike = None;
+            }
+            TileAction::SelectAlike(tile) => tiling.alike = tile,
+            TileAction::SetDensity(percent) => tiling.sparseness = 100 - percent.clamp(1, 100),
+            TileAction::SetPrefabDensity(percent) => {
+                self.settings.prefab_density = percent.clamp(1, 100)
+            }
             TileAction::KeepDraft(draft) => tiling.draft = draft.map(|draft| *draft),
             TileAction::LearnColumns => self.learn_tileset_columns(self.tab().id()),
         }

@@ -3,7 +3,7 @@
 use egui::{Color32, Painter, Shape, Stroke};
 use indexmap::IndexSet;
 use levelsmith_model::document::layers::is_workable;
-use levelsmith_runtime::basics::{Label, Sprite, Transform};
+use levelsmith_runtime::basics::{Collider, Label, Sprite, Transform};
 use levelsmith_runtime::render::{Layer, NodeId, Quad, label_size, sprite_quad};
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, Identity, World};
@@ -33,6 +33,13 @@ pub fn shape(world: &World, entity: Entity) -> Option<[Vec2; 4]> {
         let size = words.or_else(|| Some(sizes(world, entity).first()?.size))?;
         Some(Rect::centered(Vec2::ZERO, size).corners().map(|corner| placement.apply(corner)))
     })
+}
+
+/// The room that `entity` takes on the floor: its collider, or else what it shows.
+pub fn footprint(world: &World, entity: Entity) -> Vec2 {
+    let scale = world.placement(entity).map_or(1.0, |it| it.scale);
+    let solid = world.get::<Collider>(entity).map(|collider| collider.size * scale);
+    solid.or_else(|| Some(Rect::around(shape(world, entity)?)?.size())).unwrap_or_default()
 }
 
 /// The box round what `entity` shows.
@@ -149,10 +156,10 @@ pub fn paint_arrow(painter: &Painter, from: egui::Pos2, to: egui::Pos2) {
     let way = (to - from).normalized();
     let tip = to - way * MARKER_RADIUS;
     let side = way.rot90() * 4.0;
-    painter.line_segment([from, tip], stroke);
+    crate::ui::paint_legibly(painter, stroke, |stroke| Shape::line_segment([from, tip], stroke));
     painter.add(Shape::convex_polygon(
         vec![tip, tip - way * 9.0 + side, tip - way * 9.0 - side],
         REFERENCE,
-        Stroke::NONE,
+        (0.5, Color32::BLACK),
     ));
 }

@@ -37,6 +37,12 @@ pub struct Settings {
     /// The width and height of the window in points, as the user left it.
     pub window_size: Option<[u32; 2]>,
     pub docks: BTreeMap<Dock, DockState>,
+    pub hides_built_in: bool,
+    pub scroll_pans: bool,
+    /// The percentage of the cells that get an instance when a prefab is scattered.
+    pub prefab_density: u32,
+    /// The commands that have another key than their own, such as `Ctrl+K`, or none.
+    pub keys: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -63,6 +69,10 @@ impl Default for Settings {
             is_light: false,
             window_size: None,
             docks: BTreeMap::new(),
+            hides_built_in: false,
+            scroll_pans: false,
+            prefab_density: 15,
+            keys: BTreeMap::new(),
         }
     }
 }

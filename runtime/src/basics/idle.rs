@@ -10,7 +10,7 @@ use super::{
 use crate::Fix;
 use crate::problem::{Finding, Severity};
 use crate::scene::{Edit, FieldPath};
-use crate::schema::{Component, Registry};
+use crate::schema::{Component, Name, Registry};
 use crate::world::{Entity, World};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -26,6 +26,8 @@ pub(super) fn register(registry: &mut Registry) {
 }
 
 struct Need {
+    /// The component, and the one that it needs.
+    names: [&'static str; 2],
     outcome: &'static str,
     matters: fn(&World, Entity) -> bool,
     check: fn(&Need, &World) -> Vec<Finding>,
@@ -44,7 +46,28 @@ impl Registry {
         outcome: &'static str,
         matters: fn(&World, Entity) -> bool,
     ) -> &mut Self {
-        self.hook(Need { outcome, matters, check: Need::unmet::<T, Needed> })
+        self.hook(Need {
+            names: [T::NAME, Needed::NAME],
+            outcome,
+            matters,
+            check: Need::unmet::<T, Needed>,
+        })
+    }
+}
+
+impl World {
+    /// `component`, and all that `entity` would [need](Registry::needs) with it.
+    pub fn with_needs(&self, entity: Entity, component: &str) -> Vec<Name> {
+        let is_described = |name| self.registry().find(name).is_none_or(|it| it.is_described());
+        let mut all = indexmap::IndexSet::from([Name::new(component)]);
+        let mut next = 0;
+        while let Some(name) = all.get_index(next).cloned() {
+            let needs = self.registry().hooks::<Need>().filter(|need| need.names[0] == name);
+            let needs = needs.filter(|need| !need.names.into_iter().any(is_described));
+            all.extend(needs.filter(|it| (it.matters)(self, entity)).map(|it| it.names[1].into()));
+            next += 1;
+        }
+        all.into_iter().collect()
     }
 }
 

@@ -16,6 +16,7 @@ mod sounds;
 mod sprite;
 mod transform;
 mod words;
+mod world_place;
 
 pub use animation::AnimatedSprite;
 pub use camera::{Camera, CameraView};
@@ -29,6 +30,7 @@ pub use sounds::{Cue, Music, Sounded};
 pub use sprite::{Fill, Region, Sprite};
 pub use transform::{Parent, Transform, Velocity};
 pub use words::{Label, Note};
+pub use world_place::WorldPlace;
 
 use crate::schema::Registry;
 
@@ -61,6 +63,7 @@ pub(crate) fn register(registry: &mut Registry) {
     clips::register(registry);
     effects::register(registry);
     words::register(registry);
+    world_place::register(registry);
     sounds::register(registry);
     camera::register(registry);
     hierarchy::register(registry);

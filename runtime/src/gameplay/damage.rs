@@ -19,6 +19,9 @@ pub(super) fn register(registry: &mut Registry) {
         let area = world.get::<Hazard>(entity).and_then(|hazard| hazard.area(world, entity));
         range_guide(area.map(|area| area.figure()))
     });
+    registry.derived_column("damage a second", |it: &Hazard| {
+        it.damage / it.interval.max(crate::sim::TICK_SECONDS)
+    });
     registry.component::<Drops>();
     registry.mark(MarkKind::Harm, "was hit", |hit: Hit| hit.target);
     registry.mark(MarkKind::Death, "died", |died: Died| died.entity);

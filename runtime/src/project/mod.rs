@@ -5,6 +5,7 @@ mod watcher;
 
 pub use levelsmith_format::project::{
     Contents, EXPORT_MANIFEST, FileChange, FileChanges, PROJECT_FILE, ProjectPath, ProjectSettings,
+    ToolPrefab,
 };
 #[cfg(feature = "watch")]
 pub use watcher::Watcher;

@@ -18,6 +18,10 @@ pub(super) fn register(registry: &mut Registry) {
     registry.component::<Layer>();
     registry.component::<OnLayer>();
     registry.link::<OnLayer>();
+    registry.yielding_component::<LayerGroup>();
+    registry.yielding_component::<InGroup>();
+    registry.link::<InGroup>();
+    registry.needs::<InGroup, Layer>("takes nothing from its group");
     registry.check_structure(layers_take_effect);
 }
 
@@ -124,6 +128,41 @@ impl Link for OnLayer {
     }
 }
 
+/// Hides, locks or fades several layers at once.
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LayerGroup {
+    /// Whether its layers may be drawn.
+    pub visible: bool,
+    /// Locks all of its layers.
+    pub locked: bool,
+    /// Multiplies their opacity.
+    #[schema(min = 0, max = 1, slider = 0..=1)]
+    pub opacity: f32,
+}
+
+impl Default for LayerGroup {
+    fn default() -> Self {
+        Self { visible: true, locked: false, opacity: 1.0 }
+    }
+}
+
+/// Puts the layer into a group.
+#[derive(Component, Clone, Debug, Default, PartialEq)]
+pub struct InGroup {
+    /// An entity with a LayerGroup.
+    pub group: EntityId,
+}
+
+impl Link for InGroup {
+    const KIND: LinkKind = LinkKind::Follows;
+    const FIELD: &str = "group";
+
+    fn target(&self) -> &EntityId {
+        &self.group
+    }
+}
+
 impl World {
     /// Puts `made` on the `layer` of what made it, so that it is not drawn under the floor there.
     pub fn join_layer(&mut self, made: Entity, layer: Option<Entity>) {
@@ -148,10 +187,17 @@ impl World {
             .find(|e| self.has::<Layer>(*e))
     }
 
-    /// The layer that `entity` is on, by itself or through its holder or parent; with none, the defaults.
+    /// The layer that `entity` is on, by itself or through its holder or parent, as its group
+    /// leaves it; with none, the defaults.
     pub fn layer(&self, entity: Entity) -> Layer {
-        self.layer_entity(entity)
-            .and_then(|layer| Some(*self.get::<Layer>(layer)?))
-            .unwrap_or_default()
+        let Some(entity) = self.layer_entity(entity) else { return Layer::default() };
+        let mut layer = self.get::<Layer>(entity).map(|it| *it).unwrap_or_default();
+        let group = self.get::<InGroup>(entity).and_then(|link| self.entity(&link.group));
+        if let Some(group) = group.and_then(|group| self.get::<LayerGroup>(group)) {
+            layer.visible &= group.visible;
+            layer.locked |= group.locked;
+            layer.opacity *= group.opacity;
+        }
+        layer
     }
 }

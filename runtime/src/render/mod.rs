@@ -23,7 +23,7 @@ mod view;
 pub use effects::Artist;
 #[cfg(feature = "assets")]
 pub use labels::{FONT, label_size};
-pub use layer::{Layer, OnLayer};
+pub use layer::{InGroup, Layer, LayerGroup, OnLayer};
 pub use looks::Look;
 pub use node::{DrawOrder, Node, NodeId, Quad};
 pub use node_set::NodeSet;

@@ -42,12 +42,17 @@ impl SoftwareBackend {
     /// Draws `region` on a transparent ground. `None` if that is no pixels, or over
     /// [`MOST_PIXELS`](Self::MOST_PIXELS).
     pub fn draw(&self, region: Rect) -> Option<Picture> {
-        let size = region.size().round().as_uvec2();
+        self.draw_zoomed(region, 1.0)
+    }
+
+    /// Like [`draw`](Self::draw), with `zoom` pixels a unit.
+    pub fn draw_zoomed(&self, region: Rect, zoom: f32) -> Option<Picture> {
+        let size = (region.size() * zoom).round().as_uvec2();
         if !(1..=Self::MOST_PIXELS).contains(&(u64::from(size.x) * u64::from(size.y))) {
             return None;
         }
         let view =
-            View { center: region.min + size.as_vec2() / 2.0, zoom: 1.0, size: size.as_vec2() };
+            View { center: region.min + size.as_vec2() / 2.0 / zoom, zoom, size: size.as_vec2() };
         let mut image = RgbaImage::new(size.x, size.y);
         for quad in self.nodes.within(region).flat_map(|(_, node)| node.quads.once()) {
             fill(&mut image, view, quad);

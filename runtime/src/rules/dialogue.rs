@@ -15,7 +15,7 @@ const PAGE_LETTERS: usize = 220;
 const LEAST_TICKS: u64 = 12;
 
 pub(super) fn register(registry: &mut Registry) {
-    registry.step("say {text} as {speaker}, with the choices {choices}", say);
+    registry.step("say {text} as {speaker} with the choices {choices}", say);
     registry.system(System::new("dialogue", priority::INPUT, listen).even_when_paused());
     registry.pause_while(|world| world.stored_resource().is_some_and(Dialogue::is_open));
     registry.remembered::<Dialogue>().hud(|world, hud| hud.speech = world.speech());

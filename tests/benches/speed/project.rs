@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers};
+use egui::{Event, Key, Modifiers, PointerButton};
 
 use crate::driver::Driver;
 use crate::process::{LEVELSMITH, Runs, run};
@@ -65,13 +66,35 @@ fn slowest_frame_of_a_rename(root: &Path) -> Outcome<f64> {
     driver.frame([Event::Text("dock".into())]);
     let mut slowest = driver.press(Modifiers::NONE, Key::Enter);
     for _ in 0..600 {
-        std::thread::sleep(std::time::Duration::from_millis(16));
+        std::thread::sleep(Duration::from_millis(16));
         slowest = slowest.max(driver.frame([]));
         if !driver.editor.level().project.unsaved().is_empty() {
             return Ok(slowest);
         }
     }
     Err("the rename did not reach the other scene".into())
+}
+
+/// The rows of the world view: until every level has its picture, and panning over all of them.
+fn world_view(root: &Path) -> Outcome {
+    let mut driver = Driver::open(&root.join("scenes/s1.scene.ron"));
+    driver.settle();
+    let start = Instant::now();
+    let mut slowest = driver.press(Modifiers::COMMAND, Key::M);
+    while driver.editor.is_busy() {
+        std::thread::sleep(Duration::from_millis(16));
+        slowest = slowest.max(driver.frame([]));
+    }
+    let filled = Figure::Seconds(start.elapsed().as_secs_f64());
+    let all = driver.widget("Show all levels")?;
+    driver.click(all);
+    let from = egui::pos2(640.0, 300.0);
+    let path = (0..120).map(|step| from + egui::Vec2::angled(step as f32 / 10.0) * 40.0);
+    let pans = driver.drag(PointerButton::Middle, from, path);
+    report::remark("The world view of those scenes: all pictures drawn", filled, "");
+    report::remark("… the slowest frame until then", Figure::Seconds(slowest), "");
+    report::remark("… a frame of panning, all in view", Figure::Seconds(report::median(pans)), "");
+    Ok(())
 }
 
 pub fn project(folder: &Path) -> Outcome {
@@ -84,5 +107,5 @@ pub fn project(folder: &Path) -> Outcome {
     }
     let frame = Figure::Seconds(slowest_frame_of_a_rename(&folder.join("large"))?);
     report::remark("… the slowest frame while the editor renames", frame, "");
-    Ok(())
+    world_view(&folder.join("large"))
 }

@@ -58,9 +58,11 @@ fn an_opened_file_is_offered_again_at_the_next_start() {
     enter_path(&mut session, "cave.scene.ron");
     assert_eq!(session.text(), scene(RANGE));
 
-    let Session { harness, sandbox } = session;
+    let Session { harness, sandbox, .. } = session;
     drop(harness);
     let mut session = Session::start(sandbox, None);
+    session.chord(CTRL, Key::N);
+    assert_ne!(session.text(), scene(RANGE));
     ["File", "Open recent", "cave.scene.ron"].into_iter().for_each(|name| session.click_on(name));
     assert_eq!(session.text(), scene(RANGE));
 }
@@ -96,10 +98,11 @@ fn sets_of_tweaks_follow_a_scene_that_is_saved_elsewhere() {
 }
 
 #[test]
-fn an_untitled_scene_is_saved_in_the_current_folder_whatever_was_open_in_an_earlier_run() {
+fn an_untitled_scene_is_saved_in_the_project_that_opened_at_launch() {
     let sandbox = Sandbox::new();
     sandbox.write("vault/scenes/main.scene.ron", scene(RANGE));
-    let Session { harness, sandbox } = Session::start(sandbox, Some("vault/scenes/main.scene.ron"));
+    let Session { harness, sandbox, .. } =
+        Session::start(sandbox, Some("vault/scenes/main.scene.ron"));
     drop(harness);
     let mut session = Session::start(sandbox, None);
     session.chord(CTRL, Key::N);
@@ -107,5 +110,5 @@ fn an_untitled_scene_is_saved_in_the_current_folder_whatever_was_open_in_an_earl
     session.frames(2);
     session.enter("first");
     session.frames(2);
-    assert_eq!(session.sandbox.read("first.scene.ron"), session.text());
+    assert_eq!(session.sandbox.read("vault/scenes/first.scene.ron"), session.text());
 }

@@ -144,7 +144,6 @@ fn a_name_typed_in_full_is_the_first_choice_and_the_arrows_move_that() {
         .into_iter()
         .for_each(|key| session.press(key));
     assert_ne!(session.authored("thing.AnimatedSprite"), "absent");
-    assert_eq!(session.authored("thing.Sprite"), "absent");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 mod arranging;
 mod attaching;
 mod conflicts;
+mod daily_jobs;
 mod editing;
 mod exporting;
 mod files;
@@ -11,6 +12,8 @@ mod layers;
 mod monkey;
 mod navigation;
 mod overwriting;
+mod own_art;
+mod pictures;
 mod playing;
 mod playtesting;
 mod prefabs;
@@ -22,11 +25,13 @@ mod rewinding;
 mod rooms;
 mod rules;
 mod sweeping;
+mod table;
 mod tiles;
 mod tilesets;
 mod tuning;
 mod tweaks_elsewhere;
 mod warnings;
+mod world;
 
 /// A player with a gun, west of a wall that reaches from (96, -32) to (128, 32).
 const RANGE: &str = r#"        "hero": (prefab: "knight", components: {

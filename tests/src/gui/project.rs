@@ -118,10 +118,14 @@ fn slicing() -> Session {
     session
 }
 
-/// The sheet shows at eight times its size.
+/// A point so many frames from the left of the sheet, which has four.
+fn in_frame(session: &Session, frames: f32) -> egui::Pos2 {
+    session.widget("Sheet cells") + vec2(110.0 * (frames - 2.0), 0.0)
+}
+
 fn click_frames(session: &mut Session, frames: &[u8]) {
     for frame in frames {
-        session.click(session.widget("Sheet") + vec2(64.0 * (f32::from(*frame) - 1.5), 0.0));
+        session.click(in_frame(session, f32::from(*frame) + 0.5));
     }
 }
 
@@ -150,8 +154,7 @@ fn frames_out_of_order_get_a_strip_of_their_own() {
 #[test]
 fn a_drag_chooses_the_cell_that_it_begins_in() {
     let mut session = slicing();
-    let start = session.widget("Sheet") - vec2(2.0, 0.0);
-    session.drag(start, start + vec2(90.0, 0.0));
+    session.drag(in_frame(&session, 1.98), in_frame(&session, 3.4));
     session.click_on("Make prefabs");
     let prefab = session.sandbox.read("prefabs/bat.prefab.ron");
     assert!(prefab.contains("(x: 8, y: 0,") && prefab.contains("frame_count: 3"), "{prefab}");
@@ -233,7 +236,7 @@ fn the_theme_and_the_layout_are_remembered() {
     let area = session.editor().screen().area();
     assert!(area.left() > edge.x + 50.0);
 
-    let Session { harness, sandbox } = session;
+    let Session { harness, sandbox, .. } = session;
     drop(harness);
     let session = Session::start(sandbox, Some(SCENE_FILE));
     assert_eq!(session.harness.ctx.theme(), egui::Theme::Light);

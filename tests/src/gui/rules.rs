@@ -15,26 +15,19 @@ fn room(rules: &str) -> Session {
     session
 }
 
-/// Opens the list under `button`, and takes the best match for `search`.
-fn pick(session: &mut Session, button: &str, search: &str) {
-    session.click_on(button);
-    session.enter(search);
-    session.frames(2);
-}
-
 #[test]
 fn a_rule_is_built_from_pickers_and_each_pick_is_an_undo_step() {
     let mut session = room("");
-    pick(&mut session, "Add rule", "used");
-    pick(&mut session, "Rule 1 add step", "open");
-    pick(&mut session, "Rule 1 step 1 entity", "gat");
-    pick(&mut session, "Rule 1 add step", "wait");
+    session.pick("Add rule", "used");
+    session.pick("Rule 1 add step", "open");
+    session.pick("Rule 1 step 1 entity", "gat");
+    session.pick("Rule 1 add step", "wait");
     session.fill("Rule 1 step 2 seconds", "5");
-    pick(&mut session, "Rule 1 add step", "set");
-    pick(&mut session, "Rule 1 step 3 change 1", "game.pulls");
+    session.pick("Rule 1 add step", "set");
+    session.pick("Rule 1 step 3 change 1", "game.pulls");
     session.click_on("Rule 1 step 3 change 2");
     session.click_on("up by");
-    pick(&mut session, "Rule 1 add condition", "gate");
+    session.pick("Rule 1 add condition", "gate");
     session.enter("Door.open");
     session.frames(2);
     session.click_on("Rule 1 if 2");
@@ -130,7 +123,7 @@ fn a_label_is_picked_by_its_words_and_a_note_shows_only_in_the_editor() {
 #[test]
 fn a_second_condition_joins_the_one_that_is_waited_for_and_a_search_finds_fields() {
     let mut session = room(r#"rules: [(when: Becomes(that: "gate.Door.open"), do: [Shake()])]"#);
-    pick(&mut session, "Rule 1 add condition", "health.curr");
+    session.pick("Rule 1 add condition", "health.curr");
     let joined = r#"that: "gate.Door.open and player.Health.current < 100"#;
     assert!(session.text().contains(joined), "{}", session.text());
 }

@@ -19,7 +19,7 @@ fn a_png_becomes_a_tileset_with_a_terrain_that_paints() {
     image::RgbaImage::new(72, 72).save(session.sandbox.path("cave.png")).unwrap();
     session.press(Key::B);
     session.click_on("New tileset…");
-    session.click_on("Import a PNG…");
+    session.click_on("Add an image…");
     session.frames(2);
     session.enter("cave.png");
     session.frames(3);

@@ -46,7 +46,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
     (
         "editor/model",
         &[],
-        "paths stored writing output painting playtesting tuning uses document library recovery",
+        "paths stored writing output painting playtesting tuning uses document library recovery world table",
     ),
     (
         "editor/maps",
@@ -64,7 +64,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
         "editor",
         &["features"],
         "files view history layers slabs selecting arranging prefabs assets tiles editing outliner \
-         exporting maps problems playing tuning inspector rules profiler attaching help",
+         exporting maps problems playing tuning inspector rules table world defining profiler attaching help",
     ),
 ];
 

@@ -1,5 +1,6 @@
 //! What the tests share.
 
+mod camera;
 mod file_work;
 mod git;
 mod program;

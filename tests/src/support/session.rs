@@ -14,6 +14,7 @@ use levelsmith_runtime::schema::{EntityId, Registry};
 use levelsmith_runtime::tiles::{Cell, TileLayer};
 use levelsmith_runtime::{Vec2, tiles};
 
+use super::camera::Camera;
 use super::{FileWork, Sandbox, scene};
 
 /// The name of the file that [`Session::open`] writes.
@@ -26,6 +27,9 @@ pub const CTRL: Modifiers =
 pub struct Session {
     pub harness: Harness<'static, Editor>,
     pub sandbox: Sandbox,
+    /// How many clicks, drags, keys and dropped files there have been.
+    pub gestures: usize,
+    camera: Camera,
 }
 
 #[derive(Debug)]
@@ -90,13 +94,15 @@ impl Session {
         plugins: Plugins,
     ) -> Self {
         let path = path.map(|path| sandbox.path(path));
+        let camera = Camera::default();
         let harness = Harness::builder()
+            .renderer(camera.clone())
             .with_size([1280.0, 720.0])
             .with_step_dt(1.0 / 60.0)
             .build_eframe(|creation| {
                 Editor::new(&creation.egui_ctx, Arc::new(registry), plugins, environment, path)
             });
-        let mut session = Self { harness, sandbox };
+        let mut session = Self { harness, sandbox, gestures: 0, camera };
         session.frames(2);
         session
     }
@@ -131,7 +137,17 @@ impl Session {
         self.frames(2);
     }
 
+    /// What the last frame drew.
+    pub fn picture(&self) -> image::RgbaImage {
+        self.camera.shoot(&self.harness.ctx, self.harness.output())
+    }
+
     pub fn send(&mut self, event: Event) {
+        let is_press = matches!(
+            event,
+            Event::Key { pressed: true, .. } | Event::PointerButton { pressed: true, .. }
+        );
+        self.gestures += usize::from(is_press || matches!(event, Event::Text(_)));
         self.harness.event(event);
         self.harness.step();
     }
@@ -197,6 +213,7 @@ impl Session {
     }
 
     pub fn drop_file(&mut self, path: PathBuf) {
+        self.gestures += 1;
         self.harness.input_mut().dropped_files.push(Arc::new(Dropped(path)));
         self.frames(2);
     }
@@ -266,6 +283,28 @@ impl Session {
         self.click_on(name);
         self.chord(CTRL, Key::A);
         self.enter(text);
+    }
+
+    /// Opens the list under `button`, and takes the best match for `search`.
+    #[track_caller]
+    pub fn pick(&mut self, button: &str, search: &str) {
+        self.click_on(button);
+        self.enter(search);
+        self.frames(2);
+    }
+
+    /// Runs the command whose name fits `search` best.
+    pub fn command(&mut self, search: &str) {
+        self.chord(CTRL | Modifiers::SHIFT, Key::P);
+        self.frames(2);
+        self.enter(search);
+        self.frames(3);
+    }
+
+    pub fn right_click(&mut self, pos: Pos2) {
+        self.set_button(PointerButton::Secondary, pos, true);
+        self.set_button(PointerButton::Secondary, pos, false);
+        self.frames(2);
     }
 
     /// Whether any widget's name holds `text`.

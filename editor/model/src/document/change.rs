@@ -58,6 +58,17 @@ impl Change {
         }
     }
 
+    /// Leaves out the removal of each file that others have changed since, and gives those.
+    pub fn spare_changed_files(&mut self, project: &Project) -> Vec<ProjectPath> {
+        let is_changed = |(path, change): &(&ProjectPath, &FileChange)| {
+            let now = || project.contents(path).ok().flatten();
+            change.after.is_none() && now().is_some_and(|now| Some(now) != change.before)
+        };
+        let spared: Vec<_> = self.files.iter().filter(is_changed).map(|it| it.0.clone()).collect();
+        spared.iter().for_each(|path| _ = self.files.remove(path));
+        spared
+    }
+
     /// The same change, in the names that hold after `renaming`.
     #[must_use]
     pub fn following(&self, renaming: &Renaming, level: &Level) -> Self {

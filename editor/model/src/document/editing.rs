@@ -179,38 +179,41 @@ impl Document {
         true
     }
 
-    /// Takes back its last step, and leaves what other documents have done since.
+    /// Takes back its last step, and leaves what other documents have done since. Gives the files
+    /// that the step added, and that stay because they hold such work.
     ///
     /// # Errors
     /// A file cannot be moved back.
-    pub fn undo(&mut self) -> Result<(), EditError> {
+    pub fn undo(&mut self) -> Result<Vec<ProjectPath>, EditError> {
         self.end_gesture();
-        let Some(step) = self.history.past.last().cloned() else { return Ok(()) };
-        let undoing = self.take_back(&step)?;
+        let Some(step) = self.history.past.last().cloned() else { return Ok(Vec::new()) };
+        let (undoing, spared) = self.take_back(&step)?;
         self.history.past.pop();
         self.history.future.push(undoing);
-        Ok(())
+        Ok(spared)
     }
 
-    /// Makes the step again that was undone last.
+    /// Makes the step again that was undone last. Gives the files that stay, likewise.
     ///
     /// # Errors
     /// A file cannot be moved.
-    pub fn redo(&mut self) -> Result<(), EditError> {
+    pub fn redo(&mut self) -> Result<Vec<ProjectPath>, EditError> {
         self.end_gesture();
-        let Some(undoing) = self.history.future.last().cloned() else { return Ok(()) };
-        let step = self.take_back(&undoing)?;
+        let Some(undoing) = self.history.future.last().cloned() else { return Ok(Vec::new()) };
+        let (step, spared) = self.take_back(&undoing)?;
         self.history.future.pop();
         self.history.past.push(step);
-        Ok(())
+        Ok(spared)
     }
 
-    fn take_back(&mut self, step: &Step) -> Result<Step, EditError> {
-        let (level, made) = step.way_back(&self.level).made_to(&self.level)?;
+    fn take_back(&mut self, step: &Step) -> Result<(Step, Vec<ProjectPath>), EditError> {
+        let mut change = step.way_back(&self.level);
+        let spared = change.spare_changed_files(&self.level.project);
+        let (level, made) = change.made_to(&self.level)?;
         self.level = level;
         let step = Step::new(&step.label, made);
         self.note(&step);
-        Ok(step)
+        Ok((step, spared))
     }
 
     /// Takes back all that it has done since it was saved, in steps that can be undone.
@@ -221,7 +224,9 @@ impl Document {
         self.end_gesture();
         for step in self.unsaved_steps.newest_first() {
             let label = format!("Give up: {}", step.label);
-            self.apply(&Transaction::new(label, []).after(step.way_back(&self.level)))?;
+            let mut change = step.way_back(&self.level);
+            change.spare_changed_files(&self.level.project);
+            self.apply(&Transaction::new(label, []).after(change))?;
             self.end_gesture();
         }
         Ok(())

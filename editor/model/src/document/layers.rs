@@ -1,7 +1,7 @@
 //! The layers of a scene, and the edits that arrange them.
 
 use levelsmith_runtime::hecs::Or;
-use levelsmith_runtime::render::{Layer, OnLayer};
+use levelsmith_runtime::render::{InGroup, Layer, LayerGroup, OnLayer};
 use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
 use levelsmith_runtime::sim::{Entity, World};
@@ -21,18 +21,20 @@ pub struct Row {
     pub layer: Layer,
     /// The height of its tiles, if it has any.
     pub tiles_z: Option<f32>,
+    pub group: Option<EntityId>,
 }
 
 /// From the top one down.
 pub fn stack(world: &World) -> Vec<Row> {
     let row = |entity| Row {
         id: Some(world.id(entity)),
-        layer: world.layer(entity),
+        layer: world.get::<Layer>(entity).map_or_else(|| world.layer(entity), |own| *own),
+        group: group_of(world, entity),
         tiles_z: world.get::<TileLayer>(entity).map(|tiles| tiles.z_position),
     };
     let mut rows: Vec<_> =
         world.in_order::<Or<&Layer, &TileLayer>>().into_iter().map(row).collect();
-    rows.push(Row { id: None, layer: Layer::default(), tiles_z: None });
+    rows.push(Row { id: None, layer: Layer::default(), tiles_z: None, group: None });
     let z = |row: &Row| row.tiles_z.unwrap_or(CHARACTER_Z);
     rows.sort_by(|a, b| a.layer.order.cmp(&b.layer.order).then(z(a).total_cmp(&z(b))));
     rows.reverse();
@@ -105,4 +107,26 @@ pub fn receive(level: &Level, world: &World, layer: &EntityId, transaction: &mut
     });
     let placed: Vec<_> = placed.collect();
     transaction.edits.extend(placed);
+}
+
+fn group_of(world: &World, layer: Entity) -> Option<EntityId> {
+    let id = world.get::<InGroup>(layer)?.group.clone();
+    world.has::<LayerGroup>(world.entity(&id)?).then_some(id)
+}
+
+/// Puts `layer` into the group `name`, which it makes if there is none; with none, into no group.
+pub fn group(level: &Level, world: &World, layer: &EntityId, name: Option<&str>) -> Transaction {
+    let Some(name) = name else {
+        let edit = Edit::RemoveComponent(FieldPath::new(layer, InGroup::NAME));
+        return Transaction::new("Take the layer out of its group", [edit]);
+    };
+    let is_there = world.entity(name).is_some_and(|it| world.has::<LayerGroup>(it));
+    let id =
+        if !is_there && level.scene.contains(name) { fresh_id(level, name) } else { name.into() };
+    let body = EntityText::new(None, [(LayerGroup::NAME, Default::default())]);
+    let add = (!is_there).then(|| Edit::Add { id: id.clone(), body, before: None });
+    let is_layer = world.entity(layer).is_some_and(|it| world.has::<Layer>(it));
+    let promote = (!is_layer).then(|| Edit::Set(FieldPath::new(layer, Layer::NAME), "()".into()));
+    let join = Edit::set(field_of::<InGroup>(layer, "group"), &id.to_value());
+    Transaction::new("Group the layer", add.into_iter().chain(promote).chain([join]))
 }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use levelsmith_runtime::basics::Parent;
-use levelsmith_runtime::render::OnLayer;
+use levelsmith_runtime::render::{InGroup, OnLayer};
 use levelsmith_runtime::scene::{Blueprint, Edit, FieldPath, Level};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Record, Value};
 use levelsmith_runtime::sim::{Entity, Identity, World};
@@ -97,10 +97,10 @@ pub fn forget(
     let mut edits = Vec::new();
     for (component, fields) in &blueprint.components {
         let owner = level.registry()[*component].name();
-        if owner == OnLayer::NAME
-            && matches!(fields.get("layer"), Some(Value::Entity(id)) if is_gone(id))
+        if [OnLayer::NAME, InGroup::NAME].contains(&owner.as_str())
+            && fields.iter().any(|(_, value)| matches!(value, Value::Entity(id) if is_gone(id)))
         {
-            edits.push(super::layers::put_on(&blueprint.id, None));
+            edits.push(Edit::RemoveComponent(FieldPath::new(&blueprint.id, owner)));
         }
         for (name, value) in fields.iter() {
             let mut cleared = value.clone();

@@ -10,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use levelsmith_runtime::files::{self, Memory};
+use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::AssetKind;
 
@@ -61,13 +62,43 @@ fn add_as(
     Ok(name)
 }
 
+/// The endings of the images that become PNG files as they are added.
+const CONVERTED_IMAGES: [&str; 6] = [".bmp", ".gif", ".jpg", ".jpeg", ".tga", ".webp"];
+
+/// The endings of all the images that can be added.
+pub fn image_endings() -> Vec<&'static str> {
+    [AssetKind::Texture.extensions(), &CONVERTED_IMAGES].concat()
+}
+
+/// The ending of `file`, if it is an image that has to be converted.
+pub fn converted_ending(file: &Path) -> Option<&'static str> {
+    let name = file.to_string_lossy().to_lowercase();
+    CONVERTED_IMAGES.into_iter().find(|ending| name.ends_with(ending))
+}
+
+fn to_png(file: &Path) -> io::Result<Vec<u8>> {
+    let mut limits = image::Limits::default();
+    limits.max_image_width = Some(MAX_TEXTURE_SIDE);
+    limits.max_image_height = Some(MAX_TEXTURE_SIDE);
+    let mut reader = image::ImageReader::open(file)?.with_guessed_format()?;
+    reader.limits(limits);
+    let mut png = io::Cursor::new(Vec::new());
+    let written =
+        reader.decode().and_then(|it| it.to_rgba8().write_to(&mut png, image::ImageFormat::Png));
+    written.map_err(io::Error::other)?;
+    Ok(png.into_inner())
+}
+
 /// Gives the name that `file` has in the project, after copying it in if it lies outside.
 pub fn import(project: &Project, kind: AssetKind, file: &Path) -> io::Result<String> {
     if let Some(name) = project.root().and_then(|root| kind.name_of(root, file)) {
         return Ok(name);
     }
-    let contents = files::read_bytes(file)?;
-    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    let (contents, name) = match converted_ending(file) {
+        Some(_) => (to_png(file)?, file.with_extension("png")),
+        None => (files::read_bytes(file)?, file.to_owned()),
+    };
+    let name = name.file_name().unwrap_or_default().to_string_lossy();
     let alone = Arc::new(Memory::from_iter([(&*name, &contents)]));
     let trial = Project::of(alone, project.registry().clone());
     match kind {

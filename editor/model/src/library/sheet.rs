@@ -4,13 +4,13 @@ use std::io::{self, Cursor};
 use std::sync::Arc;
 
 use image::{ImageFormat, Rgba, RgbaImage};
-use levelsmith_runtime::Vec2;
 use levelsmith_runtime::basics::{AnimatedSprite, Region, Sprite, Transform};
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::Texture;
 use levelsmith_runtime::scene::{Edit, EntityText, Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, Fields, PrefabName};
+use levelsmith_runtime::{Rect, Vec2};
 
 use crate::document::placing::written;
 
@@ -155,4 +155,22 @@ fn strip(texture: &Texture, frames: &[Region]) -> io::Result<Vec<u8>> {
     let mut png = Cursor::new(Vec::new());
     image.write_to(&mut png, ImageFormat::Png).map_err(io::Error::other)?;
     Ok(png.into_inner())
+}
+
+/// Whether it looks like many cells: at least 4 by 4 of 16 pixels, and see-through in places.
+pub fn is_sheet(texture: &Texture) -> bool {
+    texture.dimensions().iter().all(|side| *side >= 64 && side.is_multiple_of(16))
+        && texture.rgba().chunks(4).any(|pixel| pixel[3] == 0)
+        && texture.rgba().chunks(4).any(|pixel| pixel[3] == u8::MAX)
+}
+
+/// The box round what is not see-through in `region`, from its middle. `None` if all of it is.
+pub fn body_of(texture: &Texture, region: Region) -> Option<Rect> {
+    let Region { x: left, y: top, width, height } = region;
+    let pixels = (0..height).flat_map(|y| (0..width).map(move |x| Vec2::new(x as f32, y as f32)));
+    let drawn = pixels.filter(|at| texture.pixel(Vec2::new(left as f32, top as f32) + at)[3] > 127);
+    let Rect { min, max } = Rect::around(drawn)?;
+    let from_middle =
+        |at: Vec2| (at - Vec2::new(width as f32, height as f32) / 2.0) * Vec2::new(1.0, -1.0);
+    Some(Rect::between(from_middle(min), from_middle(max + 1.0)))
 }

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::Problems;
+use levelsmith_runtime::basics::Region;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::{Conflict, FileMerge, Side};
 use levelsmith_runtime::schema::AssetKind;
-use levelsmith_runtime::tiles::{Atlas, Tileset};
+use levelsmith_runtime::tiles::{Atlas, Role, Rule, Terrain, TileInfo, Tileset};
 
 use crate::library;
 use crate::writing::{self, Copies};
@@ -141,4 +142,39 @@ fn numbered(project: &Project, versions: [&Tileset; 3]) -> [Tileset; 3] {
         }
         version
     })
+}
+
+/// Adds a terrain of the tiles in `region` of the sheet, which is from then on the one for its
+/// `role`. Says whether the tileset can build rooms.
+pub fn set_terrain(
+    project: &Project,
+    tileset: &mut Tileset,
+    noun: &str,
+    role: Role,
+    region: Region,
+) -> bool {
+    *tileset = with_columns(project, tileset);
+    let atlas = Atlas::new(tileset.clone(), project);
+    let pitch = tileset.tile_size.as_uvec2() + tileset.spacing;
+    let span = |start: u32, length: u32, pitch: u32| start / pitch..=(start + length - 1) / pitch;
+    let mut rule = Rule::default();
+    for row in span(region.y, region.height, pitch.y) {
+        rule.tiles
+            .extend(span(region.x, region.width, pitch.x).map(|column| atlas.id_at(column, row)));
+    }
+    // The older one stays, since levels may be painted with it.
+    for id in tileset.walls().into_iter().filter(|_| role == Role::Wall) {
+        if tileset.tiles.iter().all(|it| it.id != id) {
+            tileset.tiles.push(TileInfo::wall(id));
+        }
+    }
+    tileset.terrains.iter_mut().filter(|it| it.role == role).for_each(|it| it.role = Role::Other);
+    let mut names = std::iter::once(noun.to_owned()).chain((2..).map(|it| format!("{noun} {it}")));
+    let mut terrain = Terrain::default();
+    terrain.name =
+        names.find(|name| tileset.terrains.iter().all(|it| it.name != *name)).unwrap_or_default();
+    terrain.role = role;
+    terrain.rules = vec![rule];
+    tileset.terrains.push(terrain);
+    [Role::Wall, Role::Floor].iter().all(|role| tileset.terrains.iter().any(|it| it.role == *role))
 }

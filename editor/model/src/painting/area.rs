@@ -98,3 +98,9 @@ pub fn line(from: Cell, to: Cell) -> impl Iterator<Item = Cell> {
         from + Cell::new(along(span.column), along(span.row))
     })
 }
+
+/// Whether `cell` is among the `percent` of all cells that the scattering `seed` picks.
+pub fn is_scattered(cell: Cell, percent: u32, seed: u64) -> bool {
+    let place = (cell.column as u32 as u64) << 32 | cell.row as u32 as u64;
+    fastrand::Rng::with_seed(place.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ seed).u32(..100) < percent
+}

@@ -1,13 +1,13 @@
 //! A copy of a tile layer that tools paint on.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use levelsmith_runtime::Rect;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Field, Record, TilesetName, Value};
 use levelsmith_runtime::tiles::{Cell, Neighbor, Palette, Solidity, Tile, TileGrid, TileLayer};
+use levelsmith_runtime::{Rect, Vec2};
 
 use super::autotile::{TerrainId, Terrains};
 use super::{Area, Ink, Stamp};
@@ -21,13 +21,23 @@ pub struct Canvas {
     pub stacks: bool,
     pub(super) terrains: Terrains,
     project: Arc<Project>,
+    keeps_ground: bool,
+    /// Whether a tile covers its cell, by its tileset and its id.
+    opaque: HashMap<(u16, u32), bool>,
 }
 
 impl Canvas {
     /// With the tilesets of `project`.
     pub fn new(layer: TileLayer, project: &Arc<Project>) -> Self {
         let terrains = Terrains::new(Palette::new(&layer, project), layer.tilesets.len());
-        Self { layer, stacks: false, terrains, project: project.clone() }
+        Self {
+            layer,
+            stacks: false,
+            terrains,
+            project: project.clone(),
+            keeps_ground: true,
+            opaque: HashMap::new(),
+        }
     }
 
     /// The tilesets of the layer.
@@ -118,8 +128,30 @@ impl Canvas {
         }
     }
 
-    /// A stamp's empty cells leave what is under them.
+    fn is_opaque(&mut self, tile: Tile) -> bool {
+        let atlas = self.terrains.palette.atlas(tile.tileset);
+        *self.opaque.entry((tile.tileset, tile.id)).or_insert_with(|| {
+            let Some((texture, area)) = atlas.and_then(|it| it.picture(tile.id)) else {
+                return true;
+            };
+            let size = area.size().as_uvec2();
+            let mut points = (0..size.y).flat_map(|y| (0..size.x).map(move |x| [x, y]));
+            points
+                .all(|point| texture.pixel(area.min + Vec2::from(point.map(|it| it as f32)))[3] > 0)
+        })
+    }
+
+    /// A stamp's empty cells leave what is under them, and a tile with gaps leaves the ground.
     fn put(&mut self, cell: Cell, stack: &[Tile]) {
+        if let Some((new, ground)) = stack.first().zip(self.get(cell).first().copied())
+            && !self.stacks
+            && self.keeps_ground
+            && !self.is_opaque(*new)
+            && self.is_opaque(ground)
+            && !self.is_wall(cell)
+        {
+            return self.layer.cells.set(cell, &[&[ground], stack].concat());
+        }
         if !self.get(cell).ends_with(stack) || !self.stacks && !stack.is_empty() {
             let under = if self.stacks { self.get(cell) } else { &[] };
             self.layer.cells.set(cell, &[under, stack].concat());
@@ -231,6 +263,42 @@ impl Canvas {
                 Ink::Terrain { tileset: self.layer.tilesets[usize::from(tileset)].clone(), index }
             }
             None => Ink::Stamp(self.copy(Area::of(cell))),
+        }
+    }
+}
+
+impl Canvas {
+    /// The cells that hold `tile` of `tileset`, however it is turned, in reading order.
+    pub fn cells_with(&self, tileset: &TilesetName, tile: u32) -> Vec<Cell> {
+        let is_it = |it: &Tile| {
+            it.id == tile && self.layer.tilesets.get(usize::from(it.tileset)) == Some(tileset)
+        };
+        let mut cells: Vec<_> =
+            self.layer.cells.iter().filter(|(_, it)| is_it(it)).map(|it| it.0).collect();
+        cells.sort_unstable();
+        cells.dedup();
+        cells
+    }
+
+    /// Puts `ink` in the place of each such tile. The rest of a stack stays.
+    pub fn replace(&mut self, tileset: &TilesetName, tile: u32, ink: &Ink) {
+        let cells = self.cells_with(tileset, tile);
+        let (stacked, alone): (Vec<_>, Vec<_>) =
+            cells.iter().partition(|cell| self.get(**cell).len() > 1);
+        let stacks: Vec<_> = stacked.iter().map(|cell| self.get(*cell).to_vec()).collect();
+        let stacks_before = std::mem::replace(&mut self.stacks, false);
+        self.keeps_ground = false;
+        self.paint(&[alone, stacked.clone()].concat(), ink, Cell::default());
+        self.keeps_ground = true;
+        self.stacks = stacks_before;
+        let set = self.layer.tilesets.iter().position(|it| it == tileset);
+        for (cell, old) in stacked.into_iter().zip(stacks) {
+            let new = self.get(cell).to_vec();
+            let is_it = |it: &Tile| it.id == tile && Some(usize::from(it.tileset)) == set;
+            let stack = old
+                .iter()
+                .flat_map(|it| if is_it(it) { &new[..] } else { std::slice::from_ref(it) });
+            self.layer.cells.set(cell, &Vec::from_iter(stack.copied()));
         }
     }
 }

@@ -9,7 +9,7 @@ mod room;
 #[cfg(test)]
 mod tests;
 
-pub use area::{Area, line};
+pub use area::{Area, is_scattered, line};
 pub use canvas::Canvas;
 pub use ink::{Ink, Stamp, Turn};
 pub use opening::Opening;

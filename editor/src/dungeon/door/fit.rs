@@ -12,6 +12,7 @@ use levelsmith::runtime::gameplay::{Collider, Door, Sprite, Transform};
 use levelsmith::runtime::render::{Quad, sprite_quad};
 use levelsmith::runtime::scene::Edit;
 use levelsmith::runtime::schema::{EntityId, Field};
+use levelsmith::runtime::sim::Entity;
 use levelsmith::runtime::tiles::TileLayer;
 use levelsmith::runtime::{Rect, Vec2};
 
@@ -124,7 +125,12 @@ impl<'a> Refit<'a> {
         }
         let point = door.start + offset;
         let width = size.x * placement.scale;
-        let vacated = Vacated::at(tab, Transform { position: door.start, ..placement }, width);
+        let vacated = Vacated::among(
+            tab,
+            tile_layers(tab),
+            Transform { position: door.start, ..placement },
+            width,
+        );
         let slab = match &vacated {
             Some(Vacated::Slab(wall)) if wall.rect.contains(point) => Some(wall.clone()),
             _ => SlabWall::at(tab, point),
@@ -176,7 +182,12 @@ impl<'a> Refit<'a> {
 }
 
 impl Vacated {
-    fn at(tab: &Tab, door: Transform, width: f32) -> Option<Self> {
+    fn among(
+        tab: &Tab,
+        mut layers: impl Iterator<Item = Target>,
+        door: Transform,
+        width: f32,
+    ) -> Option<Self> {
         let is_upright = |rotation: f32| rotation.sin().abs() > rotation.cos().abs();
         let in_tiles = |mut target: Target| {
             let Transform { rotation, scale, .. } = target.placement;
@@ -186,8 +197,34 @@ impl Vacated {
             Some(Self::Tiles(Box::new(target), sealed))
         };
         let slab = SlabWall::around(tab, door.position, width, is_upright(door.rotation));
-        slab.map(Self::Slab).or_else(|| tile_layers(tab).find_map(in_tiles))
+        slab.map(Self::Slab).or_else(|| layers.find_map(in_tiles))
     }
+}
+
+/// The edits that wall up the openings of those of `entities` that are doors.
+pub fn sealing(tab: &Tab, entities: &[Entity]) -> Vec<Edit> {
+    let world = tab.world();
+    let is_going = |id: &EntityId| world.entity(id).is_some_and(|it| entities.contains(&it));
+    let mut layers: Vec<_> = tile_layers(tab).filter(|layer| !is_going(&layer.id)).collect();
+    let mut edits = Vec::new();
+    for &door in entities.iter().filter(|it| world.has::<Door>(**it)) {
+        let Some((at, collider)) = world.placement(door).zip(world.get::<Collider>(door)) else {
+            continue;
+        };
+        match Vacated::among(tab, layers.iter().cloned(), at, collider.size.x * at.scale) {
+            Some(Vacated::Tiles(sealed, _)) => {
+                layers
+                    .iter_mut()
+                    .filter(|it| it.id == sealed.id)
+                    .for_each(|it| *it = Target::clone(&sealed));
+            }
+            // With more going, the wall may be among them, or may have another door.
+            Some(Vacated::Slab(wall)) if entities.len() == 1 => edits.extend(wall.seal()),
+            _ => {}
+        }
+    }
+    edits.extend(layers.iter().flat_map(|layer| layer.transaction("", tab).edits));
+    edits
 }
 
 fn turn(is_upright: bool) -> f32 {

@@ -7,12 +7,13 @@ use fit::{Fit, Refit};
 use levelsmith::plugin::edits::place_prefab;
 use levelsmith::plugin::egui::Painter;
 use levelsmith::plugin::{
-    Actions, DropRule, Mover, Plugins, PrefabLook, PrefabRole, Tool, ToolContext, paint_prefab,
+    Actions, DropRule, Mover, Plugins, PrefabLook, PrefabRole, Tab, Tool, ToolContext, paint_prefab,
 };
 use levelsmith::runtime::Vec2;
 use levelsmith::runtime::gameplay::Door;
 use levelsmith::runtime::scene::Edit;
 use levelsmith::runtime::schema::PrefabName;
+use levelsmith::runtime::sim::Entity;
 
 const TOOL: &str = "dungeon.place_door";
 
@@ -47,7 +48,7 @@ impl Tool for DoorTool {
             return;
         }
         let fit = Fit::of_new(context, &self.look(context));
-        let free = context.snap(context.pointer.world);
+        let free = context.place_for(&self.prefab);
         let position = fit.as_ref().map_or(free, |fit| fit.placement.position);
         let (id, mut transaction) = place_prefab(context.tab.level(), &self.prefab, position);
         if let Some(fit) = fit {
@@ -64,9 +65,7 @@ impl Tool for DoorTool {
         let look = self.look(context);
         match Fit::of_new(context, &look) {
             Some(fit) => fit.paint(painter, context, &look.quads),
-            None => {
-                paint_prefab(painter, context, &self.prefab, context.snap(context.pointer.world))
-            }
+            None => paint_prefab(painter, context, &self.prefab, context.place_for(&self.prefab)),
         }
     }
 }
@@ -74,6 +73,10 @@ impl Tool for DoorTool {
 struct IntoWall;
 
 impl DropRule for IntoWall {
+    fn deleted(&self, tab: &Tab, entities: &[Entity]) -> Vec<Edit> {
+        fit::sealing(tab, entities)
+    }
+
     fn dropped(
         &self,
         context: &ToolContext<'_>,

@@ -1,6 +1,8 @@
 //! The project's scenes, textures, prefabs, tilesets and sounds, then the built-in ones.
 
 mod naming;
+mod region_picker;
+mod sheet_panel;
 mod slice_sheet;
 mod sprite;
 
@@ -18,18 +20,20 @@ use crate::ui;
 use crate::ui::{Card, ListingAge};
 use crate::workspace::{
     Action, Actions, Call, Command, Dock, FileAction, FileRequest, FileUse, Menu, Panel, Plugins,
-    ProjectAction, Subject, TileAction, Workspace, ids,
+    ProjectAction, Subject, TileAction, ViewAction, Workspace, ids,
 };
 
 const ADD: &str = "assets.add";
 const ADD_NAME: &str = "Add an image or a sound…";
-const RENAME: &str = "assets.rename";
+const RENAME: &str = crate::workspace::ids::RENAME_DIALOG;
 const DUPLICATE: &str = "assets.duplicate";
 const REPLACE: &str = "assets.replace";
 const SLICE: &str = "assets.slice";
 
 pub fn register(plugins: &mut Plugins) {
     plugins.panel(Assets::default());
+    sheet_panel::register(plugins);
+    region_picker::register(plugins);
     plugins.tool(ids::SPRITE_TOOL, sprite::SpriteTool::new);
     for (id, purpose) in
         [(RENAME, Purpose::Rename), (DUPLICATE, Purpose::Duplicate), (REPLACE, Purpose::Replace)]
@@ -45,7 +49,7 @@ pub fn register(plugins: &mut Plugins) {
     let add = Command::new(ADD, ADD_NAME, |workspace, actions| {
         let request = FileRequest::open(
             "Add an image or a sound",
-            &[".png", ".aseprite", ".ase", ".wav", ".ogg", ".mp3"],
+            &[&levelsmith_model::library::image_endings(), AssetKind::Sound.extensions()].concat(),
             workspace.browsing_folder(),
         );
         actions.push(Action::AskForFile(request, FileUse::AddAsset));
@@ -146,6 +150,7 @@ impl Panel for Assets {
         ui.horizontal(|ui| self.filters(ui, actions));
         let is_shown = |asset: &&Asset| {
             self.only.is_none_or(|kind| kind == asset.shelf.kind)
+                && (asset.file.is_some() || !workspace.settings.hides_built_in)
                 && ui::matches_search(&asset.name, &self.search)
         };
         ui::card_grid(
@@ -236,6 +241,10 @@ fn menu(ui: &mut Ui, asset: &Asset, actions: &mut Actions) {
     ui.separator();
     if ui.button("Copy its name").clicked() {
         ui.copy_text(name.clone());
+    }
+    if kind == AssetKind::Texture && ui.button("Make things of its cells").clicked() {
+        actions.push(FileAction::ProvideFolder);
+        actions.push(ViewAction::ShowSheet(name.as_str().into()));
     }
     if kind == AssetKind::Texture && ui.button("Slice into sprites or an animation…").clicked() {
         actions.push(FileAction::ProvideFolder);

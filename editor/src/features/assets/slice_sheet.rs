@@ -1,18 +1,17 @@
 //! Cuts a sheet into sprites or an animation, with a preview.
 
-use egui::{DragValue, Sense, StrokeKind, Ui, WidgetInfo, vec2};
+use egui::{DragValue, StrokeKind, Ui, vec2};
 use levelsmith_model::library::sheet;
 use levelsmith_model::library::sheet::{Cut, Slicing};
 use levelsmith_player::Screen;
-use levelsmith_runtime::basics::{Region, Transform};
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::render::sprite_quad;
 use levelsmith_runtime::schema::{AssetKind, PrefabName};
-use levelsmith_runtime::{Rect, Vec2};
 
 use crate::features::prefabs;
 use crate::ui;
-use crate::ui::{Flow, Form, Palette, counted};
+use crate::ui::{Flow, Form, Palette, SheetCanvas, SheetView, counted};
 use crate::workspace::{Action, Actions, Dialog, FileAction, Subject, ViewAction, Workspace};
 
 const SHEET_AREA: egui::Vec2 = vec2(440.0, 330.0);
@@ -23,11 +22,12 @@ pub struct SliceSheet {
     sheet: String,
     size: [u32; 2],
     slicing: Slicing,
-    /// In the order of clicking. With none, all cells count.
+    /// In the order of clicking. With none, an animation has all cells.
     chosen: Vec<u32>,
     name: String,
     is_animation: bool,
     frames_per_second: f32,
+    view: SheetView,
     form: Form,
 }
 
@@ -46,6 +46,7 @@ impl SliceSheet {
             chosen: Vec::new(),
             is_animation: slicing.counts(size)[1] == 1,
             frames_per_second: 8.0,
+            view: SheetView::default(),
             form: Form::default(),
         })
     }
@@ -59,20 +60,13 @@ impl SliceSheet {
     }
 
     fn sheet(&mut self, ui: &mut Ui, project: &Project) {
-        let (response, painter) = ui.allocate_painter(SHEET_AREA, Sense::click_and_drag());
-        response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Sheet"));
-        painter.rect_filled(response.rect, 4.0, Palette::DARK.sunken);
-        let size = Vec2::from(self.size.map(|side| side as f32));
-        let screen = Screen::framing(response.rect, Rect::centered(Vec2::ZERO, size), 8.0);
-        ui::paint_quads(&painter, &screen, &ui::texture_quads(project, &self.sheet));
-        let area_of = |Region { x, y, width, height }| {
-            let corner = Vec2::new(x as f32 - size.x / 2.0, size.y / 2.0 - y as f32);
-            screen.rect(Rect::between(corner, corner + Vec2::new(width as f32, -(height as f32))))
-        };
+        let canvas = ui.vertical(|ui| self.view.show(ui, SHEET_AREA, project, &self.sheet)).inner;
+        let SheetCanvas { response, painter, .. } = &canvas;
+        let area_of = |region| canvas.area_of(region);
+        let is_dragged = response.dragged_by(egui::PointerButton::Primary);
         // A drag is known only once the cursor has moved, perhaps out of the cell that it began in.
-        let origin = ui.input(|input| input.pointer.press_origin()).filter(|_| response.dragged());
-        let pointer =
-            response.interact_pointer_pos().filter(|_| response.dragged() || response.clicked());
+        let origin = ui.input(|input| input.pointer.press_origin()).filter(|_| is_dragged);
+        let pointer = response.interact_pointer_pos().filter(|_| is_dragged || response.clicked());
         for pos in origin.into_iter().chain(pointer) {
             let is_under =
                 |cell: &u32| area_of(self.slicing.region(self.size, *cell)).contains(pos);
@@ -139,6 +133,11 @@ impl SliceSheet {
         if self.slicing != before {
             self.chosen.clear();
         }
+        if ui.button("Choose all").clicked()
+            && self.slicing.counts(self.size).iter().product::<u32>() <= MOST_CELLS
+        {
+            self.chosen = self.all_cells().collect();
+        }
         ui.radio_value(&mut self.is_animation, false, "A sprite for each cell");
         ui.radio_value(&mut self.is_animation, true, "One animation");
         let rate = DragValue::new(&mut self.frames_per_second)
@@ -182,6 +181,11 @@ impl SliceSheet {
             let cause = format!("the sheet has {count} such cells, and the limit is {MOST_CELLS}");
             return Err(std::io::Error::other(cause));
         }
+        if self.chosen.is_empty() && !self.is_animation && count > 1 {
+            return Err(std::io::Error::other(
+                "click the cells that are to be prefabs, or press Choose all",
+            ));
+        }
         let cells = self.cells();
         let name = self.name.trim();
         let cut = Cut { project, sheet: &self.sheet, slicing: self.slicing, cells: &cells };
@@ -224,7 +228,11 @@ impl Dialog for SliceSheet {
                 self.preview(ui, &project);
             });
         });
-        let count = counted(self.cells().len(), "cell", "cells");
+        let count = counted(
+            if self.is_animation { self.cells().len() } else { self.chosen.len() },
+            "cell",
+            "cells",
+        );
         ui.weak(format!("{count}. Click or drag over cells to choose some, in the order of the frames. They become prefabs called:"));
         self.form.first_field(ui, "Prefab name", &mut self.name);
         self.form.submit(ui, "Make prefabs", || {

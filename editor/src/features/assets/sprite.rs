@@ -17,6 +17,11 @@ impl SpriteTool {
     pub fn new(texture: &Subject) -> Self {
         Self { texture: texture.asset_name().into(), is_pressed: false }
     }
+
+    fn place(&self, context: &ToolContext<'_>) -> levelsmith_runtime::Vec2 {
+        let [quad] = ui::texture_quads(&context.tab.level().project, &self.texture);
+        context.snap_into_cells(context.pointer.world, quad.bounds().size())
+    }
 }
 
 impl Tool for SpriteTool {
@@ -33,7 +38,7 @@ impl Tool for SpriteTool {
             actions.edit(placing::place_sprite(
                 context.tab.level(),
                 &self.texture,
-                context.snap(context.pointer.world),
+                self.place(context),
             ));
         }
     }
@@ -44,7 +49,7 @@ impl Tool for SpriteTool {
 
     fn paint_preview(&self, painter: &Painter, context: &ToolContext<'_>) {
         let quads = ui::texture_quads(&context.tab.level().project, &self.texture);
-        let ghost = ui::ghost(&quads, Transform::at(context.snap(context.pointer.world)));
+        let ghost = ui::ghost(&quads, Transform::at(self.place(context)));
         ui::paint_quads(painter, &context.screen, &ghost);
     }
 }

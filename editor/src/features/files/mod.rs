@@ -1,6 +1,7 @@
 //! Opening, saving and closing.
 
 mod new_project;
+mod project_settings;
 
 use egui::Key;
 use lucide_icons::Icon;
@@ -8,7 +9,7 @@ use new_project::NewProject;
 
 use crate::workspace::{
     Action, Actions, CTRL, CTRL_SHIFT, Command, FileAction, FileRequest, FileUse, Menu, Plugins,
-    Workspace,
+    Workspace, ids,
 };
 
 const NEW_PROJECT: &str = "file.new_project";
@@ -16,9 +17,12 @@ const NEW_PROJECT: &str = "file.new_project";
 pub fn register(plugins: &mut Plugins) {
     plugins.dialog(NEW_PROJECT, |workspace, _| Ok(NewProject::new(workspace)));
     let opening = [
-        Command::doing("file.new", "New scene", FileAction::NewScene)
-            .icon(Icon::FilePlus)
-            .key(CTRL, Key::N),
+        Command::new("file.new", "New scene", |_, actions| {
+            actions.push(FileAction::NewScene);
+            actions.take_tool(ids::ROOM_TOOL);
+        })
+        .icon(Icon::FilePlus)
+        .key(CTRL, Key::N),
         Command::dialog(NEW_PROJECT, "New project…").icon(Icon::FolderPlus).key(CTRL_SHIFT, Key::N),
         Command::new("file.open", "Open…", ask_to_open).icon(Icon::FolderOpen).key(CTRL, Key::O),
         Command::doing("file.open_sample", "Open the sample", FileAction::OpenSample),
@@ -33,6 +37,7 @@ pub fn register(plugins: &mut Plugins) {
             .key(CTRL_SHIFT, Key::S),
     ];
     plugins.menu(Menu::FILE, 20, saving);
+    project_settings::register(plugins);
     let closing = [
         Command::new("file.close", "Close scene", |workspace, actions| {
             actions.push(FileAction::CloseTab(workspace.tab().id()));

@@ -1,6 +1,7 @@
 //! The Help menu.
 
 mod palette;
+mod rebinding;
 mod shortcuts;
 
 use egui::Key;
@@ -10,6 +11,7 @@ use crate::workspace::{CTRL_SHIFT, Command, Menu, PLAIN, Plugins, Question};
 
 const PALETTE: &str = "help.palette";
 const SHORTCUTS: &str = "help.shortcuts";
+const KEYS: &str = "help.keys";
 const ABOUT: &str = concat!(
     "Version ",
     env!("CARGO_PKG_VERSION"),
@@ -21,9 +23,11 @@ const ABOUT: &str = concat!(
 pub fn register(plugins: &mut Plugins) {
     plugins.dialog(PALETTE, |workspace, _| Ok(palette::CommandPalette::new(workspace)));
     plugins.dialog(SHORTCUTS, |_, _| Ok(shortcuts::Shortcuts));
+    plugins.dialog(KEYS, |_, _| Ok(rebinding::Rebinding::default()));
     let lists = [
         Command::dialog(PALETTE, "Command palette…").icon(Icon::Search).key(CTRL_SHIFT, Key::P),
         Command::dialog(SHORTCUTS, "Shortcuts…").icon(Icon::Keyboard).key(PLAIN, Key::F1),
+        Command::dialog(KEYS, "Change keys…"),
     ];
     plugins.menu(Menu::HELP, 10, lists);
     let about =

@@ -16,7 +16,7 @@ fn groups(workspace: &Workspace) -> Vec<(&'static str, Vec<Binding>)> {
     };
     let viewport = vec![
         Binding::new("Zoom at the cursor", "Wheel"),
-        Binding::new("Pan", "Middle or Space drag"),
+        Binding::new("Pan", "Middle or Space drag, two fingers"),
         Binding::new("Invert snapping", "Hold Ctrl"),
         Binding::new("Add to the selection", "Shift+click or drag"),
         Binding::new("Select what is behind", "Alt+click"),

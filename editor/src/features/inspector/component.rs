@@ -2,7 +2,7 @@
 
 use egui::collapsing_header::CollapsingState;
 use egui::{AtomExt, Button, Frame, Id, Label, RichText, Ui};
-use levelsmith_model::document::Transaction;
+use levelsmith_model::document::{Transaction, component_copy};
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::Name;
 use levelsmith_runtime::sim::Remark;
@@ -12,7 +12,7 @@ use super::form::Form;
 use super::subject::{Inspected, SharedComponent};
 use crate::features::problems;
 use crate::ui::{Palette, icon, icon_button, row_from_right, semibold};
-use crate::workspace::{Actions, Viewed};
+use crate::workspace::{Action, Actions, Viewed, ids};
 
 pub fn show(
     ui: &mut Ui,
@@ -108,7 +108,9 @@ impl Heading<'_> {
                 ));
                 let title = ui
                     .add(title.frame_when_inactive(false).truncate().min_size(ui.available_size()));
-                if title.accessible_name(name).on_hover_text(help).clicked() {
+                let title = title.accessible_name(name).on_hover_text(help);
+                title.context_menu(|ui| menu(ui, name, subject, actions));
+                if title.clicked() {
                     fold.toggle(ui);
                 }
             });
@@ -117,6 +119,20 @@ impl Heading<'_> {
         if fold.is_open() {
             ui.push_id(name, |ui| body(ui, actions));
         }
+    }
+}
+
+fn menu(ui: &mut Ui, name: &str, subject: &Inspected<'_>, actions: &mut Actions) {
+    if ui.button("Copy the component").clicked() {
+        let value = subject.value(&FieldPath::new(subject.first_id(), name));
+        let text = value.and_then(|it| component_copy::text(subject.tab.level(), name, &it));
+        actions.push(
+            text.map_or(Action::Complain(format!("{name} cannot be copied")), Action::CopyText),
+        );
+        actions.inform(format!("Copied {name}. Select other entities, and paste."));
+    }
+    if ui.button("Paste").clicked() {
+        actions.run(ids::PASTE);
     }
 }
 

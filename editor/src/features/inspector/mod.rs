@@ -96,7 +96,12 @@ fn add_component(ui: &mut Ui, subject: &Inspected<'_>, actions: &mut Actions) {
         };
         if let Some(name) = ui::searchable_list(ui, names, row) {
             component::reveal(ui.ctx(), name);
-            let paths = subject.ids().map(|id| FieldPath::new(id, name));
+            let world = subject.tab.world();
+            let with_needs = |id: &levelsmith_runtime::schema::EntityId| {
+                let names = world.entity(id).map(|entity| world.with_needs(entity, name));
+                Vec::from_iter(names.into_iter().flatten().map(|name| FieldPath::new(id, &name)))
+            };
+            let paths = subject.ids().flat_map(with_needs);
             let missing = paths.filter(|path| subject.tab.level().value(path).is_none());
             actions.edit(Transaction::new(
                 format!("Add {name}"),

@@ -1,5 +1,6 @@
 //! The unit that a number is shown and typed in, which for an angle is not the file's.
 
+use levelsmith_runtime::schema::formula::{Expr, Operator};
 use levelsmith_runtime::schema::{FieldInfo, Kind};
 
 const RADIANS: &str = "rad";
@@ -41,18 +42,33 @@ impl<'a> ShownUnit<'a> {
     }
 }
 
-/// A decimal comma is taken for a point. NaN, infinity and `1,500`, which may mean either of two
-/// numbers, are refused.
+/// Reads a number, or arithmetic such as `3*16`. A decimal comma is taken for a point. NaN,
+/// infinity and `1,500`, which may mean either of two numbers, are refused.
 fn parse_number(text: &str) -> Option<f64> {
     let may_be_thousands = |(whole, rest): (&str, &str)| {
-        let whole = whole.trim_start_matches(['-', '−', '+']);
         rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
     };
-    if text.trim().split_once(',').is_some_and(may_be_thousands) {
+    let mut numbers = text.split(|letter: char| !letter.is_ascii_digit() && letter != ',');
+    if numbers.any(|number| number.split_once(',').is_some_and(may_be_thousands)) {
         return None;
     }
-    let number: f64 = text.trim().replace(',', ".").replace('−', "-").parse().ok()?;
+    let text = text.trim().replace(',', ".").replace('−', "-").replace('×', "*");
+    // With no spaces, a formula would take `1-2` for an id.
+    let spaced = || text.replace('-', " - ").replace('/', " / ").parse().ok();
+    let number = text.parse().ok().or_else(|| calculate(&spaced()?))?;
     (number as f32).is_finite().then_some(number)
+}
+
+fn calculate(expr: &Expr) -> Option<f64> {
+    Some(match expr {
+        Expr::Number(number) => *number,
+        Expr::Negative(inner) => -calculate(inner)?,
+        Expr::Binary(left, Operator::Plus, right) => calculate(left)? + calculate(right)?,
+        Expr::Binary(left, Operator::Minus, right) => calculate(left)? - calculate(right)?,
+        Expr::Binary(left, Operator::Times, right) => calculate(left)? * calculate(right)?,
+        Expr::Binary(left, Operator::Over, right) => calculate(left)? / calculate(right)?,
+        _ => return None,
+    })
 }
 
 #[cfg(test)]

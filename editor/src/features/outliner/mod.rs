@@ -2,10 +2,12 @@
 
 mod component_filter;
 mod dragging;
+mod search;
 mod snapshot;
 mod tree;
 
 use egui::{Response, ScrollArea, Sense, Ui, WidgetInfo, pos2, vec2};
+use levelsmith_model::document::placing::stem;
 use levelsmith_runtime::basics::{Sprite, Transform};
 use levelsmith_runtime::render::{Layer, sprite_quad};
 
@@ -120,14 +122,15 @@ impl Panel for Outliner {
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         let tab = workspace.tab();
-        let search =
-            |ui: &mut Ui| ui::search_field(ui, &mut self.search, "Search entities").changed();
+        let search = |ui: &mut Ui| {
+            let help = "Part of an id, a prefab, a component, or a value such as Health.max > 50";
+            ui::search_field(ui, &mut self.search, "Search entities").on_hover_text(help).changed()
+        };
         if self.filter.beside(ui, tab.world(), search) {
             self.tree.forget();
         }
-        let matches = |id: &EntityId| {
-            ui::matches_search(id, &self.search) && self.filter.admits(tab.world(), id)
-        };
+        let search = search::Search::new(&self.search, tab);
+        let matches = |id: &EntityId| search.finds(tab, id) && self.filter.admits(tab.world(), id);
         let is_narrowed = !self.search.is_empty() || self.filter.is_on();
         self.tree.follow(tab.world(), is_narrowed.then_some(&matches));
         if is_narrowed && self.tree.rows().is_empty() {
@@ -220,17 +223,18 @@ fn paint_row(ui: &Ui, response: &Response, arrow: egui::Rect, row: &Row, tab: &T
     } else {
         None
     };
-    let galley = ui::fit_start(
-        &painter,
-        name.unwrap_or(&row.id),
-        12.5,
-        area.right() - picture.right() - 8.0,
-    );
-    painter.galley(
-        pos2(picture.right() + 6.0, area.center().y - galley.size().y / 2.0),
-        galley,
-        color,
-    );
+    let id = name.unwrap_or(&row.id);
+    let place =
+        |left: f32, galley: &egui::Galley| pos2(left, area.center().y - galley.size().y / 2.0);
+    let left = picture.right() + 6.0;
+    let galley = ui::fit_start(&painter, stem(id), 12.5, area.right() - left - 2.0);
+    // The random end of an id tells two of a kind apart, and is no part of their name.
+    let end = ui::fit_start(&painter, id[stem(id).len()..].trim_start_matches('-'), 10.0, f32::MAX);
+    let end_left = area.right() - end.size().x - 12.0;
+    if (is_selected || response.hovered()) && end_left > left + galley.size().x + 4.0 {
+        painter.galley(place(end_left, &end), end, palette.weak);
+    }
+    painter.galley(place(left, &galley), galley, color);
 }
 
 /// What stands for an entity that has no sprite.

@@ -7,6 +7,7 @@ use levelsmith_runtime::basics::Input;
 use levelsmith_runtime::{Rect, Vec2};
 use lucide_icons::Icon;
 
+use super::anchor::Anchor;
 use super::handles::{Grip, paint_square, snap_angle};
 use crate::ui;
 use crate::ui::Palette;
@@ -32,7 +33,7 @@ struct Gizmo {
     /// What stays in place: one entity's own position, or the middle of many.
     pivot: Vec2,
     /// The point that snaps to the grid.
-    anchor: Vec2,
+    anchor: Anchor,
     movers: Vec<Mover>,
 }
 
@@ -49,7 +50,7 @@ pub fn grips(tab: &Tab) -> Vec<Box<dyn Grip>> {
     };
     let only = tab.only_selected().map(|(_, entity)| entity);
     let pivot = only.and_then(|it| world.placement(it)).map_or(bounds.center(), |it| it.position);
-    let anchor = only.map_or(bounds.min, |entity| super::anchor(tab, entity));
+    let anchor = only.map_or(Anchor::Corner(bounds.min), |entity| Anchor::of(tab, entity));
     let gap = GAP / tab.view.screen.view.zoom;
     let is_in_hand = |it: &_| world.holder_id(*it).is_some_and(|id| tab.selection.contains(&id));
     let with_hands = tab.selected().filter(|(_, entity)| world.has::<Input>(*entity));
@@ -109,7 +110,7 @@ impl Grip for Gizmo {
         };
         Some(match self.job {
             Job::MoveAlong(axis) => {
-                let offset = (context.snap(self.anchor + target - self.point) - self.anchor) * axis;
+                let offset = self.anchor.snapped(target - self.point, context) * axis;
                 Transaction::new("Move", movers.map(|mover| mover.moved_by(offset)))
             }
             Job::Turn => {

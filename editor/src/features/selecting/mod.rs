@@ -1,5 +1,6 @@
 //! The tool that selects, moves, and drags handles.
 
+mod anchor;
 mod gizmo;
 mod handles;
 mod held;
@@ -8,6 +9,7 @@ mod measures;
 mod path;
 mod resize;
 
+use anchor::Anchor;
 use egui::{Key, Painter, StrokeKind};
 use handles::Focused;
 pub use handles::Grip;
@@ -16,12 +18,10 @@ use levelsmith_model::document::Transaction;
 use levelsmith_model::document::arrange::Mover;
 use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::EntityId;
-use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};
 use lucide_icons::Icon;
 
 use crate::ui::Palette;
-use crate::workspace::handle_fields::sizes;
 use crate::workspace::{
     Actions, Command, Menu, PLAIN, Plugins, Pointer, Subject, Tab, Tool, ToolContext, Workspace,
     ids, picking,
@@ -83,7 +83,7 @@ enum Drag {
     /// `anchor` is the point that snaps to the grid.
     Move {
         movers: Vec<Mover>,
-        anchor: Vec2,
+        anchor: Anchor,
     },
     Box,
 }
@@ -112,15 +112,7 @@ fn move_drag(tab: &Tab, grabbed: &EntityId) -> Drag {
     }
     let movers =
         if is_selected { Mover::all(world, &tab.selection) } else { Mover::all(world, [grabbed]) };
-    Drag::Move { movers, anchor: anchor(tab, entity) }
-}
-
-/// The point that snaps to the grid: a wall's corner, and the middle of everything else.
-pub fn anchor(tab: &Tab, entity: Entity) -> Vec2 {
-    let bounds = picking::bounds(tab, entity).unwrap_or_default();
-    let is_box =
-        sizes(tab.world(), entity).iter().any(|field| field.size.abs_diff_eq(bounds.size(), 0.05));
-    if is_box { bounds.min } else { bounds.center() }
+    Drag::Move { movers, anchor: Anchor::of(tab, entity) }
 }
 
 impl Tool for SelectTool {
@@ -169,7 +161,7 @@ impl Tool for SelectTool {
                     .for_each(|it| actions.edit(it));
             }
             Drag::Move { movers, anchor } => {
-                let offset = context.snap(*anchor + offset) - *anchor;
+                let offset = anchor.snapped(offset, context);
                 actions.edit(Transaction::new(
                     MOVE,
                     movers.iter().map(|mover| mover.moved_by(offset)),

@@ -1,8 +1,10 @@
 //! Painting tiles: the tools, the palette and the tileset editor.
 
+pub mod alike;
 mod palette;
 pub mod preview;
 pub mod selected_cells;
+mod stamps;
 mod tileset;
 mod tools;
 
@@ -15,7 +17,6 @@ use crate::workspace::{
     Actions, Command, Menu, PLAIN, Plugins, TileAction, ViewAction, Workspace, ids,
 };
 
-const ROOM: &str = "tool.room";
 const ERASER: &str = "tool.eraser";
 const LINE: &str = "tool.tile_line";
 const RECTANGLE: &str = "tool.tile_rectangle";
@@ -60,11 +61,13 @@ pub fn register(plugins: &mut Plugins) {
         .icon(Icon::Layers2),
     ];
     plugins.menu(Menu::TILES, 30, modes);
+    alike::register(plugins);
+    stamps::register(plugins);
     tileset::register(plugins);
 }
 
 fn register_tools(plugins: &mut Plugins) {
-    plugins.tool(ROOM, |_| RoomTool::default());
+    plugins.tool(ids::ROOM_TOOL, |_| RoomTool::default());
     plugins.tool(PICKER, |_| PickerTool::default());
     plugins.tool(AREA, |_| AreaTool::default());
     for (id, stroke) in [
@@ -79,7 +82,7 @@ fn register_tools(plugins: &mut Plugins) {
     plugins.menu(
         Menu::TOOLS,
         20,
-        [Command::tool(ROOM, "Room").icon(Icon::SquareSquare).key(PLAIN, Key::R)],
+        [Command::tool(ids::ROOM_TOOL, "Room").icon(Icon::SquareSquare).key(PLAIN, Key::R)],
     );
     let in_toolbar = [
         with_palette(ids::BRUSH_TOOL, "Brush", Icon::Paintbrush, Key::B),
@@ -107,7 +110,7 @@ fn with_palette(id: &'static str, name: &'static str, icon: Icon, key: Key) -> C
 
 /// Takes up the brush, unless a tool that paints is in hand.
 fn start_painting(workspace: &Workspace, actions: &mut Actions) {
-    if ![ids::BRUSH_TOOL, LINE, RECTANGLE, FILL].contains(&workspace.tool().id) {
+    if ![ids::BRUSH_TOOL, LINE, RECTANGLE, FILL, alike::TOOL].contains(&workspace.tool().id) {
         actions.run(ids::BRUSH_TOOL);
     }
 }

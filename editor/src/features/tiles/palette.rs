@@ -28,6 +28,10 @@ impl Panel for Tiles {
         Dock::LowerLeft
     }
 
+    fn least_height(&self) -> f32 {
+        400.0
+    }
+
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         ui.spacing_mut().item_spacing = vec2(0.0, 3.0);
         ui.horizontal(|ui| {
@@ -36,6 +40,7 @@ impl Panel for Tiles {
             }
         });
         ui.horizontal(|ui| options(ui, workspace, actions));
+        ui.horizontal(|ui| amounts(ui, workspace, actions));
         let tab = workspace.tab();
         let name = workspace.tab().tileset();
         ui.horizontal(|ui| tileset_chooser(ui, &name, workspace, actions));
@@ -79,7 +84,13 @@ fn options(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
     for command in [FLIP_X, FLIP_Y, TURN, RANDOM, STACK] {
         command_button(ui, command, workspace, actions);
     }
-    ui.add_space(4.0);
+    command_button(ui, super::alike::TOOL, workspace, actions);
+    ui.add_space(3.0);
+    super::stamps::chooser(ui, workspace, actions);
+}
+
+fn amounts(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+    ui.spacing_mut().item_spacing.x = 4.0;
     let mut side = workspace.tab().tiling.brush_growth + 1;
     let field = DragValue::new(&mut side)
         .range(1..=32)
@@ -93,6 +104,13 @@ fn options(ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         .changed()
     {
         actions.push(TileAction::SetBrushSize(side));
+    }
+    let mut percent = 100 - workspace.tab().tiling.sparseness;
+    let field =
+        DragValue::new(&mut percent).range(1..=100).speed(0.3).prefix("density ").suffix("%");
+    let response = ui.add(field.update_while_editing(false)).accessible_name("Tile density");
+    if response.on_hover_text("Below 100, strokes scatter their tiles").changed() {
+        actions.push(TileAction::SetDensity(percent));
     }
 }
 
@@ -113,7 +131,12 @@ fn tileset_chooser(
         ui.add_space(3.0);
         let project = &workspace.tab().level().project;
         let chosen = ui::rest_of_row(ui, |ui| {
-            ui::name_chooser(ui, "Tileset", current, || project.names(AssetKind::Tileset))
+            ui::name_chooser(ui, "Tileset", current, || {
+                let mut names = project.names(AssetKind::Tileset);
+                let own = project.own_names(AssetKind::Tileset);
+                names.sort_by_key(|name| !own.contains(name));
+                names
+            })
         });
         if let Some(name) = chosen {
             actions.push(TileAction::ShowTileset(TilesetName::new(name)));

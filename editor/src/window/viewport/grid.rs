@@ -27,7 +27,9 @@ pub fn paint(painter: &Painter, screen: &Screen, cell: f32) {
         };
         // A line of one pixel is thinner on a finer screen, and has to be brighter to show.
         let scale = painter.pixels_per_point();
-        Stroke::new(1.0 / scale, Color32::from_white_alpha((alpha * scale) as u8))
+        // It adds a little light and covers more, so it is pale in the dark and dark on snow.
+        let [light, cover] = [alpha, alpha * 3.5].map(|it| (it * scale) as u8);
+        Stroke::new(1.0 / scale, Color32::from_rgba_premultiplied(light, light, light, cover))
     };
     for index in (0..counts.x.min(MOST_LINES)).map(|step| first.x + step as f32) {
         painter.vline(screen.pos(Vec2::splat(index * spacing)).x, area.y_range(), stroke(index));

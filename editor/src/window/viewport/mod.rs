@@ -13,7 +13,8 @@ use super::{dock, tabs};
 use crate::play::Run;
 use crate::ui;
 use crate::workspace::{
-    Actions, Call, Menu, Subject, Tool, ToolContext, Workspace, camera, ids, menu_items, picking,
+    Actions, Call, Dock, Menu, Subject, Tool, ToolContext, Workspace, camera, ids, menu_items,
+    picking,
 };
 
 const GROUND: Color32 = Color32::from_rgb(14, 14, 20);
@@ -28,7 +29,12 @@ impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, workspace: &mut Workspace) {
         let mut actions = Actions::default();
         tabs::tab_bar(ui, workspace, &mut actions);
+        let cover = workspace.front_panel(Dock::Middle);
+        let is_covered = cover.inspect(|panel| panel.show(ui, workspace, &mut actions)).is_some();
         workspace.perform(actions);
+        if is_covered {
+            return;
+        }
         let (response, painter) =
             ui.allocate_painter(ui.available_size(), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, "Viewport"));
@@ -38,7 +44,8 @@ impl Viewport {
 
         if ui.ctx().current_pass_index() == 0 {
             play_view::advance(&response, workspace);
-            camera::navigate(&response, workspace.tab_mut(), is_panning);
+            let scroll_pans = workspace.settings.scroll_pans;
+            camera::navigate(&response, workspace.tab_mut(), is_panning, scroll_pans);
         }
         let covered = dock::bottom_height(workspace);
         camera::place(workspace.tab_mut(), response.rect, covered, ui.pixels_per_point());
@@ -140,6 +147,9 @@ fn name_handles(ui: &Ui, workspace: &mut Workspace) {
 fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
     let screen = workspace.tab().view.screen;
     painter.rect_filled(screen.area(), 0.0, GROUND);
+    if !workspace.tab().is_live() {
+        workspace.world_view.paint_neighbours(painter, workspace.tab());
+    }
     match is_playing {
         true => workspace.tab_mut().backend().paint_with_parallax(painter, &screen),
         false => workspace.tab_mut().backend().paint(painter, &screen),
@@ -217,7 +227,9 @@ fn paint_notices(ui: &mut Ui, painter: &Painter, workspace: &Workspace) {
             Sense::hover(),
         );
         banner.widget_info(|| WidgetInfo::labeled(egui::Role::Alert, true, &text));
-    } else if tab.world().is_empty() && workspace.tool().id == ids::SELECT_TOOL {
+    } else if tab.world().is_empty()
+        && [ids::SELECT_TOOL, ids::ROOM_TOOL].contains(&workspace.tool().id)
+    {
         let text = format!("An empty scene\n\n{}", workspace.advice().empty_scene);
         let mut job = egui::text::LayoutJob::simple(
             text,

@@ -2,18 +2,22 @@
 
 use egui::text::LayoutJob;
 use egui::{Color32, FontId, Painter, Shape, Stroke};
+use levelsmith_model::document::placing::stem;
 use levelsmith_player::Screen;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::basics::Note;
 use levelsmith_runtime::sim::{Entity, Figure, Guide, GuideKind, World};
 use lucide_icons::Icon;
 
-use crate::ui::{Palette, paint_icon};
+use crate::ui::{Palette, paint_icon, paint_legibly};
 use crate::workspace::picking::{MARKER_RADIUS, outline, paint_arrow};
 use crate::workspace::{Tab, picking};
 
 /// Past this many, markers, guides and outlines are only clutter.
 const MOST_ENTITIES: usize = 2000;
+
+/// Past this many, the names of markers would cover each other.
+const MOST_NAMED: usize = 100;
 
 /// A larger selection has outlines, but no guides.
 const MOST_GUIDED: usize = 20;
@@ -49,7 +53,11 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     }
     guided.into_iter().for_each(|entity| paint_guides(painter, screen, world, entity));
 
-    for (_, position) in markers {
+    let has_room = markers.len() <= MOST_NAMED && screen.view.zoom >= 0.75;
+    for (entity, position) in markers {
+        if has_room && !world.has::<Note>(entity) {
+            paint_name(painter, screen.pos(position), stem(&world.id(entity)));
+        }
         painter.circle(
             screen.pos(position),
             MARKER_RADIUS,
@@ -63,6 +71,14 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     }
     let color = Palette::DARK.accent.gamma_multiply(if is_playing { 0.45 } else { 1.0 });
     selected.into_iter().for_each(|entity| outline(painter, tab, entity, color));
+}
+
+fn paint_name(painter: &Painter, marker: egui::Pos2, name: &str) {
+    let text = crate::ui::fit_start(painter, name.rsplit('/').next().unwrap_or(name), 10.5, 110.0);
+    let area = egui::Align2::CENTER_TOP
+        .anchor_size(marker + egui::vec2(0.0, MARKER_RADIUS + 2.0), text.size());
+    painter.rect_filled(area.expand2(egui::vec2(3.0, 0.0)), 3.0, Color32::from_black_alpha(170));
+    painter.galley(area.min, text, Color32::WHITE);
 }
 
 /// Each hangs beside its entity. From far off only its start shows.
@@ -108,9 +124,9 @@ fn paint_guide(painter: &Painter, screen: &Screen, guide: &Guide) {
         GuideKind::Path => Palette::DARK.accent,
         _ => Palette::DARK.warning,
     };
-    let stroke = Stroke::new(1.0, color.gamma_multiply(0.8));
+    let stroke = Stroke::new(1.0, color);
     let on_screen = |points: &[Vec2]| points.iter().map(|point| screen.pos(*point)).collect();
-    painter.add(match &guide.figure {
+    paint_legibly(painter, stroke, |stroke| match &guide.figure {
         Figure::Polygon(points) => Shape::closed_line(on_screen(points), stroke),
         Figure::Line(points) => Shape::line(on_screen(points), stroke),
         Figure::Circle { center, radius } => {

@@ -6,7 +6,7 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::replay::{Timeline, Trail, TrailKind};
 
 use crate::play::Run;
-use crate::ui::Palette;
+use crate::ui::{Palette, paint_legibly};
 
 const GHOST: Color32 = Color32::from_rgb(214, 200, 255);
 
@@ -37,7 +37,10 @@ fn paint_trail(painter: &Painter, screen: &Screen, trail: &Trail, cursor: u64) {
     let past = &trail.points[..now];
     let future = &trail.points[now.saturating_sub(1)..];
     for (points, color) in [(past, color.gamma_multiply(0.55)), (future, color)] {
-        painter.line(on_screen(screen, points), Stroke::new(width, color));
+        let line = on_screen(screen, points);
+        paint_legibly(painter, Stroke::new(width, color), |stroke| {
+            Shape::line(line.clone(), stroke)
+        });
     }
     if let (Some((_, end)), true) = (trail.points.last(), future.len() > 1) {
         painter.circle_filled(screen.pos(*end), width + 1.0, color);
@@ -55,7 +58,9 @@ fn paint_ghost(painter: &Painter, screen: &Screen, ghost: &Trail, cursor: u64) {
     // Dashes are made one by one, also those far outside the window.
     let near = painter.clip_rect().expand(2000.0);
     if line.iter().all(|pos| near.contains(*pos)) {
-        painter.extend(Shape::dashed_line(&line, stroke, 5.0, 4.0));
+        paint_legibly(painter, stroke, |stroke| {
+            Shape::Vec(Shape::dashed_line(&line, stroke, 5.0, 4.0))
+        });
     } else {
         painter.line(line, stroke);
     }

@@ -1,7 +1,8 @@
 //! Commands, which the menus, the toolbar, the palette and the keys share.
 
-use egui::{Key, KeyboardShortcut, ModifierNames, Modifiers};
+use egui::{Key, Modifiers};
 use indexmap::IndexSet;
+use levelsmith_model::document::files;
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::schema::{AssetKind, PrefabName};
 use lucide_icons::Icon;
@@ -64,7 +65,9 @@ pub struct Command {
     pub(crate) name: &'static str,
     pub(crate) icon: Option<Icon>,
     pub(crate) repeats: bool,
-    keys: Vec<(Modifiers, Key)>,
+    /// What it places, unless the project names another prefab.
+    pub(crate) prefab: Option<PrefabName>,
+    pub(super) keys: Vec<(Modifiers, Key)>,
     places: Vec<(Menu, u32)>,
     cancels_gesture: fn(&Workspace) -> bool,
     enabled: Test,
@@ -93,6 +96,7 @@ impl Command {
             name,
             icon: None,
             repeats: false,
+            prefab: None,
             keys: Vec::new(),
             places: Vec::new(),
             cancels_gesture: |_| false,
@@ -126,10 +130,16 @@ impl Command {
     }
 
     /// A command that takes up the tool that places `prefab`, and is checked while that is in hand.
+    /// A project can choose another prefab for it in its settings.
     pub fn placing(id: &'static str, name: &'static str, prefab: &str) -> Self {
-        let subject = Subject::asset(AssetKind::Prefab, prefab);
-        Self::doing(id, name, Action::Place(PrefabName::new(prefab)))
-            .checked_if(move |workspace| workspace.tool().subject == subject)
+        let place = move |it: &Workspace, actions: &mut Actions| {
+            actions.extend(it.placed_by(id).map(Action::Place))
+        };
+        let is_in_hand = move |it: &Workspace| {
+            it.placed_by(id)
+                .is_some_and(|name| it.tool().subject == Subject::asset(AssetKind::Prefab, &name))
+        };
+        Self { prefab: Some(prefab.into()), ..Self::new(id, name, place).checked_if(is_in_hand) }
     }
 
     /// A command that opens the dialog with the same id.
@@ -207,23 +217,11 @@ impl Workspace {
         self.commands().find(|command| command.id == id)
     }
 
-    pub(crate) fn command_bound_to(&self, pressed: Modifiers, key: Key) -> Option<&Command> {
-        let is_pressed =
-            |(modifiers, bound): &(_, Key)| *bound == key && pressed.matches_exact(*modifiers);
-        self.commands().rfind(|command| command.keys.iter().any(is_pressed))
-    }
-
-    /// The first key of the command `id` as this platform writes it, or empty.
-    pub fn shortcut(&self, id: &str) -> String {
-        let is_mac = self.ctx.os().is_mac();
-        let names = if is_mac { ModifierNames::SYMBOLS } else { ModifierNames::NAMES };
-        let is_own = |(modifiers, key): &&(_, _)| {
-            self.command_bound_to(*modifiers, *key).is_some_and(|bound| bound.id == id)
-        };
-        let first = self.command(id).and_then(|command| command.keys.iter().find(is_own));
-        first.map_or_else(String::new, |(modifiers, key)| {
-            KeyboardShortcut::new(*modifiers, *key).format(&names, is_mac)
-        })
+    /// The prefab that the command `id` places in the project in front.
+    pub(crate) fn placed_by(&self, id: &str) -> Option<PrefabName> {
+        let chosen =
+            files::settings(&self.tab().level().project).tools.into_iter().find(|it| it.tool == id);
+        chosen.map(|it| it.prefab).or_else(|| self.command(id)?.prefab.clone())
     }
 
     /// The titles of the menu bar. Those of plug-ins come before Help.

@@ -28,3 +28,9 @@ pub const IMPORT_DIALOG: &str = "maps.import";
 /// The dialog that edits the tileset that is its subject, or else goes on with recovered work,
 /// or else makes a new tileset.
 pub const TILESET_DIALOG: &str = "tiles.tileset";
+/// The tool that drags out rooms.
+pub const ROOM_TOOL: &str = "tool.room";
+/// The title of the panel that makes things of the cells of a sheet.
+pub const SHEET_PANEL: &str = "Sheet";
+/// The dialog that renames the asset that is its subject.
+pub const RENAME_DIALOG: &str = "assets.rename";

@@ -1,11 +1,13 @@
 //! What plug-ins register, and how the workspace finds it again.
 
 mod advice;
+mod art;
 mod buttons;
 mod call;
 mod command;
 mod dialog;
 pub mod ids;
+mod keys;
 mod panel;
 mod roles;
 mod tool;
@@ -13,12 +15,14 @@ mod view;
 mod widget;
 
 pub use advice::{Advice, Binding};
+pub use art::{Art, ArtRole, Part};
 pub use buttons::{command_button, command_button_as, menu_items};
 pub use call::{Call, Subject};
 pub use command::{CTRL, CTRL_SHIFT, Command, Menu, PLAIN, SHIFT};
 pub use dialog::Dialog;
 use levelsmith_maps::{MapFormat, MapFormats};
 use levelsmith_model::library::templates::Template;
+use levelsmith_model::world::edits::Passages;
 use levelsmith_runtime::crash::contain;
 use levelsmith_runtime::project::Project;
 pub use panel::{Dock, DockedPanel, Panel};
@@ -47,6 +51,8 @@ pub struct Plugins {
     widgets: List<FieldWidget>,
     views: List<ComponentView>,
     roles: List<PrefabRole>,
+    art_roles: List<ArtRole>,
+    passages: List<Passages>,
     drop_rules: List<Box<dyn DropRule>>,
     advice: List<Advice>,
     pub(crate) map_formats: MapFormats,
@@ -65,6 +71,8 @@ impl Plugins {
             widgets: List::default(),
             views: List::default(),
             roles: List::default(),
+            art_roles: List::default(),
+            passages: List::default(),
             drop_rules: List::default(),
             advice: List::default(),
             map_formats: MapFormats::default(),
@@ -86,6 +94,11 @@ impl Plugins {
         self.map_formats.add(format);
     }
 
+    /// Says what the world view adds to levels to link them. The last counts.
+    pub fn passages(&mut self, passages: Passages) {
+        self.passages.add(passages, &self.conditions);
+    }
+
     /// Adds a choice to New project.
     pub fn template(&mut self, template: Template) {
         self.templates.push(template);
@@ -100,6 +113,10 @@ impl Plugins {
 impl Workspace {
     pub(crate) fn map_formats(&self) -> &MapFormats {
         &self.plugins.map_formats
+    }
+
+    pub(crate) fn passages(&self) -> Option<Passages> {
+        self.present(&self.plugins.passages).next_back().copied()
     }
 
     pub(crate) fn templates(&self) -> &[Template] {

@@ -24,6 +24,8 @@ pub enum Dock {
     Bottom,
     /// Right under the viewport, without a title, and as high as its contents.
     Strip,
+    /// In place of the viewport, until it is closed, a tool is taken up or the game starts.
+    Middle,
 }
 
 /// A page in a [`Dock`]. It keeps only state of its own, such as a search text.
@@ -42,7 +44,7 @@ pub trait Panel {
         true
     }
 
-    /// The least height that it needs, in points, if it is in the bottom dock.
+    /// The least height that it needs, in points, if it is in a dock at the bottom.
     fn least_height(&self) -> f32 {
         70.0
     }
@@ -102,7 +104,8 @@ impl Workspace {
     /// The panel that `dock` shows.
     pub(crate) fn front_panel(&self, dock: Dock) -> Option<&DockedPanel> {
         let chosen = self.settings.docks.get(&dock).and_then(|state| state.front.as_deref());
-        let first = self.panels_in(dock).next().filter(|_| dock != Dock::Bottom);
+        let first =
+            self.panels_in(dock).next().filter(|_| !matches!(dock, Dock::Bottom | Dock::Middle));
         self.panels_in(dock).find(|panel| Some(panel.title) == chosen).or(first)
     }
 }

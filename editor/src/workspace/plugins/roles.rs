@@ -10,7 +10,7 @@ use levelsmith_runtime::sim::{Entity, World};
 
 use super::{Call, Plugins, Subject, ToolContext, ids};
 use crate::ui::PrefabLook;
-use crate::workspace::Workspace;
+use crate::workspace::{Tab, Workspace};
 
 /// A kind of prefab. The palette lists prefabs in the order in which their roles were added.
 pub struct PrefabRole {
@@ -56,6 +56,11 @@ pub trait DropRule {
     /// there in the outliner, if this rule applies.
     fn adopted(&self, _world: &World, _child: Entity, _parent: &EntityId) -> Option<Vec<Edit>> {
         None
+    }
+
+    /// The edits that go with deleting `entities`. Those of every rule are made.
+    fn deleted(&self, _tab: &Tab, _entities: &[Entity]) -> Vec<Edit> {
+        Vec::new()
     }
 }
 

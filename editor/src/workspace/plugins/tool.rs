@@ -5,10 +5,12 @@ use std::cell::RefCell;
 use egui::{Modifiers, Painter, Pos2};
 use levelsmith_player::Screen;
 use levelsmith_runtime::crash::{Crash, contain};
+use levelsmith_runtime::schema::PrefabName;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::{Call, Plugins, Subject, ids};
-use crate::workspace::{Actions, Outcome, Tab, Workspace};
+use crate::ui::PrefabLook;
+use crate::workspace::{Actions, Outcome, Tab, Workspace, picking};
 
 /// A way of working with the primary button. Edits with one label that are made while the button
 /// is down form one undo step, and Escape takes them back.
@@ -89,7 +91,11 @@ impl Workspace {
         self.notice = None;
         self.cancel_gesture();
         self.tool = ToolInHand { call, tool };
-        self.tabs.iter_mut().for_each(|tab| tab.tiling.area = None);
+        for tab in &mut self.tabs {
+            tab.tiling.area = None;
+            tab.tiling.alike = None;
+        }
+        self.uncover_viewport();
         if let Some(run) = self.tab_mut().run_mut() {
             run.has_keyboard = false;
         }
@@ -184,6 +190,22 @@ impl<'a> ToolContext<'a> {
     /// `point`, moved to the nearest whole [`step`](Self::step).
     pub fn snap(&self, point: Vec2) -> Vec2 {
         (point / self.step).round() * self.step
+    }
+
+    /// The nearest place to `point` for the middle of something of `size`, so that it fills whole
+    /// cells: the middle of a cell for one that is about a cell wide, and a corner for two.
+    pub fn snap_into_cells(&self, point: Vec2, size: Vec2) -> Vec2 {
+        let cells = (size / self.step).round().max(Vec2::ONE);
+        let half = if self.step > 1.0 { cells * self.step / 2.0 } else { Vec2::ZERO };
+        self.snap(point - half) + half
+    }
+
+    /// Where an instance of `prefab` goes if it is placed at the cursor.
+    pub fn place_for(&self, prefab: &PrefabName) -> Vec2 {
+        let look = PrefabLook::of(self.ctx, &self.tab.level().project, prefab);
+        let root = look.instance.as_ref();
+        let size = root.map(|(world, root)| picking::footprint(world, *root));
+        self.snap_into_cells(self.pointer.world, size.unwrap_or_default())
     }
 
     /// The whole cells from the one at `start` to the one under the cursor.

@@ -1,11 +1,12 @@
 //! Where the viewport looks: panning, zooming and framing.
 
-use egui::{Event, MouseWheelUnit, PointerButton, Pos2, Response};
+use egui::{PointerButton, Pos2, Response};
 use levelsmith_player::{Screen, follow_as_if};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Tab;
 use crate::play::Camera;
+use crate::ui::{Steering, steering};
 use crate::workspace::picking;
 
 /// The wheel stops at these, so that pixel art stays even.
@@ -116,31 +117,20 @@ fn zoom_at(tab: &mut Tab, pos: Pos2, zoom: f32) {
     look(tab, Camera { center: fixed + (before.center - fixed) * before.zoom / zoom, zoom });
 }
 
-/// Pans with the middle button, or with the primary one if `is_panning`, and zooms with the wheel.
-pub fn navigate(response: &Response, tab: &mut Tab, is_panning: bool) {
-    if response.dragged_by(PointerButton::Middle) || is_panning && response.dragged() {
-        let camera = current(tab);
-        let delta = response.drag_delta();
-        look(
-            tab,
-            Camera { center: camera.center - Vec2::new(delta.x, -delta.y) / camera.zoom, ..camera },
-        );
-    }
-    let Some(pos) = response.hover_pos() else { return };
-    for event in response.ctx.input(|input| input.events.clone()) {
+/// Pans with the middle button, or with the primary one if `is_panning`, and follows the wheel.
+pub fn navigate(response: &Response, tab: &mut Tab, is_panning: bool, scroll_pans: bool) {
+    let is_dragged = response.dragged_by(PointerButton::Middle) || is_panning && response.dragged();
+    let drag = is_dragged.then(|| Steering::Pan(response.drag_delta()));
+    let pos = response.hover_pos().unwrap_or_default();
+    for steering in drag.into_iter().chain(steering(response, scroll_pans)) {
         let zoom = current(tab).zoom;
-        match event {
-            Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } => {
-                zoom_at(tab, pos, zoom * (delta.y / 200.0).exp())
+        match steering {
+            Steering::Pan(_) => {
+                let center = steering.applied_to(tab.view.screen, pos).view.center;
+                look(tab, Camera { center, zoom });
             }
-            Event::MouseWheel { delta, .. } if delta.y.abs() < 1.0 => {
-                zoom_at(tab, pos, zoom * (delta.y / 3.0).exp())
-            }
-            Event::MouseWheel { delta, .. } => {
-                zoom_at(tab, pos, stepped(zoom, delta.y.clamp(-8.0, 8.0) as i32))
-            }
-            Event::Zoom(factor) => zoom_at(tab, pos, zoom * factor),
-            _ => {}
+            Steering::ZoomSteps(steps) => zoom_at(tab, pos, stepped(zoom, steps)),
+            Steering::ZoomBy(factor) => zoom_at(tab, pos, zoom * factor),
         }
     }
 }

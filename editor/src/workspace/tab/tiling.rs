@@ -6,7 +6,7 @@ use levelsmith_model::recovery::TilesetDraft;
 use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::{Edit, FieldPath};
-use levelsmith_runtime::schema::{EntityId, Record, TilesetName};
+use levelsmith_runtime::schema::{AssetKind, EntityId, Record, TilesetName};
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::{Cell, Solidity, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
@@ -29,6 +29,10 @@ pub struct Tiling {
     pub brush_growth: i32,
     /// The selected cells, while the tool that selects them is in hand.
     pub area: Option<Area>,
+    /// The tile whose cells are all selected, likewise.
+    pub alike: Option<(TilesetName, u32)>,
+    /// The percentage of the cells that a stroke leaves out.
+    pub sparseness: u32,
     /// Unsaved work on a tileset, while its dialog is open.
     pub draft: Option<TilesetDraft>,
 }
@@ -67,7 +71,17 @@ impl Tab {
     pub(crate) fn tileset(&self) -> TilesetName {
         let of_layer =
             || self.world().get::<TileLayer>(self.painted_layer()?)?.tilesets.first().cloned();
-        self.tiling.tileset.clone().or_else(of_layer).unwrap_or_else(|| BUILT_IN_TILESET.into())
+        self.tiling.tileset.clone().or_else(of_layer).unwrap_or_else(|| self.usual_tileset())
+    }
+
+    /// The first of the project's own that builds rooms, or else the built-in one.
+    fn usual_tileset(&self) -> TilesetName {
+        struct Own(Vec<String>);
+        let project = &self.level().project;
+        let own = project.memo(|| Own(project.own_names(AssetKind::Tileset)));
+        let is_fit =
+            |name: &&String| project.tileset(name).is_ok_and(|it| builds_rooms(it.tileset()));
+        own.0.iter().find(is_fit).map_or(BUILT_IN_TILESET, String::as_str).into()
     }
 
     /// What was chosen to paint with; until then, the tileset's first terrain or tile.
@@ -96,7 +110,7 @@ impl Tab {
         let is_fit = |name: &TilesetName| {
             world.project().tileset(name).is_ok_and(|it| builds_rooms(it.tileset()))
         };
-        let name = names.find(is_fit).or(Some(BUILT_IN_TILESET.into()).filter(is_fit));
+        let name = names.find(is_fit).or_else(|| Some(self.usual_tileset()).filter(is_fit));
         let name = name.ok_or("No tileset here has terrains for a room's floor and walls")?;
         let suits = |entity: &Entity| {
             let layer = self.layer_for(Some(*entity), &name);

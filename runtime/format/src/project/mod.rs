@@ -17,7 +17,7 @@ pub use cache::Cache;
 pub use changes::{Contents, FileChange, FileChanges};
 pub use path::ProjectPath;
 use schemas::Schemas;
-pub use settings::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings};
+pub use settings::{EXPORT_MANIFEST, PROJECT_FILE, ProjectSettings, ToolPrefab};
 use unsaved::Overlay;
 
 use crate::files::{self, Files, Memory};
@@ -143,6 +143,14 @@ impl Project {
     pub fn names(&self, kind: AssetKind) -> Vec<String> {
         let mut names = layout::names(&*self.storage, kind);
         names.extend(self.built_in_names(kind).into_iter().map(str::to_owned));
+        names.sort();
+        names.dedup();
+        names
+    }
+
+    /// Those of its [`names`](Self::names) that it has files for.
+    pub fn own_names(&self, kind: AssetKind) -> Vec<String> {
+        let mut names = layout::names(&*self.storage, kind);
         names.sort();
         names.dedup();
         names

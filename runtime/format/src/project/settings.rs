@@ -6,7 +6,7 @@ use crate::problem::{Problem, Problems};
 use crate::scene::set_in_file_struct;
 use crate::schema::{Field, Reader, StructInfo, read_file_struct, struct_info};
 use crate::syntax::Node;
-use crate::value::{SceneName, Value};
+use crate::value::{PrefabName, SceneName, Value};
 
 /// The name of the file that makes a folder a project.
 pub const PROJECT_FILE: &str = "levelsmith.project.ron";
@@ -23,6 +23,17 @@ pub struct ProjectSettings {
     pub start_scene: SceneName,
     /// The built-in games that are on, such as top_down. With none, all of them.
     pub gameplay: Option<Vec<String>>,
+    /// The prefabs that the editor's placing tools take in place of the built-in ones.
+    pub tools: Vec<ToolPrefab>,
+}
+
+/// The prefab that one tool places.
+#[derive(Field, Clone, Debug, Default, PartialEq)]
+pub struct ToolPrefab {
+    /// The id of the tool's command.
+    pub tool: String,
+    /// What it places.
+    pub prefab: PrefabName,
 }
 
 impl ProjectSettings {

@@ -74,7 +74,9 @@ impl Project {
         let stored = self.storage.stored.clone();
         let project = Self { storage: Arc::new(Overlay { stored, changes }), ..self.copy() };
         project.forget(changed.paths());
-        let is_schema = |path: &ProjectPath| path.as_str().ends_with(SchemaFile::EXTENSION);
+        let is_schema = |path: &ProjectPath| {
+            path.as_str().ends_with(SchemaFile::EXTENSION) || path.as_str() == super::PROJECT_FILE
+        };
         let is_described_anew = changed.paths().any(is_schema);
         is_described_anew.then(|| project.with_schemas_read()).flatten().unwrap_or(project)
     }

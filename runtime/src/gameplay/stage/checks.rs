@@ -1,6 +1,7 @@
 //! Whether a level can be played: a player with a weapon and a way to every key and exit.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 use glam::{IVec2, Vec2};
@@ -11,10 +12,11 @@ use crate::basics::collision::{Convex, Obstacles, Solid, area_of};
 use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
+use crate::project::{Project, ProjectSettings};
 use crate::rules::steps::Move;
 use crate::scene::{Edit, FieldPath};
 use crate::schema::formula::{Expr, Subject};
-use crate::schema::{AssetKind, EntityId, Registry, Value};
+use crate::schema::{AssetKind, EntityId, Field, Registry, Value};
 use crate::sim::{Entity, World};
 use crate::{Fix, Rect};
 
@@ -32,7 +34,7 @@ fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding
 fn players_are_ready(world: &World) -> Vec<Finding> {
     let players = world.in_order::<&Player>();
     // A game whose own component is called `Player` has its own idea of one.
-    if players.is_empty() && world.registry().means::<Player>() {
+    if players.is_empty() && world.registry().means::<Player>() && !is_entered(world) {
         let message = "there is no player: no entity has a `Player` component";
         return vec![
             Finding::new(Severity::Warning, message).mended_by([Fix::Place("knight".into())]),
@@ -61,6 +63,43 @@ fn players_are_ready(world: &World) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Whether the game starts elsewhere, and another scene leads here and so brings its player along.
+fn is_entered(world: &World) -> bool {
+    let project = world.project();
+    let own = world.scene_name();
+    let start =
+        ProjectSettings::of(project.storage()).map(|it| it.0).unwrap_or_default().start_scene;
+    if own.is_empty() || start.is_empty() || start.as_str() == own {
+        return false;
+    }
+    // What a check reads of other scenes is no use of them.
+    let others = || Arc::new(project.detached());
+    let leads = |others: &Arc<Project>, name: &String| {
+        let level = others.level(AssetKind::Scene, name);
+        let mut scenes = level.map(|it| destinations(&it.spawn_unposed())).unwrap_or_default();
+        scenes.retain(|scene| scene != name);
+        scenes
+    };
+    struct Entered(HashSet<String>);
+    let all = || {
+        let others = others();
+        Entered(project.names(AssetKind::Scene).iter().flat_map(|it| leads(&others, it)).collect())
+    };
+    // Most links go both ways, which spares reading all scenes.
+    destinations(world).iter().any(|name| leads(&others(), name).contains(&own.to_string()))
+        || project.memo(all).0.contains(own.as_str())
+}
+
+/// The scenes that its exits and rules lead to.
+fn destinations(world: &World) -> Vec<String> {
+    let mut scenes = Vec::from_iter(world.query::<&Exit>().iter().map(|it| it.scene.to_string()));
+    for listed in world.rules() {
+        let steps = listed.rule.r#do.iter().filter(|step| step.is::<super::steps::GoTo>());
+        scenes.extend(steps.filter_map(|step| step.fields().get("scene")).map(String::from_value));
+    }
+    scenes
 }
 
 fn players_are_free(world: &World) -> Vec<Finding> {

@@ -27,6 +27,10 @@ pub struct Exit {
     /// player stands.
     #[schema(entity_in = "scene")]
     pub arrive_at: String,
+    /// With one, and no arrive_at, the player arrives at its place here plus this, as between two
+    /// levels that touch.
+    #[schema(unit = "px")]
+    pub shift: Option<Vec2>,
     /// Whether it works. A Trigger, an Encounter or a rule can open and close it.
     pub open: bool,
     /// Its width and height.
@@ -40,7 +44,14 @@ pub struct Exit {
 impl Default for Exit {
     fn default() -> Self {
         let (scene, arrive_at) = Default::default();
-        Self { scene, arrive_at, open: true, size: Vec2::splat(16.0), is_occupied: false }
+        Self {
+            scene,
+            arrive_at,
+            shift: None,
+            open: true,
+            size: Vec2::splat(16.0),
+            is_occupied: false,
+        }
     }
 }
 
@@ -64,6 +75,9 @@ pub(super) fn entered(world: &mut World) -> Option<(Entity, Entity)> {
 
 pub(super) fn leave(world: &mut World) {
     let Some((entity, player)) = entered(world) else { return };
+    if super::edges::turn_back(world, entity, player) {
+        return;
+    }
     if let Some(exit) = world.get_mut::<Exit>(entity).cloned() {
         take(world, world.id(entity), exit, world.id(player));
     }
@@ -71,14 +85,14 @@ pub(super) fn leave(world: &mut World) {
 
 /// Sends `player` where `exit` leads, by way of `entity`.
 pub(super) fn take(world: &mut World, entity: EntityId, exit: Exit, player: EntityId) {
-    let Exit { scene, arrive_at, .. } = exit;
+    let Exit { scene, arrive_at, shift, .. } = exit;
     let tick = world.tick();
     world.emit(Exited { entity, scene: scene.clone() });
     world.change_resource(|progress: &mut Progress| {
         if scene.is_empty() {
             progress.won_at.get_or_insert(tick);
         } else {
-            progress.departure = Some(Departure { scene, arrive_at, player });
+            progress.departure = Some(Departure { scene, arrive_at, shift, player });
         }
     });
 }

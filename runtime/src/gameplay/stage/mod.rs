@@ -4,6 +4,7 @@ mod checks;
 mod clearing;
 mod dead_ends;
 mod door;
+mod edges;
 mod exit;
 mod kit;
 mod pickup;
@@ -41,6 +42,7 @@ pub(super) fn register(registry: &mut Registry) {
     pickup::register(registry);
     spawner::register(registry);
     exit::register(registry);
+    edges::register(registry);
     shuttle::register(registry);
     steps::register(registry);
     progress::register(registry);

@@ -98,6 +98,7 @@ pub struct Progress {
 pub(crate) struct Departure {
     pub scene: SceneName,
     pub arrive_at: String,
+    pub shift: Option<glam::Vec2>,
     pub player: EntityId,
 }
 
@@ -131,6 +132,8 @@ struct Carried {
     keys: Option<Keyring>,
     equipped: Option<EquippedWeapon>,
     arrive_at: String,
+    /// Where it arrives if that names nothing.
+    place: Option<Transform>,
 }
 
 impl Carried {
@@ -150,6 +153,10 @@ impl Carried {
             keys: world.get::<Keyring>(player).map(|ring| Keyring::clone(&ring)),
             equipped: world.get::<EquippedWeapon>(player).map(|it| EquippedWeapon::clone(&it)),
             arrive_at: departure.arrive_at.clone(),
+            place: departure
+                .shift
+                .zip(world.placement(player))
+                .map(|(by, at)| Transform::at(at.position + by)),
         })
     }
 
@@ -172,7 +179,7 @@ impl Carried {
         self.keys.iter().for_each(|keys| world.insert(player, keys.clone()));
         self.restore_vitals(world, player);
         let place = world.entity(&self.arrive_at).and_then(|place| world.placement(place));
-        let start = place.or(resident.is_none().then(Transform::default));
+        let start = place.or(self.place).or(resident.is_none().then(Transform::default));
         if let Some((transform, start)) = world.get_mut::<Transform>(player).zip(start) {
             transform.position = start.position;
         }

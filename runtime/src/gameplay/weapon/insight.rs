@@ -12,24 +12,47 @@ use crate::sim::{Entity, Figure, Guide, GuideKind, Remark, TICKS_PER_SECOND, Wor
 
 const RATE: f32 = TICKS_PER_SECOND as f32;
 
+pub(super) fn register_columns(registry: &mut crate::schema::Registry) {
+    registry.derived_column("damage a second", |it: &Weapon| it.damage_a_shot() * it.rate());
+    registry.derived_column("with reloads", Weapon::lasting_damage);
+    registry.derived_column("mana a second", |it: &Weapon| it.mana_cost * it.rate());
+}
+
+impl Weapon {
+    fn rate(&self) -> f32 {
+        RATE / self.gap_in_ticks() as f32
+    }
+
+    fn damage_a_shot(&self) -> f32 {
+        self.damage
+            * if self.delivery == Delivery::Arc { 1.0 } else { self.projectile_count as f32 }
+    }
+
+    /// Its damage a second, with the time that it takes to reload.
+    fn lasting_damage(&self) -> f32 {
+        let Some(size) = self.magazine.filter(|size| *size > 0) else {
+            return self.damage_a_shot() * self.rate();
+        };
+        let seconds = (size - 1) as f32 / self.rate() + self.reload_time.max(1.0 / self.rate());
+        size as f32 * self.damage_a_shot() / seconds
+    }
+}
+
 pub(super) fn explain(world: &World, entity: Entity) -> Vec<Remark> {
     let Some(weapon) = world.get::<Weapon>(entity) else { return Vec::new() };
     let gap = weapon.gap_in_ticks();
-    let rate = RATE / gap as f32;
-    let count = if weapon.delivery == Delivery::Arc { 1 } else { weapon.projectile_count };
+    let rate = weapon.rate();
     let round = |number: f32| (number * 100.0).round() / 100.0;
     let fact = format!(
         "{} shots a second (every {gap} {}): {} damage and {} mana a second.",
         round(rate),
         if gap == 1 { "tick" } else { "ticks" },
-        round(rate * weapon.damage * count as f32),
+        round(rate * weapon.damage_a_shot()),
         round(rate * weapon.mana_cost),
     );
-    let with_reloads = weapon.magazine.filter(|size| *size > 0).map(|size| {
-        let seconds = (size - 1) as f32 / rate + weapon.reload_time.max(1.0 / rate);
-        let damage = size as f32 * weapon.damage * count as f32;
-        format!(" With reloads, {} damage.", round(damage / seconds))
-    });
+    let with_reloads = weapon.magazine.filter(|size| *size > 0);
+    let with_reloads =
+        with_reloads.map(|_| format!(" With reloads, {} damage.", round(weapon.lasting_damage())));
     let fact = fact + &with_reloads.unwrap_or_default();
     let obstacle = miswiring(world, entity).or_else(|| hindrance(world, entity, &weapon));
     [Remark::Fact(fact)].into_iter().chain(obstacle.map(Remark::Obstacle)).collect()

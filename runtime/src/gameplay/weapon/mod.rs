@@ -22,6 +22,7 @@ use crate::schema::{Component, EntityId, Registry};
 use crate::sim::{Link, LinkKind, System};
 
 pub(super) fn register(registry: &mut Registry) {
+    insight::register_columns(registry);
     registry.component::<Weapon>().explained_by(insight::explain).outlined_by(insight::outline);
     registry.component::<Weapon>().prepared_by(grip::note_turn);
     registry.component::<Owner>();

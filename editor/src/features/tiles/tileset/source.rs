@@ -28,10 +28,10 @@ impl TilesetEditor {
             if let Some(name) = chosen.inner {
                 self.use_image(name, workspace);
             }
-            if ui.button("Import a PNG…").clicked() {
+            if ui.button("Add an image…").clicked() {
                 let request = FileRequest::open(
-                    "Import a PNG",
-                    &[".png", ".aseprite", ".ase"],
+                    "Add an image",
+                    &library::image_endings(),
                     workspace.browsing_folder(),
                 );
                 actions.push(FileAction::ProvideFolder);

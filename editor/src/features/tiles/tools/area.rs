@@ -1,13 +1,18 @@
 //! Selects a rectangle of cells, and moves or copies it.
 
-use egui::{CursorIcon, Painter};
+use egui::{CursorIcon, Modifiers, Painter};
+use levelsmith_model::document::Transaction;
+use levelsmith_model::document::arrange::Mover;
+use levelsmith_model::document::layers::is_workable;
+use levelsmith_model::document::references::carrier;
 use levelsmith_model::painting::Area;
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::schema::EntityId;
+use levelsmith_runtime::tiles::{Cell, TileLayer};
 
 use super::{MOST_LIVE_CELLS, allows, begin};
 use crate::features::tiles::preview;
 use crate::ui::Palette;
-use crate::workspace::{Actions, Tab, Target, TileAction, Tool, ToolContext};
+use crate::workspace::{Actions, Tab, Target, TileAction, Tool, ToolContext, picking};
 
 #[derive(Default)]
 pub struct AreaTool(Option<Drag>);
@@ -19,8 +24,46 @@ struct Drag {
     /// The selection that is being moved; with none, the drag selects.
     held: Option<Area>,
     copies: bool,
+    /// What else moves with it.
+    room: Room,
     /// How far the level shows it moved.
     moved: Cell,
+}
+
+/// The other layers as they were at the press, and the entities that stood in the selection.
+#[derive(Default)]
+struct Room {
+    layers: Vec<Target>,
+    movers: Vec<Mover>,
+}
+
+impl Room {
+    fn of(tab: &Tab, target: &Target, area: Area) -> Self {
+        let world = tab.world();
+        let layers =
+            world.in_order::<&TileLayer>().into_iter().filter(|it| is_workable(world, *it));
+        let lines_up = |it: &Target| {
+            it.placement == target.placement
+                && it.canvas.layer.cell_size == target.canvas.layer.cell_size
+        };
+        let layers = layers
+            .map(|it| tab.target_on(Some(it)))
+            .filter(|it| it.id != target.id && lines_up(it));
+        let is_inside = |id: &&EntityId| {
+            let entity = world
+                .entity(id)
+                .filter(|it| is_workable(world, *it) && picking::is_placed(world, *it));
+            let entity =
+                entity.filter(|it| !world.has::<TileLayer>(*it) && carrier(world, *it).is_none());
+            entity
+                .and_then(|it| world.placement(it))
+                .is_some_and(|it| area.contains(target.cell_at(it.position)))
+        };
+        Self {
+            layers: layers.collect(),
+            movers: Mover::all(world, tab.level().scene.ids().filter(is_inside)),
+        }
+    }
 }
 
 impl Drag {
@@ -40,31 +83,42 @@ impl Drag {
         else {
             return;
         };
-        let mut target = self.target.clone();
-        if !self.copies {
-            target.canvas.clear(held);
-        }
-        target.canvas.paste(&self.target.canvas.copy(held), held.min + offset);
-        actions.edit(
-            target.transaction(if self.copies { "Copy tiles" } else { "Move tiles" }, context.tab),
-        );
+        let label = if self.copies { "Copy tiles" } else { "Move tiles" };
+        let move_tiles = |before: &Target| {
+            let mut target = before.clone();
+            if !self.copies {
+                target.canvas.clear(held);
+            }
+            target.canvas.paste(&before.canvas.copy(held), held.min + offset);
+            target.transaction(label, context.tab).edits
+        };
+        let way = self.target.corners(held.shifted(offset))[0] - self.target.corners(held)[0];
+        let tiles = [&self.target].into_iter().chain(&self.room.layers).flat_map(move_tiles);
+        actions.edit(Transaction::new(
+            label,
+            tiles.chain(self.room.movers.iter().map(|it| it.moved_by(way))),
+        ));
     }
 }
 
 impl Tool for AreaTool {
     fn hint(&self) -> String {
-        "Drag to select tiles, then drag them; with Ctrl, a copy. X and Y flip, Z turns, Delete clears.".into()
+        "Drag to select tiles, then drag them: with Shift the whole room and its entities, with Ctrl a copy. X, Y, Z flip and turn.".into()
     }
 
     fn press(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
         self.0 = begin(context.tab.target(), actions).map(|target| {
             let start = target.cell_at(context.pointer.world);
             let held = context.tab.tiling.area.filter(|area| area.contains(start));
+            let Modifiers { command: copies, shift, .. } = context.pointer.modifiers;
+            let room =
+                held.filter(|_| shift && !copies).map(|area| Room::of(context.tab, &target, area));
             Drag {
                 target,
                 start,
                 held,
-                copies: context.pointer.modifiers.command,
+                copies,
+                room: room.unwrap_or_default(),
                 moved: Cell::default(),
             }
         });

@@ -1,7 +1,7 @@
 //! The brush, the eraser, and the line, rectangle and fill tools.
 
 use egui::Painter;
-use levelsmith_model::painting::{Area, Ink, line};
+use levelsmith_model::painting::{Area, Ink, is_scattered, line};
 use levelsmith_runtime::tiles::Cell;
 
 use super::{MOST_LIVE_CELLS, allows, begin, complain_of_size, picker};
@@ -33,6 +33,7 @@ struct Drag {
     start: Cell,
     /// How far the level shows the gesture.
     reached: Option<Cell>,
+    seed: u64,
 }
 
 /// The ink, and how much of it one touch leaves.
@@ -86,10 +87,10 @@ impl PaintTool {
     /// Carries the gesture on to the cursor.
     fn advance(&mut self, context: &ToolContext<'_>, is_final: bool, actions: &mut Actions) {
         let label = self.label();
-        let Some(Drag { target, pen, start, reached }) = &mut self.drag else { return };
+        let Some(Drag { target, pen, start, reached, seed }) = &mut self.drag else { return };
         let cell = target.cell_at(context.pointer.world);
         let spanned = Area::between(*start, cell);
-        let cells = match self.stroke {
+        let mut cells = match self.stroke {
             _ if *reached == Some(cell) => return,
             Stroke::Brush | Stroke::Eraser => pen.trail(reached.unwrap_or(*start), cell),
             Stroke::Line => pen.trail(*start, cell),
@@ -104,6 +105,10 @@ impl PaintTool {
             Stroke::Rectangle | Stroke::Fill => return,
         };
         *reached = Some(cell);
+        // Each gesture has its own luck, so a second one adds to the first.
+        let percent =
+            if pen.ink == Ink::Eraser { 100 } else { 100 - context.tab.tiling.sparseness };
+        cells.retain(|cell| percent == 100 || is_scattered(*cell, percent, *seed));
         let origin =
             if self.stroke == Stroke::Rectangle { spanned.min } else { pen.touch(*start).min };
         let mut painted = target.clone();
@@ -140,6 +145,7 @@ impl Tool for PaintTool {
             target,
             pen,
             reached: None,
+            seed: context.ctx.cumulative_frame_nr(),
         });
     }
 

@@ -1,8 +1,11 @@
 //! The stack of layers, and the settings of the active one.
 
+mod groups;
+
 use egui::{Align, AtomExt, Button, DragValue, Layout, RichText, ScrollArea, Slider, Ui, vec2};
+use groups::{Line, group_chooser, group_line, lines};
 use levelsmith_model::document::layers::Row;
-use levelsmith_model::document::placing::field_of;
+use levelsmith_model::document::placing::{field_of, stem};
 use levelsmith_model::document::{Transaction, layers, references};
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::Edit;
@@ -15,7 +18,7 @@ use crate::workspace::{Actions, Dock, Panel, Plugins, Tab, TileAction, Workspace
 
 const BASE: &str = "Base";
 const ROW_HEIGHT: f32 = 22.0;
-const SETTINGS_HEIGHT: f32 = 100.0;
+const SETTINGS_HEIGHT: f32 = 124.0;
 
 pub fn register(plugins: &mut Plugins) {
     plugins.panel(Layers);
@@ -42,21 +45,22 @@ impl Panel for Layers {
         ui.horizontal(|ui| buttons(ui, tab, &rows, active, actions));
         let room =
             ui.available_height() - if rows[active].id.is_some() { SETTINGS_HEIGHT } else { 0.0 };
-        ScrollArea::vertical().max_height(room).auto_shrink(false).show_rows(
-            ui,
-            ROW_HEIGHT,
-            rows.len(),
-            |ui, shown| {
-                for index in shown {
-                    let is_painted = painted.is_some() && painted == rows[index].id;
-                    ui.push_id(index, |ui| {
-                        line(ui, &rows[index], index == active, is_painted, actions)
-                    });
-                }
-            },
-        );
+        let lines = lines(ui, &rows);
+        let list = ScrollArea::vertical().max_height(room).auto_shrink(false);
+        list.show_rows(ui, ROW_HEIGHT, lines.len(), |ui, shown| {
+            for place in shown {
+                ui.push_id(place, |ui| match lines[place] {
+                    Line::Group(id) => group_line(ui, id, tab, actions),
+                    Line::Layer(index) => {
+                        let is_painted = painted.is_some() && painted == rows[index].id;
+                        line(ui, &rows[index], index == active, is_painted, actions);
+                    }
+                });
+            }
+        });
         if let Some(id) = &rows[active].id {
             ui.separator();
+            group_chooser(ui, id, rows[active].group.as_ref(), tab, actions);
             settings(ui, id, rows[active].layer, actions);
         }
     }
@@ -127,10 +131,13 @@ fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut
             (.., None) => (Icon::Layers2, "The entities that are on no other layer"),
         };
         let name = row.id.as_deref().unwrap_or(BASE);
-        let text = RichText::new(name).color(if visible { palette.text } else { palette.weak });
+        let indent = egui::Atom::default()
+            .atom_size(vec2(if row.group.is_some() { 10.0 } else { 0.0 }, 0.0));
+        let text =
+            RichText::new(stem(name)).color(if visible { palette.text } else { palette.weak });
         let button = Button::selectable(
             is_active,
-            (ui::icon(icon).size(12.0), text.atom_shrink(true), egui::Atom::grow()),
+            (indent, ui::icon(icon).size(12.0), text.atom_shrink(true), egui::Atom::grow()),
         )
         .truncate();
         let response = ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), button);
@@ -141,12 +148,6 @@ fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut
 }
 
 fn settings(ui: &mut Ui, id: &EntityId, mut layer: Layer, actions: &mut Actions) {
-    let labelled = |ui: &mut Ui, label: &str| {
-        ui.allocate_ui_with_layout(vec2(54.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(54.0);
-            ui.weak(label);
-        });
-    };
     ui.horizontal(|ui| {
         labelled(ui, "Name");
         if let Some(name) = ui::committed_text(ui, ui.scope_id().with(id), "Layer name", id) {
@@ -191,4 +192,11 @@ fn settings(ui: &mut Ui, id: &EntityId, mut layer: Layer, actions: &mut Actions)
     if ui.checkbox(&mut layer.y_sort, "Draw lower things in front").changed() {
         set(id, "y_sort", &layer.y_sort, actions);
     }
+}
+
+fn labelled(ui: &mut Ui, label: &str) {
+    ui.allocate_ui_with_layout(vec2(54.0, 20.0), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(54.0);
+        ui.weak(label);
+    });
 }
