@@ -119,6 +119,11 @@ impl Watcher {
         }
     }
 
+    /// What [`Self::take_change`] would say, without the work that it then does.
+    pub fn has_change(&self) -> bool {
+        self.shared.changed.load(Ordering::Acquire)
+    }
+
     /// Whether a watched file may have changed since the last call.
     pub fn take_change(&mut self) -> bool {
         let changed = self.shared.changed.swap(false, Ordering::Acquire);

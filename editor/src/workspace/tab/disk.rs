@@ -2,27 +2,34 @@
 //! copy of the [`SceneFile`], which takes the place of the tab's own when it is done.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use levelsmith_model::document::{Moment, SaveError, Saved, SceneFile};
 use levelsmith_model::tuning::Tuning;
+use levelsmith_runtime::format::project::FilesDigest;
 use levelsmith_runtime::project::{FileChange, FileChanges, Watcher};
-use levelsmith_runtime::scene::Scene;
+use levelsmith_runtime::scene::{Level, Scene};
 
 use super::Tab;
 use crate::environment::Environment;
 use crate::task::Task;
+
+/// The window does not wait for more assets than this to be read again.
+const MANY_ASSETS: usize = 200;
 
 pub struct Disk {
     ctx: egui::Context,
     pub file: SceneFile,
     /// Where that is. An unsaved rename takes the scene elsewhere first.
     path: PathBuf,
-    watcher: Watcher,
+    /// The reading sets it to work, which takes long in a large project.
+    watcher: Arc<Mutex<Watcher>>,
+    /// What it was last set to, with the scene's own file.
+    watched: Option<(FilesDigest, PathBuf)>,
     /// Whether the files may have changed since they were last read.
     is_stale: bool,
-    /// It gives what the file held before, if it has changed.
-    reading: Option<Task<(SceneFile, Option<Scene>)>>,
+    /// It gives what the file held before, if it has changed, and whether any asset has.
+    reading: Option<Task<(SceneFile, Option<Scene>, bool)>>,
     saving: Option<Saving>,
 }
 
@@ -55,14 +62,28 @@ pub enum Destination {
 impl Disk {
     pub fn new(ctx: &egui::Context, file: SceneFile, path: PathBuf) -> Self {
         let waker = ctx.clone();
-        let watcher = Watcher::new(move || waker.request_repaint());
-        Self { ctx: ctx.clone(), file, path, watcher, is_stale: false, reading: None, saving: None }
+        let watcher = Arc::new(Mutex::new(Watcher::new(move || waker.request_repaint())));
+        Self {
+            ctx: ctx.clone(),
+            file,
+            path,
+            watcher,
+            watched: None,
+            is_stale: false,
+            reading: None,
+            saving: None,
+        }
     }
 
     /// What a reading has found is out of date once the file is dealt with in another way.
     fn give_up_reading(&mut self) {
         self.is_stale |= self.reading.take().is_some();
     }
+}
+
+fn files_to_watch(level: &Level) -> Vec<PathBuf> {
+    let tuning = level.file().and_then(|own| Tuning::file_of(&own));
+    level.files().into_iter().chain(tuning.map(|it| level.project.locate(&it))).collect()
 }
 
 impl Tab {
@@ -113,30 +134,41 @@ impl Tab {
     pub(crate) fn poll_files(&mut self, environment: &Environment) -> Option<Option<Scene>> {
         let disk = &mut self.disk;
         let level = self.authored.level();
-        let mut files = level.files();
-        files.extend(
-            level.file().and_then(|own| Tuning::file_of(&own)).map(|it| level.project.locate(&it)),
-        );
-        disk.watcher.watch(files);
-        disk.is_stale |= disk.watcher.take_change();
+        let digest = level.project.files_digest();
+        let is_large = digest.assets > MANY_ASSETS;
+        let watched = Some((digest, level.path.clone()));
+        disk.is_stale |= disk.watched != watched;
+        disk.watched = watched;
+        disk.is_stale |= disk.watcher.try_lock().is_ok_and(|it| it.has_change());
         if disk.is_stale && disk.reading.is_none() && disk.saving.is_none() {
             let mut file = disk.file.clone();
             let copy = level.clone();
-            disk.is_stale = false;
-            disk.reading = Some(environment.work_on(&disk.ctx, &level.path, move || {
+            let watcher = disk.watcher.clone();
+            let read = move || {
+                let mut watcher = watcher.lock().unwrap_or_else(PoisonError::into_inner);
+                watcher.take_change();
+                watcher.watch(files_to_watch(&copy));
+                drop(watcher);
                 let before = file.read(&copy);
-                (file, before)
-            }));
+                (file, before, copy.project.refreshed().is_some())
+            };
+            disk.is_stale = false;
+            disk.reading = Some(match is_large {
+                true => environment.work_on_project(&disk.ctx, read),
+                false => environment.work_on(&disk.ctx, &level.path, read),
+            });
         }
-        let (file, before) = match Task::finish(&mut disk.reading)? {
+        let (file, before, has_new_assets) = match Task::finish(&mut disk.reading)? {
             Ok(read) => read,
-            Err(crash) => (disk.file.clone().refusing(&level.path, crash), None),
+            Err(crash) => (disk.file.clone().refusing(&level.path, crash), None, true),
         };
         disk.file = file;
         if disk.is_stale {
             disk.ctx.request_repaint();
         }
-        self.reread_assets();
+        if has_new_assets {
+            self.reread_assets();
+        }
         Some(before)
     }
 

@@ -46,6 +46,14 @@ impl<K: Clone + Eq + Hash, V: Clone> Cache<K, V> {
         map.retain(|key, value| keep(key, value));
     }
 
+    /// How many keys it has, and a number that changes when they do.
+    pub fn digest(&self) -> (usize, u64) {
+        let hasher = foldhash::quality::FixedState::default();
+        let map = self.map();
+        let hashes = map.keys().map(|key| std::hash::BuildHasher::hash_one(&hasher, key));
+        (map.len(), hashes.fold(0, u64::wrapping_add))
+    }
+
     /// A copy of all that it holds, in no fixed order.
     pub fn entries(&self) -> Vec<(K, V)> {
         self.map().iter().map(|(key, value)| (key.clone(), value.clone())).collect()

@@ -71,6 +71,15 @@ impl PartialEq for Source {
     }
 }
 
+/// Stands for the files that a project has looked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FilesDigest {
+    /// How many assets those are of.
+    pub assets: usize,
+    hash: u64,
+    schemas: Vec<PathBuf>,
+}
+
 impl Project {
     /// A project with no files and no folder.
     pub fn rootless(catalog: impl Into<Arc<Catalog>>) -> Self {
@@ -222,6 +231,12 @@ impl Project {
         let assets = sources.flat_map(|((kind, name), _)| self.candidates(kind, &name));
         let usual_schema = self.root().map(|root| root.join(SchemaFile::GAME));
         assets.chain(self.schemas.paths()).chain(usual_schema).collect()
+    }
+
+    /// Tells whether [`files`](Self::files) has changed, far more quickly than that lists them.
+    pub fn files_digest(&self) -> FilesDigest {
+        let (assets, hash) = self.sources.digest();
+        FilesDigest { assets, hash, schemas: self.schemas.paths().collect() }
     }
 
     /// The project with its files read again, if any has changed.
