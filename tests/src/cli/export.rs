@@ -125,3 +125,19 @@ fn a_scene_exports_as_json_and_as_png() {
     let picture = image::open(sandbox.path("a.png")).unwrap().into_rgba8();
     assert_eq!(picture, image::RgbaImage::from_pixel(4, 2, image::Rgba([255, 0, 0, 255])));
 }
+
+#[test]
+fn a_scene_that_is_only_searched_for_a_key_stays_behind() {
+    let sandbox = Sandbox::new();
+    sandbox.write("game/levelsmith.project.ron", r#"Project(version: 1, start_scene: "first")"#);
+    let first = r#"Scene(entities: {
+        "hero": (prefab: "knight", components: {"Unarmed": ()}),
+        "lock": (prefab: "locked_door", components: {"Transform": (position: (0, 64))}),
+        "way": (components: {"Transform": (position: (0, 64)), "Exit": (size: (2, 2))}),
+    })"#;
+    sandbox.write("game/scenes/first.scene.ron", first);
+    sandbox.write("game/scenes/draft.scene.ron", "Scene(entities: {})");
+    sandbox.run(&["export", "game/scenes/first.scene.ron", "-o", "out"]).exits(0);
+    assert!(sandbox.path("out/scenes/first.scene.ron").exists());
+    assert!(!sandbox.path("out/scenes/draft.scene.ron").exists());
+}

@@ -379,8 +379,10 @@ fn drops_key(world: &World) -> bool {
 
 /// Whether a scene of the project has more keys than locks, so that a player may bring one along.
 fn has_spare_key_elsewhere(world: &World) -> bool {
+    // Detached, lest an export take the scenes that are read here for ones that the game uses.
+    let others = Arc::new(world.project().detached());
     let has_spare = |name: &String| {
-        let Ok(level) = world.project().level(AssetKind::Scene, name) else { return false };
+        let Ok(level) = others.level(AssetKind::Scene, name) else { return false };
         let other = level.spawn_unposed();
         let is_lock = |door: &&Door| !door.open && door.opening() == Opening::Key;
         let locks = other.query::<&Door>().iter().filter(is_lock).count();
