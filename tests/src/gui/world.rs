@@ -224,6 +224,7 @@ fn a_broken_level_says_why_and_a_playtest_shows_on_the_map() {
 fn the_projects_settings_are_edited_in_the_window() {
     let mut session = Session::start(project(), Some(WEST));
     session.command("project settings");
+    assert!(session.shows("The Player tool (P) places") && session.shows("The Exit tool places"));
     session.send(egui::Event::Text("Two \"floors\"".into()));
     session.pick("Start scene", "east");
     session.pick("Player prefab", "skeleton");

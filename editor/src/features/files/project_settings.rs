@@ -76,11 +76,9 @@ impl Dialog for SettingsForm {
         for (command, usual) in
             workspace.commands().filter_map(|it| Some((it, it.prefab.as_ref()?)))
         {
-            ui.weak(format!(
-                "The {} tool ({}) places",
-                command.name,
-                workspace.shortcut(command.id)
-            ));
+            let key = workspace.shortcut(command.id);
+            let key = if key.is_empty() { key } else { format!(" ({key})") };
+            ui.weak(format!("The {} tool{key} places", command.name));
             let chosen = self
                 .settings
                 .tools
