@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use crate::Rect;
-use crate::basics::Sprite;
+use crate::basics::{Label, Sprite};
 use crate::problem::{Finding, Severity};
 use crate::schema::{Component, Field, Registry};
 use crate::sim::{Entity, Figure, Guide, GuideKind, Identity, World};
@@ -22,11 +22,11 @@ fn words_are_shown(world: &World) -> Vec<Finding> {
     if world.query::<&MapInfo>().iter().len() > 0 {
         return Vec::new();
     }
-    let mut objects = world.query::<(&Identity, &MapObject)>().without::<&Sprite>();
+    let mut objects =
+        world.query::<(&Identity, &MapObject)>().without::<hecs::Or<&Sprite, &Label>>();
     let unseen = objects.iter().filter(|(_, object)| !object.text.is_empty());
     let warn = |(who, _): (&Identity, _)| {
-        let message =
-            format!("the text of `{}` is drawn nowhere: give it a `Sprite` of the words", who.id);
+        let message = format!("the text of `{}` is drawn nowhere: give it a `Label`", who.id);
         Finding::new(Severity::Warning, message).at(&who.id, &["MapObject", "text"])
     };
     unseen.map(warn).collect()

@@ -37,6 +37,7 @@ pub mod rules;
 pub mod scene;
 pub mod schema;
 pub mod sim;
+mod spatial;
 pub mod tiles;
 mod world;
 

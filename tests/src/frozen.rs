@@ -200,3 +200,21 @@ fn a_bots_recording_and_saved_targets_still_play() {
     assert_eq!(run["metrics"]["won"], true);
     assert_eq!(run["entities"]["hero"]["EquippedWeapon"]["primary_weapon"], "blade");
 }
+
+#[test]
+fn tile_rules_of_version_1_draw_the_same() {
+    use levelsmith_runtime::{schema::Registry, sim::Game};
+    let project = format!("{V1}-tile-rules");
+    Sandbox::new().run(&["check", &project]).exits(0).says("0 errors");
+    let game = Game::load(format!("{project}/marsh.scene.ron"), Registry::standard()).unwrap();
+    let world = game.world();
+    let words = |id: &str| {
+        let mut tiles: Vec<_> = world.drawing(world.entity(id).unwrap()).unwrap().tiles().collect();
+        tiles.sort_by_key(|(cell, _)| *cell);
+        Vec::from_iter(tiles.iter().map(|(_, tile)| tile.to_string()))
+    };
+    assert_eq!(words("ground"), ["20@0,2", "1", "2", "30", "16"]);
+    assert_eq!(words("hive"), ["4*2"]);
+    assert!(world.entity("crate#ground:2,1").is_some());
+    assert!(world.tile_fields([24.0, -24.0].into(), "Hazard").is_some());
+}

@@ -26,6 +26,12 @@ pub trait MapFormat: Send + Sync {
         is_named_as(self, file)
     }
 
+    /// Whether an import of a folder takes `file`, which it recognises. Other files may be named
+    /// as its maps are.
+    fn is_level(&self, _file: &Path) -> bool {
+        true
+    }
+
     /// Reads `file`, with all that it refers to. What does not carry over goes into `report`.
     ///
     /// # Errors

@@ -3,8 +3,10 @@
 use std::collections::HashMap;
 use std::io::Cursor;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use image::{ImageError, ImageFormat, ImageReader, Limits, Rgba, RgbaImage};
+use levelsmith_model::writing::checksum;
 use levelsmith_runtime::basics::Region;
 use levelsmith_runtime::glam::{IVec2, UVec2, Vec2};
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
@@ -48,21 +50,25 @@ pub struct Image {
 }
 
 enum Content {
-    Png(Vec<u8>),
+    Png(Arc<[u8]>),
     Drawn(RgbaImage),
     /// A placeholder stands in.
     Missing,
 }
 
 impl Image {
-    pub(crate) fn to_png(&self) -> Result<Vec<u8>, String> {
+    pub(crate) fn to_png(&self) -> Result<Arc<[u8]>, String> {
         match &self.content {
             Content::Png(png) => Ok(png.clone()),
-            _ => encode(&self.pixels()?),
+            _ => encode(&self.pixels()?).map(Arc::from),
         }
     }
 
-    fn pixels(&self) -> Result<RgbaImage, String> {
+    pub(crate) fn is_placeholder(&self) -> bool {
+        matches!(self.content, Content::Missing)
+    }
+
+    pub(crate) fn pixels(&self) -> Result<RgbaImage, String> {
         let checks = Texture::placeholder();
         let check = |x, y| {
             Rgba(checks.pixel((UVec2::new(x, y) % UVec2::from(checks.dimensions())).as_vec2()))
@@ -272,7 +278,7 @@ impl Images {
         &mut self,
         place: &Element<'_>,
         &Wanted { written, size, .. }: &Wanted<'_>,
-        converted: Result<(Vec<u8>, UVec2), String>,
+        converted: Result<(Arc<[u8]>, UVec2), String>,
         report: &mut Report,
     ) -> ImageId {
         match converted {
@@ -296,8 +302,26 @@ impl Images {
     }
 }
 
+/// The maps of a game each read the same few images. They share what the first has made of one.
+fn convert(bytes: Vec<u8>, file: &Path, key: Option<Color>) -> Result<(Arc<[u8]>, UVec2), String> {
+    type Converted = ((String, Option<[u8; 4]>), Weak<[u8]>, UVec2);
+    static IN_USE: Mutex<Vec<Converted>> = Mutex::new(Vec::new());
+    let in_use = || IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+    let identity = (checksum(&bytes), key.map(bytes_of));
+    let known =
+        in_use().iter().filter(|it| it.0 == identity).find_map(|it| Some((it.1.upgrade()?, it.2)));
+    if let Some(known) = known {
+        return Ok(known);
+    }
+    let (png, size) = to_png(bytes, file, key)?;
+    let png = Arc::from(png);
+    in_use().retain(|(_, png, _)| png.strong_count() > 0);
+    in_use().push((identity, Arc::downgrade(&png), size));
+    Ok((png, size))
+}
+
 /// A PNG with no colour key keeps its bytes. The error ends a sentence about the image.
-fn convert(bytes: Vec<u8>, file: &Path, key: Option<Color>) -> Result<(Vec<u8>, UVec2), String> {
+fn to_png(bytes: Vec<u8>, file: &Path, key: Option<Color>) -> Result<(Vec<u8>, UVec2), String> {
     let format = image::guess_format(&bytes).or_else(|_| ImageFormat::from_path(file)).ok();
     let mut pixels = match format {
         _ if bytes.get(4..6) == Some(&[0xe0, 0xa5]) => decode_aseprite(&bytes)?,

@@ -1,15 +1,17 @@
 //! Turns the maps of other editors into Levelsmith projects, and scenes into Tiled maps.
 //!
-//! A [`MapFormat`] reads into the one [`source`] model, and an [`Import`] makes a project of that
-//! and a [`Mapping`]. `docs/import.md` says what becomes of each thing.
+//! A [`MapFormat`] reads into the one [`source`] model, and an [`Import`] adds that to a
+//! project, as a [`Mapping`] says. `docs/import.md` says what becomes of each thing.
 
 #![warn(missing_docs)]
 
 mod export;
 mod fields;
+mod finding;
 mod format;
 mod images;
 mod import;
+mod joining;
 mod ldtk;
 mod limits;
 mod link;
@@ -19,18 +21,17 @@ mod origins;
 mod passes;
 mod paths;
 mod reading;
+mod ruled;
 pub mod source;
-mod staging;
 mod tiled;
 mod write;
 
 pub use export::export_tiled;
 pub use format::{MapFormat, MapFormats};
-pub use import::Import;
+pub use import::{Import, Imported, REPORT_FILE};
 pub use ldtk::Ldtk;
 pub use levelsmith_model::writing::Existing;
 pub use mapping::guess::Choices;
-pub use mapping::{Mapping, Role, choose};
+pub use mapping::{Mapping, Role, TileRole, choose};
 pub use reading::report::Report;
 pub use tiled::Tiled;
-pub use write::REPORT_FILE;

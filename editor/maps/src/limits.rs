@@ -1,6 +1,7 @@
 //! Sizes past which a map is refused, so that a small file cannot fill the memory.
 
-use levelsmith_runtime::limits::MAX_TILES;
+use levelsmith_runtime::glam::UVec2;
+use levelsmith_runtime::limits::{MAX_CELL_DISTANCE, MAX_RULED_CELLS, MAX_TILES};
 
 use crate::reading::element::{Element, Read};
 
@@ -28,6 +29,18 @@ impl Budget {
             return Err(place.problem(message));
         }
         spend(&mut self.cells, cells, MOST_CELLS, "cells", place)
+    }
+
+    pub fn spend_ruled_cells(&mut self, place: &Element<'_>, size: UVec2) -> Read<()> {
+        let cells = u64::from(size.x) * u64::from(size.y);
+        if cells > MAX_RULED_CELLS || size.max_element() >= MAX_CELL_DISTANCE as u32 {
+            let message = format!(
+                "this layer is {} by {} cells, and the limit with rules is {MAX_RULED_CELLS} in all",
+                size.x, size.y
+            );
+            return Err(place.problem(message));
+        }
+        self.spend_cells(place, cells)
     }
 
     pub fn spend_tiles(&mut self, place: &Element<'_>, tiles: usize) -> Read<()> {

@@ -37,11 +37,14 @@ pub fn link(source: &mut Source, file: &Path, report: &mut Report) {
         let mut linker = Linker { targets: &targets, scene: &scene, file: &file, report };
         linker.fields(&mut map.fields);
         map.layers.iter_mut().for_each(|layer| linker.fields(&mut layer.fields));
+        map.groups.iter_mut().for_each(|group| linker.fields(&mut group.fields));
         objects(map).for_each(|object| linker.fields(&mut object.fields));
     }
     // What all levels share cannot refer into one of them.
     let mut linker = Linker { targets: &Targets::new(), scene: "", file, report };
     source.templates.iter_mut().for_each(|template| linker.fields(&mut template.object.fields));
+    let tiles = source.tilesets.iter_mut().flat_map(|tileset| tileset.tiles.values_mut());
+    tiles.for_each(|tile| linker.fields(&mut tile.fields));
     source.classes.values_mut().for_each(|class| linker.fields(&mut class.fields));
 }
 

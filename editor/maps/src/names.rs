@@ -74,6 +74,11 @@ impl Unique {
         Self { built_in: names.map(|name| name.to_lowercase()).collect(), ..Self::default() }
     }
 
+    /// Avoids `names`.
+    pub(crate) fn among(names: Vec<String>) -> Self {
+        Self { taken: names.iter().map(|name| name.to_lowercase()).collect(), ..Self::default() }
+    }
+
     /// `name`, or `name-2` and so on.
     pub(crate) fn claim(&mut self, name: &str) -> String {
         let is_built_in = self.built_in.contains(&name.to_lowercase());

@@ -1,15 +1,15 @@
 //! What custom fields were called in their source, and their types there, for the export to Tiled.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use levelsmith_runtime::Problems;
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::scene::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
 
 use super::fields::StoredAs;
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origins {
     version: u32,
@@ -31,17 +31,18 @@ pub struct Origin {
     pub members: Members,
 }
 
+impl Default for Origins {
+    fn default() -> Self {
+        Self { version: FORMAT_VERSION, components: BTreeMap::new() }
+    }
+}
+
 impl Origins {
     pub const FILE: &str = "import.origins.ron";
 
-    pub fn new(components: BTreeMap<String, Members>) -> Self {
-        Self { version: FORMAT_VERSION, components }
-    }
-
-    /// Those of the project in `folder`. One that was not imported has none.
-    pub fn of_project(folder: Option<&Path>) -> Result<Self, Problems> {
-        let file = folder.map(|folder| folder.join(Self::FILE)).filter(|file| file.is_file());
-        file.map_or_else(|| Ok(Self::default()), |file| levelsmith_model::stored::read(&file))
+    /// One that was not imported has none.
+    pub fn of_project(project: &Project) -> Result<Self, Problems> {
+        Ok(crate::paths::stored(project, Self::FILE)?.unwrap_or_default())
     }
 
     pub fn to_ron(&self) -> Result<String, ron::Error> {

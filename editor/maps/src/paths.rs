@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use levelsmith_model::paths::entries;
+use levelsmith_runtime::Problems;
+use levelsmith_runtime::project::Project;
+use serde::de::DeserializeOwned;
 
 /// The file that `written` means in the file `from`.
 ///
@@ -47,6 +50,35 @@ pub fn stem(written: &str) -> &str {
 
 pub fn stem_of(file: &Path) -> String {
     stem(&file.to_string_lossy()).to_owned()
+}
+
+/// The way from the folder `from`, which need not be there yet, to `file`, with `/` between the steps.
+pub fn way(from: &Path, file: &Path) -> String {
+    let real = |path: &Path| {
+        let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        let found = path.ancestors().find_map(|above| {
+            Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?))
+        });
+        found.unwrap_or(path.clone())
+    };
+    let [from, file] = [from, file].map(real);
+    let shared = from.components().zip(file.components()).take_while(|(a, b)| a == b).count();
+    let up = from.components().skip(shared).map(|_| "..".into());
+    let down = file.components().skip(shared).map(|step| step.as_os_str().to_string_lossy());
+    up.chain(down).collect::<Vec<_>>().join("/")
+}
+
+/// What the text file at `path` of `project` says, if it is there.
+pub fn text(project: &Project, path: &str) -> Result<Option<String>, Problems> {
+    let files = project.storage();
+    files.is_file(path.as_ref()).then(|| files.read_text(path.as_ref())).transpose()
+}
+
+/// The same for one that serde describes.
+pub fn stored<T: DeserializeOwned>(project: &Project, path: &str) -> Result<Option<T>, Problems> {
+    let parse =
+        |text: String| levelsmith_model::stored::parse(&text, &project.storage().root().join(path));
+    text(project, path)?.map(parse).transpose()
 }
 
 fn descend(folder: &Path, parts: &[&str]) -> Option<PathBuf> {

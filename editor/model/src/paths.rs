@@ -8,6 +8,9 @@ use levelsmith_runtime::project::{EXPORT_MANIFEST, PROJECT_FILE, Project, Projec
 use levelsmith_runtime::schema::{AssetKind, Registry};
 use levelsmith_runtime::{Problem, Problems};
 
+/// Where a project lists what its imports gave.
+pub const IMPORT_LEDGER: &str = ".imported/sources.ron";
+
 /// Makes sure that an asset can be called `name`.
 ///
 /// # Errors

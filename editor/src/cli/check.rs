@@ -144,8 +144,10 @@ fn check_file(file: &Path, projects: &mut Projects<'_>) -> Result<Vec<Problem>, 
         check_tuning(file, &projects.containing(file))
     } else if has_extension(file, AssetKind::Tileset.extension()) {
         let (tileset, mut warnings) = Tileset::parse(&files::read_text(file)?, file)?;
-        let advice = Atlas::new(tileset, &projects.containing(file)).advice_on_columns();
-        warnings.extend(advice.map(|advice| warning(Problem::in_file(file, advice))));
+        let project = projects.containing(file);
+        let atlas = Atlas::new(tileset, &project);
+        let faults = atlas.advice_on_columns().into_iter().chain(atlas.faults(&project));
+        warnings.extend(faults.map(|fault| warning(Problem::in_file(file, fault))));
         Ok(warnings)
     } else {
         let scene = Scene::parse_tolerantly(files::read_text(file)?, file)?;

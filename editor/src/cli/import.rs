@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use levelsmith_maps::{Existing, MapFormats, Mapping};
+use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
 
 use super::output::{Outcome, print_problems, say};
@@ -11,10 +12,11 @@ use crate::ui::counted;
 
 #[derive(clap::Args)]
 pub struct Import {
-    /// A Tiled map (.tmx, .tmj, .json) or world (.world), or an LDtk project (.ldtk)
-    file: PathBuf,
+    /// Tiled maps (.tmx, .tmj, .json) and worlds (.world), LDtk projects (.ldtk), or folders of them
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
 
-    /// The folder of the new project
+    /// The project to add them to, or the folder of a new one
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
 
@@ -22,19 +24,29 @@ pub struct Import {
     #[arg(long, value_name = "FILE")]
     mapping: Option<PathBuf>,
 
-    /// Import into a folder that is not empty, replacing files of the same names
+    /// Give the levels gravity, and a player who runs and jumps
+    #[arg(long)]
+    side_view: bool,
+
+    /// Import maps again that the project has, merging them with its edits; or make a project in a folder that is not empty
     #[arg(long)]
     force: bool,
 }
 
 impl Import {
     pub fn run(self, registry: &Arc<Registry>, formats: &MapFormats) -> Outcome {
-        let import = levelsmith_maps::Import::read(&self.file, formats)?;
-        let mapping = self
-            .mapping
-            .map_or_else(|| import.mapping_for(&self.output), |file| Mapping::read(&file))?;
+        let import = levelsmith_maps::Import::read(&self.paths, formats)?;
+        let chosen = match &self.mapping {
+            Some(file) => Some(Mapping::read(file)?),
+            None => {
+                import.saved_mapping(&Project::new(Some(self.output.clone()), registry.clone()))?
+            }
+        };
+        let may_be_side_view = chosen.is_none() && !self.side_view && import.seems_side_view();
+        let mut mapping = chosen.unwrap_or_else(|| import.guess());
+        mapping.side_view |= self.side_view;
         let existing = Existing::replace_if(self.force);
-        let warnings = import.write(&mapping, &self.output, existing.clone(), registry)?;
+        let warnings = import.write(&mapping, &self.output, existing.clone(), registry)?.warnings;
         existing.copies.note().into_iter().for_each(say);
         print_problems(&warnings);
         let counts = import.counts();
@@ -43,6 +55,11 @@ impl Import {
             "Imported {counts} into {folder}, with {}.",
             counted(warnings.len(), "warning", "warnings")
         ));
+        if may_be_side_view {
+            say(
+                "It looks like a game that is seen from the side. If it is, import it with --side-view.",
+            );
+        }
         Ok(())
     }
 }

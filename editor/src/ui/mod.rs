@@ -32,4 +32,4 @@ pub use text::{
     committed_lines, committed_text, counted, field_name, fit_end, fit_start, icon, paint_icon,
     read_as, start_typing,
 };
-pub use theme::{Palette, install, semibold};
+pub use theme::{Palette, color_of, install, semibold};

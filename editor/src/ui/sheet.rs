@@ -18,6 +18,7 @@ pub struct Sheet<'a> {
     columns: u32,
     cut_count: u32,
     extras: Vec<u32>,
+    frames_drags: bool,
 }
 
 /// What the mouse does to a [`Sheet`].
@@ -26,6 +27,8 @@ pub struct SheetInput {
     /// The cells from the press to the cursor, while the button is down and as it comes up.
     pub dragged: Option<Area>,
     pub is_released: bool,
+    /// The tile under the cursor meanwhile, and the point of it, from (0, 0) at its top left to (1, 1).
+    pub touched: Option<(u32, egui::Vec2)>,
 }
 
 impl<'a> Sheet<'a> {
@@ -42,7 +45,13 @@ impl<'a> Sheet<'a> {
             columns: if cut_count == 0 { COLLECTION_COLUMNS } else { columns },
             cut_count,
             extras,
+            frames_drags: true,
         }
+    }
+
+    /// For a sheet that is drawn on, and not selected in.
+    pub fn without_frame(self) -> Self {
+        Self { frames_drags: false, ..self }
     }
 
     /// Its columns and rows.
@@ -80,7 +89,14 @@ impl<'a> Sheet<'a> {
             response.widget_info(|| WidgetInfo::labeled(egui::Role::Canvas, true, name));
             let grid = Grid { area, side, last: self.size() - Cell::new(1, 1) };
             self.paint(ui, &grid, decorate);
-            let input = grid.input(&response);
+            let mut input = grid.input(&response);
+            let pos = response
+                .interact_pointer_pos()
+                .filter(|pos| input.dragged.is_some() && area.contains(*pos));
+            input.touched = pos.and_then(|pos| {
+                let cell = grid.cell(pos);
+                Some((self.id(cell)?, (pos - grid.rect(Area::of(cell)).min) / side))
+            });
             if let Some(cell) = response.hover_pos().map(|pos| grid.cell(pos)) {
                 ui.painter().rect_filled(
                     grid.rect(Area::of(cell)),
@@ -89,7 +105,7 @@ impl<'a> Sheet<'a> {
                 );
                 self.id(cell).map(|id| response.on_hover_text_at_pointer(format!("Tile {id}")));
             }
-            if let Some(chosen) = input.dragged.or(chosen) {
+            if let Some(chosen) = input.dragged.filter(|_| self.frames_drags).or(chosen) {
                 ui.painter().rect_stroke(
                     grid.rect(chosen),
                     0.0,
@@ -172,7 +188,7 @@ impl Grid {
             *start = if is_pressed { cell } else { *start };
             *start
         });
-        SheetInput { dragged: Some(Area::between(start, cell)), is_released }
+        SheetInput { dragged: Some(Area::between(start, cell)), is_released, touched: None }
     }
 }
 

@@ -99,6 +99,11 @@ impl Palette {
     }
 }
 
+pub fn color_of(color: levelsmith_runtime::schema::Color) -> egui::Color32 {
+    let [red, green, blue, alpha] = color.0.map(|channel| (channel * 255.0).round() as u8);
+    egui::Color32::from_rgba_unmultiplied(red, green, blue, alpha)
+}
+
 pub fn semibold(text: impl Into<String>) -> RichText {
     RichText::new(text).family(FontFamily::Name(SEMIBOLD.into()))
 }

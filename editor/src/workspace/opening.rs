@@ -27,7 +27,7 @@ impl Workspace {
         self.add_tab(Tab::untitled(&self.ctx, root, &self.registry));
     }
 
-    fn user_project_root(&self) -> Option<&Path> {
+    pub(crate) fn user_project_root(&self) -> Option<&Path> {
         let root = self.tab().level().project.root();
         root.filter(|root| !sample::contains(&self.environment.home, root))
     }

@@ -111,6 +111,7 @@ pub fn entities_at(tab: &Tab, point: Vec2) -> Vec<EntityId> {
         .chain(drawn.map(|(id, _)| id.entity))
         .chain(boxed.map(|(entity, _)| *entity))
         .chain(see_through.map(|(id, _)| id.entity));
+    let entities = entities.filter(|it| world.tick() > 0 || !world.is_placed_by_rule(*it));
     let ids = entities.map(|entity| world.id(entity));
     let with_instance =
         |id: EntityId| [tab.level().scene.listed_for(&id).cloned().unwrap_or(id.clone()), id];

@@ -44,3 +44,15 @@ pub const MAX_CELL_DISTANCE: i32 = 1 << 20;
 
 /// The most values, names and brackets in one formula.
 pub const MAX_FORMULA_PARTS: usize = 256;
+
+/// How many cells from its own a tile rule may look.
+pub const MAX_RULE_REACH: i32 = 4;
+
+/// The most terrains, groups and marks that the rules of one tile layer can ask for.
+pub const MAX_RULE_NAMES: usize = 126;
+
+/// The most cells in the area of a layer whose rules fill it.
+pub const MAX_RULED_CELLS: u64 = 1 << 24;
+
+/// How many cells away an edit can change what the rules draw, by way of marks.
+pub const MAX_MARK_REACH: i32 = 64;

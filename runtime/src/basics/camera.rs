@@ -7,7 +7,7 @@ use super::collision::{Obstacles, zone};
 use super::{Fill, Sprite, noise, priority};
 use crate::Rect;
 use crate::schema::{Component, Field, Registry};
-use crate::tiles::TileLayer;
+use crate::tiles::{self, TileLayer};
 use crate::world::{Among, Derived, Entity, System, TICK_SECONDS, World};
 
 pub(super) fn register(registry: &mut Registry) {
@@ -102,13 +102,7 @@ struct Scenery(Option<Rect>);
 
 impl Derived for Scenery {
     fn build(world: &World) -> Self {
-        let mut corners = Vec::new();
-        for (entity, layer) in &mut world.query::<(Entity, &TileLayer)>() {
-            let at = world.placement(entity).unwrap_or_default();
-            let cells = layer.cells.bounds().into_iter().flatten();
-            corners
-                .extend(cells.flat_map(|it| layer.cell_rect(it).corners()).map(|it| at.apply(it)));
-        }
+        let mut corners = Vec::from_iter(tiles::extent(world).into_iter().flat_map(Rect::corners));
         for (entity, sprite) in &mut world.query::<(Entity, &Sprite)>() {
             let size = sprite.render_size.filter(|_| sprite.fill == Fill::Repeat);
             let area = size.and_then(|size| zone(world, entity, size));

@@ -8,6 +8,7 @@ mod clips;
 pub mod collision;
 mod control;
 mod effects;
+pub(crate) mod furnishing;
 mod hierarchy;
 mod idle;
 mod input;
@@ -64,6 +65,7 @@ pub(crate) fn register(registry: &mut Registry) {
     effects::register(registry);
     words::register(registry);
     world_place::register(registry);
+    furnishing::register(registry);
     sounds::register(registry);
     camera::register(registry);
     hierarchy::register(registry);

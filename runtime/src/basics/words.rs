@@ -1,5 +1,7 @@
 //! Text in the world: for players, and for teammates.
 
+use glam::Vec2;
+
 use super::Transform;
 use crate::schema::{Color, Component, Registry};
 
@@ -23,11 +25,24 @@ pub struct Label {
     /// How wide a line may be before it breaks.
     #[schema(unit = "px", min = 8, max = 2000, slider = 32..=400)]
     pub width: f32,
+    /// Where its shorter lines lie beside the longest: 0 is left, 0.5 in the middle and 1 right.
+    #[schema(min = 0, max = 1, slider = 0..=1, group = "Layout")]
+    pub align: f32,
+    /// Its centre, relative to the entity.
+    #[schema(unit = "px", group = "Layout")]
+    pub offset: Vec2,
 }
 
 impl Default for Label {
     fn default() -> Self {
-        Self { text: "Text".into(), size: 10.0, color: Color::WHITE, width: 160.0 }
+        Self {
+            text: "Text".into(),
+            size: 10.0,
+            color: Color::WHITE,
+            width: 160.0,
+            align: 0.5,
+            offset: Vec2::ZERO,
+        }
     }
 }
 

@@ -38,7 +38,7 @@ pub struct Team {
     pub name: Name,
 }
 
-/// Hurts what moves and touches it.
+/// Hurts what moves and touches it. A tile or a terrain can have one too.
 #[derive(Component, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hazard {
@@ -234,7 +234,7 @@ fn hurt_on_touch(world: &mut World) {
 }
 
 /// Only what moves runs into a hazard: a slime does not eat the crate beside it.
-fn touch(world: &mut World, blow: &Blow, hazard: &Convex, target: Entity) -> bool {
+pub(super) fn touch(world: &mut World, blow: &Blow, hazard: &Convex, target: Entity) -> bool {
     let is_exposed = world.view(target).is_some_and(|it| moves(it, world.registry()));
     let Some(at) = world.placement(target).filter(|_| is_exposed && !blow.spares(world, target))
     else {

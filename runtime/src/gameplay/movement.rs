@@ -3,6 +3,7 @@
 use glam::Vec2;
 use hecs::Or;
 
+use super::ground::Gliding;
 use super::{Enemy, Input, Player, Velocity, priority};
 use crate::basics::Step;
 use crate::schema::{Component, Registry};
@@ -52,7 +53,7 @@ pub(super) fn knock_back(world: &mut World, entity: Entity, distance: Vec2) {
     }
 }
 
-fn walking_velocity(input: &Input, movement: Option<&Movement>) -> Vec2 {
+pub(super) fn walking_velocity(input: &Input, movement: Option<&Movement>) -> Vec2 {
     Step::bounded(input.move_direction).clamp_length_max(1.0)
         * movement.copied().unwrap_or_default().speed
 }
@@ -61,9 +62,10 @@ fn walking_velocity(input: &Input, movement: Option<&Movement>) -> Vec2 {
 type Driven<'a> = Or<&'a Player, Or<&'a Enemy, &'a Movement>>;
 
 fn walk(world: &mut World) {
-    let walkers = world.query_mut::<(&Input, Option<&Movement>, &mut Velocity)>().with::<Driven>();
-    for (input, movement, velocity) in walkers {
-        velocity.linear = walking_velocity(input, movement);
+    type Walker<'a> = (&'a Input, Option<&'a Movement>, Option<&'a Gliding>, &'a mut Velocity);
+    for (input, movement, gliding, velocity) in world.query_mut::<Walker>().with::<Driven>() {
+        velocity.linear =
+            gliding.map_or_else(|| walking_velocity(input, movement), |it| it.velocity);
     }
 }
 
@@ -71,25 +73,30 @@ fn walk(world: &mut World) {
 fn steps(world: &mut World) -> Vec<Step> {
     const KNOCKBACK_EASING: f32 = 0.25;
     type Mover<'a> = (Or<&'a Input, &'a Velocity>, Option<&'a Movement>, Option<Driven<'a>>);
-    world.steps_of::<(Mover, Option<&mut Knockback>)>(|entity, (mover, knockback)| {
-        let (cause, movement, driven) = mover;
-        let (input, velocity) = cause.split();
-        let stands = input.is_none_or(|input| input.move_direction == Vec2::ZERO);
-        if stands && velocity.is_none() && knockback.is_none() {
-            return None;
-        }
-        let walk = input.map(|input| walking_velocity(input, movement));
-        // The `Velocity` of one that is driven holds its walk already.
-        let added_walk = walk.filter(|_| driven.is_none() || velocity.is_none());
-        let drift = velocity.map_or(Vec2::ZERO, |velocity| velocity.linear);
-        let mut step = Step::new(entity, Step::distance_at(added_walk.unwrap_or_default() + drift));
-        if let Some(Knockback { remaining }) = knockback {
-            let push = *remaining * if remaining.length() < 1.0 { 1.0 } else { KNOCKBACK_EASING };
-            *remaining -= push;
-            step.distance += push;
-        }
-        // A fall or a push is more than its `Input` asks for.
-        step.slips = walk.map(Step::distance_at) == Some(step.distance);
-        Some(step)
-    })
+    world.steps_of::<(Mover, Option<&Gliding>, Option<&mut Knockback>)>(
+        |entity, (mover, gliding, knockback)| {
+            let (cause, movement, driven) = mover;
+            let (input, velocity) = cause.split();
+            let stands = input.is_none_or(|input| input.move_direction == Vec2::ZERO);
+            if stands && velocity.is_none() && gliding.is_none() && knockback.is_none() {
+                return None;
+            }
+            let walk =
+                gliding.map(|it| it.velocity).or_else(|| Some(walking_velocity(input?, movement)));
+            // The `Velocity` of one that is driven holds its walk already.
+            let added_walk = walk.filter(|_| driven.is_none() || velocity.is_none());
+            let drift = velocity.map_or(Vec2::ZERO, |velocity| velocity.linear);
+            let mut step =
+                Step::new(entity, Step::distance_at(added_walk.unwrap_or_default() + drift));
+            if let Some(Knockback { remaining }) = knockback {
+                let push =
+                    *remaining * if remaining.length() < 1.0 { 1.0 } else { KNOCKBACK_EASING };
+                *remaining -= push;
+                step.distance += push;
+            }
+            // A fall or a push is more than its `Input` asks for.
+            step.slips = walk.map(Step::distance_at) == Some(step.distance);
+            Some(step)
+        },
+    )
 }

@@ -33,16 +33,16 @@ pub(super) fn register(registry: &mut Registry) {
     registry.effect(6.0, draw).check_structure(labels_can_be_drawn);
 }
 
-/// By text, size and width.
+/// By text, size, width and alignment.
 #[derive(Default)]
-struct Drawn(Cache<(String, [u32; 2]), Option<Texture>>, std::sync::atomic::AtomicUsize);
+struct Drawn(Cache<(String, [u32; 3]), Option<Texture>>, std::sync::atomic::AtomicUsize);
 
 fn draw(artist: &mut Artist<'_>, _: Entity, label: &Label, at: Transform) -> Vec<Quad> {
     /// A label whose size glides makes a new texture on each tick.
     const MOST_KEPT_BYTES: usize = 128 << 20;
     use std::sync::atomic::Ordering::Relaxed;
     let Drawn(textures, bytes) = &*artist.world().project().memo(Drawn::default);
-    let key = (label.text.clone(), [label.size, label.width].map(f32::to_bits));
+    let key = (label.text.clone(), [label.size, label.width, label.align].map(f32::to_bits));
     let texture = textures.get_or_insert(key, || {
         let texture = picture(label)?;
         if bytes.fetch_add(texture.rgba().len(), Relaxed) > MOST_KEPT_BYTES {
@@ -52,7 +52,7 @@ fn draw(artist: &mut Artist<'_>, _: Entity, label: &Label, at: Transform) -> Vec
         Some(texture)
     });
     let quad = |texture: Texture| {
-        let corners = Rect::centered(Vec2::ZERO, texture.size() / SHARPNESS).corners();
+        let corners = Rect::centered(label.offset, texture.size() / SHARPNESS).corners();
         Quad::new(corners.map(|corner| at.apply(corner)), Some(texture), label.color)
     };
     Vec::from_iter(texture.map(quad))
@@ -103,7 +103,8 @@ fn picture(label: &Label) -> Option<Texture> {
     let mut ink = GrayImage::new(width, height);
     for (line, row) in lines.iter().zip(0_u16..) {
         let baseline = (2 * EDGE) as f32 + font.ascent() + font.height() * f32::from(row);
-        let mut x = ((width as f32 - width_of(font, line)) / 2.0).round();
+        let room = (width - 4 * EDGE) as f32 - width_of(font, line);
+        let mut x = ((2 * EDGE) as f32 + room * label.align).round();
         for mut glyph in line.chars().map(|letter| font.scaled_glyph(letter)) {
             glyph.position = point(x, baseline.round());
             x += font.h_advance(glyph.id);
@@ -126,21 +127,26 @@ fn picture(label: &Label) -> Option<Texture> {
     })))
 }
 
-fn labels_can_be_drawn(world: &World) -> Vec<Finding> {
-    let finding = |entity: Entity| {
-        let label = world.get::<Label>(entity)?;
-        let font = INTER.as_ref()?;
-        let is_missing = |letter: &char| !letter.is_whitespace() && font.glyph_id(*letter).0 == 0;
-        let fault = match label.text.chars().find(is_missing) {
-            Some(letter) => {
-                format!("has `{letter}`, which its font lacks: that has Latin, Greek and Cyrillic")
-            }
-            None if layout(&label).is_none() => format!(
+/// Why `label` does not show as it is written, as the end of a sentence about it.
+pub fn label_fault(label: &Label) -> Option<String> {
+    let font = INTER.as_ref()?;
+    let is_missing = |letter: &char| !letter.is_whitespace() && font.glyph_id(*letter).0 == 0;
+    match label.text.chars().find(is_missing) {
+        Some(letter) => Some(format!(
+            "has `{letter}`, which its font lacks: that has Latin, Greek and Cyrillic"
+        )),
+        None => layout(label).is_none().then(|| {
+            format!(
                 "is not drawn: it is over {MAX_LABEL_LETTERS} letters or {} px a side, the limit",
                 MAX_TEXTURE_SIDE as f32 / 2.0 / SHARPNESS
-            ),
-            None => return None,
-        };
+            )
+        }),
+    }
+}
+
+fn labels_can_be_drawn(world: &World) -> Vec<Finding> {
+    let finding = |entity: Entity| {
+        let fault = label_fault(&*world.get::<Label>(entity)?)?;
         let id = world.id(entity);
         let message = format!("the label of `{id}` {fault}");
         Some(Finding::new(Severity::Warning, message).at(&id, &[Label::NAME, "text"]))

@@ -3,10 +3,12 @@
 use std::sync::Arc;
 
 use glam::Vec2;
+use hecs::Or;
 
 use super::{DrawOrder, Node, Quad};
 use crate::basics::Parent;
-use crate::limits::MAX_HIERARCHY_DEPTH;
+use crate::basics::furnishing::JoinLayer;
+use crate::limits::{MAX_HIERARCHY_DEPTH, MAX_NESTING};
 use crate::problem::{Finding, Severity};
 use crate::scene::EntityText;
 use crate::scene::Order;
@@ -21,7 +23,11 @@ pub(super) fn register(registry: &mut Registry) {
     registry.yielding_component::<LayerGroup>();
     registry.yielding_component::<InGroup>();
     registry.link::<InGroup>();
-    registry.needs::<InGroup, Layer>("takes nothing from its group");
+    registry.hook(JoinLayer(|world, made, tiles| {
+        // Tiles on the base order lie under the characters, and what they place stands among those.
+        let layer = world.layer_entity(tiles).filter(|_| world.layer(tiles).order > 0);
+        world.join_layer(made, layer);
+    }));
     registry.check_structure(layers_take_effect);
 }
 
@@ -41,6 +47,12 @@ fn layers_take_effect(world: &World) -> Vec<Finding> {
         };
         findings.push(Finding::new(Severity::Warning, message).at(id, &["OnLayer"]));
     }
+    let mut members =
+        world.query::<&Identity>().with::<&InGroup>().without::<Or<&Layer, &LayerGroup>>();
+    findings.extend(members.iter().map(|who| {
+        let message = format!("`{}` has no `Layer`, so it takes nothing from its group", who.id);
+        Finding::new(Severity::Warning, message).at(&who.id, &[InGroup::NAME])
+    }));
     findings
 }
 
@@ -147,7 +159,7 @@ impl Default for LayerGroup {
     }
 }
 
-/// Puts the layer into a group.
+/// Puts the layer, or a group, into a group.
 #[derive(Component, Clone, Debug, Default, PartialEq)]
 pub struct InGroup {
     /// An entity with a LayerGroup.
@@ -187,13 +199,21 @@ impl World {
             .find(|e| self.has::<Layer>(*e))
     }
 
+    /// The groups that the layer `entity` is in, the innermost first.
+    pub fn groups_of(&self, entity: Entity) -> impl Iterator<Item = Entity> {
+        let above = |inner: &Entity| {
+            self.entity(&self.get::<InGroup>(*inner)?.group)
+                .filter(|it| self.has::<LayerGroup>(*it))
+        };
+        std::iter::successors(above(&entity), above).take(MAX_NESTING)
+    }
+
     /// The layer that `entity` is on, by itself or through its holder or parent, as its group
     /// leaves it; with none, the defaults.
     pub fn layer(&self, entity: Entity) -> Layer {
         let Some(entity) = self.layer_entity(entity) else { return Layer::default() };
         let mut layer = self.get::<Layer>(entity).map(|it| *it).unwrap_or_default();
-        let group = self.get::<InGroup>(entity).and_then(|link| self.entity(&link.group));
-        if let Some(group) = group.and_then(|group| self.get::<LayerGroup>(group)) {
+        for group in self.groups_of(entity).filter_map(|group| self.get::<LayerGroup>(group)) {
             layer.visible &= group.visible;
             layer.locked |= group.locked;
             layer.opacity *= group.opacity;

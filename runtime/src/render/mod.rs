@@ -13,7 +13,6 @@ mod node_set;
 mod overview;
 mod quads;
 mod software;
-mod spatial;
 pub mod specks;
 mod sprites;
 mod system;
@@ -22,7 +21,7 @@ mod view;
 
 pub use effects::Artist;
 #[cfg(feature = "assets")]
-pub use labels::{FONT, label_size};
+pub use labels::{FONT, label_fault, label_size};
 pub use layer::{InGroup, Layer, LayerGroup, OnLayer};
 pub use looks::Look;
 pub use node::{DrawOrder, Node, NodeId, Quad};
@@ -31,8 +30,8 @@ pub use quads::Quads;
 pub use system::{RenderSystem, RenderingBackend};
 pub use view::View;
 
+pub use crate::spatial::SpatialIndex;
 pub use software::{Picture, SoftwareBackend};
-pub use spatial::SpatialIndex;
 pub use sprites::sprite_quad;
 
 pub use crate::media::Texture;

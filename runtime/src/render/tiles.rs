@@ -8,14 +8,14 @@ use foldhash::HashMap;
 use super::chunks::Look;
 use super::{NodeId, RenderingBackend};
 use crate::sim::{Entity, Identity, World};
-use crate::tiles::{Cell, Palette, TileGrid, TileLayer};
+use crate::tiles::{Cell, Grid, Palette, TileGrid, TileLayer};
 
 #[derive(Default)]
 pub(super) struct TileNodes {
-    layers: HashMap<Entity, Shown>,
+    layers: HashMap<(Entity, usize), Shown>,
 }
 
-/// A layer as the backend has it.
+/// One pass of a layer, as the backend has it.
 struct Shown {
     look: Arc<Look>,
     cells: TileGrid,
@@ -53,19 +53,28 @@ impl TileNodes {
                 layer,
                 placement: world.placement(entity).unwrap_or_default(),
                 scene: identity.order,
+                pass: 0,
+                is_lifted: false,
             };
             look.tiles.tint.0[3] *= layer.opacity;
-            let mut shown = match before.remove(&entity) {
-                Some(shown) if *shown.look == look => shown,
-                stale => {
-                    stale.into_iter().for_each(|stale| stale.remove(entity, backend));
-                    Shown::new(look)
-                }
-            };
-            shown.update(entity, &tiles.cells, world.tick(), backend);
-            self.layers.insert(entity, shown);
+            let drawing = world.drawing_of(&identity.id, tiles);
+            for (pass, cells) in
+                drawing.passes().iter().enumerate().filter(|(_, it)| !it.is_empty())
+            {
+                look.pass = pass;
+                look.is_lifted = pass == drawing.raised_pass();
+                let mut shown = match before.remove(&(entity, pass)) {
+                    Some(shown) if *shown.look == look => shown,
+                    stale => {
+                        stale.into_iter().for_each(|stale| stale.remove(entity, backend));
+                        Shown::new(look.clone())
+                    }
+                };
+                shown.update(entity, cells, world.tick(), backend);
+                self.layers.insert((entity, pass), shown);
+            }
         }
-        before.into_iter().for_each(|(entity, gone)| gone.remove(entity, backend));
+        before.into_iter().for_each(|((entity, _), gone)| gone.remove(entity, backend));
     }
 }
 
@@ -88,7 +97,9 @@ impl Shown {
     }
 
     fn is_by_row(&self) -> bool {
-        self.look.layer.y_sort || !self.overlapping.is_empty()
+        self.look.layer.y_sort
+            || self.look.tiles.grid != Grid::Square
+            || !self.overlapping.is_empty()
     }
 
     fn update(

@@ -177,6 +177,9 @@ impl<'a> Context<'a> {
                 let id = self.world.id(self.entity(subject)?);
                 self.world.value(&FieldPath::from_names(&id, names))
             }
+            Expr::Tile(subject, names) => {
+                super::ground::read(self.world, self.entity(subject)?, names)
+            }
             Expr::Metric(name) => self.world.metrics().get(name).cloned(),
             Expr::Scene => Some(Value::Text(self.world.scene_name().clone())),
             _ => None,
@@ -197,7 +200,7 @@ impl<'a> Context<'a> {
             }
             Expr::Entity(subject) => Datum::Other(Value::Entity(world.id(self.entity(subject)?))),
             Expr::Metric(_) => Datum::of(self.value(expr)?.present()?.clone()),
-            Expr::Field(..) | Expr::Scene => Datum::of(self.value(expr)?),
+            Expr::Field(..) | Expr::Tile(..) | Expr::Scene => Datum::of(self.value(expr)?),
             Expr::Variable(scope, name) => {
                 Datum::of(Value::Float(world.variable(&self.resolved(scope)?, name)))
             }
@@ -288,7 +291,7 @@ impl<'a> Context<'a> {
             (Expr::Metric(_), Some(Value::Option(None))) => format!("{part} has no value"),
             (_, Some(value)) => format!("{part} is {value}"),
             (Expr::Metric(name), None) => self.world.registry().metric_fault(name)?,
-            (Expr::Field(..), None) => format!("there is no {part}"),
+            (Expr::Field(..) | Expr::Tile(..), None) => format!("there is no {part}"),
             _ => return None,
         })
     }

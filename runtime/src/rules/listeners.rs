@@ -161,7 +161,7 @@ impl Listeners {
             Expr::Field(..) | Expr::Variable(..) | Expr::Metric(_) | Expr::Entity(_) => {
                 part.clone()
             }
-            Expr::Dead(_) | Expr::Alive(_) | Expr::Happens(_) => part.clone(),
+            Expr::Tile(..) | Expr::Dead(_) | Expr::Alive(_) | Expr::Happens(_) => part.clone(),
             _ => return,
         };
         part.subject_mut().into_iter().for_each(|it| *it = resolved(it, own));

@@ -27,6 +27,7 @@ mod checks;
 mod data;
 mod dialogue;
 mod evaluation;
+mod ground;
 mod hooks;
 mod insight;
 mod listeners;
@@ -73,6 +74,7 @@ pub fn register(registry: &mut Registry) {
     switches::register(registry);
     dialogue::register(registry);
     steps::register(registry);
+    ground::register(registry);
     running::register(registry);
     checks::register(registry);
 }

@@ -148,6 +148,20 @@ steps! {
         entity: Who,
     }
 
+    /// Changes the terrain of the cells round an entity, as a bomb does to a wall. Their art and
+    /// their collision follow.
+    Paint {
+        /// The terrain that changes. With none, the cells that have none.
+        from: Name,
+        /// What it becomes. With none, those cells are emptied.
+        to: Name,
+        /// How far the middle of a cell may be. The entity's own cell always counts.
+        #[schema(unit = "px", min = 0, max = 1024, slider = 0..=96)]
+        radius: f32 = 24.0_f32,
+        /// Where.
+        at: Who,
+    }
+
     /// Plays a sound.
     Play {
         /// The sound.

@@ -9,31 +9,43 @@
 //! ```
 
 mod checks;
+mod data;
+mod drawings;
+mod painting;
 mod palette;
 mod solids;
 
-pub use levelsmith_format::grid::{CHUNK_SIDE, Cell, Flip, Tile, TileGrid};
+pub use data::{TileArea, TileAreas};
+pub use levelsmith_format::grid::{Area, CHUNK_SIDE, Cell, Flip, Tile, TileGrid};
 pub(crate) use levelsmith_format::grid::{Chunk, text};
 pub use levelsmith_format::tiles::*;
+pub use painting::{mend, put_terrain};
 pub use palette::Palette;
 pub use solids::{Solid, solids};
 
+use crate::Rect;
 use crate::schema::Registry;
 pub use crate::world::Atlas;
-use crate::world::World;
+use crate::world::{Entity, World};
 
 pub(crate) fn register(registry: &mut Registry) {
     registry.component::<TileLayer>();
     registry.check_structure(checks::tiles_exist);
 }
 
-/// How many tiles the layers of `world` hold, hidden ones and each of a stack too. Cells that
-/// [hold values](TileLayer::holds_values) are not tiles.
+/// How many tiles the layers of `world` show: those of rules, hidden ones and each of a stack too.
+/// Terrains, and cells that [hold values](TileLayer::holds_values), are not tiles.
 pub fn count(world: &World) -> usize {
-    world
-        .query::<&TileLayer>()
-        .iter()
-        .filter(|layer| !layer.holds_values)
-        .map(|layer| layer.cells.len())
-        .sum()
+    let mut layers = world.query::<(Entity, &TileLayer)>();
+    let art = layers.iter().filter(|(_, layer)| !layer.holds_values);
+    art.filter_map(|(entity, _)| Some(world.drawing(entity)?.count())).sum()
+}
+
+/// The smallest rectangle round the cells that the layers of `world` [cover](TileLayer::extent).
+pub fn extent(world: &World) -> Option<Rect> {
+    let corners = |(entity, layer): (Entity, &TileLayer)| {
+        let at = world.placement(entity).unwrap_or_default();
+        Some(layer.lattice().corners(layer.extent()?).map(|corner| at.apply(corner)))
+    };
+    Rect::around(world.query::<(Entity, &TileLayer)>().iter().filter_map(corners).flatten())
 }

@@ -5,22 +5,25 @@ use std::sync::Arc;
 use foldhash::HashMap;
 use glam::{UVec2, Vec2};
 use levelsmith_format::geometry::Rect;
-use levelsmith_format::tiles::{Frame, TileInfo, Tileset};
-use levelsmith_format::value::TextureName;
+use levelsmith_format::grid::Tile;
+use levelsmith_format::schema::ComponentId;
+use levelsmith_format::tiles::{Frame, Role, Sheet, Terrain, TileInfo, Tileset};
+use levelsmith_format::value::{Fields, TextureName};
 
 use super::{Project, TICKS_PER_SECOND};
 use crate::media::{Texture, TextureFile};
-
-/// The tiles right of a tileset's `columns` are numbered from here, by their row and column, so
-/// that no number changes however the sheet grows.
-const FIRST_ADDED: u32 = 100_000_000;
-const ADDED_IN_A_ROW: u32 = 10_000;
 
 /// A tileset that is ready to draw.
 #[derive(Debug)]
 pub struct Atlas {
     tileset: Tileset,
+    /// With one for the value of each terrain.
     infos: HashMap<u32, TileInfo>,
+    components: HashMap<u32, Vec<(ComponentId, Fields)>>,
+    /// The places of the terrains, by their values.
+    terrains: HashMap<u32, usize>,
+    /// Why components cannot be read.
+    faults: Vec<String>,
     textures: HashMap<TextureName, Arc<TextureFile>>,
     sheet: Option<Arc<TextureFile>>,
     /// The columns and rows that fit in the sheet.
@@ -44,8 +47,80 @@ impl Atlas {
         for id in tileset.walls() {
             infos.entry(id).or_insert_with(|| TileInfo::wall(id));
         }
+        let mut terrains = HashMap::default();
+        for (place, (value, terrain)) in tileset.values().enumerate() {
+            let mut info = TileInfo::new(Tile::of_terrain(0, value).id);
+            info.solid =
+                terrain.solid || terrain.role == Role::Wall && terrain.tiles().next().is_none();
+            info.components = terrain.components.clone();
+            infos.entry(info.id).or_insert(info);
+            terrains.entry(value).or_insert(place);
+        }
         let lacks_columns = tileset.columns == 0 && fit.x > 0;
-        Self { tileset, infos, textures, sheet, fit, lacks_columns }
+        let (components, faults) = Default::default();
+        let mut atlas = Self {
+            tileset,
+            infos,
+            components,
+            terrains,
+            faults,
+            textures,
+            sheet,
+            fit,
+            lacks_columns,
+        };
+        atlas.read_components(project);
+        atlas
+    }
+
+    fn read_components(&mut self, project: &Project) {
+        for info in self.infos.values() {
+            for read in info.components.read(project.catalog()) {
+                match (read, Tile::new(0, info.id).terrain().and_then(|it| self.terrain(it))) {
+                    (Ok(component), _) => {
+                        self.components.entry(info.id).or_default().push(component)
+                    }
+                    (Err(cause), Some(terrain)) => {
+                        self.faults.push(format!("the terrain `{}`: {cause}", terrain.name))
+                    }
+                    (Err(cause), None) => self.faults.push(format!("tile {}: {cause}", info.id)),
+                }
+            }
+        }
+        self.faults.sort();
+        // A cell that holds a terrain's tile is of that terrain.
+        for (value, terrain) in self.tileset.values() {
+            let shared = self.components.get(&Tile::of_terrain(0, value).id).cloned();
+            for (id, shared) in terrain.tiles().flat_map(|id| Some((id, shared.as_ref()?))) {
+                let own = self.components.entry(id).or_default();
+                let lacking = shared.iter().filter(|(id, _)| own.iter().all(|it| it.0 != *id));
+                own.extend(Vec::from_iter(lacking.cloned()));
+            }
+        }
+    }
+
+    /// The components of the tile or the terrain's value `id`, each with the fields that it gives.
+    pub fn components(&self, id: u32) -> &[(ComponentId, Fields)] {
+        self.components.get(&id).map_or(&[], Vec::as_slice)
+    }
+
+    /// Those of all its tiles and terrains.
+    pub fn all_components(&self) -> impl Iterator<Item = &(ComponentId, Fields)> {
+        self.components.values().flatten()
+    }
+
+    pub(crate) fn component_faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    /// The terrain that has `value`.
+    pub fn terrain(&self, value: u32) -> Option<&Terrain> {
+        self.tileset.terrains.get(*self.terrains.get(&value)?)
+    }
+
+    /// What its rules need of it.
+    pub fn sheet(&self) -> Sheet<'_> {
+        Sheet { tileset: &self.tileset, columns: self.layout()[0] }
     }
 
     /// This atlas as if its file gave `columns`.
@@ -86,21 +161,12 @@ impl Atlas {
 
     /// The number of the tile at a place in the sheet.
     pub fn id_at(&self, column: u32, row: u32) -> u32 {
-        let [columns, _] = self.layout();
-        if column < columns {
-            row * columns + column
-        } else {
-            FIRST_ADDED + row * ADDED_IN_A_ROW + column
-        }
+        Tileset::id_at(self.layout()[0], column, row)
     }
 
     /// The column and row of the tile `id`, if the sheet has it.
     pub fn place_of(&self, id: u32) -> Option<UVec2> {
-        let (index, columns) = match id.checked_sub(FIRST_ADDED) {
-            Some(index) => (index, ADDED_IN_A_ROW),
-            None => (id, self.layout()[0]),
-        };
-        let place = UVec2::new(index.checked_rem(columns)?, index / columns);
+        let place = Tileset::place_of(self.layout()[0], id)?;
         place.cmplt(self.sheet_size().into()).all().then_some(place)
     }
 

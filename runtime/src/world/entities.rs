@@ -56,6 +56,8 @@ pub struct World {
     pub(crate) visit: u32,
     /// Whether the game is to come back to the end of this tick after a death.
     pub(crate) is_checkpoint: bool,
+    /// Whether posing has added or removed entities, which no log of edits lists.
+    pub(crate) is_reshaped: bool,
     /// Kept only on request, and no part of the state.
     system_times: Option<Vec<Duration>>,
 }
@@ -88,6 +90,7 @@ impl World {
             scene: Name::default(),
             visit: 0,
             is_checkpoint: false,
+            is_reshaped: false,
             system_times: None,
         }
     }
@@ -399,6 +402,7 @@ impl Clone for World {
             scene: self.scene.clone(),
             visit: self.visit,
             is_checkpoint: self.is_checkpoint,
+            is_reshaped: false,
             system_times: self.system_times.clone(),
         }
     }

@@ -6,10 +6,20 @@ use super::World;
 use super::entities::Counters;
 
 /// FNV-1a, written out because the standard hasher may change between Rust releases.
-struct Fingerprint(u64);
+pub(crate) struct Fingerprint(u64);
+
+impl std::hash::Hasher for Fingerprint {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.bytes(bytes);
+    }
+}
 
 impl Fingerprint {
-    const START: Self = Self(0xcbf2_9ce4_8422_2325);
+    pub const START: Self = Self(0xcbf2_9ce4_8422_2325);
 
     fn bytes(&mut self, bytes: &[u8]) {
         for byte in bytes {

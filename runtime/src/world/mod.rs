@@ -34,6 +34,7 @@ pub use clock::{Clock, TICK_SECONDS, TICKS_PER_SECOND, ticks_in};
 pub use columns::DerivedColumn;
 pub use entities::{Among, Identity, World};
 pub use event::Event;
+pub(crate) use hash::Fingerprint;
 pub use hecs::Entity;
 pub use insight::{Figure, Guide, GuideKind, Remark};
 pub use level::Level;

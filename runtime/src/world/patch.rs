@@ -35,8 +35,11 @@ impl World {
         if !changes.is_rearranged {
             caches.into_iter().for_each(|(kind, cache)| self.derived.insert(kind, cache));
         }
+        self.is_reshaped = false;
         self.pose_among(Some(&changes.entities));
-        self.log = log.with(changes);
+        if !self.is_reshaped {
+            self.log = log.with(changes);
+        }
     }
 
     /// Before the first tick, it says what it has changed.

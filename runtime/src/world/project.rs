@@ -260,6 +260,10 @@ impl Project {
             tilesets: self.tilesets.clone(),
             memos: Cache::default(),
         };
+        if !Arc::ptr_eq(project.catalog(), self.catalog()) {
+            // The components of tiles were read by the old one.
+            project.tilesets.retain(|_, _| false);
+        }
         for (kind, name) in project.changed_assets(self) {
             match kind {
                 AssetKind::Texture => {

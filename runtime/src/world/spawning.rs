@@ -38,9 +38,22 @@ impl World {
 
     /// The same, giving each of its entities.
     pub(crate) fn spawn_prefab_parts(&mut self, name: &PrefabName) -> Vec<Entity> {
-        let Some(prefab) = self.project.prefab(name) else { return Vec::new() };
+        if self.project.prefab(name).is_none() {
+            return Vec::new();
+        }
         let Identity { id, order, .. } = self.next_identity(name);
-        let mut parts = prefab.instantiate(&id, order);
+        self.spawn_instance(name, &id, order)
+    }
+
+    /// The same, with the id and the place in scene order given.
+    pub(crate) fn spawn_instance(
+        &mut self,
+        name: &PrefabName,
+        id: &EntityId,
+        order: Order,
+    ) -> Vec<Entity> {
+        let Some(prefab) = self.project.prefab(name) else { return Vec::new() };
+        let mut parts = prefab.instantiate(id, order);
         parts.first_mut().into_iter().for_each(|root| root.prefab = Some(name.clone()));
         let spawn = |authored: Blueprint| {
             let entity = self.spawn_blueprint(&authored);

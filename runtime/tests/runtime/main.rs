@@ -24,4 +24,5 @@ mod same_names;
 mod shortcuts;
 mod support;
 mod tile_drawing;
+mod tile_rules;
 mod tile_text;

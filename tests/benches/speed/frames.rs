@@ -53,7 +53,7 @@ fn open_close_up(file: &Path) -> Outcome<Driver> {
     Ok(driver)
 }
 
-fn zoom_out_to_actual_size(driver: &mut Driver) -> Outcome {
+pub fn zoom_out_to_actual_size(driver: &mut Driver) -> Outcome {
     for _ in 0..10 {
         if driver.editor.screen().view.zoom > 1.0 {
             driver.press(Modifiers::NONE, Key::Minus);
@@ -80,7 +80,7 @@ fn pan(driver: &mut Driver) -> Outcome<Vec<f64>> {
 }
 
 /// Runs `act`, which has to change the scene.
-fn editing<T>(driver: &mut Driver, act: impl FnOnce(&mut Driver) -> T) -> Outcome<T> {
+pub fn editing<T>(driver: &mut Driver, act: impl FnOnce(&mut Driver) -> T) -> Outcome<T> {
     let before = driver.editor.level().scene.clone();
     let result = act(driver);
     ensure(driver.editor.level().scene != before, "the input edited the scene").map(|()| result)

@@ -11,6 +11,7 @@ mod peers;
 mod process;
 mod project;
 mod report;
+mod tile_rules;
 
 use std::path::Path;
 
@@ -19,11 +20,12 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Generates its levels in a folder, and prints its rows.
 type Part = fn(&Path) -> Outcome;
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("set", commands::set),
     ("spawn", commands::spawn),
     ("turrets", commands::turrets),
     ("frames", frames::frames),
+    ("rules", tile_rules::tile_rules),
     ("play", frames::playing),
     ("reload", frames::reload),
     ("project", project::project),

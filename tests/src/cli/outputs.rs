@@ -94,12 +94,16 @@ fn a_game_of_the_first_release_is_replaced_with_a_copy() {
 }
 
 #[test]
-fn an_import_keeps_a_copy_of_what_it_replaces() {
+fn an_import_keeps_a_copy_of_what_it_merges_into() {
     let sandbox = with_scene();
     sandbox.run(&["export", SCENE, "-o", "map.tmx"]).exits(0);
-    sandbox.write("out/scenes/map.scene.ron", "my edits");
+    sandbox.run(&["import", "map.tmx", "-o", "out"]).exits(0);
+    let edited = sandbox.read("out/scenes/map.scene.ron") + "// mine\n";
+    sandbox.write("out/scenes/map.scene.ron", &edited);
+    sandbox
+        .write("map.tmx", sandbox.read("map.tmx").replace("<object ", "<object rotation=\"5\" "));
     sandbox.run(&["import", "map.tmx", "-o", "out", "--force"]).exits(0).says("is kept as");
-    assert_eq!(sandbox.copies_of("map.scene.ron"), [b"my edits"]);
+    assert_eq!(sandbox.copies_of("map.scene.ron"), [edited.as_bytes()]);
 }
 
 #[cfg(unix)]

@@ -26,6 +26,7 @@ mod rooms;
 mod rules;
 mod sweeping;
 mod table;
+mod tile_rules;
 mod tiles;
 mod tilesets;
 mod tuning;

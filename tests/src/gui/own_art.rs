@@ -197,9 +197,9 @@ fn a_new_level_is_built_of_the_projects_own_tiles_and_things_keep_to_its_floor()
     session.drag_cells([-3, -3], [3, 3]);
     assert_eq!([session.cell(-3, 0), session.cell(0, 0)], ["8", "13"]);
 
-    // The figures have see-through sides, and the filled cells have none.
+    // What is painted by hand lies on what the rules draw.
     session.press(Key::B);
-    for (tile, expected) in [(1, "13+1"), (2, "13+2"), (14, "14")] {
+    for (tile, expected) in [(1, "13+1"), (2, "13+2"), (14, "13+14")] {
         session.drag_tiles("Tile palette", 4, [tile, tile]);
         session.click(session.at_cell([0, 0]));
         assert_eq!(session.cell(0, 0), expected);

@@ -70,7 +70,8 @@ fn a_fill_takes_a_floor_and_the_picker_takes_it_up() {
     session.press(Key::I);
     session.drag_cells([0, 1], [2, 1]);
     session.drag_cells([-4, 0], [-4, 0]);
-    assert_eq!(row(&session, -5..=-3, 0), ["5", "28", "28"]);
+    // The stamp holds terrains, so its wall now stands alone.
+    assert_eq!(row(&session, -5..=-3, 0), ["0", "28", "28"]);
     session.hold(Modifiers::ALT);
     session.drag_cells([0, 3], [0, 3]);
     session.hold(Modifiers::NONE);
@@ -126,5 +127,9 @@ fn the_preview_of_tiles_lies_under_an_entity() {
     let plain = widths_drawn(&session);
     session.hover(session.at_cell([0, 0]));
     session.frames(2);
-    assert_eq!(widths_drawn(&session)[plain.len()..], [16.0, 40.0], "the tile, then the box");
+    assert_eq!(
+        widths_drawn(&session)[plain.len()..],
+        [16.0, 16.0, 40.0],
+        "the floor, the tile, then the box"
+    );
 }

@@ -104,7 +104,7 @@ fn levels_that_touch_lead_into_each_other_until_they_are_moved_apart() {
     session.sandbox.run(&["check", "--strict", "."]).exits(0);
     let mut game = play(&session);
     let (scene, [x, y]) = walk(&mut game, 1.0).unwrap();
-    assert!(scene == "east" && (8.0..16.0).contains(&x) && y == -64.0, "{scene} {x} {y}");
+    assert!(scene == "east" && (0.0..8.0).contains(&x) && y == -64.0, "{scene} {x} {y}");
     assert_eq!(walk(&mut game, -1.0).unwrap().0, "west");
     session.chord(CTRL, Key::M);
     session.settle();

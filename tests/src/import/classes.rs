@@ -66,7 +66,10 @@ fn the_defaults_of_a_class_make_tiles_objects_and_layers_solid() {
         <object id="2" name="b" type="Light" gid="1"/><object id="3" name="c" gid="1"/></objectgroup>"#;
     import(&sandbox, "map.tmx", tmx(&format!("{tileset}{layer}{objects}")));
     let tileset = sandbox.read("out/tilesets/sheet.tileset.ron");
-    assert!(tileset.contains("(id: 0, solid: true)") && !tileset.contains("id: 1"), "{tileset}");
+    assert!(
+        tileset.contains("(id: 0, solid: true") && !tileset.contains("id: 1, solid"),
+        "{tileset}"
+    );
     let all = entities(&sandbox, SCENE);
     assert_eq!(
         ["a-1", "b-2", "c-3"].map(|id| all[id]["Collider"].is_object()),

@@ -1,5 +1,6 @@
 //! Real maps, with their counts and Tiled's own pictures of them.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde_json::Value;
@@ -10,9 +11,13 @@ use crate::support::{Sandbox, corpus};
 /// Calls `check` with the corpus's folder and each of its cases in `format`.
 fn for_each_case(format: &str, check: impl Fn(&Path, &Value)) {
     let Some(maps) = corpus("maps") else { return };
-    let cases: Vec<Value> =
-        serde_json::from_slice(&std::fs::read(maps.join("expected.json")).unwrap()).unwrap();
-    let cases: Vec<_> = cases.iter().filter(|case| case["format"] == format).collect();
+    let read = |file| -> Vec<Value> {
+        serde_json::from_slice(&std::fs::read(maps.join(file)).unwrap()).unwrap()
+    };
+    // The later list has the word on a file that is in both.
+    let all = ["expected.json", "more.json"].into_iter().flat_map(read);
+    let cases: BTreeMap<_, _> = all.map(|case| (case["file"].to_string(), case)).collect();
+    let cases: Vec<_> = cases.values().filter(|case| case["format"] == format).collect();
     assert!(!cases.is_empty());
     cases.into_iter().for_each(|case| check(&maps, case));
 }
@@ -21,10 +26,7 @@ fn check_case(maps: &Path, case: &Value) {
     let (sandbox, name) = (Sandbox::new(), case["file"].as_str().unwrap());
     println!("{name}");
     let run = sandbox.run(&["import", maps.join(name).to_str().unwrap(), "-o", "out"]);
-    if case["outcome"] == "refuse" {
-        run.exits(1).says(&format!("orientation is {}", case["orientation"].as_str().unwrap()));
-        return assert!(!sandbox.path("out").exists());
-    }
+    assert_eq!(case["outcome"], "import");
     let messages = run.exits(0).stderr;
     let report = sandbox.read("out/import-report.txt");
     assert!(!report.contains("does not know") && report.lines().count() < 20, "{messages}");
@@ -84,7 +86,11 @@ fn value_cells(scene: &Path) -> usize {
     use levelsmith_runtime::{schema::Registry, sim::Game, tiles::TileLayer};
     let game = Game::load(scene, Registry::standard()).unwrap();
     let mut layers = game.world().query::<&TileLayer>();
-    layers.iter().filter(|layer| layer.holds_values).map(|layer| layer.cells.len()).sum()
+    layers
+        .iter()
+        .flat_map(|layer| layer.cells.iter())
+        .filter(|(_, tile)| tile.terrain().is_some())
+        .count()
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Importing and exporting in the editor.
 
+use egui_kittest::kittest::Queryable;
+
 use super::*;
 use crate::support::Session;
 
@@ -55,18 +57,19 @@ fn a_dropped_map_does_not_replace_a_project_unasked() {
     wait_for(&mut session, "This folder is not empty");
     session.click_on("Import");
     assert!(session.shows("This folder is not empty") && session.sandbox.read(scene) == "my edits");
-    session.click_on("This folder is not empty: replace its files of the same names");
+    session.click_on("This folder is not empty: make a project in it all the same");
     session.click_on("Import");
     wait_for(&mut session, "Import report");
-    assert!(session.sandbox.read(scene).starts_with("Scene("));
+    assert_eq!(session.sandbox.read(scene), "my edits");
+    assert_eq!(session.editor().level().scene.name(), "map");
 }
 
 #[test]
 fn a_map_that_is_refused_says_why() {
     let mut session = Session::open("");
-    session.sandbox.write("map.tmx", tmx("").replace("orthogonal", "isometric"));
+    session.sandbox.write("map.tmx", tmx("").replace("orthogonal", "oblique"));
     session.drop_file(session.sandbox.path("map.tmx"));
-    wait_for(&mut session, "orientation is isometric");
+    wait_for(&mut session, "orientation is oblique");
 }
 
 #[test]
@@ -85,10 +88,45 @@ fn the_dialog_says_which_collision_shapes_are_solid() {
     session.sandbox.write("map.tmx", tmx(&TILESET.replace("</tileset>", &tile)));
     choose_file(&mut session, "Import Tiled or LDtk…", "map.tmx");
     wait_for(&mut session, "Collision shapes called");
-    session.click_on("Mist");
-    session.click_on("Water");
+    for name in ["Mist", "Water"] {
+        session.click(
+            session.harness.get_by_role_and_label(egui::Role::CheckBox, name).rect().center(),
+        );
+    }
     session.click_on("Import");
     wait_for(&mut session, "are not solid, and are left out: `Ladder`, `Mist`");
     let mapping = session.sandbox.read("map-levelsmith/import.mapping.ron");
     assert!(mapping.contains(r#"passable_shapes: ["Ladder", "Mist"]"#), "{mapping}");
+}
+
+#[test]
+fn a_folder_joins_the_open_project_in_one_undo_step_and_merges_with_unsaved_edits() {
+    let sandbox = with_sheet();
+    let map = |cells| tmx(&format!("{TILESET}{}", csv_layer("ground", cells)));
+    import(&sandbox, "maps/map.tmx", map("1,2,3").replace("sheet.png", "../sheet.png"));
+    sandbox.write("maps/map.tmx", map("1,2,1").replace("sheet.png", "../sheet.png"));
+    sandbox.write("maps/cellar.tmx", map("3,3,3").replace("sheet.png", "../sheet.png"));
+    let mut session = Session::start(sandbox, Some(SCENE));
+    session.press(egui::Key::E);
+    session.drag_cells([0, 0], [0, 0]);
+    choose_file(&mut session, "Import a folder of maps…", "maps");
+    wait_for(&mut session, "That project has 1 of these maps already");
+    session.click_on("Import");
+    session.wait_until("the import is made", |session| session.cell(2, 0) == "0");
+    session.frames(3);
+    let scenes = |session: &Session| {
+        session.editor().level().project.own_names(levelsmith_runtime::schema::AssetKind::Scene)
+    };
+    assert_eq!(session.cell(0, 0), "");
+    assert_eq!(scenes(&session), ["cellar", "map"]);
+    session.chord(crate::support::CTRL, egui::Key::Z);
+    assert_eq!([session.cell(0, 0), session.cell(2, 0)], ["", "2"]);
+    assert_eq!(scenes(&session), ["map"]);
+    session.chord(crate::support::CTRL, egui::Key::Y);
+    session.chord(crate::support::CTRL, egui::Key::S);
+    session.wait_until("it is saved", |session| {
+        session.sandbox.path("out/scenes/cellar.scene.ron").exists()
+    });
+    session.sandbox.run(&["check", "--strict", "out"]).exits(0);
+    session.sandbox.run(&["import", "maps/cellar.tmx", "-o", "out"]).exits(1).says("--force");
 }

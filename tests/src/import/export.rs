@@ -147,7 +147,7 @@ fn what_tiled_has_no_place_for_is_reported() {
         "`near` is sorted by y once",
         "`far` loses its parallax origin",
         "the values of `far`",
-        "terrains of the tileset `dungeon`",
+        "rules of the tileset `dungeon`",
     ]
     .into_iter()
     .fold(lossy, |lossy, loss| lossy.says(loss));
@@ -172,4 +172,20 @@ fn the_format_flag_gives_a_map_any_name_but_a_scenes() {
     export("map.xml").exits(0);
     assert!(sandbox.read("map.xml").contains("<map "));
     export("level.scene.ron").exits(1).says("a name of its own");
+}
+
+#[test]
+fn what_a_rule_has_placed_goes_out_with_its_class_and_its_data() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "tilesets/nests.tileset.ron",
+        r#"Tileset(terrains: [(name: "Nest", rules: [(prefab: "slime")])])"#,
+    );
+    sandbox.write("level.scene.ron", scene(r##""ground": (components: {"TileLayer": (tilesets: ["nests"], cells: {"0,0": ["#1"]})})"##));
+    sandbox.run(&["export", "level.scene.ron", "-o", "map.tmx"]).exits(0);
+    let map = sandbox.read("map.tmx");
+    assert!(
+        map.contains(r#"name="slime#ground:0,0" type="slime""#) && map.contains("Health.max"),
+        "{map}"
+    );
 }

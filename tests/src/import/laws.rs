@@ -28,7 +28,7 @@ pub fn import(name: &str, bundle: &str) -> Result<(), String> {
     let mut formats = MapFormats::default();
     formats.add(Tiled);
     formats.add(Ldtk);
-    let written = Import::read(&map, &formats)
+    let written = Import::read(&[map], &formats)
         .and_then(|import| import.write(&import.guess(), &out, existing, &REGISTRY));
     if let Err(problems) = written {
         assert!(!problems.first().message.is_empty() && !out.exists());

@@ -6,14 +6,18 @@ mod corpus;
 mod dialog;
 mod export;
 mod fuzzed;
+mod grids;
+mod joining;
 mod laws;
 mod ldtk;
 mod ldtk_painter;
 mod ldtk_pictures;
+mod ldtk_rules;
 mod refusals;
 mod round_trip;
 mod tiled;
 mod tiled_tiles;
+mod transitions;
 mod walking;
 
 use std::path::Path;

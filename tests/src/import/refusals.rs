@@ -14,7 +14,7 @@ fn refuses(text: impl AsRef<[u8]>, message: &str) {
 
 #[test]
 fn other_orientations_are_named() {
-    for orientation in ["isometric", "staggered", "hexagonal"] {
+    for orientation in ["oblique", "spherical"] {
         refuses(
             tmx("").replace("orthogonal", orientation),
             &format!("1:6: error: this map's orientation is {orientation}"),
@@ -80,15 +80,14 @@ fn sizes_and_decompression_have_limits() {
 }
 
 #[test]
-fn a_project_is_replaced_only_when_that_is_asked_for() {
+fn a_map_is_imported_again_only_when_that_is_asked_for_and_never_over_edits() {
     let sandbox = with_sheet();
     import(&sandbox, "map.tmx", tmx(""));
     sandbox.write(SCENE, "my edits");
-    sandbox.write("out/notes.txt", "mine");
+    sandbox.write("map.tmx", tmx(&format!("{TILESET}{}", csv_layer("new", "1,1,1"))));
     sandbox.run(&["import", "map.tmx", "-o", "out"]).exits(1).says("--force");
+    sandbox.run(&["import", "map.tmx", "-o", "out", "--force"]).exits(1).says("map.scene");
     assert_eq!(sandbox.read(SCENE), "my edits");
-    import(&sandbox, "map.tmx", tmx(""));
-    assert_eq!(sandbox.read("out/notes.txt"), "mine");
 }
 
 #[test]

@@ -65,10 +65,7 @@ fn names_values_ids_and_visibility_come_back_or_are_named() {
         assert!(map.contains(part), "{part} is not in {map}");
     }
     assert!(messages.contains("when they were imported: `seed`\n"), "{messages}");
-    assert!(
-        messages.contains("groups are left out, and their layers are kept: `Cast`"),
-        "{messages}"
-    );
+    assert!(map.contains(r#"<group name="Cast""#), "{map}");
 }
 
 #[test]

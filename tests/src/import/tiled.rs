@@ -189,7 +189,7 @@ fn objects_keep_their_place_and_shape() {
     );
     assert_near(&all["object-4"]["MapObject"]["points"][2], [8.0, -4.0]);
     assert_eq!(all["object-5"]["MapObject"]["text"], "Hi & \"bye\"");
-    assert!(messages.contains("text object"));
+    assert_eq!(all["object-5"]["Label"]["text"], "Hi & \"bye\"", "{messages}");
     let picture = render(&sandbox, SCENE, [100, 34, 32, 16], &[]);
     assert_eq!([picture.get_pixel(2, 0).0, picture.get_pixel(29, 0).0], [GREEN, WHITE]);
 }
@@ -262,7 +262,7 @@ fn json_from_before_version_1_2_is_read() {
     import(&sandbox, "map.json", tmj(tileset, layer));
     assert_eq!(row(&sandbox, 3), [GREEN, CLEAR, BLUE]);
     assert_eq!(entities(&sandbox, SCENE)["A"]["LayerProperties"], json!({"depth": 2.0}));
-    assert!(sandbox.read("out/tilesets/old.tileset.ron").contains("(id: 2, solid: true)"));
+    assert!(sandbox.read("out/tilesets/old.tileset.ron").contains("(id: 2, solid: true"));
 }
 
 #[test]

@@ -40,7 +40,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
     (
         "runtime",
         &[],
-        "cells crash limits media world schema scene project tiles basics sim imported render \
+        "cells spatial crash limits media world schema scene project tiles basics sim imported render \
          rules bot replay playtest attach gameplay registries",
     ),
     (
@@ -51,8 +51,8 @@ const MODULES: &[(&str, &[&str], &str)] = &[
     (
         "editor/maps",
         &[],
-        "names paths fields reading limits images source passes origins link mapping format tiled \
-         ldtk staging write import export",
+        "names paths fields reading limits images source passes origins link ruled mapping format \
+         tiled ldtk write joining finding import export",
     ),
     (
         "editor",

@@ -56,6 +56,7 @@ fn its_tools_and_hints_are_absent_where_the_game_is_off() {
 fn an_import_writes_none_of_it_where_the_game_is_off() {
     let sandbox = Sandbox::new();
     sandbox.write("own/levelsmith.project.ron", OFF);
+    sandbox.write("own/main.scene.ron", "Scene()");
     sandbox.write(
         "map.tmx",
         r#"<map orientation="orthogonal" width="4" height="4" tilewidth="16" tileheight="16">

@@ -343,9 +343,8 @@ impl Session {
     /// The tiles in a cell of each tile layer in turn, as a row writes them.
     pub fn cell(&self, column: i32, row: i32) -> String {
         let world = self.editor().world();
-        let stack = |entity| {
-            world.get::<TileLayer>(entity).unwrap().cells.get(Cell::new(column, row)).to_vec()
-        };
+        let stack =
+            |entity| Vec::from_iter(world.drawing(entity).unwrap().get(Cell::new(column, row)));
         let tiles = world.in_order::<&TileLayer>().into_iter().flat_map(stack);
         tiles.map(|tile| tile.to_string()).collect::<Vec<_>>().join("+")
     }

@@ -13,11 +13,15 @@ use levelsmith_runtime::sim::World;
 use levelsmith_runtime::tiles::{Atlas, TileInfo, TileLayer};
 
 use super::objects::points;
-use super::properties::{property, wrap};
+use super::properties::wrap;
+use super::transitions::{transformations, wang_sets};
 use super::xml::Tag;
 use crate::fields::bytes_of;
 use crate::names::{Unique, slug};
 use crate::source::HELD_FRAME;
+
+/// Gives the class and the properties of a tile.
+type TileData<'a> = &'a dyn Fn(&TileInfo) -> (String, Vec<Tag>);
 
 pub struct Catalog {
     folder: String,
@@ -129,11 +133,22 @@ impl Catalog {
         )
     }
 
-    pub fn tilesets(&self) -> Vec<Tag> {
-        let mut tags: Vec<_> = self.sheets.iter().map(|(name, sheet)| sheet.tag(name)).collect();
+    /// Whether the tileset `name` is in the map as it is, with its tiles' numbers.
+    pub fn has_sheet(&self, name: &TilesetName) -> bool {
+        self.sheets.contains_key(name)
+    }
+
+    pub fn tilesets(&self, is_isometric: bool, data: TileData<'_>) -> Vec<Tag> {
+        let mut tags: Vec<_> =
+            self.sheets.iter().map(|(name, sheet)| sheet.tag(name, data)).collect();
         let tile = |(index, picture): (usize, &Picture)| {
             let image = image_tag(&self.picture_file(index), picture.size);
-            tile_tag(index as u32, picture.info.as_ref().unwrap_or(&TileInfo::new(0)), Some(image))
+            tile_tag(
+                index as u32,
+                picture.info.as_ref().unwrap_or(&TileInfo::new(0)),
+                Some(image),
+                data,
+            )
         };
         if let Some(largest) = self.pictures.values().map(|picture| picture.size).reduce(UVec2::max)
         {
@@ -143,7 +158,9 @@ impl Catalog {
                 tag.with("columns", 0).children(self.pictures.values().enumerate().map(tile)),
             );
         }
-        tags
+        // There, a tile object would otherwise stand on the middle of its lower edge.
+        let alignment = if is_isometric { "bottomleft" } else { "" };
+        tags.into_iter().map(|tag| tag.unless("objectalignment", alignment, "")).collect()
     }
 }
 
@@ -160,12 +177,13 @@ fn counts_in_tiled(atlas: &Atlas, texture: &Texture) -> Option<UVec2> {
 }
 
 impl Sheet {
-    fn tag(&self, name: &str) -> Tag {
+    fn tag(&self, name: &str, data: TileData<'_>) -> Tag {
         let tileset = self.atlas.tileset();
         let offset = tileset.offset.round().as_ivec2();
         let offset = Some(Tag::new("tileoffset").with("x", offset.x).with("y", -offset.y))
             .filter(|_| offset.x != 0 || offset.y != 0);
-        let described = tileset.tiles.iter().filter(|info| info.id < self.counts.element_product());
+        let count = self.counts.element_product();
+        let described = (0..count).filter_map(|id| self.atlas.info(id));
         tileset_tag(self.first_gid, name, tileset.tile_size.as_uvec2())
             .unless("spacing", tileset.spacing, 0)
             .unless("margin", tileset.margin, 0)
@@ -173,7 +191,9 @@ impl Sheet {
             .with("columns", self.counts.x)
             .children(offset)
             .child(image_tag(&self.file, self.texture.dimensions().into()))
-            .children(described.map(|info| tile_tag(info.id, info, None)))
+            .children(transformations(&tileset.transitions))
+            .children(described.map(|info| tile_tag(info.id, info, None, data)))
+            .children(wang_sets(&tileset.transitions, |id| (id < count).then_some(id)))
     }
 }
 
@@ -206,7 +226,8 @@ fn image_tag(file: &str, size: UVec2) -> Tag {
     Tag::new("image").with("source", file).with("width", size.x).with("height", size.y)
 }
 
-fn tile_tag(id: u32, info: &TileInfo, image: Option<Tag>) -> Tag {
+fn tile_tag(id: u32, info: &TileInfo, image: Option<Tag>, data: TileData<'_>) -> Tag {
+    let (class, properties) = data(info);
     let shapes = info.shapes.iter().zip(1..).map(|(shape, id)| {
         Tag::new("object")
             .with("id", id)
@@ -221,8 +242,9 @@ fn tile_tag(id: u32, info: &TileInfo, image: Option<Tag>) -> Tag {
     });
     Tag::new("tile")
         .with("id", id)
+        .unless("type", class, String::new())
         .unless("probability", info.weight, 1.0)
-        .children(wrap(info.solid.then(|| property("solid", "bool", true)).into_iter().collect()))
+        .children(wrap(properties))
         .children(image)
         .children(
             (!info.shapes.is_empty())

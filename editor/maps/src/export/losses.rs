@@ -4,7 +4,7 @@ use levelsmith_runtime::gameplay::{
     AnimatedSprite, ChargeEffect, Light, Particles, Shadow, Sprite,
 };
 use levelsmith_runtime::imported::{ImportedLayer, MapInfo};
-use levelsmith_runtime::render::Layer;
+use levelsmith_runtime::render::{Layer, LayerGroup};
 use levelsmith_runtime::schema::Record;
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::tiles::TileLayer;
@@ -28,13 +28,10 @@ impl Exporter<'_> {
         if world.get::<MapInfo>(entity).is_some_and(|info| !info.world.is_empty()) {
             self.note("the level's place in its world is left out");
         }
-        if let Some(layer) = world.get::<ImportedLayer>(entity) {
-            for group in &layer.groups {
-                self.list("these groups are left out, and their layers are kept", group);
-            }
-            if world.has::<Sprite>(entity) {
-                self.list("these image layers become tile objects", &layer.name);
-            }
+        if let Some(layer) =
+            world.get::<ImportedLayer>(entity).filter(|_| world.has::<Sprite>(entity))
+        {
+            self.list("these image layers become tile objects", &layer.name);
         }
         let level = self.game.level();
         let Some(blueprint) = level.blueprint(&world.id(entity)) else { return };
@@ -89,13 +86,21 @@ impl Exporter<'_> {
                 self.note(format!("`{id}` loses its parallax origin: a map has only one"));
             }
         }
+        let is_inside = |layer: &Entity| world.groups_of(*layer).any(|group| group == entity);
+        if world.has::<LayerGroup>(entity) && !world.in_order::<&Layer>().iter().any(is_inside) {
+            self.list("these groups are empty, and left out", &id);
+        }
         let Some(tiles) = world.get::<TileLayer>(entity) else { return };
         if tiles.holds_values {
             self.note(format!("the values of `{id}` become ordinary tiles"));
         }
         for name in &tiles.tilesets {
-            if world.project().tileset(name).is_ok_and(|it| !it.tileset().terrains.is_empty()) {
-                self.note(format!("the terrains of the tileset `{name}` are left out"));
+            let Ok(atlas) = world.project().tileset(name) else { continue };
+            if atlas.tileset().rules().next().is_some() {
+                self.note(format!("the rules of the tileset `{name}` are left out, and the tiles that they drew are kept"));
+            }
+            if !atlas.tileset().transitions.is_empty() && !self.catalog.has_sheet(name) {
+                self.note(format!("the transitions of the tileset `{name}` are left out, as Tiled cannot cut its sheet"));
             }
         }
     }

@@ -1,20 +1,24 @@
 //! Writes a scene as a Tiled map, with its images in a folder beside it.
 
 mod catalog;
+mod grid;
+mod groups;
 mod ids;
 mod losses;
 mod objects;
 mod properties;
 mod tiles;
+mod transitions;
 mod xml;
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use levelsmith_runtime::basics::{Sprite, Transform};
-use levelsmith_runtime::glam::{IVec2, UVec2};
+use levelsmith_runtime::glam::IVec2;
 use levelsmith_runtime::imported::{ImportedLayer, MapInfo, MapObject};
-use levelsmith_runtime::render::Layer;
+use levelsmith_runtime::render::{Layer, LayerGroup};
+use levelsmith_runtime::scene::Blueprint;
 use levelsmith_runtime::schema::{Color, EntityId};
 use levelsmith_runtime::sim::{Entity, Game, Identity, World};
 use levelsmith_runtime::tiles::TileLayer;
@@ -28,6 +32,7 @@ use super::source::{BACKDROP, to_world};
 use crate::reading::element::file_error;
 use crate::reading::report::Report;
 use catalog::Catalog;
+use grid::MapGrid;
 use ids::Ids;
 use levelsmith_model::output::Output;
 use levelsmith_model::writing::Seal;
@@ -39,8 +44,7 @@ pub fn export_tiled(game: &Game, file: &Path) -> Result<Output, Problems> {
     levelsmith_model::output::refuse_source(file)?;
     let images = format!("{}-images", slug(&paths::stem_of(file), "map"));
     let folder = paths::folder_of(file);
-    let mut exporter =
-        Exporter::new(game, images, Origins::of_project(game.world().project().root())?);
+    let mut exporter = Exporter::new(game, images, Origins::of_project(game.world().project())?);
     let map = exporter.map();
     exporter.note_losses();
     let mut output = Output::default();
@@ -58,8 +62,7 @@ pub fn export_tiled(game: &Game, file: &Path) -> Result<Output, Problems> {
 struct Exporter<'a> {
     game: &'a Game,
     world: &'a World,
-    /// Tiled has one grid for all layers.
-    grid: UVec2,
+    grid: MapGrid,
     catalog: Catalog,
     object_ids: HashMap<EntityId, u32>,
     free_object_ids: Ids,
@@ -81,7 +84,8 @@ enum Part {
 
 /// A layer of the map.
 enum MapLayer {
-    Tiles(Tag, tiles::Cells),
+    /// With the entity that has them.
+    Tiles(Tag, Entity, tiles::Cells),
     /// With the entity of the layer that its objects are on.
     Objects(Tag, Option<Entity>),
 }
@@ -89,12 +93,6 @@ enum MapLayer {
 impl<'a> Exporter<'a> {
     fn new(game: &'a Game, images: String, origins: Origins) -> Self {
         let world = game.world();
-        let sizes: Vec<_> = world
-            .query::<&TileLayer>()
-            .iter()
-            .map(|layer| layer.cell_size.round().as_uvec2())
-            .collect();
-        let grid = sizes.into_iter().reduce(UVec2::min).unwrap_or(UVec2::splat(16)).max(UVec2::ONE);
         let mut free_object_ids = Ids::new(world.query::<&MapObject>().iter().map(|it| &it.id));
         let free_layer_ids = Ids::new(world.query::<&ImportedLayer>().iter().map(|it| &it.id));
         let objects =
@@ -107,7 +105,7 @@ impl<'a> Exporter<'a> {
         Self {
             game,
             world,
-            grid,
+            grid: MapGrid::of(world),
             catalog: Catalog::new(world, images),
             object_ids,
             free_object_ids,
@@ -135,7 +133,10 @@ impl<'a> Exporter<'a> {
                 parts.extend(
                     [false, true].map(|raised| (height(raised), entity, Part::Tiles { raised })),
                 );
-            } else if self.world.has::<ImportedLayer>(entity) && !is_object(self.world, entity) {
+            } else if self.world.has::<ImportedLayer>(entity)
+                && self.world.has::<Layer>(entity)
+                && !is_object(self.world, entity)
+            {
                 parts.push(((layer.order, f32::MIN, f32::MIN), entity, Part::Group));
             }
             if is_object(self.world, entity) {
@@ -148,6 +149,14 @@ impl<'a> Exporter<'a> {
         }
         parts.sort_by(|(a, ..), (b, ..)| a.partial_cmp(b).unwrap_or(std::cmp::Ordering::Equal));
         parts.into_iter().map(|(_, entity, part)| (entity, part)).collect()
+    }
+
+    /// That of the scene, or for what a tile rule has placed, that of its prefab.
+    fn blueprint(&self, entity: Entity) -> Option<Blueprint> {
+        self.game
+            .level()
+            .blueprint(&self.world.id(entity))
+            .or_else(|| Some(self.world.origin(entity)?.authored.clone()))
     }
 
     fn placement(&self, entity: Entity) -> Transform {
@@ -183,7 +192,7 @@ impl<'a> Exporter<'a> {
     }
 
     fn object_group(&mut self, layer: Option<Entity>) -> Tag {
-        let settings = layer.map(|layer| self.world.layer(layer)).unwrap_or_default();
+        let settings = self.own_settings(layer);
         let properties = layer
             .filter(|layer| !is_object(self.world, *layer))
             .and_then(|layer| properties::wrap(self.properties(layer)));
@@ -201,7 +210,10 @@ impl<'a> Exporter<'a> {
     ) -> Tag {
         let id = entity.map_or_else(|| "Entities".into(), |it| self.world.id(it).to_string());
         let origin = entity.and_then(|it| Some(ImportedLayer::clone(&*self.world.get(it)?)));
-        let has_its_id = |it: &&ImportedLayer| id.starts_with(&layer_slug(&it.groups, &it.name));
+        let has_its_id = |it: &&ImportedLayer| {
+            id.starts_with(&layer_slug(&it.groups, &it.name))
+                || id.starts_with(&slug(&it.name, "group"))
+        };
         let name = origin.as_ref().filter(has_its_id).map_or(&id, |origin| &origin.name).clone();
         let origin = origin.unwrap_or_default();
         Tag::new(kind)
@@ -223,9 +235,9 @@ impl<'a> Exporter<'a> {
             .and_then(|info| self.world.get::<MapInfo>(info))
             .map_or(Vec2::ZERO, |info| info.size);
         let mut first = IVec2::ZERO;
-        let mut end = (size / self.grid.as_vec2()).ceil().as_ivec2().max(IVec2::ONE);
+        let mut end = self.grid.cells_in(size);
         for layer in &layers {
-            if let MapLayer::Tiles(_, cells) = layer {
+            if let MapLayer::Tiles(_, _, cells) = layer {
                 cells
                     .iter()
                     .for_each(|(cell, _)| (first, end) = (first.min(*cell), end.max(*cell + 1)));
@@ -238,20 +250,19 @@ impl<'a> Exporter<'a> {
         let backdrop = self.world.entity(&EntityId::new(BACKDROP));
         let background = backdrop.and_then(|entity| background(self.world, entity));
         let tag = |layer| match layer {
-            MapLayer::Objects(tag, _) => tag,
-            MapLayer::Tiles(tag, cells) => {
-                tag.with("width", end.x).with("height", end.y).child(tiles::data(&cells, bounds))
+            MapLayer::Objects(tag, layer) => (layer, tag),
+            MapLayer::Tiles(tag, entity, cells) => {
+                let tag = tag.with("width", end.x).with("height", end.y);
+                (Some(entity), tag.child(tiles::data(&cells, bounds)))
             }
         };
-        Tag::new("map")
-            .with("version", "1.8")
+        let layers = self.grouped(layers.into_iter().map(tag).collect());
+        let tilesets =
+            self.catalog.tilesets(self.grid.projection().is_some(), &|it| self.tile_data(it));
+        (self.grid.describe(Tag::new("map").with("version", "1.8")))
             .unless("class", class.unwrap_or_default(), String::new())
-            .with("orientation", "orthogonal")
-            .with("renderorder", "right-down")
             .with("width", end.x)
             .with("height", end.y)
-            .with("tilewidth", self.grid.x)
-            .with("tileheight", self.grid.y)
             .with("infinite", u8::from(bounds.is_none()))
             .unless("parallaxoriginx", origin.x, 0.0)
             .unless("parallaxoriginy", origin.y, 0.0)
@@ -259,8 +270,8 @@ impl<'a> Exporter<'a> {
             .with("nextlayerid", self.free_layer_ids.take(""))
             .with("nextobjectid", self.free_object_ids.take(""))
             .children(info.and_then(|info| properties::wrap(self.properties(info))))
-            .children(self.catalog.tilesets())
-            .children(layers.into_iter().map(tag))
+            .children(tilesets)
+            .children(layers)
     }
 }
 
@@ -268,6 +279,7 @@ impl<'a> Exporter<'a> {
 fn is_object(world: &World, entity: Entity) -> bool {
     world.has::<Sprite>(entity) && background(world, entity).is_none()
         || !(world.has::<Layer>(entity)
+            || world.has::<LayerGroup>(entity)
             || world.has::<TileLayer>(entity)
             || world.has::<MapInfo>(entity))
 }

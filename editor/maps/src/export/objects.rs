@@ -1,23 +1,24 @@
 //! Entities as objects.
 
-use levelsmith_runtime::basics::{AnimatedSprite, Collider, Sprite, Transform};
+use levelsmith_runtime::basics::{AnimatedSprite, Collider, Label, Sprite, Transform};
 use levelsmith_runtime::imported::{MapObject, MapShape};
-use levelsmith_runtime::render::{Quad, sprite_quad};
+use levelsmith_runtime::render::{Quad, label_size, sprite_quad};
 use levelsmith_runtime::sim::Entity;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Exporter;
 use super::properties::wrap;
 use super::xml::Tag;
-use crate::source::{tidy, to_world};
-use crate::tiled::{FLIPPED_X, FLIPPED_Y};
+use crate::fields::hex;
+use crate::source::{LINE_HEIGHT, tidy, to_world};
+use crate::tiled::{FLIPPED_X, FLIPPED_Y, rounded_box};
 
 impl Exporter<'_> {
     pub fn object(&mut self, entity: Entity) -> Tag {
         let world = self.world;
         let id = self.world.id(entity);
         let marker = world.get::<MapObject>(entity).map(|marker| MapObject::clone(&marker));
-        let prefab = self.game.level().blueprint(&id).and_then(|blueprint| blueprint.prefab);
+        let prefab = self.blueprint(entity).and_then(|blueprint| blueprint.prefab);
         let (name, class) = match &marker {
             Some(marker) => (marker.name.as_str(), marker.class.as_str()),
             None => (id.as_str(), prefab.as_ref().map_or("", |name| name.as_str())),
@@ -40,6 +41,9 @@ impl Exporter<'_> {
             let tile = marker.and_then(|_| self.catalog.tile_showing(&quad));
             return self.pictured(tag, &quad, tile);
         }
+        if let Some(label) = self.text_of(entity) {
+            return self.lettered(tag, &label, marker.map(|it| it.size), self.placement(entity));
+        }
         let marker = marker.unwrap_or_else(|| {
             let mut marker = MapObject::default();
             let size = world.get::<Collider>(entity).map(|collider| collider.size);
@@ -47,7 +51,35 @@ impl Exporter<'_> {
                 size.map_or((MapShape::Point, Vec2::ZERO), |size| (MapShape::Rectangle, size));
             marker
         });
-        outlined(tag, &marker, self.placement(entity))
+        self.outlined(tag, &marker, self.placement(entity))
+    }
+
+    /// The label of `entity`, if that is all that there is to see of it.
+    pub fn text_of(&self, entity: Entity) -> Option<Label> {
+        let label =
+            self.world.get::<Label>(entity).filter(|_| !self.world.has::<Sprite>(entity))?;
+        Some(Label::clone(&label))
+    }
+
+    /// `size` is that of the box that the text was imported with.
+    fn lettered(&self, tag: Tag, label: &Label, size: Option<Vec2>, placement: Transform) -> Tag {
+        let own = label_size(label).unwrap_or_default();
+        let (size, center) =
+            size.map_or((own + Vec2::X * label.size, label.offset), |it| (it, Vec2::ZERO));
+        let word = |share: f32, words: [&'static str; 3]| {
+            words[usize::from(share > 0.25) + usize::from(share > 0.75)]
+        };
+        let room = Some(size.y - own.y).filter(|it| it.abs() >= 1.0);
+        let lowness = room.map_or(0.0, |room| 0.5 - (label.offset - center).y / room);
+        let text = Tag::new("text")
+            .with("wrap", u8::from(label.width <= size.x || own.x <= size.x))
+            .with("pixelsize", (label.size / LINE_HEIGHT).round())
+            .with("color", hex(label.color))
+            .unless("halign", word(label.align, ["left", "center", "right"]), "left")
+            .unless("valign", word(lowness, ["top", "center", "bottom"]), "top");
+        let top_left = placement.apply(Rect::centered(center, size).corners()[0]);
+        self.placed(tag, top_left, size * placement.scale, placement.rotation)
+            .child(text.text(&label.text))
     }
 
     /// The sprite of `entity`, cut to one frame if it is animated.
@@ -73,43 +105,65 @@ impl Exporter<'_> {
         };
         let gid =
             gid.unwrap_or_else(|| self.catalog.picture(quad, quad.source.size() * quad.repeats));
-        placed(
+        self.placed(
             tag.with("gid", gid | flag),
             corner,
             Vec2::new(across.length(), up.length()),
             across.to_angle(),
         )
     }
-}
 
-fn outlined(tag: Tag, marker: &MapObject, placement: Transform) -> Tag {
-    let corners = || marker.points.iter().map(|point| to_world(*point * placement.scale));
-    let (is_box, shape) = match marker.shape {
-        MapShape::Point => (false, Some(Tag::new("point"))),
-        MapShape::Polygon => (false, Some(points("polygon", corners()))),
-        MapShape::Polyline => (false, Some(points("polyline", corners()))),
-        MapShape::Ellipse => (true, Some(Tag::new("ellipse"))),
-        MapShape::Capsule => (true, Some(Tag::new("capsule"))),
-        _ => (
-            true,
-            (!marker.text.is_empty()).then(|| Tag::new("text").with("wrap", 1).text(&marker.text)),
-        ),
-    };
-    let size = if is_box { marker.size } else { Vec2::ZERO };
-    let top_left = placement.apply(Rect::centered(Vec2::ZERO, size).corners()[0]);
-    placed(tag, top_left, size * placement.scale, placement.rotation).children(shape)
-}
+    fn outlined(&self, tag: Tag, marker: &MapObject, placement: Transform) -> Tag {
+        let projection = self.grid.projection();
+        let line = |kind, corners: Vec<Vec2>| {
+            let scaled = corners.into_iter().map(|point| point * placement.scale);
+            Some(points(
+                kind,
+                scaled.map(|it| projection.map_or(it, |way| tidy(way.way_in_map(it)))),
+            ))
+        };
+        let own = || marker.points.iter().copied().map(to_world).collect();
+        let mut size = marker.size;
+        let is_text = !marker.text.is_empty();
+        // An isometric map lays boxes along its grid, so an upright one has to be a polygon.
+        let is_upright = projection.is_some() && !is_text;
+        let (is_box, shape) = match marker.shape {
+            MapShape::Point => (false, Some(Tag::new("point"))),
+            MapShape::Polygon => (false, line("polygon", own())),
+            MapShape::Polyline => (false, line("polyline", own())),
+            MapShape::Ellipse if is_upright => {
+                (true, line("polygon", rounded_box(size, size / 2.0)))
+            }
+            MapShape::Capsule if is_upright => {
+                (true, line("polygon", rounded_box(size, Vec2::splat(size.min_element() / 2.0))))
+            }
+            _ if is_upright => {
+                (true, line("polygon", Rect::between(Vec2::ZERO, size).corners().into()))
+            }
+            MapShape::Ellipse => (true, Some(Tag::new("ellipse"))),
+            MapShape::Capsule => (true, Some(Tag::new("capsule"))),
+            _ => (true, is_text.then(|| Tag::new("text").with("wrap", 1).text(&marker.text))),
+        };
+        size *= f32::from(is_box);
+        let top_left = placement.apply(Rect::centered(Vec2::ZERO, size).corners()[0]);
+        size *= placement.scale * f32::from(!is_upright);
+        self.placed(tag, top_left, size, placement.rotation).children(shape)
+    }
 
-/// `corner` is in the world, and `angle` is counter-clockwise.
-fn placed(tag: Tag, corner: Vec2, size: Vec2, angle: f32) -> Tag {
-    let corner = tidy(to_world(corner)) + 0.0;
-    let size = tidy(size);
-    let degrees = (-angle.to_degrees() * 1e3).round() / 1e3;
-    tag.with("x", corner.x)
-        .with("y", corner.y)
-        .unless("width", size.x, 0.0)
-        .unless("height", size.y, 0.0)
-        .unless("rotation", degrees, 0.0)
+    /// `corner` is in the world, and `angle` is counter-clockwise.
+    fn placed(&self, tag: Tag, corner: Vec2, size: Vec2, angle: f32) -> Tag {
+        let corner = to_world(corner);
+        let corner =
+            tidy(self.grid.projection().map_or(corner, |it| it.way_in_map(corner - it.origin)))
+                + 0.0;
+        let size = tidy(size);
+        let degrees = (-angle.to_degrees() * 1e3).round() / 1e3;
+        tag.with("x", corner.x)
+            .with("y", corner.y)
+            .unless("width", size.x, 0.0)
+            .unless("height", size.y, 0.0)
+            .unless("rotation", degrees, 0.0)
+    }
 }
 
 pub fn points(kind: &'static str, points: impl Iterator<Item = Vec2>) -> Tag {

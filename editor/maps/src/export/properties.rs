@@ -2,24 +2,28 @@
 
 use std::fmt::Display;
 
-use levelsmith_runtime::basics::{Sprite, Transform};
+use levelsmith_runtime::basics::{Label, Sprite, Transform};
 use levelsmith_runtime::imported::{ImportedLayer, MapInfo, MapObject};
-use levelsmith_runtime::render::{Layer, OnLayer};
-use levelsmith_runtime::schema::{Record, Value};
+use levelsmith_runtime::render::{InGroup, Layer, LayerGroup, OnLayer};
+use levelsmith_runtime::schema::{ComponentId, Fields, Record, Value};
 use levelsmith_runtime::sim::Entity;
-use levelsmith_runtime::tiles::TileLayer;
+use levelsmith_runtime::tiles::{TileInfo, TileLayer};
 
 use super::xml::Tag;
 use super::{Exporter, ids};
 use crate::fields::{UNNAMED, hex};
+use crate::names::capitalized;
 use crate::origins::Origin;
+use crate::write::TILE_CLASS;
 
 /// The components that the map's own features stand for.
-const NATIVE: [&str; 8] = [
+const NATIVE: [&str; 10] = [
     Transform::NAME,
     Sprite::NAME,
     Layer::NAME,
     OnLayer::NAME,
+    LayerGroup::NAME,
+    InGroup::NAME,
     TileLayer::NAME,
     MapObject::NAME,
     MapInfo::NAME,
@@ -30,15 +34,46 @@ impl Exporter<'_> {
     /// A project's own fields keep their names, and imported ones get theirs back. The others are
     /// called `Component.field`.
     pub fn properties(&self, entity: Entity) -> Vec<Tag> {
-        let Some(blueprint) = self.game.level().blueprint(&self.world.id(entity)) else {
+        let Some(blueprint) = self.blueprint(entity) else {
             return Vec::new();
         };
-        let registry = self.game.level().registry();
+        let label = self.game.level().registry().find(Label::NAME).map(|it| it.id());
+        let label = label.filter(|_| self.text_of(entity).is_some());
         let mut tags = self.ldtk_properties(entity);
+        tags.extend(
+            self.component_properties(|id| blueprint.component(id).filter(|_| Some(id) != label)),
+        );
+        tags
+    }
+
+    /// The class and the properties of a tile.
+    pub fn tile_data(&self, info: &TileInfo) -> (String, Vec<Tag>) {
+        let read = info.components.read(self.world.project().catalog());
+        let components: Vec<_> = read.into_iter().flatten().collect();
+        let mut tags =
+            self.component_properties(|id| Some(&components.iter().find(|it| it.0 == id)?.1));
+        if info.solid {
+            tags.retain(|tag| !tag.has("name", "solid"));
+            tags.push(property("solid", "bool", true));
+        }
+        let mut names = info.components.iter().map(|(name, _)| name.as_str());
+        let class = names.find(|name| {
+            self.origins.components.contains_key(*name)
+                && !name.starts_with(&capitalized(TILE_CLASS))
+        });
+        (class.unwrap_or_default().to_owned(), tags)
+    }
+
+    fn component_properties<'f>(
+        &self,
+        given: impl Fn(ComponentId) -> Option<&'f Fields>,
+    ) -> Vec<Tag> {
+        let registry = self.game.level().registry();
+        let mut tags = Vec::new();
         let mut names = Vec::new();
         let unknown = Origin::default();
         for info in registry.components().filter(|info| !NATIVE.contains(&info.name().as_str())) {
-            let Some(given) = blueprint.component(info.id()) else { continue };
+            let Some(given) = given(info.id()) else { continue };
             let fields = if info.is_described() { info.complete(given) } else { given.clone() };
             let origins = self.origins.components.get(info.name().as_str());
             // An imported component with no fields stands for a class, which has its attribute.

@@ -24,6 +24,10 @@ impl Tag {
         if value == default { self } else { self.with(key, value) }
     }
 
+    pub fn has(&self, key: &str, value: &str) -> bool {
+        self.attributes.contains(&format!(" {key}=\"{}\"", escaped(value)))
+    }
+
     pub fn text(self, text: &str) -> Self {
         Self { text: escaped(text).replace("&#10;", "\n"), ..self }
     }

@@ -10,12 +10,14 @@ pub const WORLD: &str = "worldGridWidth worldGridHeight defaultLevelWidth defaul
 /// Its world reads where a level lies and which file it is in.
 pub const LEVEL: &str =
     "__header__ uid bgColor __smartColor useAutoIdentifier bgPos __bgPos bgPivotX
-    bgPivotY worldX worldY worldDepth externalRelPath";
+    bgPivotY worldX worldY worldDepth externalRelPath __neighbours";
 pub const LAYER: &str = "__cHei __tilesetRelPath levelId seed optionalRules intGrid";
 pub const LAYER_DEFINITION: &str = "__type type gridSize doc uiColor uiFilterTags guideGridWid
     guideGridHei inactiveOpacity hideInList hideFieldsWhenInactive canSelectWhenInactive
     renderInWorldView useAsyncRender requiredTags excludedTags autoSourceLayerDefUid biomeFieldUid
     autoTilesKilledByOtherLayerUid";
+pub const RULE_GROUP: &str = "collapsed color icon usesWizard";
+pub const RULE: &str = "size invalidated";
 pub const VALUE: &str = "tile";
 pub const VALUE_GROUP: &str = "color";
 /// With those that are read.

@@ -9,7 +9,9 @@ use levelsmith_runtime::{Rect, Vec2};
 use serde::Deserialize;
 
 use super::fields::Cells;
+use super::rules::RulesDef;
 use super::{Reader, idle, uid};
+use crate::names::Unique;
 use crate::reading::element::{Element, Read, Whole};
 use crate::source::{Content, Grid, GridValue, Layer, Style};
 
@@ -19,7 +21,10 @@ pub struct LayerDef {
     depth: Vec2,
     opacity: Option<f32>,
     offset: Vec2,
-    legend: Vec<GridValue>,
+    pub legend: Vec<GridValue>,
+    /// The names of the groups of values, by their uids.
+    pub value_groups: HashMap<i64, String>,
+    pub rules: RulesDef,
     /// Where in its cell a tile of another size lies.
     pub pivot: Vec2,
     pub tileset: Option<i64>,
@@ -37,16 +42,14 @@ impl Reader<'_> {
     pub fn define_layer(&mut self, element: &Element<'_>) -> Read<()> {
         element.ignore(idle::LAYER_DEFINITION);
         let name = element.string("identifier");
-        if element.has("autoRuleGroups") {
-            let message =
-                "the rules of these layers are left out, and the tiles that they made are kept";
-            self.report.list(element, message, &name);
-        }
+        let value_groups = value_groups(element)?;
         let definition = LayerDef {
             depth: element.vector(["parallaxFactorX", "parallaxFactorY"], Vec2::ZERO)?,
             opacity: element.number("displayOpacity")?,
             offset: element.vector(["pxOffsetX", "pxOffsetY"], Vec2::ZERO)?,
-            legend: legend(element)?,
+            legend: legend(element, &value_groups)?,
+            value_groups,
+            rules: RulesDef::default(),
             pivot: element.vector(["tilePivotX", "tilePivotY"], Vec2::ZERO)?,
             tileset: element.whole("autoTilesetDefUid")?.or(element.whole("tilesetDefUid")?),
         };
@@ -143,12 +146,19 @@ fn values(layer: &Element<'_>) -> Read<Vec<(IVec2, u32)>> {
     })
 }
 
-fn legend(definition: &Element<'_>) -> Read<Vec<GridValue>> {
+fn value_groups(definition: &Element<'_>) -> Read<HashMap<i64, String>> {
+    let mut names = Unique::default();
     let mut groups = HashMap::new();
     for group in definition.list("intGridValuesGroups")? {
         group.ignore(idle::VALUE_GROUP);
-        groups.insert(uid(&group, "uid")?, group.string("identifier"));
+        let uid = uid(&group, "uid")?;
+        let name = group.filled("identifier").map_or_else(|| format!("group {uid}"), Into::into);
+        groups.insert(uid, names.claim(&name));
     }
+    Ok(groups)
+}
+
+fn legend(definition: &Element<'_>, groups: &HashMap<i64, String>) -> Read<Vec<GridValue>> {
     let entry = |(element, position): (Element<'_>, u32)| {
         element.ignore(idle::VALUE);
         Ok(GridValue {

@@ -5,6 +5,7 @@ mod entities;
 mod fields;
 mod idle;
 mod layers;
+mod rules;
 mod tiles;
 mod tilesets;
 
@@ -58,6 +59,11 @@ impl MapFormat for Ldtk {
             && source
                 .read(|root| Ok(is_project(root) || is_level(root)))
                 .is_ok_and(|reading| reading.finish(&mut Report::default()))
+    }
+
+    fn is_level(&self, file: &Path) -> bool {
+        let found = SourceFile::open(file).and_then(|file| file.read(|root| Ok(is_project(root))));
+        found.is_ok_and(|reading| reading.finish(&mut Report::default()))
     }
 
     fn read(&self, file: &Path, report: &mut Report) -> Read<Source> {
@@ -123,7 +129,9 @@ impl Reader<'_> {
             .list("tilesets")?
             .iter()
             .try_for_each(|tileset| self.define_tileset(tileset))?;
-        definitions.list("layers")?.iter().try_for_each(|layer| self.define_layer(layer))?;
+        let layers = definitions.list("layers")?;
+        layers.iter().try_for_each(|layer| self.define_layer(layer))?;
+        layers.iter().try_for_each(|layer| self.define_rules(layer))?;
         let fields = self.field_definitions(definitions, "levelFields")?;
         self.source.classes.insert(LEVEL_CLASS.into(), Class { fields, ..Class::default() });
         definitions.list("entities")?.iter().try_for_each(|entity| self.define_entity(entity))
@@ -201,14 +209,13 @@ impl Reader<'_> {
         }
         level.ignore(idle::LEVEL);
         let name = level.string("identifier");
-        if level.has("__neighbours") {
-            let message = "levels keep their place in the world, but not the list of their neighbours, and no exits join them";
-            self.report.note(level, message);
-        }
         let mut layers = Vec::from_iter(self.background(level, size)?);
-        for layer in level.list("layerInstances")?.iter().rev() {
+        let elements = level.list("layerInstances")?;
+        let elements: Vec<_> = elements.iter().rev().collect();
+        for layer in &elements {
             layers.push(self.layer(layer, size)?);
         }
+        self.attach_rules(level, &elements, &mut layers)?;
         let default_size =
             UVec2::splat(self.project.length("defaultGridSize")?.unwrap_or(16).max(1));
         let grids = || layers.iter().filter_map(Layer::grid);

@@ -22,6 +22,9 @@ struct WrittenTile {
     flips: Whole,
     #[serde(rename = "a")]
     opacity: Option<f32>,
+    /// For a tile of a rule: the rule's uid, and the number of its cell.
+    #[serde(rename = "d", default)]
+    origin: Vec<Whole>,
     #[serde(rename = "__x", default)]
     x: f32,
     #[serde(rename = "__y", default)]
@@ -64,6 +67,7 @@ impl Reader<'_> {
         let tileset = self.layer_tileset(layer, own.or(definition.tileset));
         let cell_size = cell_size.as_vec2();
         let mut tiles = Vec::with_capacity(written.len());
+        let columns = layer.whole::<i32>("__cWid")?.unwrap_or(1).max(1);
         let mut is_cut = false;
         for tile in written {
             let source =
@@ -90,6 +94,8 @@ impl Reader<'_> {
                 cell: cell.as_ivec2(),
                 tile: id,
                 flip: Flip { horizontal: flips.x, vertical: flips.y, diagonal: false },
+                turn: 0,
+                anchor: tile.origin.get(1).map(|Whole(it)| IVec2::new(it % columns, it / columns)),
                 nudge: (bottom_left - (cell + Vec2::Y) * cell_size).round().as_ivec2(),
                 opacity: tile.opacity.unwrap_or(1.0).clamp(0.0, 1.0),
             });

@@ -1,8 +1,11 @@
 //! Tileset definitions, and rectangles in them.
 
+use std::collections::BTreeSet;
+
 use levelsmith_runtime::basics::Region;
 use levelsmith_runtime::glam::{IVec2, UVec2};
 use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
+use levelsmith_runtime::tiles::{Rule, RuleGroup};
 
 use super::{Reader, idle, uid};
 use crate::fields::{CustomField, Data, FieldKind};
@@ -19,6 +22,8 @@ pub struct TilesetDef {
     /// Its place in the source's tilesets. One without a file gets it once a layer uses it.
     index: Option<u32>,
     has_file: bool,
+    /// Whether each tile has no gaps, once that is known.
+    opaque: Vec<bool>,
 }
 
 impl TilesetDef {
@@ -45,7 +50,12 @@ impl Reader<'_> {
             ),
             index: None,
             has_file: written.is_some(),
+            opaque: Vec::new(),
         };
+        if let Some(cached) = element.child("cachedPixelData")? {
+            cached.ignore_all();
+            definition.opaque = cached.string("opaqueTiles").bytes().map(|it| it == b'1').collect();
+        }
         if let Some(written) = written {
             let wanted = Wanted { written: &written, key: None, size: definition.image_size };
             let image = self.source.images.load(element, &wanted, self.report);
@@ -82,6 +92,50 @@ impl Reader<'_> {
         let image = self.source.images.placeholder(&definition.name, definition.image_size);
         self.source.tilesets.push(tileset(definition, image));
         Some(*definition.index.insert(self.source.tilesets.len() as u32 - 1))
+    }
+
+    /// Has the image of `tileset`, whose definition has `uid`, hold all that `groups` draw. Gives the
+    /// opaque tiles of the rules that do not stop anyway.
+    pub fn ready_tiles(
+        &mut self,
+        layer: &Element<'_>,
+        uid: Option<i64>,
+        tileset: u32,
+        groups: &[RuleGroup],
+    ) -> Read<Vec<u32>> {
+        let rules = || groups.iter().flat_map(|group| &group.rules);
+        for id in rules().flat_map(Rule::all_tiles) {
+            if let Some(Picture { region, .. }) = self.source.tilesets[tileset as usize].picture(id)
+            {
+                self.tile_at(layer, tileset, UVec2::new(region.x, region.y).as_ivec2())?;
+            }
+        }
+        let art = &self.source.tilesets[tileset as usize];
+        let Some((definition, sheet)) =
+            uid.and_then(|uid| self.tilesets.get_mut(&uid)).zip(art.sheet)
+        else {
+            return Ok(Vec::new());
+        };
+        let drawn: BTreeSet<_> =
+            rules().filter(|rule| !rule.stops).flat_map(Rule::all_tiles).collect();
+        if definition.opaque.is_empty() && !drawn.is_empty() {
+            let pixels = self.source.images[sheet.image].pixels();
+            let pixels = pixels
+                .map_err(|cause| layer.problem(format!("the image of `{}` {cause}", art.name)))?;
+            let is_opaque = |Picture { region: Region { x, y, width, height }, .. }| {
+                let mut all = (y..y + height).flat_map(|y| (x..x + width).map(move |x| (x, y)));
+                all.all(|(x, y)| {
+                    pixels.get_pixel_checked(x, y).is_some_and(|it| it.0[3] == u8::MAX)
+                })
+            };
+            let highest = drawn.last().copied().unwrap_or(0).max(1 << 16);
+            definition.opaque =
+                (0..=highest).map_while(|id| art.picture(id)).map(is_opaque).collect();
+        }
+        Ok(drawn
+            .into_iter()
+            .filter(|id| definition.opaque.get(*id as usize) == Some(&true))
+            .collect())
     }
 
     /// The tile of `tileset` whose top left pixel is `source`, if it has one.

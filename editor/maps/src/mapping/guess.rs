@@ -1,9 +1,9 @@
 //! What there is to choose in a source, and a first mapping from the names in it.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use crate::fields::{CustomField, Data};
-use crate::mapping::{Mapping, Role, marks, object_marks, shape_names, value_name};
+use crate::mapping::{Mapping, Role, TileRole, marks, object_marks, shape_names, value_name};
 use crate::names::words;
 use crate::source::{Content, Layer, Map, Object, Shape, Source};
 
@@ -129,16 +129,22 @@ pub struct Choices {
     pub marks: BTreeMap<String, usize>,
     /// Of the collision shapes of tiles.
     pub shapes: BTreeMap<String, usize>,
+    /// The values, and the marks and shapes of tiles: all that can have a [`TileRole`].
+    pub grounds: BTreeSet<String>,
 }
 
 impl Choices {
-    pub(crate) fn of(source: &Source) -> Self {
+    pub(crate) fn of<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Self {
+        sources.into_iter().fold(Self::default(), Self::with)
+    }
+
+    fn with(self, source: &Source) -> Self {
         fn add(counts: &mut BTreeMap<String, usize>, name: &str, count: usize) {
             if count > 0 {
                 *counts.entry(name.to_owned()).or_default() += count;
             }
         }
-        let mut choices = Self::default();
+        let mut choices = self;
         for object in source.objects() {
             add(
                 &mut choices.classes,
@@ -163,19 +169,23 @@ impl Choices {
             {
                 let count = grid.values.iter().filter(|(_, value)| *value == entry.value).count();
                 add(&mut choices.values, &value_name(layer, entry), count);
+                choices.grounds.insert(value_name(layer, entry));
             }
         }
         for info in source.tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
             marks(&info.class, &info.fields).for_each(|mark| add(&mut choices.marks, mark, 1));
             let names = info.solids.iter().flat_map(|shape| shape_names(info, shape));
             names.for_each(|it| add(&mut choices.shapes, it, 1));
+            choices.grounds.extend(super::ground_names(info).map(str::to_owned));
         }
         choices
     }
 }
 
-pub fn mapping(source: &Source, choices: &Choices) -> Mapping {
+pub fn mapping(source: &Source) -> Mapping {
+    let choices = Choices::of([source]);
     let mut mapping = Mapping::default();
+    choices.grounds.iter().for_each(|name| mapping.set_tile_role(name, tile_role(name)));
     let mut bodies = HashSet::new();
     let mut not_starts = HashSet::new();
     for map in &source.maps {
@@ -225,7 +235,7 @@ pub fn mapping(source: &Source, choices: &Choices) -> Mapping {
 }
 
 /// Whether `object` marks a stretch of the map, which an actor cannot stand in for.
-fn is_area(object: &Object, map: &Map) -> bool {
+pub(super) fn is_area(object: &Object, map: &Map) -> bool {
     const WIDEST_BODY: f32 = 3.0;
     let is_wide = object.size.cmpgt(WIDEST_BODY * map.cell_size.as_vec2()).any();
     let is_drawn = object.look.is_some() || object.color.is_some();
@@ -250,6 +260,25 @@ fn may_be_start(object: &Object, layer: &Layer) -> bool {
 /// Whether a field such as `solid` or `collides` is false.
 pub fn denies_solid(fields: &[CustomField]) -> bool {
     fields.iter().any(|field| field.flag() == Some(false) && sounds_solid(&field.name))
+}
+
+fn tile_role(name: &str) -> TileRole {
+    let name = name.rsplit('/').next().unwrap_or(name);
+    let is_one_way = has(name, &["one"]) && has(name, &["way"])
+        || has(name, &["jump", "pass"]) && has(name, &["through", "thru"]);
+    if has(name, &["no", "non", "not", "deco", "decor", "decoration", "bg", "background"]) {
+        TileRole::Plain
+    } else if has(name, &["ladder", "climb", "climbable", "rope", "vine"]) {
+        TileRole::Ladder
+    } else if is_one_way || has(name, &["oneway", "jumpthrough", "jumpthru", "semisolid"]) {
+        TileRole::Ledge
+    } else if has(name, &["spike", "lava", "hazard", "hurt", "deadly", "acid"]) {
+        TileRole::Hazard
+    } else if has(name, &["ice", "icy", "slippery"]) {
+        TileRole::Ice
+    } else {
+        TileRole::Plain
+    }
 }
 
 fn role(label: &str) -> Role {
@@ -293,7 +322,7 @@ fn is_among(word: &str, list: &[&str]) -> bool {
     list.contains(&word) || word.strip_suffix('s').is_some_and(|one| list.contains(&one))
 }
 
-fn has(name: &str, list: &[&str]) -> bool {
+pub(super) fn has(name: &str, list: &[&str]) -> bool {
     words(name).iter().any(|word| is_among(word, list))
 }
 

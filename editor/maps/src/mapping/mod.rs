@@ -1,6 +1,7 @@
 //! Which of a source's classes, layers and values mean something to the game.
 
 pub mod guess;
+mod view;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,6 +13,7 @@ use serde::{Deserialize, Serialize};
 use super::fields::CustomField;
 use super::source::{GridValue, Layer, Object, TileInfo};
 use crate::mapping::guess::denies_solid;
+pub(crate) use view::is_side_view;
 
 /// What it says is by name, so it holds for later versions of the source too.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,16 @@ pub struct Mapping {
     pub solid_marks: BTreeSet<String>,
     /// The classes, names and true properties of the collision shapes that stop nothing.
     pub passable_shapes: BTreeSet<String>,
+    /// The values, marks and shapes of tiles that can be climbed in a side view.
+    pub ladders: BTreeSet<String>,
+    /// Those that only carry there.
+    pub ledges: BTreeSet<String>,
+    /// Those that hurt.
+    pub hazards: BTreeSet<String>,
+    /// Those that are slippery.
+    pub ice: BTreeSet<String>,
+    /// Whether the player runs and jumps.
+    pub side_view: bool,
     /// The names that a guess has offered, so that one that was turned down stays so.
     guessed: BTreeSet<String>,
 }
@@ -47,6 +59,32 @@ pub enum Role {
     Enemy,
     /// Nothing passes through it.
     Solid,
+}
+
+/// What tiles with a value, a mark or a shape do to those who are on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TileRole {
+    /// Nothing.
+    Plain,
+    /// They can be climbed.
+    Ladder,
+    /// They carry, and can be jumped up through.
+    Ledge,
+    /// They hurt.
+    Hazard,
+    /// They are slippery.
+    Ice,
+}
+
+impl TileRole {
+    /// Each role, with its name.
+    pub const ALL: [(Self, &str); 5] = [
+        (Self::Plain, "Plain"),
+        (Self::Ladder, "Ladder"),
+        (Self::Ledge, "Ledge"),
+        (Self::Hazard, "Hurts"),
+        (Self::Ice, "Ice"),
+    ];
 }
 
 impl Role {
@@ -72,6 +110,11 @@ impl Default for Mapping {
             solid_values: BTreeSet::new(),
             solid_marks: BTreeSet::new(),
             passable_shapes: BTreeSet::new(),
+            ladders: BTreeSet::new(),
+            ledges: BTreeSet::new(),
+            hazards: BTreeSet::new(),
+            ice: BTreeSet::new(),
+            side_view: false,
             guessed: BTreeSet::new(),
         }
     }
@@ -92,7 +135,7 @@ impl Mapping {
         Ok(ron::ser::to_string_pretty(self, style)? + "\n")
     }
 
-    fn lists(&mut self) -> [&mut BTreeSet<String>; 7] {
+    fn lists(&mut self) -> [&mut BTreeSet<String>; 11] {
         [
             &mut self.players,
             &mut self.enemies,
@@ -101,7 +144,32 @@ impl Mapping {
             &mut self.solid_values,
             &mut self.solid_marks,
             &mut self.passable_shapes,
+            &mut self.ladders,
+            &mut self.ledges,
+            &mut self.hazards,
+            &mut self.ice,
         ]
+    }
+
+    /// With all that `other` says too.
+    pub(crate) fn joined(mut self, mut other: Self) -> Self {
+        self.lists().into_iter().zip(other.lists()).for_each(|(own, more)| own.append(more));
+        self
+    }
+
+    /// That of the value, the mark or the shape `name`.
+    pub fn tile_role(&self, name: &str) -> TileRole {
+        let sets = [&self.ladders, &self.ledges, &self.hazards, &self.ice].into_iter();
+        let mut roles = sets.zip(&TileRole::ALL[1..]);
+        roles.find(|(set, _)| set.contains(name)).map_or(TileRole::Plain, |(_, (role, _))| *role)
+    }
+
+    /// Gives it one.
+    pub fn set_tile_role(&mut self, name: &str, role: TileRole) {
+        let sets = [&mut self.ladders, &mut self.ledges, &mut self.hazards, &mut self.ice];
+        for (set, (own, _)) in sets.into_iter().zip(&TileRole::ALL[1..]) {
+            choose(set, name, role == *own);
+        }
     }
 
     /// Adds what `guess` says of the names that are new since this was chosen.
@@ -190,4 +258,10 @@ pub(crate) fn shape_names<'a>(
     let mut own = marks(&shape.class, &shape.fields).chain(name).peekable();
     let of_tile = own.peek().is_none().then(|| marks(&tile.class, &tile.fields));
     own.chain(of_tile.into_iter().flatten())
+}
+
+/// What a mapping can give a tile a role by.
+pub(crate) fn ground_names(tile: &TileInfo) -> impl Iterator<Item = &str> {
+    marks(&tile.class, &tile.fields)
+        .chain(tile.solids.iter().flat_map(|shape| shape_names(tile, shape)))
 }

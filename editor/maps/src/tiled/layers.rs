@@ -4,16 +4,18 @@ use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::{BVec2, IVec2, UVec2};
 use levelsmith_runtime::limits::{MAX_CELL_DISTANCE, MAX_NESTING};
 use levelsmith_runtime::schema::Color;
+use levelsmith_runtime::tiles;
 
-use super::tilesets::Gids;
+use super::tilesets::{Gids, TURNED_TWICE};
 use super::{Reader, data, idle};
 use crate::fields::{CustomField, overlay};
 use crate::reading::element::{Element, Read};
-use crate::source::{Backdrop, Content, Grid, Layer, PlacedTile, Style};
+use crate::source::{Backdrop, Content, Grid, Group, Layer, Map, PlacedTile, Style};
 
 /// What a map's layers need to know of it.
 pub struct MapContext {
     pub gids: Gids,
+    pub grid: tiles::Grid,
     pub cell_size: UVec2,
     pub cells: UVec2,
     pub reversed: BVec2,
@@ -21,20 +23,22 @@ pub struct MapContext {
 
 /// What the groups round a layer hand down to it.
 #[derive(Default)]
-pub struct Group {
+pub struct Inherited {
+    /// The innermost, as an index into the map's.
+    index: Option<usize>,
     names: Vec<String>,
     style: Style,
     fields: Vec<CustomField>,
 }
 
 impl Reader<'_> {
-    /// Adds the layers in `parent`, and in the groups in it, to `layers`.
+    /// Adds the layers in `parent`, and in the groups in it, to `into`.
     pub fn layers(
         &mut self,
         parent: &Element<'_>,
         map: &MapContext,
-        group: &Group,
-        layers: &mut Vec<Layer>,
+        group: &Inherited,
+        into: &mut Map,
     ) -> Read<()> {
         if group.names.len() > MAX_NESTING {
             return Err(parent.problem(format!("groups nest over {MAX_NESTING} deep, the limit")));
@@ -48,9 +52,11 @@ impl Reader<'_> {
             let name = element.string("name");
             let class = element.string("class");
             let id = element.string("id");
-            let mut style = group.style.then(self.style(&element)?);
+            let own_style = self.style(&element)?;
+            let own_fields = self.resolved_properties(&element, &class)?;
+            let mut style = group.style.then(own_style);
             let mut fields = group.fields.clone();
-            overlay(&mut fields, self.resolved_properties(&element, &class)?);
+            overlay(&mut fields, own_fields.clone());
             let content = match kind.as_str() {
                 "layer" | "tilelayer" => Some(Content::Grid(self.grid(&element, map)?)),
                 "objectgroup" => Some(self.object_layer(&element, map)?),
@@ -59,14 +65,19 @@ impl Reader<'_> {
                     self.image_layer(&element)?
                 }
                 "group" => {
-                    let message = "these groups become their layers, which take their name, style and properties";
-                    self.report.list(&element, message, &name);
-                    if !class.is_empty() {
-                        let message = "of these classes of groups, only the properties are kept";
-                        self.report.list(&element, message, &class);
-                    }
-                    let names = [&group.names[..], &[name]].concat();
-                    self.layers(&element, map, &Group { names, style, fields }, layers)?;
+                    let names = [&group.names[..], std::slice::from_ref(&name)].concat();
+                    let inherited =
+                        Inherited { index: Some(into.groups.len()), names, style, fields };
+                    let parent = group.index;
+                    into.groups.push(Group {
+                        name,
+                        id,
+                        class,
+                        parent,
+                        style: own_style,
+                        fields: own_fields,
+                    });
+                    self.layers(&element, map, &inherited, into)?;
                     continue;
                 }
                 _ => {
@@ -80,11 +91,12 @@ impl Reader<'_> {
                 }
             };
             let groups = group.names.clone();
-            layers.extend(content.map(|content| Layer {
+            into.layers.extend(content.map(|content| Layer {
                 name,
                 id,
                 class,
                 groups,
+                parent: group.index.map(|index| (index, own_style)),
                 style,
                 fields,
                 content,
@@ -108,7 +120,14 @@ impl Reader<'_> {
     }
 
     fn grid(&mut self, layer: &Element<'_>, map: &MapContext) -> Read<Grid> {
-        let mut grid = Grid { cell_size: map.cell_size, reversed: map.reversed, ..Grid::default() };
+        let mut grid = Grid {
+            cell_size: map.cell_size,
+            shape: map.grid,
+            origin: map.origin(),
+            ..Grid::default()
+        };
+        // Tiled draws the other grids in one order, whatever the map says.
+        grid.reversed = map.reversed & BVec2::splat(map.grid == tiles::Grid::Square);
         // XML keeps the cells and their format in a `data` element, and JSON in the layer.
         let data = layer.elements().find(|child| child.tag() == Some("data"));
         let data = data.as_ref().unwrap_or(layer);
@@ -149,7 +168,12 @@ impl Reader<'_> {
         for (gid, index) in gids.into_iter().zip(0_u32..).filter(|(gid, _)| *gid != 0) {
             if let Some((tile, flip)) = self.tile(holder, &map.gids, gid)? {
                 let cell = corner + UVec2::new(index % width, index / width).as_ivec2();
-                grid.tiles.push(PlacedTile { cell, tile, flip, nudge: IVec2::ZERO, opacity: 1.0 });
+                let mut placed = PlacedTile { flip, ..PlacedTile::new(cell, tile) };
+                if matches!(map.grid, tiles::Grid::Hexagonal { .. }) {
+                    let once = std::mem::take(&mut placed.flip.diagonal);
+                    placed.turn = u8::from(once) + 2 * u8::from(gid & TURNED_TWICE != 0);
+                }
+                grid.tiles.push(placed);
             }
         }
         Ok(())
@@ -162,7 +186,7 @@ impl Reader<'_> {
             let y = |object: &Element<'_>| object.number("y").ok().flatten().unwrap_or(0.0);
             elements.sort_by_cached_key(|object| (f64::from(y(object)) * 1024.0) as i64);
         }
-        let objects = elements.iter().map(|object| self.object(object, &map.gids));
+        let objects = elements.iter().map(|object| self.object(object, map));
         Ok(Content::Objects(objects.collect::<Read<_>>()?))
     }
 

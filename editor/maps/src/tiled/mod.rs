@@ -1,17 +1,20 @@
 //! Reads Tiled's maps and worlds, in XML or JSON.
 
 mod data;
+mod grids;
 mod idle;
 mod layers;
 mod objects;
 mod properties;
 mod tilesets;
+mod transitions;
 mod types;
 mod world;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use levelsmith_model::paths::has_extension;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::glam::BVec2;
 
@@ -22,7 +25,8 @@ use super::source::{Map, Source};
 use crate::reading::element::{Element, Read};
 use crate::reading::report::Report;
 use crate::reading::source_file::SourceFile;
-pub(super) use tilesets::{FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y};
+pub(super) use grids::{Projection, rounded_box};
+pub(super) use tilesets::{FLIPPED_DIAGONALLY, FLIPPED_X, FLIPPED_Y, TURNED_TWICE};
 
 struct Reader<'r> {
     source: Source,
@@ -54,6 +58,16 @@ impl MapFormat for Tiled {
         true
     }
 
+    fn is_level(&self, file: &Path) -> bool {
+        let is_level = |root: &Element<'_>| {
+            Ok(world::is_world(root) || is_map(root) && !is_automapping(root)?)
+        };
+        let found = SourceFile::open(file).and_then(|file| file.read(is_level));
+        // A broken map is one all the same, and reading it tells what is wrong.
+        let is_surely_a_map = [".tmx", ".tmj", ".world"].iter().any(|it| has_extension(file, it));
+        found.map_or(is_surely_a_map, |reading| reading.finish(&mut Report::default()))
+    }
+
     fn read(&self, file: &Path, report: &mut Report) -> Read<Source> {
         Ok(SourceFile::open(file)?.read(|root| read(root, report))?.finish(report))
     }
@@ -82,8 +96,8 @@ fn read(root: &Element<'_>, report: &mut Report) -> Read<Source> {
 
 impl Reader<'_> {
     fn map(&mut self, root: &Element<'_>) -> Read<Map> {
-        require_orthogonal_map(root)?;
-        let cell_size = root.extent(["tilewidth", "tileheight"])?;
+        require_map(root)?;
+        let (grid, cell_size) = grids::read(root)?;
         root.ignore(idle::MAP);
         let order = root.choice("renderorder", &["right-down", "right-up", "left-down", "left-up"]);
         let order = order.unwrap_or_default();
@@ -93,16 +107,18 @@ impl Reader<'_> {
         }
         let context = layers::MapContext {
             gids: self.tilesets(root, cell_size)?,
+            grid,
             cell_size,
             cells: [width.unwrap_or(0), height.unwrap_or(0)].into(),
             reversed: BVec2::new(order.starts_with("left"), order.ends_with("up")),
         };
-        let mut layers = Vec::new();
-        self.layers(root, &context, &layers::Group::default(), &mut layers)?;
+        let mut map = Map::default();
+        self.layers(root, &context, &layers::Inherited::default(), &mut map)?;
         let class = root.string("class");
         Ok(Map {
             name: paths::stem_of(root.path()),
-            size: context.cells.as_vec2() * cell_size.as_vec2(),
+            size: context.size(),
+            grid,
             cell_size,
             is_infinite: root.flag("infinite")?.unwrap_or(false),
             file: root.path().to_owned(),
@@ -110,31 +126,46 @@ impl Reader<'_> {
             parallax_origin: root.vector(["parallaxoriginx", "parallaxoriginy"], Vec2::ZERO)?,
             fields: self.resolved_properties(root, &class)?,
             class,
-            layers,
-            ..Map::default()
+            ..map
         })
     }
 }
 
-fn require_orthogonal_map(root: &Element<'_>) -> Read<()> {
-    let kind = root.tag().map_or_else(|| root.string("type"), str::to_owned);
+fn kind_of(root: &Element<'_>) -> String {
+    root.tag().map_or_else(|| root.string("type"), str::to_owned)
+}
+
+fn is_map(root: &Element<'_>) -> bool {
     let has_layers = root.tag().is_some() || root.json("layers").is_some();
-    match kind.as_str() {
-        "map" | "" if has_layers => {}
-        "tileset" | "template" => {
-            return Err(root.problem(format!("this is a Tiled {kind}: import a map that uses it")));
+    let kind = kind_of(root);
+    has_layers && (kind == "map" || kind.is_empty() && root.has("tilewidth"))
+}
+
+fn require_map(root: &Element<'_>) -> Read<()> {
+    match kind_of(root).as_str() {
+        _ if is_map(root) => Ok(()),
+        "" if root.json("layers").is_some() => Ok(()),
+        kind @ ("tileset" | "template") => {
+            Err(root.problem(format!("this is a Tiled {kind}: import a map that uses it")))
         }
-        _ => return Err(root.problem("this is not a Tiled map or world, nor an LDtk project")),
-    }
-    match other_orientation(root) {
-        None => Ok(()),
-        Some(other) => Err(root.problem_at(
-            "orientation",
-            format!("this map's orientation is {other}, and only orthogonal maps can be imported"),
-        )),
+        _ => Err(root.problem("this is not a Tiled map or world, nor an LDtk project")),
     }
 }
 
-fn other_orientation(map: &Element<'_>) -> Option<String> {
-    map.filled("orientation").filter(|name| name != "orthogonal").map(Into::into)
+/// Whether it holds Tiled's rules for automapping, which its layers' names tell.
+fn is_automapping(map: &Element<'_>) -> Read<bool> {
+    let mut names = Vec::new();
+    let mut groups =
+        vec![map.list("layers")?.into_iter().chain(map.elements()).collect::<Vec<_>>()];
+    while let Some(layers) = groups.pop() {
+        for layer in layers.iter().filter(|it| it.tag() != Some("tileset")) {
+            names.push(layer.string("name").to_lowercase());
+            if kind_of(layer) == "group" {
+                groups.push(layer.list("layers")?.into_iter().chain(layer.elements()).collect());
+            }
+        }
+    }
+    let has = |start: &str| names.iter().any(|name| name.starts_with(start) && name.contains('_'));
+    // Before Tiled 0.8 they had other names.
+    Ok(has("input") && has("output") || names.iter().any(|it| it == "ruleregions"))
 }

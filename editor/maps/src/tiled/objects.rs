@@ -5,13 +5,15 @@ use levelsmith_runtime::glam::UVec2;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::tiles::Flip;
 
+use super::grids::Projection;
+use super::layers::MapContext;
 use super::tilesets::Gids;
 use super::{Reader, data, idle};
 use crate::fields::overlay;
 use crate::paths;
 use crate::reading::element::{Element, Read};
 use crate::reading::source_file::SourceFile;
-use crate::source::{Look, Object, Shape, Template, TileId};
+use crate::source::{Lettering, Look, Object, Shape, Template, TileId};
 
 /// An object as its file has it: placed by a corner, and without what it takes from its tile.
 #[derive(Clone, Default)]
@@ -27,11 +29,11 @@ pub struct TemplateFile {
 }
 
 impl Reader<'_> {
-    pub fn object(&mut self, element: &Element<'_>, gids: &Gids) -> Read<Object> {
+    pub fn object(&mut self, element: &Element<'_>, map: &MapContext) -> Read<Object> {
         let template = self.template(element)?;
         let index = template.as_ref().map(|template| template.index);
         let base = template.map(|template| template.written).unwrap_or_default();
-        let written = self.written(element, Some(gids), base)?;
+        let written = self.written(element, Some(&map.gids), base)?;
         let id = element.whole::<i64>("id")?.filter(|id| *id > 0);
         let number = id.map(|id| id.to_string()).unwrap_or_default();
         Ok(Object {
@@ -39,14 +41,18 @@ impl Reader<'_> {
             suffix: number.clone(),
             id: number,
             template: index,
-            ..self.complete(written)
+            ..self.complete(written, map.projection())
         })
     }
 
-    pub fn collision_shape(&mut self, element: &Element<'_>) -> Read<Object> {
+    pub fn collision_shape(
+        &mut self,
+        element: &Element<'_>,
+        projection: Option<Projection>,
+    ) -> Read<Object> {
         element.ignore("id");
         let written = self.written(element, None, Written::default())?;
-        Ok(self.complete(written))
+        Ok(self.complete(written, projection))
     }
 
     /// The key of the object `id` in the map that is being read.
@@ -89,7 +95,7 @@ impl Reader<'_> {
         })?;
         let written = reading.finish(self.report);
         let template = TemplateFile { index: self.source.templates.len(), written };
-        let object = self.complete(template.written.clone());
+        let object = self.complete(template.written.clone(), None);
         self.source.templates.push(Template { name: paths::stem_of(file), object });
         self.template_files.insert(identity, template.clone());
         Ok(template)
@@ -120,12 +126,47 @@ impl Reader<'_> {
         object.visible = element.flag("visible")?.unwrap_or(object.visible);
         object.opacity = element.number("opacity")?.unwrap_or(object.opacity).clamp(0.0, 1.0);
         object.shape = shape(element)?.unwrap_or(object.shape);
+        if let Some(text) = element.child("text")? {
+            object.lettering = self.lettering(&text)?;
+        }
         overlay(&mut object.fields, self.properties(element)?);
         Ok(Written { object, tile })
     }
 
+    fn lettering(&mut self, text: &Element<'_>) -> Read<Lettering> {
+        for style in ["fontfamily", "bold", "italic", "underline", "strikeout", "kerning"] {
+            if text.has(style) {
+                self.report.list(
+                    text,
+                    "texts are drawn in one plain font, without these settings",
+                    style,
+                );
+            }
+        }
+        let share = |name: Option<&str>| match name {
+            Some("center") => 0.5,
+            Some("right" | "bottom") => 1.0,
+            _ => 0.0,
+        };
+        let usual = Lettering::default();
+        Ok(Lettering {
+            size: text.number("pixelsize")?.unwrap_or(usual.size),
+            color: text.color("color")?.unwrap_or(usual.color),
+            wraps: text.flag("wrap")? == Some(true),
+            align: Vec2::new(
+                share(text.choice("halign", &["left", "center", "right", "justify"])),
+                share(text.choice("valign", &["top", "center", "bottom"])),
+            ),
+        })
+    }
+
     /// Moves an object's position to its centre, and gives it what its tile hands down.
-    fn complete(&self, Written { mut object, tile }: Written) -> Object {
+    fn complete(
+        &self,
+        Written { mut object, tile }: Written,
+        projection: Option<Projection>,
+    ) -> Object {
+        projection.inspect(|projection| projection.apply(&mut object, tile.is_some()));
         let mut to_centre = object.size / 2.0;
         if let Some((id, flip)) = tile {
             let tileset = &self.source.tilesets[id.tileset as usize];
@@ -138,7 +179,9 @@ impl Reader<'_> {
             let stretch = object.size.abs() / own_size;
             let scale =
                 if tileset.keeps_aspect { Vec2::splat(stretch.min_element()) } else { stretch };
-            to_centre = object.size * (0.5 - tileset.pivot) + tileset.offset * scale;
+            let usual = if projection.is_some() { Vec2::new(0.5, 1.0) } else { Vec2::Y };
+            to_centre =
+                object.size * (0.5 - tileset.pivot.unwrap_or(usual)) + tileset.offset * scale;
             let size = own_size * scale;
             let offset = Vec2::ZERO;
             object.look = picture.map(|picture| Look {
@@ -191,8 +234,6 @@ fn shape(object: &Element<'_>) -> Read<Option<Shape>> {
         return Ok(found);
     }
     if let Some(text) = object.child("text")? {
-        // The report says of every text object that only its words are kept.
-        text.ignore_all();
         return Ok(Some(Shape::Text(
             text.text("text").unwrap_or_else(|| text.inner_text()).into(),
         )));

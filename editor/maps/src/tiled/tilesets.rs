@@ -5,6 +5,7 @@ use levelsmith_runtime::limits::MAX_TEXTURE_SIDE;
 use levelsmith_runtime::tiles::Flip;
 use levelsmith_runtime::{Problems, Vec2};
 
+use super::grids::Projection;
 use super::{Reader, data, idle};
 use crate::images::{ImageId, Wanted};
 use crate::limits::MOST_EMBEDDED_BYTES;
@@ -16,7 +17,8 @@ use crate::source::{Frame, Picture, Sheet, TileId, TileInfo, Tileset};
 pub const FLIPPED_X: u32 = 1 << 31;
 pub const FLIPPED_Y: u32 = 1 << 30;
 pub const FLIPPED_DIAGONALLY: u32 = 1 << 29;
-/// The fourth bit turns hexagons, and other maps ignore it.
+/// It turns a hexagon by two sixths, as the diagonal flag does by one. Other maps ignore it.
+pub const TURNED_TWICE: u32 = 1 << 28;
 const FLAGS: u32 = 0xf << 28;
 
 /// The columns and rows of a placeholder, when nothing tells how many the image had.
@@ -142,6 +144,7 @@ impl Reader<'_> {
         let name =
             element.filled("name").map_or_else(|| paths::stem_of(element.path()), Into::into);
         let fill = element.choice("fillmode", &["stretch", "preserve-aspect-fit"]);
+        let tiles = tile_elements(element)?;
         let mut tileset = Tileset {
             sheet: self.sheet(element, &name, tile_size)?,
             name,
@@ -150,11 +153,16 @@ impl Reader<'_> {
             fits_cells: element.choice("tilerendersize", &["tile", "grid"]) == Some("grid"),
             keeps_aspect: fill == Some("preserve-aspect-fit"),
             pivot: pivot(element),
+            transitions: self.transitions(element, &tiles)?,
             tiles: Default::default(),
         };
-        for (index, tile) in tile_elements(element)? {
-            let info = self.tile_info(&tile, tile_size)?;
-            tileset.tiles.insert(index, info);
+        let diamond = element.child("grid")?.filter(|grid| {
+            grid.ignore_all();
+            grid.string("orientation") == "isometric"
+        });
+        let diamond = diamond.map(|grid| grid.extent(["width", "height"])).transpose()?;
+        for (index, tile) in &tiles {
+            tileset.tiles.insert(*index, self.tile_info(tile, tile_size, diamond)?);
         }
         // Before Tiled 1.2, JSON kept the tiles' properties apart from the tiles.
         let types = element.child("tilepropertytypes")?;
@@ -179,21 +187,6 @@ impl Reader<'_> {
     }
 
     fn report_extras(&mut self, element: &Element<'_>, name: &str) -> Read<()> {
-        for (list, tag, key) in
-            [("wangsets", "wangset", "wangsets"), ("terraintypes", "terrain", "terrains")]
-        {
-            let list = element.elements().find(|child| child.tag() == Some(list));
-            for brush in list.as_ref().unwrap_or(element).children(tag, key)? {
-                brush.ignore_all();
-                let message =
-                    "these terrain brushes are left out, and the tiles that they painted are kept";
-                self.report.list(&brush, message, &format!("{name}/{}", brush.string("name")));
-            }
-        }
-        if element.has("transformations") {
-            let message = "brushes do not flip or turn the tiles of these tilesets by themselves";
-            self.report.list(element, message, name);
-        }
         let class = element.string("class");
         let fields = self.resolved_properties(element, &class)?;
         for lost in
@@ -292,7 +285,13 @@ impl Reader<'_> {
         )))
     }
 
-    fn tile_info(&mut self, tile: &Element<'_>, tile_size: UVec2) -> Read<TileInfo> {
+    /// The shapes of an isometric tileset's tiles lie along the sides of a `diamond`.
+    fn tile_info(
+        &mut self,
+        tile: &Element<'_>,
+        tile_size: UVec2,
+        diamond: Option<UVec2>,
+    ) -> Read<TileInfo> {
         let animation = tile.elements().find(|child| child.tag() == Some("animation"));
         let frame = |frame: &Element<'_>| {
             let index = frame.whole("tileid")?;
@@ -311,12 +310,19 @@ impl Reader<'_> {
         let solids = solids.transpose()?.unwrap_or_default();
         let class = tile.filled("type").or_else(|| tile.filled("class")).unwrap_or_default();
         let own_fields = self.properties(tile)?;
-        // The report names the terrains that it refers to.
-        tile.ignore("terrain");
+        let picture = self.own_picture(tile, tile_size)?;
+        let height = picture.map_or(tile_size.y, |picture| picture.region.height) as f32;
+        let projection = diamond.map(|it| it.as_vec2()).map(|cell_size| Projection {
+            cell_size,
+            origin: Vec2::new(cell_size.x / 2.0, height - cell_size.y),
+        });
         Ok(TileInfo {
-            picture: self.own_picture(tile, tile_size)?,
+            picture,
             frames,
-            solids: solids.iter().map(|solid| self.collision_shape(solid)).collect::<Read<_>>()?,
+            solids: solids
+                .iter()
+                .map(|solid| self.collision_shape(solid, projection))
+                .collect::<Read<_>>()?,
             fields: self.with_defaults(&class, own_fields.clone()),
             own_fields,
             class: class.into(),
@@ -352,7 +358,7 @@ fn tile_number(tileset: &Element<'_>, key: &str) -> Read<u32> {
     key.parse().map_err(|_| tileset.problem(format!("`{key}` is not a tile's number")))
 }
 
-fn pivot(tileset: &Element<'_>) -> Vec2 {
+fn pivot(tileset: &Element<'_>) -> Option<Vec2> {
     const ALIGNMENTS: &[&str] = &[
         "unspecified",
         "topleft",
@@ -366,11 +372,11 @@ fn pivot(tileset: &Element<'_>) -> Vec2 {
         "bottomright",
     ];
     let alignment = tileset.choice("objectalignment", ALIGNMENTS);
-    let Some(alignment) = alignment.filter(|name| *name != "unspecified") else { return Vec2::Y };
+    let alignment = alignment.filter(|name| *name != "unspecified")?;
     let along = |start, end| match (alignment.contains(start), alignment.contains(end)) {
         (true, _) => 0.0,
         (_, true) => 1.0,
         _ => 0.5,
     };
-    Vec2::new(along("left", "right"), along("top", "bottom"))
+    Some(Vec2::new(along("left", "right"), along("top", "bottom")))
 }

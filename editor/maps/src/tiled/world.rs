@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::Vec2;
 
-use super::{Reader, idle, other_orientation};
+use super::grids::unknown_orientation;
+use super::{Reader, idle};
 use crate::paths;
 use crate::reading::element::{Element, Read};
 use crate::reading::source_file::SourceFile;
@@ -49,7 +50,7 @@ impl Reader<'_> {
         }
         if self.source.maps.is_empty() {
             return Err(
-                root.problem("only orthogonal maps can be imported, and this world has none")
+                root.problem("this world has no map of an orientation that can be imported")
             );
         }
         if root.has("properties") {
@@ -63,11 +64,11 @@ impl Reader<'_> {
             self.read_project_near(file);
         }
         let reading = SourceFile::open(file)?.read(|root| {
-            let Some(orientation) = other_orientation(root) else {
+            let Some(orientation) = unknown_orientation(root) else {
                 return self.map(root).map(Some);
             };
             root.ignore_all();
-            let message = format!("these maps are {orientation}, not orthogonal, and are left out");
+            let message = format!("these maps are {orientation}, and are left out");
             self.report.list(
                 root,
                 message,

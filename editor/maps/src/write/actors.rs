@@ -1,17 +1,25 @@
 //! The stock player and enemy, sized to a map's cells.
 
 use levelsmith_runtime::Vec2;
+use levelsmith_runtime::basics::Clips;
+use levelsmith_runtime::gameplay::side_view::{Platforming, SIDE_VIEW};
 use levelsmith_runtime::gameplay::{
-    AnimatedSprite, Camera, Collider, Enemy, Movement, Owner, Shadow, Sprite, Transform, Weapon,
+    AnimatedSprite, Camera, Collider, Enemy, Movement, Owner, Shadow, Sprite, TOP_DOWN, Transform,
+    Weapon,
 };
-use levelsmith_runtime::schema::{EntityId, Field, Record, Value};
+use levelsmith_runtime::schema::{EntityId, Field, Record, Registry, Value};
 
 use super::entity::Entity;
-use crate::mapping::Role;
+use crate::mapping::{Mapping, Role};
 use crate::source::Object;
 
-/// The plug-in that has the stock prefabs.
-pub const GAME: &str = "top_down";
+/// Which of the stock prefabs players and enemies are made of.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Cast {
+    TopDown,
+    SideView,
+}
+
 /// The cell that the stock prefabs are drawn for.
 const STOCK_CELL: f32 = 16.0;
 /// Small enough for a passage of one cell.
@@ -31,50 +39,87 @@ pub fn scale(object: &Object, cell_size: Vec2) -> f32 {
     scale_for(own.unwrap_or(cell_size))
 }
 
-pub fn base(role: Role) -> Entity {
-    match role {
-        Role::Player => Entity::of("knight"),
-        Role::Enemy => Entity::of("slime"),
-        Role::Plain | Role::Solid => Entity::default(),
+impl Cast {
+    pub fn of(registry: &Registry, mapping: &Mapping) -> Option<Self> {
+        let is_side_view = mapping.side_view && registry.has_plugin(SIDE_VIEW);
+        registry.has_plugin(TOP_DOWN).then_some(if is_side_view {
+            Self::SideView
+        } else {
+            Self::TopDown
+        })
     }
-}
 
-/// A transform's scale leaves speeds and ranges as they are.
-pub fn fit(entity: &mut Entity, role: Role, scale: f32) {
-    entity.set::<Collider>("size", BODY.to_value());
-    let scaled = |length: f32| Value::Float(length * scale);
-    if role == Role::Player {
-        entity.set::<Movement>("speed", scaled(Movement::default().speed));
-        entity.set::<Camera>(
-            "height",
-            Value::Float((Camera::default().height * scale).max(STOCK_CELL)),
-        );
-    } else {
-        entity.set::<Movement>("speed", scaled(ENEMY_SPEED));
-        entity.set::<Enemy>("sight", scaled(Enemy::default().sight));
-        entity.set::<Enemy>("hearing", scaled(Enemy::default().hearing));
-    }
-}
-
-/// Replaces the stock prefab's look.
-pub fn wear(entity: &mut Entity, mut sprite: Sprite, animation: Option<&AnimatedSprite>) {
-    sprite.z_position = 2.0;
-    entity.add(&sprite);
-    entity.set::<Sprite>("region", sprite.region.to_value());
-    entity.without.push(Shadow::NAME.into());
-    match animation {
-        Some(animation) => {
-            entity.set::<AnimatedSprite>("moving_texture", animation.moving_texture.to_value())
+    /// A player or an enemy at `placement`, for an object of `size`.
+    pub fn actor(self, role: Role, placement: Transform, size: Vec2) -> Entity {
+        let is_player = role == Role::Player;
+        let mut entity = Entity::of(match (self, is_player) {
+            (Self::TopDown, true) => "knight",
+            (Self::TopDown, false) => "slime",
+            (Self::SideView, true) => "runner",
+            (Self::SideView, false) => "crawler",
+        });
+        entity.add(&placement);
+        entity.set::<Collider>("size", BODY.to_value());
+        // A transform's scale leaves speeds and ranges as they are.
+        let scale = placement.scale;
+        let scaled = |length: f32| Value::Float(length * scale);
+        if is_player {
+            entity.set::<Movement>("speed", scaled(Movement::default().speed));
+            entity.set::<Camera>(
+                "height",
+                Value::Float((Camera::default().height * scale).max(STOCK_CELL)),
+            );
+        } else {
+            entity.set::<Movement>("speed", scaled(ENEMY_SPEED));
+            entity.set::<Enemy>("sight", scaled(Enemy::default().sight));
+            entity.set::<Enemy>("hearing", scaled(Enemy::default().hearing));
         }
-        None => entity.without.push(AnimatedSprite::NAME.into()),
+        if self == Self::SideView {
+            let feel = Platforming::default();
+            for (field, length) in [
+                ("jump_height", feel.jump_height),
+                ("fall_speed", feel.fall_speed),
+                ("climb_speed", feel.climb_speed),
+            ] {
+                if scale != 1.0 {
+                    entity.set::<Platforming>(field, Value::Float((length * scale).max(1.0)));
+                }
+            }
+            // It stands on the lower edge of its box, and so does the stock picture.
+            let feet = -(size.y / scale).max(BODY.y) / 2.0;
+            entity.set::<Collider>("offset", (Vec2::Y * (feet + BODY.y / 2.0)).to_value());
+            entity.set::<Sprite>(
+                "offset",
+                (Vec2::Y * (feet + if is_player { 13.0 } else { 10.0 })).to_value(),
+            );
+        }
+        entity
     }
-}
 
-pub fn player(position: Vec2, scale: f32) -> Entity {
-    let mut player = base(Role::Player);
-    player.add(&Transform { scale, ..Transform::at(position) });
-    fit(&mut player, Role::Player, scale);
-    player
+    /// Replaces the stock prefab's look.
+    pub fn wear(
+        self,
+        entity: &mut Entity,
+        role: Role,
+        mut sprite: Sprite,
+        animation: Option<&AnimatedSprite>,
+    ) {
+        sprite.z_position = 2.0;
+        entity.add(&sprite);
+        entity.set::<Sprite>("region", sprite.region.to_value());
+        let has_clips = self == Self::SideView && role == Role::Player;
+        match self {
+            Self::TopDown => entity.without.push(Shadow::NAME.into()),
+            Self::SideView => entity.set::<Sprite>("offset", sprite.offset.to_value()),
+        }
+        entity.without.extend(has_clips.then(|| Clips::NAME.into()));
+        match animation {
+            Some(animation) => {
+                entity.set::<AnimatedSprite>("moving_texture", animation.moving_texture.to_value())
+            }
+            None => entity.without.extend((!has_clips).then(|| AnimatedSprite::NAME.into())),
+        }
+    }
 }
 
 pub fn gun(owner: &EntityId, scale: f32) -> Entity {

@@ -4,29 +4,72 @@ use indexmap::IndexSet;
 use levelsmith_runtime::basics::{Fill, Sprite, Transform};
 use levelsmith_runtime::glam::{BVec2, IVec2};
 use levelsmith_runtime::imported::{ImportedLayer, NamedValue};
-use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::tiles::{Cell, RenderOrder, Solidity, Tile, TileLayer};
 use levelsmith_runtime::{Rect, Vec2, render};
 
 use super::entity::Entity;
 use super::scene::SceneWriter;
 use super::schema::{LAYER_CLASS, class_or};
-use crate::names::layer_slug;
+use super::tilesets::key_of;
+use crate::names::slug;
 use crate::passes::{Passes, WIDEST};
-use crate::source::{Backdrop, Content, Grid, GridValue, Layer, PlacedTile, to_world};
+use crate::ruled;
+use crate::source::{Backdrop, Content, Grid, GridValue, Group, Layer, PlacedTile, to_world};
 
 impl SceneWriter<'_> {
-    pub fn add_layer(&mut self, layer: &Layer, order: i32) {
-        let id = self.claim(&layer_slug(&layer.groups, &layer.name));
+    /// Its offset, its tint and its parallax go to its layers.
+    pub fn add_group(&mut self, group: &Group) {
+        let id = self.claim(&slug(&group.name, "group"));
+        let mut settings = render::LayerGroup::default();
+        settings.visible = group.style.visible;
+        settings.locked = group.style.locked;
+        settings.opacity = group.style.opacity;
+        let mut origin = ImportedLayer::default();
+        origin.name.clone_from(&group.name);
+        origin.class.clone_from(&group.class);
+        origin.id.clone_from(&group.id);
+        let mut entity = Entity::default();
+        if self.has_groups() {
+            entity.add(&settings);
+        }
+        self.join_group(&mut entity, group.parent);
+        entity.add(&origin);
+        let class = class_or(&group.class, LAYER_CLASS);
+        self.project.add_custom_fields(&mut entity, class, &group.fields, Transform::default());
+        self.add(&id, entity);
+        self.group_ids.push(id);
+    }
+
+    /// A project's own components may have taken their names.
+    fn has_groups(&self) -> bool {
+        let registry = self.project.project.registry();
+        registry.means::<render::LayerGroup>() && registry.means::<render::InGroup>()
+    }
+
+    fn join_group(&self, entity: &mut Entity, group: Option<usize>) {
+        if let Some(group) =
+            group.and_then(|it| self.group_ids.get(it)).filter(|_| self.has_groups())
+        {
+            entity.add(&render::InGroup { group: group.clone() });
+        }
+    }
+
+    pub fn add_layer(&mut self, index: usize, order: i32) {
+        let layer = &self.map.layers[index];
+        let id = self.layer_ids[index].clone();
+        let own = layer.parent.filter(|_| self.has_groups()).map_or(layer.style, |(_, own)| own);
         let mut settings = render::Layer::default();
-        (settings.order, settings.visible, settings.locked) =
-            (order, layer.style.visible, layer.style.locked);
-        (settings.opacity, settings.parallax) = (layer.style.opacity, layer.style.parallax);
+        settings.order = order;
+        settings.visible = own.visible;
+        settings.locked = own.locked;
+        settings.opacity = own.opacity;
+        settings.parallax = layer.style.parallax;
         if settings.parallax != Vec2::ONE {
             settings.parallax_origin = to_world(self.map.parallax_origin);
         }
         let mut entity = Entity::default();
         entity.add(&settings);
+        self.join_group(&mut entity, layer.parent.map(|(group, _)| group));
         entity.add(&origin(layer));
         self.project.add_custom_fields(
             &mut entity,
@@ -35,7 +78,7 @@ impl SceneWriter<'_> {
             Transform::default(),
         );
         match &layer.content {
-            Content::Grid(grid) => self.add_grid(&id, entity, layer, grid, settings),
+            Content::Grid(grid) => self.add_grid(index, entity, grid, settings),
             Content::Image(backdrop) => {
                 self.backdrop(&mut entity, layer, backdrop);
                 self.add(&id, entity);
@@ -49,23 +92,28 @@ impl SceneWriter<'_> {
 
     fn add_grid(
         &mut self,
-        id: &EntityId,
+        index: usize,
         mut entity: Entity,
-        layer: &Layer,
         grid: &Grid,
         mut settings: render::Layer,
     ) {
+        let layer = &self.map.layers[index];
+        let id = &self.layer_ids[index].clone();
         // Tiled draws a layer that lies midway between two pixels on the later one.
         let offset =
             layer.style.offset.map(|it| if it - it.floor() == 0.5 { it.ceil() } else { it });
-        let placement = Transform::at(to_world(offset));
+        let placement = Transform::at(to_world(offset + grid.origin));
         let place = |entity: &mut Entity| {
             if placement != Transform::default() {
                 entity.add(&placement);
             }
         };
         place(&mut entity);
-        let mut values = self.values(layer, grid);
+        let mut values = self.values(index, grid);
+        if let Some(ruled) = values.take_if(|_| grid.ruling.is_some()) {
+            entity.add(&ruled);
+            return self.add(id, entity);
+        }
         settings.visible &= grid.shows_values;
         let mut passes = self.passes(layer, grid).into_iter();
         match values.take_if(|_| grid.tiles.is_empty()) {
@@ -95,15 +143,45 @@ impl SceneWriter<'_> {
         }
     }
 
-    fn values(&self, layer: &Layer, grid: &Grid) -> Option<TileLayer> {
-        let mut values = TileLayer::of(
-            self.project.value_tilesets.get(&layer.name).filter(|_| !grid.legend.is_empty())?,
-        );
-        (values.cell_size, values.holds_values) = (grid.cell_size.as_vec2(), true);
-        for (cell, value) in &grid.values {
-            values.cells.push(Cell::new(cell.x, cell.y), Tile::new(0, *value));
+    /// The layer's values, with its rules if it has any.
+    fn values(&mut self, index: usize, grid: &Grid) -> Option<TileLayer> {
+        let layer = &self.map.layers[index];
+        let is_plain = grid.legend.is_empty() && grid.ruling.is_none();
+        let tileset =
+            self.project.layer_tilesets.get(&key_of(layer, grid)).filter(|_| !is_plain)?;
+        let mut values = ruled::values(grid);
+        values.tilesets = vec![tileset.as_str().into()];
+        values.area = ruled::area(self.map, index);
+        values.holds_values = grid.ruling.is_none();
+        if let Some(ruling) = &grid.ruling {
+            values.cells = ruling.cells.clone();
+            values.solid = self.solidity(layer, grid);
+            values.reads = ruling.reads.iter().map(|it| self.layer_ids[*it].clone()).collect();
+            values.hidden_by = ruling
+                .hidden_by
+                .filter(|it| self.map.layers[*it].grid().is_some())
+                .map(|it| self.layer_ids[it].clone());
         }
         Some(values)
+    }
+
+    fn solidity(&mut self, layer: &Layer, grid: &Grid) -> Solidity {
+        let solidity = match grid.legend.is_empty()
+            && self.project.mapping.solid_layers.contains(&layer.name)
+        {
+            true => Solidity::All,
+            false
+                if layer.style.parallax == Vec2::ONE
+                    || !grid.legend.is_empty() && grid.ruling.is_some() =>
+            {
+                Solidity::ByTile
+            }
+            false => Solidity::Never,
+        };
+        if solidity == Solidity::Never && grid.tiles.iter().any(|it| self.is_solid(it)) {
+            self.note_passable(layer);
+        }
+        solidity
     }
 
     /// The layer's tiles: in one part, unless tiles that overlap need more to keep their order.
@@ -121,16 +199,8 @@ impl SceneWriter<'_> {
             .collect();
         (empty.cell_size, empty.tint) = (grid.cell_size.as_vec2(), layer.style.tint);
         empty.render_order = render_order(grid.reversed);
-        empty.solid = match grid.legend.is_empty()
-            && self.project.mapping.solid_layers.contains(&layer.name)
-        {
-            true => Solidity::All,
-            false if layer.style.parallax == Vec2::ONE => Solidity::ByTile,
-            false => Solidity::Never,
-        };
-        if empty.solid == Solidity::Never && grid.tiles.iter().any(|it| self.is_solid(it)) {
-            self.note_passable(layer);
-        }
+        empty.grid = grid.shape;
+        empty.solid = self.solidity(layer, grid);
         let mut parts = vec![empty.clone()];
         let mut passes = Passes::new(true);
         let mut is_in_order = true;
@@ -184,6 +254,7 @@ impl SceneWriter<'_> {
         }
         let mut tile = Tile::new(tileset, placed.tile.index);
         tile.flip = placed.flip;
+        tile.turn = placed.turn;
         tile.offset = to_world(nudge).round().to_array().map(|pixels| pixels as i16);
         tile.opacity = (placed.opacity * 100.0).round() as u8;
         tile

@@ -8,12 +8,6 @@ use crate::source::{Object, Shape, TileInfo};
 impl ProjectWriter<'_> {
     pub fn report_tiles(&self, report: &mut Report) {
         for info in self.source.tilesets.iter().flat_map(|tileset| tileset.tiles.values()) {
-            let names = info.fields.iter().map(|field| &field.name).chain([&info.class]);
-            for name in names.filter(|it| !it.is_empty() && !self.mapping.solid_marks.contains(*it))
-            {
-                let message = "these classes and properties of tiles are kept only on objects that show the tile";
-                report.list_in(self.file, message, name);
-            }
             info.solids.iter().for_each(|shape| self.report_shape(info, shape, report));
         }
     }

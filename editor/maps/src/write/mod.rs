@@ -1,4 +1,4 @@
-//! Writes a source as a project.
+//! Makes the assets of one source, under the names that they would have in a project of their own.
 
 mod actors;
 mod animations;
@@ -6,53 +6,57 @@ mod entity;
 mod layers;
 mod losses;
 mod objects;
+mod places;
 mod scene;
 mod schema;
 mod shapes;
 mod spot;
 mod tilesets;
+mod uniting;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
+use actors::Cast;
 use entity::Entity;
-use indexmap::IndexMap;
 use levelsmith_runtime::basics::{Sprite, Transform};
+use levelsmith_runtime::files::Memory;
 use levelsmith_runtime::glam::UVec2;
-use levelsmith_runtime::project::{PROJECT_FILE, Project};
-use levelsmith_runtime::scene::{Edit, FORMAT_VERSION, Level, Scene};
-use levelsmith_runtime::schema::{AssetKind, EntityId, Field, Registry, SchemaFile, Value};
-use levelsmith_runtime::{Problem, Problems, Vec2};
-use schema::Schema;
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Edit, Level, Scene};
+use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Registry};
+use levelsmith_runtime::{Problems, Vec2};
+pub use places::{Floor, floors, is_placing};
+pub use schema::{Schema, TILE_CLASS};
+pub use uniting::United;
 
 use super::fields::CustomField;
 use super::images::encode;
-use super::mapping::{Mapping, Role, value_name};
+use super::mapping::{Mapping, Role};
 use super::names::{Unique, slug};
-use super::origins::Origins;
 use super::source::{Picture, Source, TileId};
-use super::staging::Staging;
 use crate::reading::element::file_error;
 use crate::reading::report::Report;
-
-/// The file in an imported project that lists what did not carry over.
-pub const REPORT_FILE: &str = "import-report.txt";
 
 /// What the scenes of an import share.
 struct ProjectWriter<'a> {
     source: &'a Source,
     file: &'a Path,
     mapping: &'a Mapping,
-    /// Whether the project has the game whose prefabs players and enemies are made of.
-    has_actors: bool,
+    /// With none, the project lacks the game whose prefabs players and enemies are made of.
+    cast: Option<Cast>,
     /// The project as far as it is written.
     project: Arc<Project>,
-    schema: Schema,
+    files: Memory,
+    pack: Pack,
+    schema: &'a Schema,
+    /// How far each floor of the source is moved in the world.
+    shifts: &'a HashMap<Floor, Vec2>,
     /// The names of the source's tilesets.
     tilesets: Vec<String>,
-    /// The tileset of each IntGrid layer, by the layer's name.
-    value_tilesets: HashMap<String, String>,
+    /// The tilesets of the layers that have values or rules.
+    layer_tilesets: HashMap<tilesets::LayerKey, String>,
     animations: HashMap<TileId, animations::Strip>,
     /// One for each of the source's templates.
     prefabs: Vec<Prefab>,
@@ -66,29 +70,44 @@ struct Prefab {
     scale: f32,
 }
 
-/// What a project is made of.
+/// What a source is made into assets with.
 pub struct Job<'a> {
     pub file: &'a Path,
     pub source: &'a Source,
     pub mapping: &'a Mapping,
-    /// What was offered in place of `mapping`.
-    pub guess: Mapping,
-    pub report: Report,
+    pub schema: &'a Schema,
+    /// The project's files that say which components there are.
+    pub setting: &'a Memory,
+    pub shifts: &'a HashMap<Floor, Vec2>,
 }
 
-pub fn project(
-    job: Job<'_>,
-    staging: &mut Staging,
-    registry: &Arc<Registry>,
-) -> Result<Vec<Problem>, Problems> {
-    let Job { file, source, mapping: chosen, guess, mut report } = job;
-    // A project that is there already keeps the games that it has turned on or off.
-    let gameplay = staging.settings_there()?.and_then(|settings| settings.gameplay);
-    staging.try_out(PROJECT_FILE, settings_text(source, "", gameplay.as_deref()))?;
-    let games_on = Project::new(Some(staging.root()), registry.clone()).registry().clone();
-    let has_actors = games_on.has_plugin(actors::GAME);
-    let mut mapping = chosen.clone();
-    if !has_actors {
+pub struct Packed {
+    pub asset: AssetId,
+    pub bytes: Arc<[u8]>,
+    /// Whether it stands in for an image that is missing.
+    pub is_placeholder: bool,
+}
+
+#[derive(Default)]
+pub struct Pack {
+    /// Each comes after those that it uses. The scenes are last, in the order of their maps.
+    pub assets: Vec<Packed>,
+    /// The first scene that has a player of the source's own.
+    pub start: Option<String>,
+}
+
+pub fn pack(job: Job<'_>, registry: &Arc<Registry>, report: &mut Report) -> Result<Pack, Problems> {
+    let Job { file, source, mapping, schema, setting, shifts } = job;
+    let project = Arc::new(Project::of(Arc::new(setting.clone()), registry.clone()));
+    let cast = Cast::of(project.registry(), mapping);
+    let mut mapping = mapping.clone();
+    if mapping.side_view && cast == Some(Cast::TopDown) {
+        report.note_in(
+            file,
+            "the project has the side view off, so its players walk as seen from above",
+        );
+    }
+    if cast.is_none() {
         for class in
             std::mem::take(&mut mapping.players).union(&std::mem::take(&mut mapping.enemies))
         {
@@ -97,72 +116,31 @@ pub fn project(
             report.list_in(file, message, class);
         }
     }
-    let schema = Schema::of(source, &games_on);
-    let schema_file = schema.file();
-    let cannot_describe =
-        |error| file_error(file, format!("this cannot be written as RON: {error}"));
-    if !schema_file.components.is_empty() {
-        staging.add(format!("imported{}", SchemaFile::EXTENSION), schema_file.to_string())?;
-        staging.add(Origins::FILE, schema.origins().to_ron().map_err(cannot_describe)?)?;
-    }
-    schema.report(file, &mut report);
     let mut writer = ProjectWriter {
         source,
         file,
         mapping: &mapping,
-        has_actors,
-        project: Arc::new(Project::new(Some(staging.root()), registry.clone())),
+        cast,
+        project,
+        files: setting.clone(),
+        pack: Pack::default(),
         schema,
+        shifts,
         tilesets: Vec::new(),
-        value_tilesets: HashMap::new(),
+        layer_tilesets: HashMap::new(),
         animations: HashMap::new(),
         prefabs: Vec::new(),
     };
-    writer.write_art(staging)?;
-    writer.write_prefabs(staging, &mut report)?;
-    writer.report_tiles(&mut report);
-    let mut start = None;
+    writer.write_art()?;
+    writer.write_prefabs(report)?;
+    writer.report_tiles(report);
     for map in &source.maps {
-        let written = scene::write(&writer, map, &mut report)?;
-        staging.add(path_of(AssetKind::Scene, &map.scene), written.text)?;
-        start = start.or(written.names_player.then_some(map));
+        let written = scene::write(&writer, map, report)?;
+        writer.add(AssetKind::Scene, &map.scene, written.text.into_bytes());
+        writer.pack.start =
+            writer.pack.start.take().or(written.names_player.then(|| map.scene.clone()));
     }
-    let warnings = report.warnings();
-    staging.add(Mapping::FILE, chosen.clone().offered(guess).to_ron().map_err(cannot_describe)?)?;
-    staging.add(REPORT_FILE, report_text(source, file, &warnings))?;
-    let start = start.or(source.maps.first()).map_or("", |map| &map.scene);
-    staging.add(PROJECT_FILE, settings_text(source, start, gameplay.as_deref()))?;
-    Ok(warnings)
-}
-
-fn settings_text(source: &Source, start: &str, gameplay: Option<&[String]>) -> String {
-    let [name, start] = [&source.name, start].map(|text| Value::Text(text.into()));
-    let mut text = format!(
-        "Project(\n    version: {FORMAT_VERSION},\n    name: {name},\n    start_scene: {start},\n"
-    );
-    if let Some(games) = gameplay {
-        text += &format!("    gameplay: {},\n", games.to_vec().to_value());
-    }
-    text + ")\n"
-}
-
-fn path_of(kind: AssetKind, name: &str) -> String {
-    format!("{}/{name}{}", kind.folder(), kind.extension())
-}
-
-/// Files are named without their folders, which mean nothing to others who get the project.
-fn report_text(source: &Source, file: &Path, warnings: &[Problem]) -> String {
-    let name = |file: &Path| file.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let line = |warning: &Problem| {
-        format!("- {}:{}: {}\n", name(&warning.file), warning.line, warning.message)
-    };
-    let heading = if warnings.is_empty() {
-        "Everything carried over."
-    } else {
-        "What changed or did not carry over:"
-    };
-    let lines: String = warnings.iter().map(line).collect();
-    format!("Imported {} from {}.\n\n{heading}\n{lines}", source.counts(), name(file))
+    Ok(writer.pack)
 }
 
 impl ProjectWriter<'_> {
@@ -171,68 +149,52 @@ impl ProjectWriter<'_> {
         self.source.maps.first().map_or(UVec2::splat(16), |map| map.cell_size)
     }
 
-    fn write_art(&mut self, staging: &mut Staging) -> Result<(), Problems> {
-        let Self { source, file, mapping, .. } = *self;
-        let mut add_texture = |name: &str, png: Result<Vec<u8>, String>| {
-            let png =
-                png.map_err(|cause| file_error(file, format!("the image `{name}` {cause}")))?;
-            staging.add(path_of(AssetKind::Texture, name), png)
-        };
-        source.images.iter().try_for_each(|image| add_texture(&image.name, image.to_png()))?;
+    fn add(&mut self, kind: AssetKind, name: &str, bytes: impl Into<Arc<[u8]>>) -> &mut Packed {
+        let bytes = bytes.into();
+        self.files.insert(format!("{}/{name}{}", kind.folder(), kind.extension()), bytes.clone());
+        let place = self.pack.assets.len();
+        self.pack.assets.push(Packed {
+            asset: AssetId::new(kind, name),
+            bytes,
+            is_placeholder: false,
+        });
+        &mut self.pack.assets[place]
+    }
+
+    /// Lets what is written next use what has been so far.
+    fn catch_up(&mut self) {
+        self.project =
+            Arc::new(Project::of(Arc::new(self.files.clone()), self.project.registry().clone()));
+    }
+
+    fn write_art(&mut self) -> Result<(), Problems> {
+        let Self { source, file, .. } = *self;
+        let refuse = |name: &str, cause| file_error(file, format!("the image `{name}` {cause}"));
+        for image in source.images.iter() {
+            let png = image.to_png().map_err(|cause| refuse(&image.name, cause))?;
+            self.add(AssetKind::Texture, &image.name, png).is_placeholder = image.is_placeholder();
+        }
+        self.catch_up();
         let mut textures = source.images.names();
-        let mut names = Unique::beside(AssetKind::Tileset);
-        let mut tilesets = Vec::new();
-        for tileset in &source.tilesets {
-            self.tilesets.push(names.claim(&slug(&tileset.name, "tiles")));
-            tilesets.extend(self.tilesets.last().cloned().zip(Some(tilesets::art(
-                tileset,
-                self.cell_size(),
-                &source.images,
-                mapping,
-            ))));
-        }
-        let mut legends = IndexMap::<_, BTreeMap<_, _>>::new();
-        for (layer, grid) in source.layers().filter_map(|layer| Some((layer, layer.grid()?))) {
-            for entry in &grid.legend {
-                let is_solid = mapping.solid_values.contains(&value_name(layer, entry));
-                legends
-                    .entry(&layer.name)
-                    .or_default()
-                    .insert(entry.value, (entry.color, is_solid));
-            }
-        }
-        for (layer, legend) in legends {
-            let wish = slug(&format!("{layer} values"), "values");
-            let name = names.claim(&wish);
-            let texture = textures.claim(&wish);
-            let (tileset, image) = tilesets::of_values(&legend, &texture)
-                .map_err(|cause| file_error(file, format!("the layer `{layer}` {cause}")))?;
-            add_texture(&texture, encode(&image))?;
-            self.value_tilesets.insert(layer.clone(), name.clone());
-            tilesets.push((name, tileset));
-        }
         let objects =
             source.objects().chain(source.templates.iter().map(|template| &template.object));
         for tile in objects.filter_map(|object| object.look?.tile) {
             let is_new = !self.animations.contains_key(&tile);
             if let Some((strip, image)) = is_new.then(|| self.strip(tile, &mut textures)).flatten()
             {
-                add_texture(&strip.texture, encode(&image))?;
+                let png = encode(&image).map_err(|cause| refuse(&strip.texture, cause))?;
+                self.add(AssetKind::Texture, &strip.texture, png);
                 self.animations.insert(tile, strip);
             }
         }
-        tilesets.iter().try_for_each(|(name, tileset)| {
-            staging.add(path_of(AssetKind::Tileset, name), tileset.to_ron())
-        })
+        self.write_tilesets()?;
+        self.catch_up();
+        Ok(())
     }
 
-    fn write_prefabs(
-        &mut self,
-        staging: &mut Staging,
-        report: &mut Report,
-    ) -> Result<(), Problems> {
+    fn write_prefabs(&mut self, report: &mut Report) -> Result<(), Problems> {
         let mut names = Unique::beside(AssetKind::Prefab);
-        let cell_size = self.cell_size().as_vec2();
+        let cell_size = self.source.maps.first().map_or(Vec2::splat(16.0), |map| map.passage());
         for template in &self.source.templates {
             let role = match self.role(&template.object) {
                 Role::Plain => self.mapping.role(&template.name),
@@ -252,12 +214,14 @@ impl ProjectWriter<'_> {
                 edits.extend(actors::gun(&id, scale).edits(&gun));
             }
             let level = self.level(&template.name, &edits)?;
-            staging.add(
-                path_of(AssetKind::Prefab, &name),
-                level.scene.text().replacen("Scene", "Prefab", 1),
-            )?;
+            self.add(
+                AssetKind::Prefab,
+                &name,
+                level.scene.text().replacen("Scene", "Prefab", 1).into_bytes(),
+            );
             self.prefabs.push(Prefab { name, root, role, scale });
         }
+        self.catch_up();
         Ok(())
     }
 

@@ -2,9 +2,9 @@
 
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::basics::{
-    Collider, Fill, Parent, Shape as ColliderShape, Sprite, Transform,
+    Collider, Fill, Label, Parent, Shape as ColliderShape, Sprite, Transform,
 };
-use levelsmith_runtime::render::OnLayer;
+use levelsmith_runtime::render::{OnLayer, label_fault, label_size};
 use levelsmith_runtime::schema::{Color, EntityId, Field, Record};
 
 use super::entity::Entity;
@@ -13,7 +13,7 @@ use super::schema::{OBJECT_CLASS, class_or};
 use super::shapes::{areas, map_object, solid_outlines};
 use super::{Prefab, ProjectWriter, actors};
 use crate::mapping::{Role, object_marks};
-use crate::source::{Layer, Look, Object, Shape, tidy, to_world};
+use crate::source::{LINE_HEIGHT, Layer, Lettering, Look, Object, Shape, tidy, to_world};
 
 impl ProjectWriter<'_> {
     pub fn role(&self, object: &Object) -> Role {
@@ -37,22 +37,25 @@ impl ProjectWriter<'_> {
         let scale = if is_actor { actors::scale(object, cell_size) } else { 1.0 };
         let position = tidy(to_world(object.position + offset));
         let placement = Transform { position, rotation: -object.rotation, scale };
-        let mut entity = actors::base(role);
+        let cast = self.cast.filter(|_| is_actor);
+        let mut entity =
+            cast.map(|cast| cast.actor(role, placement, object.size)).unwrap_or_default();
         entity.add(&placement);
         let mut marker = map_object(object);
         marker.size = tidy(marker.size / scale);
         marker.points.iter_mut().for_each(|point| *point /= scale);
         entity.add(&marker);
         let mut colliders = Vec::new();
-        if is_actor {
-            actors::fit(&mut entity, role, scale);
-        } else {
+        if !is_actor {
             colliders = self.colliders(object, role == Role::Solid);
             if colliders.len() == 1 {
                 entity.add(&colliders.remove(0));
             }
         }
-        self.dress(&mut entity, object, scale, is_actor);
+        self.dress(&mut entity, object, scale, role);
+        if let Some(label) = self.label(object).filter(|it| label_fault(it).is_none()) {
+            entity.add(&label);
+        }
         self.add_custom_fields(
             &mut entity,
             class_or(&object.class, OBJECT_CLASS),
@@ -80,7 +83,8 @@ impl ProjectWriter<'_> {
     }
 
     /// An actor with no picture of its own keeps that of its stock prefab.
-    fn dress(&self, entity: &mut Entity, object: &Object, scale: f32, is_actor: bool) {
+    fn dress(&self, entity: &mut Entity, object: &Object, scale: f32, role: Role) {
+        let is_actor = matches!(role, Role::Player | Role::Enemy);
         let Some(look) = object.look else {
             if let Some(color) = object.color.filter(|_| !is_actor) {
                 let stencil = object.stencil.map(|picture| self.sprite(picture, object.size));
@@ -102,11 +106,27 @@ impl ProjectWriter<'_> {
                 (strip.texture.as_str().into(), Some(strip.first));
             entity.add(&strip.animation);
         }
-        if is_actor {
-            actors::wear(entity, sprite, strip.map(|strip| &strip.animation));
-        } else {
-            entity.add(&sprite);
+        match self.cast.filter(|_| is_actor) {
+            Some(cast) => cast.wear(entity, role, sprite, strip.map(|strip| &strip.animation)),
+            None => entity.add(&sprite),
         }
+    }
+
+    /// What draws the words of a text that shows.
+    fn label(&self, object: &Object) -> Option<Label> {
+        let Shape::Text(text) = &object.shape else { return None };
+        let Lettering { size, mut color, wraps, align } = object.lettering;
+        color.0[3] *= object.opacity;
+        let mut label = Label::default();
+        label.text.clone_from(text);
+        label.size = (size * LINE_HEIGHT).round().clamp(4.0, 128.0);
+        label.color = color;
+        label.width = if wraps { object.size.x } else { f32::MAX }.clamp(8.0, 2000.0);
+        label.align = align.x;
+        let room = object.size - label_size(&label).unwrap_or(object.size);
+        label.offset = tidy(to_world(room * (align - 0.5)));
+        let has_labels = self.project.registry().means::<Label>();
+        (has_labels && object.visible && !text.trim().is_empty()).then_some(label)
     }
 
     /// A tile's own shapes count whether or not the object is marked as solid.
@@ -155,7 +175,7 @@ impl SceneWriter<'_> {
             role => role,
         };
         let (mut entity, mut colliders) =
-            project.object(object, role, layer.style.offset, self.map.cell_size.as_vec2());
+            project.object(object, role, layer.style.offset, self.map.passage());
         let is_actor = matches!(role, Role::Player | Role::Enemy);
         if layer.style.parallax != Vec2::ONE && !is_actor {
             // It is not drawn where it would collide.
@@ -167,7 +187,7 @@ impl SceneWriter<'_> {
         if layer.style.tint != Color::WHITE && object.look.is_some() {
             entity.set::<Sprite>("tint", layer.style.tint.to_value());
         }
-        let prefab = project.prefab_for(object, role, self.map.cell_size.as_vec2());
+        let prefab = project.prefab_for(object, role, self.map.passage());
         if let Some(prefab) = prefab {
             entity = entity.instance_of(&prefab.name, &prefab.root, project.project.registry());
         }
@@ -190,9 +210,10 @@ impl SceneWriter<'_> {
     }
 
     fn report_object(&mut self, object: &Object) {
-        if matches!(object.shape, Shape::Text(_)) {
-            self.note(
-                "a text object keeps its words and its box, but not its font, and is not drawn",
+        if let Some(fault) = self.project.label(object).and_then(|label| label_fault(&label)) {
+            self.list(
+                "these texts keep their words, and are not drawn",
+                &format!("{} {fault}", object.key),
             );
         }
         if !object.visible && object.look.is_some() {

@@ -1,18 +1,19 @@
 //! The scene of one level.
 
-use levelsmith_runtime::basics::{Sprite, Transform};
-use levelsmith_runtime::imported::MapInfo;
+use levelsmith_runtime::basics::{Collider, Sprite, Transform};
+use levelsmith_runtime::imported::{MapInfo, MapObject};
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{EntityId, Field, Record};
 use levelsmith_runtime::sim::{Game, World};
 use levelsmith_runtime::{Problems, Rect, Vec2, render};
 
+use super::actors::Cast;
 use super::entity::Entity;
 use super::schema::{MAP_CLASS, class_or};
 use super::{ProjectWriter, actors, spot};
 use crate::mapping::Role;
 use crate::mapping::guess::is_overhead;
-use crate::names::Unique;
+use crate::names::{Unique, layer_slug};
 use crate::reading::element::file_error;
 use crate::reading::report::Report;
 use crate::source::{BACKDROP, Layer, Map, to_world};
@@ -24,6 +25,9 @@ pub struct SceneWriter<'a> {
     pub player: Option<EntityId>,
     /// Whether its prefab has a gun.
     pub is_player_armed: bool,
+    /// One for each of the map's layers, and for each of its groups.
+    pub layer_ids: Vec<EntityId>,
+    pub group_ids: Vec<EntityId>,
     ids: Unique,
     edits: Vec<Edit>,
     report: &'a mut Report,
@@ -44,15 +48,20 @@ pub fn write(
         map,
         player: None,
         is_player_armed: false,
+        layer_ids: Vec::new(),
+        group_ids: Vec::new(),
         ids: map.ids.clone(),
         edits: Vec::new(),
         report,
     };
     let below = scene.layers_below_actors() as i32;
     scene.add_level(-below - 1);
+    scene.layer_ids =
+        map.layers.iter().map(|it| scene.claim(&layer_slug(&it.groups, &it.name))).collect();
+    map.groups.iter().for_each(|group| scene.add_group(group));
     // Order 0 is left to actors, their shots, and what is added later.
-    for (layer, index) in map.layers.iter().zip(0..) {
-        scene.add_layer(layer, index - below + i32::from(index >= below));
+    for index in 0..map.layers.len() as i32 {
+        scene.add_layer(index as usize, index - below + i32::from(index >= below));
     }
     let names_player = scene.player.is_some();
     let (game, problems) =
@@ -63,9 +72,8 @@ pub fn write(
             format!("`{}` cannot be imported: {}", map.name, error.message),
         ));
     }
-    if project.has_actors {
-        scene.settle_player(game.world());
-    }
+    project.cast.inspect(|cast| scene.settle_player(game.world(), *cast));
+    scene.add_place();
     Ok(Written { text: project.edited(game.level(), &scene.edits)?.scene.text(), names_player })
 }
 
@@ -140,16 +148,38 @@ impl SceneWriter<'_> {
         self.add(&id, background);
     }
 
+    /// The player of a level that names none: that of the source's other levels, or the stock one.
+    fn stand_in(&mut self, mut placement: Transform, cast: Cast) -> Entity {
+        let mut prefabs = self.project.prefabs.iter().zip(&self.project.source.templates);
+        let own = prefabs.find(|(it, _)| it.role == Role::Player && it.scale == placement.scale);
+        let Some((prefab, template)) = own else {
+            return cast.actor(Role::Player, placement, Vec2::ZERO);
+        };
+        if cast == Cast::SideView {
+            placement.position.y +=
+                (template.object.size.y - actors::BODY.y * placement.scale).max(0.0) / 2.0;
+        }
+        let mut player = Entity::of(&prefab.name);
+        player.set::<Transform>("position", placement.position.to_value());
+        player.without.push(MapObject::NAME.into());
+        self.is_player_armed = true;
+        player
+    }
+
     /// Sees to it that there is an armed player, and that it stands free.
-    fn settle_player(&mut self, world: &World) {
+    fn settle_player(&mut self, world: &World, cast: Cast) {
+        let needs_floor = cast == Cast::SideView;
         let named =
             self.player.clone().and_then(|id| Some((world.placement(world.entity(&id)?)?, id)));
         let (id, scale) = match named {
             Some((Transform { position, scale, .. }, id)) => {
-                let body = Rect::centered(position, actors::BODY * scale);
+                let collider = world.entity(&id).and_then(|it| world.get::<Collider>(it));
+                let to_body = collider.map_or(Vec2::ZERO, |it| it.offset * scale);
+                let body = Rect::centered(position + to_body, actors::BODY * scale);
                 if world.has_wall_in(body) {
-                    let free = spot::near(world, body)
-                        .unwrap_or_else(|| spot::anywhere(world, self.map, body.size()));
+                    let free = spot::near(world, body).unwrap_or_else(|| {
+                        spot::anywhere(world, self.map, body.size(), needs_floor)
+                    });
                     self.note(format!(
                         "the player `{id}` was inside something solid, and has moved to a free spot"
                     ));
@@ -157,15 +187,16 @@ impl SceneWriter<'_> {
                         fields: vec!["position".into()],
                         ..FieldPath::new(&id, Transform::NAME)
                     };
-                    self.edits.push(Edit::set(path, &free.to_value()));
+                    self.edits.push(Edit::set(path, &(free - to_body).to_value()));
                 }
                 (id, scale)
             }
             None => {
                 let id = self.claim("player");
-                let scale = actors::scale_for(self.map.cell_size.as_vec2());
-                let position: Vec2 = spot::anywhere(world, self.map, actors::BODY * scale);
-                self.add(&id, actors::player(position, scale));
+                let scale = actors::scale_for(self.map.passage());
+                let position = spot::anywhere(world, self.map, actors::BODY * scale, needs_floor);
+                let player = self.stand_in(Transform { scale, ..Transform::at(position) }, cast);
+                self.add(&id, player);
                 (id, scale)
             }
         };

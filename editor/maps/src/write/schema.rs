@@ -6,14 +6,13 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::schema::{
-    Field, FieldInfo, Fields, Handle, Identifiers, Kind, Name, Registry, SchemaFile, StructInfo,
-    Value,
+    Field, FieldInfo, Fields, Handle, Identifiers, Kind, Name, Registry, StructInfo, Value,
 };
 
-use super::entity::differing;
+use super::uniting::United;
 use crate::fields::{CustomField, Data, FieldKind, ROUNDED};
 use crate::names::capitalized;
-use crate::origins::{Members, Origin, Origins};
+use crate::origins::{Members, Origin};
 use crate::reading::report::Report;
 use crate::source::{Source, tidy, to_world};
 
@@ -21,9 +20,12 @@ use crate::source::{Source, tidy, to_world};
 pub const OBJECT_CLASS: &str = "Properties";
 pub const LAYER_CLASS: &str = "Layer properties";
 pub const MAP_CLASS: &str = "Map properties";
+pub const TILE_CLASS: &str = "Tile properties";
 
 pub struct Schema {
     classes: IndexMap<String, (StructInfo, Record)>,
+    /// Those components together with the ones that the project has from earlier imports.
+    united: United,
 }
 
 /// The fields of a class or a nested record.
@@ -53,24 +55,22 @@ pub fn class_or<'a>(class: &'a str, fallback: &'a str) -> &'a str {
 }
 
 impl Schema {
-    pub fn of(source: &Source, registry: &Registry) -> Self {
-        let objects =
-            source.objects().chain(source.templates.iter().map(|template| &template.object));
-        // An object's class is kept in its MapObject, so it needs no component just for that.
-        let objects =
-            objects.map(|object| (class_or(&object.class, OBJECT_CLASS), &object.fields, false));
-        let layers = source
-            .layers()
-            .map(|l| (class_or(&l.class, LAYER_CLASS), &l.fields, !l.class.is_empty()));
-        let maps = source
-            .maps
-            .iter()
-            .map(|m| (class_or(&m.class, MAP_CLASS), &m.fields, !m.class.is_empty()));
+    /// `registry` lacks the components of `earlier`.
+    pub fn of<'a>(
+        sources: impl Iterator<Item = &'a Source>,
+        registry: &Registry,
+        earlier: United,
+    ) -> Self {
         let mut records: IndexMap<&str, Record> = IndexMap::new();
-        for (class, fields, is_kept) in objects.chain(layers).chain(maps) {
-            let declared = source.classes.get(class).map_or(&[][..], |class| &class.fields);
-            if is_kept || !fields.is_empty() || !declared.is_empty() {
-                records.entry(class).or_insert_with(|| Record::declared(declared)).add(fields);
+        let mut helps = IndexMap::new();
+        for source in sources {
+            for (class, fields, is_kept) in holders(source) {
+                let known = source.classes.get(class);
+                let declared = known.map_or(&[][..], |class| &class.fields);
+                helps.extend(known.map(|it| (class, it.help.as_str())));
+                if is_kept || !fields.is_empty() || !declared.is_empty() {
+                    records.entry(class).or_insert_with(|| Record::declared(declared)).add(fields);
+                }
             }
         }
         let mut names = Identifiers::beside(registry);
@@ -79,23 +79,22 @@ impl Schema {
             if registry.find(&wish).is_some() {
                 wish += "Data";
             }
-            let help = source.classes.get(class).map_or("", |class| &class.help);
+            let help = helps.get(class).copied().unwrap_or("");
             (class.to_owned(), (record.describe(&names.claim(&wish), help), record))
         };
-        Self { classes: records.into_iter().map(describe).collect() }
+        let classes: IndexMap<_, _> = records.into_iter().map(describe).collect();
+        let mut united = earlier;
+        classes.values().for_each(|(info, record)| united.add(info, record.origins(info)));
+        Self { classes, united }
     }
 
-    pub fn file(&self) -> SchemaFile {
-        SchemaFile::new(self.classes.values().map(|(info, _)| info.clone()).collect())
-    }
-
-    pub fn origins(&self) -> Origins {
-        let classes = self.classes.values();
-        Origins::new(classes.map(|(info, it)| (info.name.to_string(), it.origins(info))).collect())
+    pub fn united(&self) -> &United {
+        &self.united
     }
 
     pub fn report(&self, file: &Path, report: &mut Report) {
         self.classes.values().for_each(|(_, record)| record.report(file, report));
+        self.united.report(file, report);
     }
 
     /// The component that holds `fields`, for an entity at `placement`.
@@ -109,10 +108,26 @@ impl Schema {
         let is_empty = fields.is_empty()
             && !record.slots.is_empty()
             && !record.slots.values().any(|slot| slot.is_declared);
-        (!is_empty).then(|| {
-            (info.name.clone(), differing(&record.values(info, fields, placement), &info.defaults))
-        })
+        let given = || self.united.given(&info.name, &record.values(info, fields, placement));
+        (!is_empty).then(|| (info.name.clone(), given()))
     }
+}
+
+/// All that has custom fields, each with its class and whether that alone needs a component.
+fn holders(source: &Source) -> impl Iterator<Item = (&str, &Vec<CustomField>, bool)> {
+    let objects = source.objects().chain(source.templates.iter().map(|template| &template.object));
+    // An object's class is kept in its MapObject.
+    let objects =
+        objects.map(|object| (class_or(&object.class, OBJECT_CLASS), &object.fields, false));
+    let groups = source.maps.iter().flat_map(|map| &map.groups);
+    let tiles = source.tilesets.iter().flat_map(|tileset| tileset.tiles.values());
+    let others = (source.layers().map(|it| (&it.class, LAYER_CLASS, &it.fields)))
+        .chain(groups.map(|it| (&it.class, LAYER_CLASS, &it.fields)))
+        .chain(source.maps.iter().map(|it| (&it.class, MAP_CLASS, &it.fields)))
+        .chain(tiles.map(|it| (&it.class, TILE_CLASS, &it.fields)));
+    objects.chain(
+        others.map(|(class, usual, fields)| (class_or(class, usual), fields, !class.is_empty())),
+    )
 }
 
 impl Record {

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use levelsmith_runtime::gameplay::Hazard;
 use levelsmith_runtime::glam::IVec2;
 use levelsmith_runtime::limits::MAX_CELL_DISTANCE;
 use levelsmith_runtime::sim::World;
@@ -20,7 +21,8 @@ pub fn near(world: &World, body: Rect) -> Option<Vec2> {
 }
 
 /// An open cell near the middle of the largest floor. With none, one beside the map.
-pub fn anywhere(world: &World, map: &Map, body: Vec2) -> Vec2 {
+/// One that `needs_floor` has something solid under it, if there is any such.
+pub fn anywhere(world: &World, map: &Map, body: Vec2, needs_floor: bool) -> Vec2 {
     const REACH: i32 = 64;
     let cell_size = map.cell_size.as_vec2();
     let centre_of = |cell: IVec2| to_world((cell.as_vec2() + 0.5) * cell_size);
@@ -36,7 +38,12 @@ pub fn anywhere(world: &World, map: &Map, body: Vec2) -> Vec2 {
     let to = end.min(middle + REACH);
     let floor: HashSet<_> =
         floor_cells(map).filter(|cell| cell.cmpge(from).all() && cell.cmplt(to).all()).collect();
-    let is_free = |cell: &IVec2| !world.has_wall_in(Rect::centered(centre_of(*cell), body));
+    let hazards = world.tile_areas::<Hazard>();
+    let area = |cell: IVec2| Rect::centered(centre_of(cell), body);
+    let is_free = |cell: &IVec2| {
+        !world.has_wall_in(area(*cell)) && hazards.near(area(*cell)).next().is_none()
+    };
+    let stands = |cell: IVec2| needs_floor && world.has_wall_in(area(cell + IVec2::Y));
     let rooms = rooms(cells(from, to).filter(is_free));
     let room = rooms
         .into_iter()
@@ -45,7 +52,7 @@ pub fn anywhere(world: &World, map: &Map, body: Vec2) -> Vec2 {
     let inside: HashSet<_> = room.iter().copied().collect();
     let merit = |cell: &IVec2| {
         let open = cells(*cell - 1, *cell + 2).filter(|cell| inside.contains(cell)).count();
-        (floor.contains(cell), open, -distance(*cell, middle))
+        (stands(*cell), floor.contains(cell), open, -distance(*cell, middle))
     };
     centre_of(
         room.iter()
@@ -65,10 +72,9 @@ fn floor_cells(map: &Map) -> impl Iterator<Item = IVec2> {
         map.layers.iter().filter(|layer| layer.style.visible && layer.style.parallax == Vec2::ONE);
     layers.filter_map(|layer| Some((layer.grid()?, layer.style.offset))).flat_map(
         |(grid, offset)| {
-            let own = grid.cell_size.as_vec2();
             let cell_size = map.cell_size.as_vec2();
             grid.tiles.iter().map(move |tile| {
-                (((tile.cell.as_vec2() + 0.5) * own + offset) / cell_size).floor().as_ivec2()
+                ((grid.rect(tile.cell).center() + offset) / cell_size).floor().as_ivec2()
             })
         },
     )

@@ -21,7 +21,8 @@ pub struct Row {
     pub layer: Layer,
     /// The height of its tiles, if it has any.
     pub tiles_z: Option<f32>,
-    pub group: Option<EntityId>,
+    /// The groups that it is in, the outermost first.
+    pub groups: Vec<EntityId>,
 }
 
 /// From the top one down.
@@ -29,12 +30,16 @@ pub fn stack(world: &World) -> Vec<Row> {
     let row = |entity| Row {
         id: Some(world.id(entity)),
         layer: world.get::<Layer>(entity).map_or_else(|| world.layer(entity), |own| *own),
-        group: group_of(world, entity),
+        groups: Vec::from_iter(world.groups_of(entity))
+            .into_iter()
+            .rev()
+            .map(|it| world.id(it))
+            .collect(),
         tiles_z: world.get::<TileLayer>(entity).map(|tiles| tiles.z_position),
     };
     let mut rows: Vec<_> =
         world.in_order::<Or<&Layer, &TileLayer>>().into_iter().map(row).collect();
-    rows.push(Row { id: None, layer: Layer::default(), tiles_z: None, group: None });
+    rows.push(Row { id: None, layer: Layer::default(), tiles_z: None, groups: Vec::new() });
     let z = |row: &Row| row.tiles_z.unwrap_or(CHARACTER_Z);
     rows.sort_by(|a, b| a.layer.order.cmp(&b.layer.order).then(z(a).total_cmp(&z(b))));
     rows.reverse();
@@ -107,11 +112,6 @@ pub fn receive(level: &Level, world: &World, layer: &EntityId, transaction: &mut
     });
     let placed: Vec<_> = placed.collect();
     transaction.edits.extend(placed);
-}
-
-fn group_of(world: &World, layer: Entity) -> Option<EntityId> {
-    let id = world.get::<InGroup>(layer)?.group.clone();
-    world.has::<LayerGroup>(world.entity(&id)?).then_some(id)
 }
 
 /// Puts `layer` into the group `name`, which it makes if there is none; with none, into no group.

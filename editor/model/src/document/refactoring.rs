@@ -1,17 +1,18 @@
 //! Changes that reach every file of a project: rename, replace, duplicate and delete.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 use std::sync::Arc;
 
-use levelsmith_runtime::project::{Contents, FileChange, FileChanges, ProjectPath};
+use levelsmith_runtime::project::{Contents, FileChange, FileChanges, Project, ProjectPath};
 use levelsmith_runtime::scene::{Edit, Level, Side};
-use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Value};
+use levelsmith_runtime::schema::{AssetId, AssetKind, EntityId, Value, quoted};
 use levelsmith_runtime::{Problems, parallel};
 
 use super::{Change, Transaction};
 use crate::paths;
 use crate::tuning::Tuning;
-use crate::uses::{FileKind, Index, IndexedFile, Named, Renaming};
+use crate::uses::{FileKind, Holder, Index, IndexedFile, Named, Renaming};
 
 /// Gives `target` the name `to` in every file.
 ///
@@ -43,8 +44,41 @@ fn rename_asset(index: &Index, asset: &AssetId, to: &str) -> Result<Change, Prob
     }
     let names = BTreeMap::from([(Named::Asset(asset.clone()), to.to_owned())]);
     let renaming = Renaming { names, moves };
-    let change = followed(index, &renaming, |_| true);
+    let mut change = followed(index, &renaming, |_| true);
+    follow_in_imports(project, &renaming, &mut change.files)?;
     Ok(Change { renaming: Some(Arc::new(renaming)), ..change })
+}
+
+/// What imports gave is no use of an asset, but a later import is compared with it by name.
+fn follow_in_imports(
+    project: &Project,
+    renaming: &Renaming,
+    changes: &mut FileChanges,
+) -> Result<(), Problems> {
+    let ledger = Path::new(paths::IMPORT_LEDGER);
+    // A project with no imports has no such folder.
+    for item in project.storage().list(ledger.parent().unwrap_or(ledger)).unwrap_or_default() {
+        let Some(path) = ProjectPath::from_relative(&item.path).filter(|_| !item.is_folder) else {
+            continue;
+        };
+        let Some(before) = project.contents(&path)? else { continue };
+        let text = String::from_utf8_lossy(&before.bytes()).into_owned();
+        let after = if item.path == ledger {
+            let entry = |asset: &AssetId| format!("asset: {}", quoted(&asset.to_string()));
+            let follow = |text: String, (old, new): (&Named, &String)| {
+                text.replace(&entry(old.asset()), &entry(&AssetId::new(old.asset().kind, new)))
+            };
+            before.with_text(renaming.names.iter().fold(text, follow))
+        } else {
+            let kind =
+                if text.starts_with("Tileset") { FileKind::Tileset } else { FileKind::Entities };
+            renaming.follow(&before, &Holder { kind, ..Holder::of_entities(None) }, project)
+        };
+        if after != before {
+            changes.push(path, FileChange { before: Some(before), after: Some(after) });
+        }
+    }
+    Ok(())
 }
 
 fn rename_entity(index: &Index, file: &AssetId, from: &str, to: &str) -> Result<Change, Problems> {

@@ -29,17 +29,24 @@ pub fn name_fault(project: &Project, name: &str) -> Option<String> {
     }
 }
 
-/// `tileset` with its `columns` spelt out, so that its tiles keep their numbers if the sheet grows.
+/// `tileset` with its `columns` and its terrains' values spelt out, so that cells keep their
+/// meaning when the sheet or the list of terrains changes.
 pub fn with_columns(project: &Project, tileset: &Tileset) -> Tileset {
     let mut tileset = tileset.clone();
     [tileset.columns, _] = Atlas::new(tileset.clone(), project).layout();
+    tileset.number_terrains();
     tileset
 }
 
-/// Writes `columns` into the file of `name` if it lacks them, and says whether it did.
+/// Whether the file of `atlas` leaves out any of those.
+pub fn lacks_numbers(atlas: &Atlas) -> bool {
+    atlas.lacks_columns() || atlas.tileset().terrains.iter().any(|terrain| terrain.value == 0)
+}
+
+/// Writes those numbers into the file of `name` if it lacks them, and says whether it did.
 pub fn learn_columns(project: &Project, name: &str) -> Result<bool, SaveError> {
     match project.tileset(name) {
-        Ok(atlas) if atlas.lacks_columns() && project.file(AssetKind::Tileset, name).is_some() => {
+        Ok(atlas) if lacks_numbers(&atlas) && project.file(AssetKind::Tileset, name).is_some() => {
             save(project, name, [atlas.tileset(); 2], None).map(|()| true)
         }
         // A broken one is among the scene's problems.
@@ -135,6 +142,7 @@ fn numbered(project: &Project, versions: [&Tileset; 3]) -> [Tileset; 3] {
     let [old, ..] = versions;
     versions.map(|version| {
         let mut version = version.clone();
+        version.number_terrains();
         if version.columns == 0 && is_cut_alike(&version, old) {
             version.columns = old.columns;
         } else {
@@ -175,6 +183,6 @@ pub fn set_terrain(
         names.find(|name| tileset.terrains.iter().all(|it| it.name != *name)).unwrap_or_default();
     terrain.role = role;
     terrain.rules = vec![rule];
-    tileset.terrains.push(terrain);
+    tileset.add_terrain(terrain);
     [Role::Wall, Role::Floor].iter().all(|role| tileset.terrains.iter().any(|it| it.role == *role))
 }

@@ -1,7 +1,7 @@
 //! Openings in walls of tiles.
 
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::tiles::{Cell, Neighbor};
+use levelsmith_runtime::tiles::{Cell, Grid, Neighbor};
 
 use super::{Area, Canvas};
 
@@ -24,7 +24,8 @@ pub struct Opening {
 impl Canvas {
     /// The nearest place to `point` of the layer where an opening `width` wide fits into a wall.
     pub fn opening_near(&self, point: Vec2, width: f32) -> Option<Opening> {
-        let near = self.layer.cell_at(point);
+        // A door is upright or level, and so are only the walls of a square grid.
+        let near = (self.layer.grid == Grid::Square).then(|| self.layer.cell_at(point))?;
         let mut openings = Vec::new();
         for is_upright in [false, true] {
             let length = self.cells_across(width, is_upright);
@@ -61,7 +62,9 @@ impl Canvas {
         // In reading order, each cell has the wall just before it.
         let cells: Vec<_> = gap.cells().collect();
         for cell in &cells {
-            let wall = self.get(*cell - along).to_vec();
+            let beside = *cell - along;
+            let wall =
+                self.terrain(beside).map_or_else(|| self.get(beside).to_vec(), |it| vec![it]);
             self.layer.cells.set(*cell, &wall);
         }
         self.retile(&cells);
@@ -83,7 +86,7 @@ impl Canvas {
         let is_used = leads_somewhere(-1, before) || leads_somewhere(1, after);
         // A layer of walls alone has its floor elsewhere.
         let has_floor =
-            self.get(start).first().is_some_and(|tile| self.materials(tile.tileset).is_some());
+            self.get(start).first().and_then(|tile| self.materials(tile.tileset)?.floor).is_some();
         (is_used || !has_floor).then_some(Opening { mouth, is_upright, cut })
     }
 
@@ -103,7 +106,7 @@ impl Canvas {
     /// Takes the wall out of `opening`, and lays floor there. Gives what that may have changed.
     pub fn cut(&mut self, opening: Opening) -> Area {
         let (along, across) = axes(opening.is_upright);
-        let wall = self.get(opening.mouth.min).first().copied();
+        let wall = self.terrain(opening.mouth.min).or(self.get(opening.mouth.min).first().copied());
         let materials = wall.and_then(|tile| self.materials(tile.tileset));
         let ends = [opening.cut.min - across, opening.cut.max + across];
         let ground =
@@ -112,7 +115,7 @@ impl Canvas {
         let cells: Vec<_> = with_sides.cells().collect();
         for cell in &cells {
             match (opening.cut.contains(*cell), materials) {
-                (true, Some(materials)) => self.mark(*cell, materials.floor),
+                (true, Some(materials)) => self.lay(*cell, materials.floor),
                 (true, None) => self.layer.cells.set(*cell, ground.as_deref().unwrap_or_default()),
                 (false, _) if !self.get(*cell).is_empty() => {}
                 (false, _) => self.layer.cells.set(*cell, wall.as_slice()),

@@ -1,27 +1,45 @@
 //! Rooms: a floor with walls round it.
 
 use levelsmith_runtime::schema::TilesetName;
-use levelsmith_runtime::tiles::{Cell, Neighbor, Role, Tileset};
+use levelsmith_runtime::tiles::{Cell, Grid, Neighbor, Role, Rule, Terrain, Tile, Tileset};
 
-use super::autotile::{TerrainId, can_be};
 use super::{Area, Canvas};
 
+/// Terrains, as the tiles of their values.
 #[derive(Clone, Copy)]
 pub(super) struct Materials {
-    pub floor: TerrainId,
-    pub wall: TerrainId,
+    /// With none, a room is hollow, as in a side view.
+    pub floor: Option<Tile>,
+    pub wall: Tile,
 }
 
-/// Whether `tileset` has terrains for a room's floor and for its walls.
+fn materials(tileset: &Tileset, number: u16) -> Option<Materials> {
+    // One that is being made has a rule and no tile yet.
+    let is_ready =
+        |terrain: &Terrain| terrain.rules.is_empty() || terrain.rules.iter().any(Rule::acts);
+    let find = |role| tileset.values().find(|(_, it)| it.role == role && is_ready(it));
+    let (wall, terrain) = find(Role::Wall)?;
+    let floor = find(Role::Floor).map(|(value, _)| Tile::of_terrain(number, value));
+    let wall = Tile::of_terrain(number, wall);
+    (floor.is_some() || terrain.rules.is_empty()).then_some(Materials { floor, wall })
+}
+
+/// Whether `tileset` has the terrains that a room takes.
 pub fn builds_rooms(tileset: &Tileset) -> bool {
-    let has = |role| tileset.terrains.iter().any(|terrain| can_be(terrain, role));
-    has(Role::Floor) && has(Role::Wall)
+    materials(tileset, 0).is_some()
 }
 
 impl Canvas {
     pub(super) fn materials(&self, tileset: u16) -> Option<Materials> {
-        let terrain = |role| self.terrains.with_role(tileset, role);
-        Some(Materials { floor: terrain(Role::Floor)?, wall: terrain(Role::Wall)? })
+        materials(self.palette().atlas(tileset)?.tileset(), tileset)
+    }
+
+    /// Gives `cell` that floor, or else empties it.
+    pub(super) fn lay(&mut self, cell: Cell, floor: Option<Tile>) {
+        match floor {
+            Some(floor) => self.mark(cell, floor),
+            None => self.layer.cells.set(cell, &[]),
+        }
     }
 
     /// Builds a room whose walls are the edge of `area`, and gives the area that it took. Where it
@@ -29,19 +47,41 @@ impl Canvas {
     pub fn room(&mut self, area: Area, tileset: &TilesetName) -> Option<Area> {
         let tileset = self.adopt(tileset);
         let Materials { floor, wall } = self.materials(tileset)?;
-        let area = self.leaning(area);
+        let lattice = self.layer.lattice();
+        let can_lean = floor.is_some() && matches!(lattice.grid, Grid::Square | Grid::Isometric);
+        let area = if can_lean { self.leaning(area) } else { area };
         let cells: Vec<_> = area.cells().collect();
+        let is_edge = |cell: Cell| lattice.neighbors(cell).any(|it| !area.contains(it));
+        let is_air = |cell: Cell| floor.is_none() && self.get(cell).is_empty() && self.is_air(cell);
+        let open: Vec<_> =
+            cells.iter().map(|cell| self.is_ground(*cell) || is_air(*cell)).collect();
         // If its inside is all ground already, it is a room within a room.
-        let joins = cells.iter().any(|cell| !area.is_edge(*cell) && !self.is_ground(*cell));
-        for cell in &cells {
-            match (area.is_edge(*cell), self.is_ground(*cell)) {
+        let joins = cells.iter().zip(&open).any(|(cell, is_open)| !is_edge(*cell) && !is_open);
+        for (cell, is_open) in cells.iter().zip(open) {
+            match (is_edge(*cell), is_open) {
                 (_, true) if joins => {}
+                (true, _)
+                    if self.terrain(*cell) == Some(wall)
+                        || floor.is_none() && self.is_wall(*cell) => {}
                 (true, _) => self.mark(*cell, wall),
-                (false, _) => self.mark(*cell, floor),
+                (false, _) if floor.is_some() && self.terrain(*cell) == floor => {}
+                (false, _) => self.lay(*cell, floor),
             }
         }
         self.retile(&cells);
         Some(area)
+    }
+
+    /// Whether the empty `cell` is the air of a level that has no floor: it lies in the layer's
+    /// area, or else between walls.
+    fn is_air(&self, cell: Cell) -> bool {
+        const FARTHEST_WALL: usize = 64;
+        let meets_wall = |way: Neighbor| {
+            let cells = std::iter::successors(Some(cell), |it| Some(way.of(*it)));
+            cells.take(FARTHEST_WALL).any(|it| self.is_wall(it))
+        };
+        self.layer.area.is_some_and(|it| Area::from(it).contains(cell))
+            || [Neighbor::N, Neighbor::E, Neighbor::S, Neighbor::W].into_iter().all(meets_wall)
     }
 
     /// `area`, with each side that would double another room's wall moved onto that wall.

@@ -3,9 +3,11 @@ use std::sync::Arc;
 use levelsmith_runtime::Vec2;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::Registry;
-use levelsmith_runtime::tiles::{Cell, TileLayer};
+use levelsmith_runtime::tiles::{Cell, Drawing, Grid, Inputs, Lattice, TileLayer};
 
 use super::*;
+
+const SQUARE: Lattice = Lattice { grid: Grid::Square, cell_size: Vec2::splat(16.0) };
 
 fn area(left: i32, top: i32, right: i32, bottom: i32) -> Area {
     Area::between(Cell::new(left, top), Cell::new(right, bottom))
@@ -38,8 +40,9 @@ fn plan(canvas: &Canvas) -> Vec<String> {
 }
 
 fn words(canvas: &Canvas) -> Vec<String> {
-    let word =
-        |cell| canvas.get(cell).iter().map(ToString::to_string).collect::<Vec<_>>().join("+");
+    let program = Arc::new(canvas.palette().program(&canvas.layer));
+    let drawing = Drawing::new(program, Inputs::new(&canvas.layer, &[], None));
+    let word = |cell| drawing.get(cell).map(|tile| tile.to_string()).collect::<Vec<_>>().join("+");
     picture(canvas, |cell| word(cell) + ",")
 }
 
@@ -110,14 +113,14 @@ fn a_fill_stays_in_its_terrain_or_enclosure_or_else_the_view() {
 #[test]
 fn a_stamp_repeats_turns_and_stacks() {
     let mut canvas = rooms(&[]);
-    let cells: Vec<_> = line(Cell::new(-1, 0), Cell::new(1, 0)).collect();
+    let cells: Vec<_> = line(SQUARE, Cell::new(-1, 0), Cell::new(1, 0)).collect();
     canvas.paint(&cells, &Ink::Stamp(stamp(2, &[33, 34])), Cell::default());
     assert_eq!(words(&canvas), ["34,33,34,"]);
     canvas.stacks = true;
-    canvas.paste(&stamp(2, &[35, 36]).turned(Turn::Clockwise), Cell::default());
-    canvas.paste(&stamp(2, &[35, 36]).turned(Turn::Clockwise), Cell::default());
+    canvas.paste(&stamp(2, &[35, 36]).turned(Turn::Clockwise, SQUARE), Cell::default());
+    canvas.paste(&stamp(2, &[35, 36]).turned(Turn::Clockwise, SQUARE), Cell::default());
     assert_eq!(words(&canvas), ["34,33+35dh,34,", ",36dh,,"]);
-    let copy = canvas.copy(area(-1, 0, 0, 0)).turned(Turn::FlipHorizontally);
+    let copy = canvas.copy(area(-1, 0, 0, 0)).turned(Turn::FlipHorizontally, SQUARE);
     canvas.clear(area(-1, 0, 1, 1));
     canvas.paste(&copy, Cell::default());
     assert_eq!(words(&canvas), ["33h+35d,34h,"]);
@@ -135,7 +138,8 @@ fn random_tiles_come_by_weight() {
 
 #[test]
 fn a_line_has_no_gaps() {
-    let cells: Vec<_> =
-        line(Cell::new(0, 0), Cell::new(-3, 1)).map(|cell| (cell.column, cell.row)).collect();
+    let cells: Vec<_> = line(SQUARE, Cell::new(0, 0), Cell::new(-3, 1))
+        .map(|cell| (cell.column, cell.row))
+        .collect();
     assert_eq!(cells, [(0, 0), (-1, 0), (-2, 1), (-3, 1)]);
 }

@@ -217,8 +217,12 @@ impl Walk<'_> {
     }
 
     fn components(&mut self, body: Node<'_>) {
+        body.get("components").into_iter().for_each(|all| self.value(all, &Kind::Components));
+    }
+
+    fn each_component(&mut self, all: Node<'_>) {
         let registry = self.project.registry();
-        for component in items(body, "components") {
+        for component in all.items() {
             if let Some(info) = component.key().and_then(|name| registry.find(&name)) {
                 self.below(info.name().as_str(), |walk| walk.fields(component, info.schema()));
             }
@@ -255,6 +259,7 @@ impl Walk<'_> {
                     _ => None,
                 })
             }),
+            Kind::Components => self.each_component(node),
             Kind::Option(inner) => self.value(node.inside_some(), inner),
             Kind::List(item) => {
                 for (index, node) in node.items().enumerate() {

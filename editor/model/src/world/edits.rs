@@ -7,7 +7,7 @@ use levelsmith_runtime::sim::Game;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::{Placed, STEP, WorldMap, snapped};
-use crate::document::placing::{field_of, fresh_id, stem};
+use crate::document::placing::{field_of, fresh_id};
 use crate::document::{Transaction, files};
 
 /// The ids of the exits at a level's edges start with this.
@@ -95,7 +95,8 @@ impl<'a> Arranging<'a> {
     /// Each exit at an edge, with the scene that it leads to.
     pub fn edges_of(&self, name: &str) -> impl Iterator<Item = (EntityId, String)> {
         let ways = self.map.levels.get(name).into_iter().flat_map(|it| &it.survey.ways);
-        ways.filter(|way| stem(&way.id) == EDGE).map(|way| (way.id.clone(), way.scene.clone()))
+        ways.filter(|way| way.id.split('-').next() == Some(EDGE))
+            .map(|way| (way.id.clone(), way.scene.clone()))
     }
 
     /// Gives the number of levels that it leads into.
@@ -118,13 +119,8 @@ impl<'a> Arranging<'a> {
             self.put(&other, placed.origin)?;
             for (from, to, way) in [(name, other.as_str(), outwards), (&other, name, -outwards)] {
                 let ((level, here), (_, there)) = (self.scene(from)?, self.scene(to)?);
-                // It lies a step beyond the edge, so that whoever takes it is well inside the next level.
-                let area = Rect::between(
-                    line.min + way * STEP - here.origin,
-                    line.max + way * STEP - here.origin,
-                );
-                let beyond = Rect { min: area.min + way * STEP, max: area.max + way * STEP };
-                let body = (passages.edge)(area.union(beyond), to, here.origin - there.origin);
+                let body =
+                    (passages.edge)(strip(line, way, here.origin), to, here.origin - there.origin);
                 self.push(from, Edit::Add { id: fresh_id(&level, EDGE), body, before: None });
             }
             count += 1;
@@ -190,6 +186,14 @@ fn placing(level: &Level, holder: Option<&EntityId>, origin: Vec2) -> Edit {
     let id = if level.scene.contains("world") { fresh_id(level, "world") } else { "world".into() };
     let fields = Fields::from_iter([("position", origin.to_value())]);
     Edit::Add { id, body: EntityText::new(None, [(WorldPlace::NAME, fields)]), before: None }
+}
+
+/// Where the exit lies that leads `way` across the seam `line`, in a level with its origin at `origin`.
+pub fn strip(line: Rect, way: Vec2, origin: Vec2) -> Rect {
+    /// Whoever takes it arrives twice this far from the way back.
+    const GAP: f32 = 2.0;
+    let moved = |by: f32| Rect::between(line.min + way * by - origin, line.max + way * by - origin);
+    moved(GAP).union(moved(GAP + STEP))
 }
 
 /// The line in which two areas touch, and the way across it from the first.

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use levelsmith_runtime::scene::Level;
 use levelsmith_runtime::schema::{AssetId, AssetKind};
 use levelsmith_runtime::{Rect, Vec2};
-pub use survey::{EMPTY, Survey, Way};
+pub use survey::{EMPTY, Survey, Way, tile_bounds};
 
 /// Places snap to this, so that the tiles of levels that touch line up.
 pub const STEP: f32 = 16.0;

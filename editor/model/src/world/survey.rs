@@ -1,14 +1,14 @@
 //! What the world view needs to know of one level.
 
-use levelsmith_runtime::basics::{Transform, WorldPlace};
+use levelsmith_runtime::basics::WorldPlace;
 use levelsmith_runtime::crash::contain;
+use levelsmith_runtime::imported::MapInfo;
 use levelsmith_runtime::render::{Picture, RenderSystem, SoftwareBackend};
 use levelsmith_runtime::rules::{Rules, STEPS};
 use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Field, Fields, Kind, Record, StructInfo};
 use levelsmith_runtime::sim::{Entity, Game, World};
-use levelsmith_runtime::tiles::TileLayer;
-use levelsmith_runtime::{Problems, Rect, Vec2};
+use levelsmith_runtime::{Problems, Rect, Vec2, tiles};
 
 /// What an empty level covers.
 pub const EMPTY: Rect = Rect { min: Vec2::new(-160.0, -96.0), max: Vec2::new(160.0, 96.0) };
@@ -123,13 +123,10 @@ fn scene_field(info: &StructInfo) -> Option<&str> {
     field.map(|field| field.name.as_str())
 }
 
-fn tile_bounds(world: &World) -> Option<Rect> {
-    let mut corners = Vec::new();
-    for (entity, layer) in &mut world.query::<(Entity, &TileLayer)>() {
-        let at: Transform = world.placement(entity).unwrap_or_default();
-        let cells = layer.cells.bounds().into_iter().flatten();
-        corners
-            .extend(cells.flat_map(|cell| layer.cell_rect(cell).corners()).map(|it| at.apply(it)));
-    }
-    Rect::around(corners)
+/// An imported level is as large as it was, whatever is painted of it.
+pub fn tile_bounds(world: &World) -> Option<Rect> {
+    let mut infos = world.query::<&MapInfo>();
+    let placed = infos.iter().filter(|info| !info.world.is_empty());
+    let sizes = placed.map(|info| Rect::between(Vec2::ZERO, info.size * Vec2::new(1.0, -1.0)));
+    sizes.chain(tiles::extent(world)).reduce(Rect::union)
 }

@@ -170,7 +170,7 @@ impl<'a> Refit<'a> {
             paint_quads(
                 painter,
                 &context.screen,
-                &tile_preview::ghost_quads(target, sealed.cells()),
+                &tile_preview::ghost_quads(context.tab, target, sealed.cells()),
             );
         }
         let world = context.tab.world();

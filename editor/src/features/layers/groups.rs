@@ -9,13 +9,14 @@ use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Value};
 use lucide_icons::Icon;
 
-use super::ROW_HEIGHT;
+use super::{ROW_HEIGHT, indent};
 use crate::ui::{self, icon_button};
 use crate::workspace::{Actions, Slot, Tab};
 
 #[derive(Clone, Copy)]
 pub enum Line<'a> {
-    Group(&'a EntityId),
+    /// With the number of groups that it is in.
+    Group(&'a EntityId, usize),
     /// By its place in the stack.
     Layer(usize),
 }
@@ -32,16 +33,18 @@ fn is_folded(ui: &Ui, group: &EntityId) -> bool {
 pub fn lines<'a>(ui: &Ui, rows: &'a [Row]) -> Vec<Line<'a>> {
     let mut lines = Vec::new();
     for (index, row) in rows.iter().enumerate() {
-        let above = index.checked_sub(1).and_then(|above| rows[above].group.as_ref());
-        lines.extend(row.group.as_ref().filter(|group| above != Some(group)).map(Line::Group));
-        lines.extend(
-            (!row.group.as_ref().is_some_and(|it| is_folded(ui, it))).then_some(Line::Layer(index)),
-        );
+        let above = index.checked_sub(1).map_or(&[][..], |above| &rows[above].groups);
+        let shared = above.iter().zip(&row.groups).take_while(|(a, b)| a == b).count();
+        let folded = row.groups.iter().position(|group| is_folded(ui, group));
+        let shown =
+            row.groups.iter().enumerate().take(folded.map_or(usize::MAX, |depth| depth + 1));
+        lines.extend(shown.skip(shared).map(|(depth, group)| Line::Group(group, depth)));
+        lines.extend(folded.is_none().then_some(Line::Layer(index)));
     }
     lines
 }
 
-pub fn group_line(ui: &mut Ui, id: &EntityId, tab: &Tab, actions: &mut Actions) {
+pub fn group_line(ui: &mut Ui, id: &EntityId, depth: usize, tab: &Tab, actions: &mut Actions) {
     let group = tab.world().entity(id).and_then(|it| tab.world().get::<LayerGroup>(it));
     let LayerGroup { visible, locked, .. } = group.map(|it| *it).unwrap_or_default();
     let lock = if locked { (Icon::Lock, "Unlock") } else { (Icon::LockOpen, "Lock") };
@@ -55,8 +58,10 @@ pub fn group_line(ui: &mut Ui, id: &EntityId, tab: &Tab, actions: &mut Actions) 
         }
         let is_folded = is_folded(ui, id);
         let icon = ui::icon(if is_folded { Icon::Folder } else { Icon::FolderOpen }).size(12.0);
-        let button =
-            Button::selectable(false, (icon, id.as_str().atom_shrink(true), egui::Atom::grow()));
+        let button = Button::selectable(
+            false,
+            (indent(depth), icon, id.as_str().atom_shrink(true), egui::Atom::grow()),
+        );
         let response = ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), button.truncate());
         let response = response.accessible_name(format!("Group {id}"));
         if response.clicked() {

@@ -7,9 +7,11 @@ use groups::{Line, group_chooser, group_line, lines};
 use levelsmith_model::document::layers::Row;
 use levelsmith_model::document::placing::{field_of, stem};
 use levelsmith_model::document::{Transaction, layers, references};
+use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
+use levelsmith_runtime::tiles::{Grid, TileLayer};
 use lucide_icons::Icon;
 
 use crate::ui;
@@ -46,11 +48,22 @@ impl Panel for Layers {
         let room =
             ui.available_height() - if rows[active].id.is_some() { SETTINGS_HEIGHT } else { 0.0 };
         let lines = lines(ui, &rows);
-        let list = ScrollArea::vertical().max_height(room).auto_shrink(false);
+        let mut list = ScrollArea::vertical().max_height(room).auto_shrink(false);
+        // The settings of a layer take room from the list, and could hide the row that was clicked.
+        let memory = ui.scope_id().with("active");
+        if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or(memory, active), active))
+            != active
+        {
+            let place =
+                lines.iter().position(|it| matches!(it, Line::Layer(index) if *index == active));
+            let middle = (place.unwrap_or(0) as f32 + 0.5) * (ROW_HEIGHT + 2.0);
+            let lowest = (lines.len() as f32 * (ROW_HEIGHT + 2.0) - room).max(0.0);
+            list = list.vertical_scroll_offset((middle - room / 2.0).clamp(0.0, lowest));
+        }
         list.show_rows(ui, ROW_HEIGHT, lines.len(), |ui, shown| {
             for place in shown {
                 ui.push_id(place, |ui| match lines[place] {
-                    Line::Group(id) => group_line(ui, id, tab, actions),
+                    Line::Group(id, depth) => group_line(ui, id, depth, tab, actions),
                     Line::Layer(index) => {
                         let is_painted = painted.is_some() && painted == rows[index].id;
                         line(ui, &rows[index], index == active, is_painted, actions);
@@ -60,7 +73,7 @@ impl Panel for Layers {
         });
         if let Some(id) = &rows[active].id {
             ui.separator();
-            group_chooser(ui, id, rows[active].group.as_ref(), tab, actions);
+            group_chooser(ui, id, rows[active].groups.last(), tab, actions);
             settings(ui, id, rows[active].layer, actions);
         }
     }
@@ -85,7 +98,17 @@ fn buttons(ui: &mut Ui, tab: &Tab, rows: &[Row], active: usize, actions: &mut Ac
         [(Icon::Grid2x2Plus, "Add a tile layer", true), (Icon::Plus, "Add an entity layer", false)]
     {
         if button(icon, name, true) {
-            let (id, transaction) = layers::add(tab.level(), rows, tiles.then(Default::default));
+            let painted = tab.target_on(tab.painted_layer());
+            let is_square = painted.canvas.layer.grid == Grid::Square;
+            // A square layer gets its cells' size from its first tiles. Any other has to line up.
+            let blank =
+                || if is_square { TileLayer::default() } else { painted.canvas.blank_layer() };
+            let (id, mut transaction) = layers::add(tab.level(), rows, tiles.then(blank));
+            let place = Edit::set(
+                field_of::<Transform>(&id, "position"),
+                &painted.placement.position.to_value(),
+            );
+            transaction.edits.extend((tiles && !is_square).then_some(place));
             actions.edit(transaction);
             activate(Some(id), actions);
         }
@@ -107,6 +130,10 @@ fn buttons(ui: &mut Ui, tab: &Tab, rows: &[Row], active: usize, actions: &mut Ac
     if button(Icon::Trash2, "Delete the layer and its tiles", layer.is_some()) {
         actions.edit(references::delete(tab.level(), tab.world(), layer));
     }
+}
+
+fn indent<'a>(depth: usize) -> egui::Atom<'a> {
+    egui::Atom::default().atom_size(vec2(10.0 * depth.min(5) as f32, 0.0))
 }
 
 fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut Actions) {
@@ -131,13 +158,16 @@ fn line(ui: &mut Ui, row: &Row, is_active: bool, is_painted: bool, actions: &mut
             (.., None) => (Icon::Layers2, "The entities that are on no other layer"),
         };
         let name = row.id.as_deref().unwrap_or(BASE);
-        let indent = egui::Atom::default()
-            .atom_size(vec2(if row.group.is_some() { 10.0 } else { 0.0 }, 0.0));
         let text =
             RichText::new(stem(name)).color(if visible { palette.text } else { palette.weak });
         let button = Button::selectable(
             is_active,
-            (indent, ui::icon(icon).size(12.0), text.atom_shrink(true), egui::Atom::grow()),
+            (
+                indent(row.groups.len()),
+                ui::icon(icon).size(12.0),
+                text.atom_shrink(true),
+                egui::Atom::grow(),
+            ),
         )
         .truncate();
         let response = ui.add_sized(vec2(ui.available_width(), ROW_HEIGHT), button);

@@ -142,7 +142,8 @@ impl Tree {
         let above = |entity| above(world, entity).filter(|_| search.is_none());
         let mut carried: HashMap<Entity, Vec<Entity>> = HashMap::new();
         let mut heads = Vec::new();
-        for entity in entities {
+        let is_listed = |entity: &&Entity| world.tick() > 0 || !world.is_placed_by_rule(**entity);
+        for entity in entities.iter().filter(is_listed) {
             match above(*entity) {
                 Some(carrier) => carried.entry(carrier).or_default().push(*entity),
                 None => heads.push(*entity),
@@ -152,7 +153,8 @@ impl Tree {
         let mut folded_away = Vec::new();
         let mut stack = Vec::new();
         // Of entities that carry each other in a ring, the first serves as the head.
-        let in_rings: Vec<_> = entities.iter().filter(|it| carried.contains_key(it)).collect();
+        let in_rings: Vec<_> =
+            entities.iter().filter(is_listed).filter(|it| carried.contains_key(it)).collect();
         for head in heads.iter().chain(in_rings) {
             if search.is_some_and(|matches| !matches(&world.id(*head))) {
                 continue;

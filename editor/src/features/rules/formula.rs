@@ -64,6 +64,7 @@ fn present_value(setting: &Setting<'_>, reading: &Expr) -> Expr {
             let entity = setting.with_context(|context| context.entity(subject));
             entity.and_then(|it| world.value(&FieldPath::from_names(&world.id(it), names)))
         }
+        Expr::Tile(_, names) if names[..] == ["terrain"] => Some(Value::Text("".into())),
         _ => None,
     };
     match value.as_ref().map(|value| value.present().unwrap_or(value)) {

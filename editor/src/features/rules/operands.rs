@@ -1,9 +1,12 @@
 //! The lists that entities, variables, fields and values are picked from.
 
+use std::collections::BTreeSet;
+
 use egui::{Response, Ui};
 use levelsmith_runtime::rules::{Rules, Vocabulary};
 use levelsmith_runtime::schema::formula::{Expr, Scope, Subject};
 use levelsmith_runtime::schema::{FieldInfo, Kind, Name, Record, Value, Who};
+use levelsmith_runtime::tiles::{Palette, TileLayer};
 
 use super::{Setting, card, chips};
 use crate::ui;
@@ -129,6 +132,13 @@ fn values(setting: &Setting<'_>, reading: &Expr) -> Vec<String> {
         let states = entity.and_then(|it| world.get::<Rules>(it)).map(|rules| card::states(&rules));
         return states.iter().flatten().map(|state| text(state)).collect();
     }
+    if matches!(reading, Expr::Tile(_, names) if names[..] == ["terrain"]) {
+        return palettes(setting)
+            .iter()
+            .flat_map(Palette::terrains)
+            .map(|(_, it)| text(&it.name))
+            .collect();
+    }
     match describe(setting, reading).as_ref().map(|info| info.kind.required()) {
         Some(Kind::Asset(kind)) => {
             world.project().names(*kind).iter().map(|name| text(name)).collect()
@@ -151,6 +161,9 @@ fn of_entity(setting: &Setting<'_>, subject: &Subject, wanted: Wanted<'_>) -> Ve
     let field = |names: &[&str]| {
         Expr::Field(subject.clone(), names.iter().map(Name::new).collect()).to_string()
     };
+    if !matches!(wanted, Wanted::Place) {
+        rows.extend(tile_readings(setting).iter().map(|names| field(&["tile", names])));
+    }
     for (info, fields) in entity.map(|it| setting.world().components(it)).unwrap_or_default() {
         for (name, value) in fields.iter() {
             match value.present() {
@@ -164,6 +177,31 @@ fn of_entity(setting: &Setting<'_>, subject: &Subject, wanted: Wanted<'_>) -> Ve
         }
     }
     rows
+}
+
+fn palettes(setting: &Setting<'_>) -> Vec<Palette> {
+    let world = setting.world();
+    world.query::<&TileLayer>().iter().map(|layer| Palette::new(layer, world.project())).collect()
+}
+
+/// What can be read of the tiles of this scene, after `tile.`.
+fn tile_readings(setting: &Setting<'_>) -> BTreeSet<String> {
+    let mut readings = BTreeSet::new();
+    for palette in palettes(setting) {
+        readings.extend(palette.terrains().next().map(|_| "terrain".to_owned()));
+        let used: Vec<_> = palette
+            .atlases()
+            .flat_map(|(_, atlas)| atlas.all_components())
+            .map(|it| it.0)
+            .collect();
+        for info in setting.world().registry().components().filter(|it| used.contains(&it.id())) {
+            readings.insert(info.name().to_string());
+            readings.extend(
+                info.schema().fields.iter().map(|field| format!("{}.{}", info.name(), field.name)),
+            );
+        }
+    }
+    readings
 }
 
 /// What `text` may be meant as.
@@ -184,7 +222,7 @@ fn typed(
     let variables = scopes.iter().map(|scope| format!("{scope}.{}", text.replace(' ', "_")));
     let variables = variables.filter(|it| matches!(it.parse(), Ok(Expr::Variable(..))));
     let is_whole = match text.parse() {
-        Ok(reading @ (Expr::Variable(..) | Expr::Field(..))) => reading
+        Ok(reading @ (Expr::Variable(..) | Expr::Field(..) | Expr::Tile(..))) => reading
             .subject()
             .is_none_or(|it| setting.with_context(|context| context.entity(it).is_some())),
         Ok(Expr::Ron(_)) | Err(_) => false,

@@ -121,7 +121,9 @@ fn turning(id: &'static str, name: &'static str, turn: Turn) -> Command {
         if selected_cells::exist(workspace) {
             selected_cells::turn(workspace, turn, actions);
         } else if let Ink::Stamp(stamp) | Ink::Random(stamp) = workspace.tab().ink() {
-            actions.push(TileAction::UseInk(Ink::Stamp(stamp.turned(turn))));
+            actions.push(TileAction::UseInk(Ink::Stamp(
+                stamp.turned(turn, workspace.tab().lattice()),
+            )));
         }
     });
     command.cancelling_gesture_if(selected_cells::exist).enabled_if(|workspace| {

@@ -2,8 +2,8 @@
 
 use egui::{Align, Button, DragValue, Layout, RichText, Ui, vec2};
 use levelsmith_model::painting::{Area, Ink, Stamp};
-use levelsmith_runtime::schema::{AssetKind, TilesetName};
-use levelsmith_runtime::tiles::Atlas;
+use levelsmith_runtime::schema::{AssetKind, Color, TilesetName};
+use levelsmith_runtime::tiles::{Atlas, TransitionTile};
 use lucide_icons::Icon;
 
 use super::tileset::{EDIT_TILESET, NEW_TILESET};
@@ -51,10 +51,10 @@ impl Panel for Tiles {
                 return;
             }
         };
-        if !atlas.tileset().terrains.is_empty() {
+        if !atlas.tileset().terrains.is_empty() || !atlas.tileset().transitions.is_empty() {
             egui::ScrollArea::vertical()
                 .id_salt("terrains")
-                .max_height(50.0)
+                .max_height(72.0)
                 .min_scrolled_height(0.0)
                 .show(ui, |ui| {
                     ui.horizontal_wrapped(|ui| terrains(ui, &name, &atlas, workspace, actions));
@@ -154,17 +154,45 @@ fn terrains(
     ui.spacing_mut().item_spacing = vec2(2.0, 2.0);
     ui.spacing_mut().button_padding.x = 3.0;
     let current = workspace.tab().ink();
-    for (index, terrain) in atlas.tileset().terrains.iter().enumerate() {
-        let ink = Ink::Terrain { tileset: tileset.clone(), index };
-        let picture = egui::IdSalt::new(index);
-        let label =
-            (egui::Atom::custom(picture, vec2(16.0, 16.0)), RichText::new(&terrain.name).small());
+    let mut button = |ink: Ink, name: &str, tile: Option<u32>, color: Color| {
+        let picture = egui::IdSalt::new("picture");
+        let label = (egui::Atom::custom(picture, vec2(16.0, 16.0)), RichText::new(name).small());
         let shown = Button::new(label).selected(ink == current).atom_ui(ui);
-        let tile = terrain.rules.last().and_then(|rule| rule.tiles.first());
-        ui::paint_tiles(ui.painter(), atlas, shown.rect(picture).zip(tile.copied()));
-        let response = shown.response.accessible_name(format!("Terrain {}", terrain.name));
-        if response.on_hover_text("A terrain: it chooses its tiles by their neighbours").clicked() {
+        match (shown.rect(picture), tile) {
+            (Some(rect), None) => {
+                _ = ui.painter().rect_filled(rect.shrink(1.0), 2.0, ui::color_of(color))
+            }
+            (rect, tile) => ui::paint_tiles(ui.painter(), atlas, rect.zip(tile)),
+        }
+        let help = match ink {
+            Ink::Terrain { .. } => "A terrain: its rules choose its tiles by their neighbours",
+            _ => "A ground with transitions: the tiles round it change to meet it",
+        };
+        if shown.response.accessible_name(format!("Terrain {name}")).on_hover_text(help).clicked() {
             choose(ink, None, workspace, actions);
+        }
+    };
+    for (index, (value, terrain)) in atlas.tileset().values().enumerate() {
+        let tile = terrain.rules.last().and_then(|rule| rule.tiles.first()).copied();
+        button(
+            Ink::Terrain { tileset: tileset.clone(), index },
+            &terrain.name,
+            tile,
+            terrain.shown_color(value),
+        );
+    }
+    for (index, set) in atlas.tileset().transitions.iter().enumerate() {
+        for (number, color) in (1..=u8::MAX).zip(&set.colors) {
+            let is_plain = |tile: &&TransitionTile| {
+                (0..8).all(|it| !set.colored.has(it) || tile.ring()[it] == number)
+            };
+            let ink = Ink::Transition { tileset: tileset.clone(), set: index, color: number };
+            button(
+                ink,
+                &color.name,
+                set.tiles.iter().find(is_plain).map(|tile| tile.id),
+                color.color,
+            );
         }
     }
 }

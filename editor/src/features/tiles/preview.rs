@@ -12,6 +12,9 @@ use crate::ui;
 use crate::ui::Palette;
 use crate::workspace::{Tab, Target, ToolContext};
 
+/// Past this, the cells of a shifted grid are marked as one block.
+const MOST_OUTLINES: u64 = 48 * 48;
+
 /// The layer that a press would work on. If there is none, the reason is drawn by the cursor.
 pub fn ready<T>(
     painter: &Painter,
@@ -28,8 +31,25 @@ pub fn ready<T>(
 
 /// Marks `area` of the layer of `target`.
 pub fn frame(painter: &Painter, screen: &Screen, target: &Target, area: Area, color: Color32) {
+    if target.canvas.layer.lattice().shifted().is_some() && area.cell_count() <= MOST_OUTLINES {
+        return outline(painter, screen, target, area.cells(), color);
+    }
     let corners = target.corners(area).map(|corner| screen.pos(corner)).to_vec();
     painter.add(Shape::convex_polygon(corners, color.gamma_multiply(0.12), (1.5, color)));
+}
+
+/// Marks each of `cells`.
+pub fn outline(
+    painter: &Painter,
+    screen: &Screen,
+    target: &Target,
+    cells: impl IntoIterator<Item = Cell>,
+    color: Color32,
+) {
+    for cell in cells {
+        let corners = target.outline(cell).map(|corner| screen.pos(corner)).collect();
+        painter.add(Shape::convex_polygon(corners, color.gamma_multiply(0.12), (1.0, color)));
+    }
 }
 
 /// The frame of a drag, with its size in cells.
@@ -45,7 +65,7 @@ pub fn ghost(
     target: &Target,
     cells: impl IntoIterator<Item = Cell>,
 ) {
-    let tiles = ghost_quads(target, cells);
+    let tiles = ghost_quads(context.tab, target, cells);
     let Some(area) = tiles.iter().map(Quad::bounds).reduce(Rect::union) else { return };
     let screen = &context.screen;
     ui::paint_quads(painter, screen, &tiles);
@@ -67,11 +87,16 @@ fn sprites_above(tab: &Tab, target: &Target, area: Rect) -> Vec<Quad> {
     above.flat_map(|(_, node)| node.quads.iter()).cloned().collect()
 }
 
-/// The tiles that the canvas has in `cells`, a little transparent.
-pub fn ghost_quads(target: &Target, cells: impl IntoIterator<Item = Cell>) -> Vec<Quad> {
-    let Target { canvas, placement, .. } = target;
-    let tiles =
-        cells.into_iter().flat_map(|cell| canvas.get(cell).iter().map(move |tile| (cell, *tile)));
+/// What the canvas shows in `cells`, a little transparent.
+pub fn ghost_quads(tab: &Tab, target: &Target, cells: impl IntoIterator<Item = Cell>) -> Vec<Quad> {
+    let Target { id, canvas, placement } = target;
+    let drawing = tab.world().drawing_of(&format!("{id}#preview").as_str().into(), &canvas.layer);
+    let mut cells = Vec::from_iter(cells);
+    cells.sort_by_key(|cell| canvas.layer.rank(*cell));
+    let passes = drawing.passes().iter();
+    let tiles = passes.flat_map(|pass| {
+        cells.iter().flat_map(|cell| pass.get(*cell).iter().map(|tile| (*cell, *tile)))
+    });
     let quads = tiles.map(|(cell, tile)| {
         let mut quad = canvas.palette().quad(&canvas.layer, cell, tile, 0);
         quad.corners = quad.corners.map(|corner| placement.apply(corner));
@@ -83,6 +108,9 @@ pub fn ghost_quads(target: &Target, cells: impl IntoIterator<Item = Cell>) -> Ve
 
 /// Tints `cells`, which are in reading order: quicker than a ghost where there are many.
 pub fn wash(painter: &Painter, screen: &Screen, target: &Target, cells: &[Cell], color: Color32) {
+    if target.canvas.layer.lattice().shifted().is_some() {
+        return outline(painter, screen, target, cells.iter().copied(), color.gamma_multiply(0.6));
+    }
     for run in cells.chunk_by(|left, right| *left + Cell::new(1, 0) == *right) {
         let corners = target.corners(Area::between(run[0], run[run.len() - 1]));
         let corners = corners.map(|corner| screen.pos(corner)).to_vec();

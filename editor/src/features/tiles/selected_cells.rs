@@ -23,11 +23,14 @@ fn selected(workspace: &Workspace, actions: &mut Actions) -> Option<(Target, Are
 
 pub fn turn(workspace: &Workspace, turn: Turn, actions: &mut Actions) {
     let Some((mut target, area)) = selected(workspace, actions) else { return };
-    let turned = target.canvas.copy(area).turned(turn);
+    let stamp = target.canvas.copy(area);
+    let turned = stamp.turned(turn, target.canvas.layer.lattice());
+    // On a shifted grid, a stamp may start a line before its area.
+    let first = area.max - stamp.size + Cell::new(1, 1);
     target.canvas.clear(area);
-    target.canvas.paste(&turned, area.min);
+    target.canvas.paste(&turned, first);
     actions.edit(target.transaction("Turn tiles", workspace.tab()));
-    actions.push(TileAction::SelectArea(Some(Area::sized(area.min, turned.size))));
+    actions.push(TileAction::SelectArea(Some(Area::sized(first, turned.size))));
 }
 
 pub fn clear(workspace: &Workspace, actions: &mut Actions) {
@@ -40,7 +43,8 @@ pub fn clear(workspace: &Workspace, actions: &mut Actions) {
 /// The clipboard gets a scene of one tile layer, so that tiles go from window to window.
 pub fn copy(workspace: &Workspace, actions: &mut Actions) {
     let Some((target, area)) = selected(workspace, actions) else { return };
-    let mut layer = target.canvas.layer.clone();
+    let mut layer = target.canvas.blank_layer();
+    layer.tilesets.clone_from(&target.canvas.layer.tilesets);
     layer.cells = target.canvas.copy(area).cells;
     let add = Edit::Add { id: "tiles".into(), body: layer.entity_text(), before: None };
     match workspace.tab().level().with_scene(Scene::new(COPIED_TILES)).edited(&[add]) {

@@ -85,8 +85,7 @@ impl Dialog for NameStamp {
         self.form.first_field(ui, "Stamp name", &mut self.name);
         self.form.submit(ui, "Add", || {
             let tab = workspace.tab();
-            let mut layer = TileLayer::default();
-            layer.cell_size = tab.target_on(tab.painted_layer()).canvas.layer.cell_size;
+            let mut layer = tab.target_on(tab.painted_layer()).canvas.blank_layer();
             layer.tilesets.clone_from(&self.stamp.tilesets);
             layer.cells = self.stamp.cells.clone();
             let body = EntityText::new(

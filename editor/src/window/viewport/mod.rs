@@ -155,7 +155,7 @@ fn paint_level(painter: &Painter, workspace: &mut Workspace, is_playing: bool) {
         false => workspace.tab_mut().backend().paint(painter, &screen),
     }
     if workspace.settings.shows_grid && !is_playing {
-        grid::paint(painter, &screen, workspace.settings.cell());
+        grid::paint(painter, &screen, workspace.tab(), workspace.settings.cell());
     }
     if !is_playing {
         workspace.heat().for_each(|quads| ui::paint_quads(painter, &screen, quads));

@@ -55,7 +55,7 @@ impl FileBrowser {
 
     fn accept(&mut self, actions: &mut Actions) -> Flow {
         let typed = typed_path(&self.request.name, &self.request.folder);
-        if typed.is_dir() {
+        if typed.is_dir() && self.request.purpose != Purpose::OpenFolder {
             self.request.name.clear();
             self.enter(&typed);
             return Flow::Stay;
@@ -71,7 +71,7 @@ impl FileBrowser {
         }
         actions.push(match self.request.purpose {
             Purpose::Save => self.file_use.replacing(path),
-            Purpose::Open => self.file_use.action(path),
+            Purpose::Open | Purpose::OpenFolder => self.file_use.action(path),
         });
         Flow::Close
     }
@@ -147,8 +147,14 @@ impl Dialog for FileBrowser {
         ui.horizontal(|ui| self.location(ui));
         let well = Frame::new().fill(Palette::of(ui).sunken).corner_radius(4).inner_margin(4);
         let is_double_clicked = well.show(ui, |ui| self.listing(ui)).inner;
-        self.form.first_field(ui, "File name", &mut self.request.name);
-        let verb = if self.request.purpose == Purpose::Save { "Save" } else { "Open" };
+        let label =
+            if self.request.purpose == Purpose::OpenFolder { "Folder" } else { "File name" };
+        self.form.first_field(ui, label, &mut self.request.name);
+        let verb = match self.request.purpose {
+            Purpose::Open => "Open",
+            Purpose::OpenFolder => "Take this folder",
+            Purpose::Save => "Save",
+        };
         match self.form.ask(ui, verb).or(is_double_clicked.then_some(Answer::Accept)) {
             Some(Answer::Accept) => self.accept(actions),
             Some(Answer::Cancel) => Flow::Close,

@@ -67,6 +67,7 @@ impl FileUse {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
     Open,
+    OpenFolder,
     Save,
 }
 
@@ -91,6 +92,11 @@ impl FileRequest {
             folder,
             name: String::new(),
         }
+    }
+
+    /// A folder that is there. Its files with one of `extensions` show.
+    pub fn open_folder(title: &'static str, extensions: &[&'static str], folder: PathBuf) -> Self {
+        Self { purpose: Purpose::OpenFolder, ..Self::open(title, extensions, folder) }
     }
 
     /// A file to write, with `name` as the suggestion.
@@ -139,6 +145,7 @@ impl FileRequest {
             .add_filter(self.extensions.join(" "), &kinds);
         match self.purpose {
             Purpose::Open => dialog.pick_file(),
+            Purpose::OpenFolder => dialog.pick_folder(),
             Purpose::Save => dialog.set_file_name(&self.name).save_file(),
         }
     }

@@ -8,7 +8,7 @@ use levelsmith_runtime::render::Layer;
 use levelsmith_runtime::scene::{Edit, FieldPath};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Record, TilesetName};
 use levelsmith_runtime::sim::Entity;
-use levelsmith_runtime::tiles::{Cell, Solidity, TileLayer};
+use levelsmith_runtime::tiles::{Cell, Grid, Lattice, Solidity, TileLayer};
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::Tab;
@@ -63,8 +63,27 @@ impl Tab {
         let active =
             self.tiling.active_layer.as_ref().and_then(|id| world.entity(id)).filter(is_layer);
         let with_tiles = world.in_order::<&TileLayer>();
-        let first = with_tiles.iter().copied().find(|entity| layers::is_workable(world, *entity));
+        // One that reads others is drawn by its rules, from what is painted on those.
+        let follows = |entity: &Entity| {
+            world.get::<TileLayer>(*entity).is_some_and(|it| !it.reads.is_empty())
+        };
+        let builds = |entity: &Entity| {
+            let layer = world.get::<TileLayer>(*entity);
+            let is_fit = |name: &TilesetName| {
+                world.project().tileset(name).is_ok_and(|it| builds_rooms(it.tileset()))
+            };
+            layer.is_some_and(|it| it.area.is_some() && it.tilesets.iter().any(is_fit))
+        };
+        let workable =
+            with_tiles.iter().copied().filter(|entity| layers::is_workable(world, *entity));
+        let first = workable.min_by_key(|entity| (follows(entity), !builds(entity)));
         active.or(first).or(with_tiles.first().copied())
+    }
+
+    /// The grid of that layer.
+    pub(crate) fn lattice(&self) -> Lattice {
+        let layer = self.painted_layer().and_then(|entity| self.world().get::<TileLayer>(entity));
+        layer.map_or(TileLayer::default().lattice(), |layer| layer.lattice())
     }
 
     /// The tileset in the palette.
@@ -92,6 +111,15 @@ impl Tab {
                 Ok(atlas) if !atlas.tileset().terrains.is_empty() => {
                     Ink::Terrain { tileset, index: 0 }
                 }
+                Ok(atlas)
+                    if atlas
+                        .tileset()
+                        .transitions
+                        .first()
+                        .is_some_and(|it| !it.colors.is_empty()) =>
+                {
+                    Ink::Transition { tileset, set: 0, color: 1 }
+                }
                 _ => Ink::Stamp(Stamp::of(&tileset, 1, [Some(0)])),
             }
         };
@@ -106,7 +134,12 @@ impl Tab {
     pub(crate) fn room_target(&self) -> Result<(Target, TilesetName), String> {
         let world = self.world();
         let painted = self.target()?;
-        let mut names = std::iter::once(self.tileset()).chain(painted.canvas.layer.tilesets);
+        let others =
+            world.in_order::<&TileLayer>().into_iter().filter(|it| layers::is_workable(world, *it));
+        let others =
+            others.filter_map(|it| Some(world.get::<TileLayer>(it)?.tilesets.clone())).flatten();
+        let mut names =
+            std::iter::once(self.tileset()).chain(painted.canvas.layer.tilesets).chain(others);
         let is_fit = |name: &TilesetName| {
             world.project().tileset(name).is_ok_and(|it| builds_rooms(it.tileset()))
         };
@@ -118,8 +151,17 @@ impl Tab {
                 || layer.cell_size == self.layer_for(None, &name).cell_size;
             has_size && layer.solid == Solidity::ByTile && layers::is_workable(world, *entity)
         };
-        let entity =
-            self.painted_layer().into_iter().chain(world.in_order::<&TileLayer>()).find(suits);
+        let layers = self.painted_layer().into_iter().chain(world.in_order::<&TileLayer>());
+        // The rules of a layer with an area are made for its own values.
+        let is_its_home = |entity: &Entity| {
+            world
+                .get::<TileLayer>(*entity)
+                .is_some_and(|it| it.area.is_some() && it.tilesets.contains(&name))
+        };
+        let entity = layers.filter(suits).min_by_key(|entity| !is_its_home(entity));
+        if entity.is_none() && self.lattice().grid != Grid::Square {
+            return Err("No tileset of this layer has terrains for a room's floor and walls".into());
+        }
         Ok((self.target_for(entity, &name), name))
     }
 
@@ -182,7 +224,17 @@ impl Target {
 
     /// The corners of `area` in the world.
     pub fn corners(&self, area: Area) -> [Vec2; 4] {
-        self.canvas.rect(area).corners().map(|corner| self.placement.apply(corner))
+        self.canvas.layer.lattice().corners(area).map(|corner| self.placement.apply(corner))
+    }
+
+    /// The corners of `cell` in the world.
+    pub fn outline(&self, cell: Cell) -> impl Iterator<Item = Vec2> {
+        self.canvas
+            .layer
+            .lattice()
+            .outline(cell)
+            .into_iter()
+            .map(|corner| self.placement.apply(corner))
     }
 
     /// Gives the layer in `tab` what the canvas has now.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::{Add, Range, Sub};
 use std::sync::{Arc, OnceLock};
 
-use super::Tile;
+use super::{Area, Tile};
 use crate::limits::MAX_CELL_DISTANCE;
 
 /// How many cells wide and high a chunk is.
@@ -33,7 +33,7 @@ impl Cell {
     }
 
     /// The first cell of its chunk, and its slot there.
-    fn split(self) -> (Self, u16) {
+    pub(super) fn split(self) -> (Self, u16) {
         let inner = Self::new(self.column.rem_euclid(CHUNK_SIDE), self.row.rem_euclid(CHUNK_SIDE));
         (self - inner, (inner.row * CHUNK_SIDE + inner.column) as u16)
     }
@@ -62,6 +62,8 @@ pub struct Chunk {
     tiles: Vec<Tile>,
     distinct: OnceLock<Vec<Tile>>,
     fingerprint: OnceLock<u64>,
+    bounds: OnceLock<Option<Area>>,
+    terrain_bounds: OnceLock<Option<Area>>,
 }
 
 impl PartialEq for Chunk {
@@ -96,16 +98,32 @@ impl Chunk {
         span.map(move |index| (cell(self.slots[index].into()), self.tiles[index]))
     }
 
-    /// The top left and the bottom right cell round the tiles of `rows`.
-    pub fn extent(&self, rows: Range<i32>) -> Option<[Cell; 2]> {
-        let ends = rows.filter_map(|row| {
-            let column = |(cell, _): (Cell, Tile)| cell;
-            Some([
-                self.rows(row..row + 1).next().map(column)?,
-                self.rows(row..row + 1).next_back().map(column)?,
-            ])
-        });
-        ends.reduce(around)
+    /// The smallest rectangle round its tiles, counted from its first cell.
+    pub fn bounds(&self) -> Option<Area> {
+        let cells = || self.rows(0..CHUNK_SIDE).map(|(cell, _)| Area::of(cell));
+        *self.bounds.get_or_init(|| cells().reduce(Area::union))
+    }
+
+    /// The same round the values of terrains.
+    pub(crate) fn terrain_bounds(&self) -> Option<Area> {
+        let values = || self.rows(0..CHUNK_SIDE).filter(|(_, tile)| tile.terrain().is_some());
+        *self.terrain_bounds.get_or_init(|| values().map(|it| Area::of(it.0)).reduce(Area::union))
+    }
+
+    /// The smallest rectangle round the cells in which `other` differs.
+    fn difference(&self, other: &Self) -> Option<Area> {
+        let in_row = |row: i32| {
+            let [own, others] = [self, other].map(|chunk| chunk.rows(row..row + 1));
+            let is_alike = |chunks: [&Self; 2], cell: &Cell| {
+                let slot = cell.split().1;
+                let [a, b] = chunks.map(|chunk| &chunk.tiles[chunk.span(slot..slot + 1)]);
+                a == b
+            };
+            let cells = (0..CHUNK_SIDE).map(move |column| Cell::new(column, row));
+            let changed = cells.filter(move |cell| !is_alike([self, other], cell));
+            (!own.eq(others)).then_some(changed).into_iter().flatten()
+        };
+        (0..CHUNK_SIDE).flat_map(in_row).map(Area::of).reduce(Area::union)
     }
 
     /// A hash of its rows that is the same on every platform. It is kept until the chunk changes.
@@ -160,6 +178,8 @@ impl TileGrid {
         chunk.tiles.splice(span, stack.iter().copied());
         chunk.distinct.take();
         chunk.fingerprint.take();
+        chunk.bounds.take();
+        chunk.terrain_bounds.take();
         if chunk.tiles.is_empty() {
             chunks.remove(&first);
         }
@@ -189,10 +209,59 @@ impl TileGrid {
 
     /// The top left and the bottom right cell of the smallest rectangle round the tiles.
     pub fn bounds(&self) -> Option<[Cell; 2]> {
-        let extent = |(first, chunk): (Cell, &Arc<Chunk>)| {
-            Some(chunk.extent(0..CHUNK_SIDE)?.map(|inner| first + inner))
+        self.area().map(|area| [area.min, area.max])
+    }
+
+    /// The smallest rectangle round the tiles.
+    pub fn area(&self) -> Option<Area> {
+        let area = |(first, chunk): (Cell, &Arc<Chunk>)| Some(chunk.bounds()?.shifted(first));
+        self.chunks().filter_map(area).reduce(Area::union)
+    }
+
+    /// The tiles in `area`, chunk by chunk.
+    pub fn within(&self, area: Area) -> impl Iterator<Item = (Cell, Tile)> {
+        let chunks =
+            area.by_chunk().filter_map(|(first, part)| Some((first, part, self.chunk(first)?)));
+        chunks.flat_map(|(first, part, chunk)| {
+            let rows = chunk.rows(part.min.row - first.row..part.max.row - first.row + 1);
+            rows.map(move |(inner, tile)| (first + inner, tile))
+                .filter(move |it| part.contains(it.0))
+        })
+    }
+
+    /// Puts `tiles` in the place of all that is in `area`, which lies within one chunk. The tiles
+    /// of a cell come from its bottom.
+    pub(crate) fn replace(&mut self, area: Area, mut tiles: Vec<(Cell, Tile)>) {
+        let whole = Area::of_chunk(area.min);
+        tiles.extend(self.within(whole).filter(|(cell, _)| !area.contains(*cell)));
+        tiles.sort_by_key(|(cell, _)| *cell);
+        let mut chunk = Chunk::default();
+        tiles.into_iter().for_each(|(cell, tile)| chunk.push(cell, tile));
+        if self.chunk(whole.min).map_or(chunk.len() > 0, |old| **old != chunk) {
+            self.put_chunk(whole.min, Some(Arc::new(chunk)));
+        }
+    }
+
+    pub(crate) fn put_chunk(&mut self, first: Cell, chunk: Option<Arc<Chunk>>) {
+        match chunk.filter(|chunk| chunk.len() > 0 && first.is_in_reach()) {
+            Some(chunk) => _ = Arc::make_mut(&mut self.chunks).insert(first, chunk),
+            None if self.chunks.contains_key(&first) => {
+                Arc::make_mut(&mut self.chunks).remove(&first);
+            }
+            None => {}
+        }
+    }
+
+    /// For each chunk that differs, the smallest rectangle round the cells that do.
+    pub(crate) fn changed_areas(&self, other: &Self) -> Vec<Area> {
+        let area = |first: Cell| {
+            let inner = match (self.chunk(first), other.chunk(first)) {
+                (Some(own), Some(others)) => own.difference(others),
+                (own, others) => own.or(others)?.bounds(),
+            };
+            Some(inner?.shifted(first))
         };
-        self.chunks().filter_map(extent).reduce(around)
+        self.changed_chunks(other).into_iter().filter_map(area).collect()
     }
 
     /// The chunks by their first cell, in reading order.
@@ -210,10 +279,18 @@ impl TileGrid {
         if Arc::ptr_eq(&self.chunks, &other.chunks) {
             return Vec::new();
         }
-        let changed = self.chunks().filter(|(first, chunk)| other.chunk(*first) != Some(chunk));
-        let added = other.chunks().filter(|(first, _)| self.chunk(*first).is_none());
-        let mut firsts: Vec<_> = changed.chain(added).map(|(first, _)| first).collect();
-        firsts.sort();
+        // Both are in order, so one walk along them finds all.
+        let mut firsts = Vec::new();
+        let mut others = other.chunks.iter().peekable();
+        for (first, chunk) in self.chunks.iter() {
+            while let Some((added, _)) = others.next_if(|(at, _)| *at < first) {
+                firsts.push(*added);
+            }
+            if others.next_if(|(at, _)| *at == first).is_none_or(|(_, other)| other != chunk) {
+                firsts.push(*first);
+            }
+        }
+        firsts.extend(others.map(|(added, _)| *added));
         firsts
     }
 
@@ -221,12 +298,4 @@ impl TileGrid {
         chunks.retain(|_, chunk| chunk.len() > 0);
         Self { chunks: Arc::new(chunks) }
     }
-}
-
-/// The smallest rectangle round two, each given by its top left and its bottom right cell.
-fn around([min, max]: [Cell; 2], [other_min, other_max]: [Cell; 2]) -> [Cell; 2] {
-    [
-        Cell::new(min.column.min(other_min.column), min.row.min(other_min.row)),
-        Cell::new(max.column.max(other_max.column), max.row.max(other_max.row)),
-    ]
 }

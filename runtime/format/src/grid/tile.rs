@@ -33,7 +33,13 @@ impl Flip {
     }
 }
 
-/// A tile in a cell. As text it is `[TILESET:]ID[d][h][v][@X,Y][%OPACITY]`.
+/// Ids from here on are no pictures. They hold a terrain's value, and from `KEPT` a fingerprint.
+const VALUES: u32 = 0x8000_0000;
+const KEPT: u32 = 0xc000_0000;
+const PAYLOAD: u32 = 0x00ff_ffff;
+
+/// A tile in a cell. As text it is `[TILESET:]ID[d][h][v][*TURN][@X,Y][%OPACITY]`, or
+/// `[TILESET:]#VALUE` for a terrain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Tile {
@@ -43,6 +49,8 @@ pub struct Tile {
     pub id: u32,
     /// How it is mirrored or turned.
     pub flip: Flip,
+    /// How many sixths of a full turn it is turned clockwise after that, as hexagons are.
+    pub turn: u8,
     /// How many pixels right of and above its cell it lies.
     pub offset: [i16; 2],
     /// In percent.
@@ -52,7 +60,32 @@ pub struct Tile {
 impl Tile {
     /// The tile `id` of the layer's tileset number `tileset`: upright, opaque and on the grid.
     pub fn new(tileset: u16, id: u32) -> Self {
-        Self { tileset, id, flip: Flip::default(), offset: [0, 0], opacity: 100 }
+        Self { tileset, id, flip: Flip::default(), turn: 0, offset: [0, 0], opacity: 100 }
+    }
+
+    /// What makes a cell one of the terrain that has `value` in the layer's tileset number `tileset`.
+    pub fn of_terrain(tileset: u16, value: u32) -> Self {
+        Self::new(tileset, VALUES | value & PAYLOAD)
+    }
+
+    /// The value of the terrain that it stands for, if it stands for one.
+    pub fn terrain(self) -> Option<u32> {
+        (VALUES..=VALUES | PAYLOAD).contains(&self.id).then_some(self.id & PAYLOAD)
+    }
+
+    /// Whether it is a picture, and neither a terrain nor the end of kept tiles.
+    pub fn is_picture(self) -> bool {
+        self.terrain().is_none() && self.kept_for().is_none()
+    }
+
+    /// Follows tiles that stand in for those of the rules, while the terrains round their cell have
+    /// the fingerprint `surroundings`.
+    pub(crate) fn keeping(surroundings: u32) -> Self {
+        Self::new(0, KEPT | surroundings & PAYLOAD)
+    }
+
+    pub(crate) fn kept_for(self) -> Option<u32> {
+        (KEPT..=KEPT | PAYLOAD).contains(&self.id).then_some(self.id & PAYLOAD)
     }
 }
 
@@ -61,12 +94,19 @@ impl fmt::Display for Tile {
         if self.tileset != 0 {
             write!(f, "{}:", self.tileset)?;
         }
-        write!(f, "{}", self.id)?;
+        match (self.terrain(), self.kept_for()) {
+            (Some(value), _) => return write!(f, "#{value}"),
+            (_, Some(surroundings)) => return write!(f, "!{surroundings}"),
+            _ => write!(f, "{}", self.id)?,
+        }
         let Flip { diagonal, horizontal, vertical } = self.flip;
         for (is_set, letter) in [(diagonal, "d"), (horizontal, "h"), (vertical, "v")] {
             if is_set {
                 f.write_str(letter)?;
             }
+        }
+        if self.turn != 0 {
+            write!(f, "*{}", self.turn)?;
         }
         if self.offset != [0, 0] {
             write!(f, "@{},{}", self.offset[0], self.offset[1])?;
@@ -86,14 +126,27 @@ impl FromStr for Tile {
         if let Ok(id) = word.parse() {
             return Ok(Self::new(0, id));
         }
+        let (tileset, word) = word.split_once(':').unwrap_or(("0", word));
+        let tileset = tileset.parse().map_err(|_| "a tileset's number goes before `:`")?;
+        let payload = |text: &str| text.parse().ok().filter(|number| *number <= PAYLOAD);
+        if let Some(value) = word.strip_prefix('#') {
+            let value = payload(value).ok_or("a terrain's value goes after `#`, as in `#1`")?;
+            return Ok(Self::of_terrain(tileset, value));
+        }
+        if let Some(surroundings) = word.strip_prefix('!') {
+            let surroundings = payload(surroundings).ok_or("a whole number goes after `!`")?;
+            return Ok(Self { tileset, ..Self::keeping(surroundings) });
+        }
         let (word, opacity) = word.split_once('%').unwrap_or((word, "100"));
         let (word, offset) = word.split_once('@').unwrap_or((word, "0,0"));
-        let (tileset, word) = word.split_once(':').unwrap_or(("0", word));
+        let (word, turn) = word.split_once('*').unwrap_or((word, "0"));
         let id = word.trim_end_matches(['d', 'h', 'v']);
         let has = |letter| word[id.len()..].contains(letter);
         let pair = |(x, y): (&str, &str)| Some([x.parse().ok()?, y.parse().ok()?]);
         Ok(Self {
-            tileset: tileset.parse().map_err(|_| "a tileset's number goes before `:`")?,
+            tileset,
+            turn: (turn.parse().ok().filter(|sixths| *sixths < 6))
+                .ok_or("a whole number from 0 to 5 goes after `*`")?,
             id: id.parse().map_err(|_| "write a number, as in `12` or `12h`, or `.` for none")?,
             flip: Flip { diagonal: has('d'), horizontal: has('h'), vertical: has('v') },
             offset: (offset.split_once(',').and_then(pair))

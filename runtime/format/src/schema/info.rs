@@ -33,6 +33,8 @@ pub enum Kind {
     Formula(Sort),
     /// The cells of a tile layer.
     Tiles,
+    /// The components of a tile, each with its RON as text.
+    Components,
     /// A value that may be absent.
     Option(Box<Kind>),
     /// Any number of values.
@@ -72,6 +74,7 @@ impl Kind {
             Self::Entity => Value::Entity(EntityId::default()),
             Self::Formula(sort) => Value::Formula(Formula::blank(*sort)),
             Self::Tiles => Value::Tiles(Default::default()),
+            Self::Components => Value::Struct(Fields::default()),
             Self::Option(_) => Value::Option(None),
             Self::List(_) => Value::List(Vec::new()),
             Self::Struct(info) => Value::Struct(info.defaults.clone()),

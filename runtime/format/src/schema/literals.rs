@@ -14,9 +14,16 @@ impl Catalog {
     pub fn describe_reading(&self, expr: &Expr) -> Result<Option<FieldInfo>, EditError> {
         match expr {
             Expr::Scene => Ok(Some(FieldInfo::new("scene", "", Kind::Asset(AssetKind::Scene)))),
-            Expr::Field(_, names) => {
+            Expr::Tile(_, names) if names[..] == ["terrain"] => {
+                Ok(Some(FieldInfo::new("terrain", "", Kind::Text)))
+            }
+            Expr::Field(_, names) | Expr::Tile(_, names) => {
                 let path = FieldPath::from_names(&EntityId::default(), names);
-                self.describe_path(&path).map(|(_, info)| Some(info))
+                let (_, mut info) = self.describe_path(&path)?;
+                if matches!(expr, Expr::Tile(..)) && path.fields.is_empty() {
+                    info.kind = Kind::Bool;
+                }
+                Ok(Some(info))
             }
             _ => Ok(None),
         }

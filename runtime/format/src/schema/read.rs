@@ -29,10 +29,19 @@ impl FieldInfo {
     /// # Errors
     /// The cause, if it is not RON, is of another kind, or is outside the field's limits.
     pub fn parse(&self, ron: &str) -> Result<Value, String> {
+        self.parse_unless(ron, |flaw| flaw.severity == Severity::Error)
+    }
+
+    /// The same, and a field that it does not know is an error too.
+    pub(crate) fn parse_strictly(&self, ron: &str) -> Result<Value, String> {
+        self.parse_unless(ron, |_| true)
+    }
+
+    fn parse_unless(&self, ron: &str, is_fatal: fn(&Flaw) -> bool) -> Result<Value, String> {
         let tree = Tree::parse(ron).map_err(|error| error.message)?;
         let mut reader = Reader { trail: vec![self.name.clone()], ..Reader::default() };
         let value = reader.value(tree.root(), &self.kind, self);
-        match reader.flaws.into_iter().find(|flaw| flaw.severity == Severity::Error) {
+        match reader.flaws.into_iter().find(is_fatal) {
             Some(flaw) => Err(flaw.message),
             None => value.ok_or_else(|| format!("`{ron}` is not a value of `{}`", self.name)),
         }
@@ -195,6 +204,7 @@ impl Reader {
                 Some(Value::Color(color))
             }
             Kind::Tiles => read_grid(self, node).map(Value::Tiles),
+            Kind::Components => self.components(node).map(Value::Struct),
             Kind::Option(_) if node.is_none() => Some(Value::Option(None)),
             Kind::Option(inner) => {
                 let value = self.value(node.inside_some(), inner, field)?;
@@ -207,6 +217,21 @@ impl Reader {
             Kind::Struct(info) => self.fields(node, info).map(Value::Struct),
             Kind::Enum(variants) => self.variant(node, variants, field),
         }
+    }
+
+    fn components(&mut self, node: Node<'_>) -> Option<Fields> {
+        if node.shape() != Shape::Map {
+            return self.mismatch(node, "components by name, as in `{\"Hazard\": (damage: 5)}`");
+        }
+        let mut fields = Fields::default();
+        for item in node.items() {
+            let name = Name::new(item.key().unwrap_or_default());
+            match fields.get(&name) {
+                Some(_) => self.repeated(item, &name),
+                None => fields.push(name, Value::Text(item.text().into())),
+            }
+        }
+        Some(fields)
     }
 
     fn referring(&mut self, node: Node<'_>, value: Value) -> Value {

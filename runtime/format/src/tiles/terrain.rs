@@ -1,19 +1,32 @@
-//! Rules that choose a cell's tile by its neighbours.
+//! The named values that cells are painted with.
 
-use super::tileset::list;
-use crate::grid::Cell;
+use super::rule::rules_to_ron;
+use super::tileset::block;
+use super::{Rule, TileComponents};
 use crate::schema::{Field, given_fields};
-use crate::value::quoted;
+use crate::value::Color;
 
-/// A kind of ground, such as wall or water. A cell is of it if one of its rules lists the tile.
+/// A kind of ground, such as wall or water. A cell is of it if it holds its value, or else if its
+/// bottom tile is one of those that its rules list.
 #[derive(Field, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Terrain {
-    /// What the palette and other terrains' rules call it.
+    /// What the palette and rules call it.
     pub name: String,
+    /// The number that cells hold for it. With 0, the lowest that no other has.
+    #[schema(max = 16_000_000)]
+    pub value: u32,
     /// What the room tool uses it for.
     pub role: Role,
-    /// The first rule that fits a cell gives its tile; if none does, the last.
+    /// A name that rules know several terrains by.
+    pub group: String,
+    /// How it shows where it has no tiles.
+    pub color: Option<Color>,
+    /// Whether its cells stop movers and shots, whatever their tiles.
+    pub solid: bool,
+    /// What its cells are to the game.
+    pub components: TileComponents,
+    /// They are tried in its cells, in order. The last that has tiles fits any cell that is still bare.
     pub rules: Vec<Rule>,
 }
 
@@ -30,69 +43,34 @@ pub enum Role {
     Wall,
 }
 
-/// The tiles for one arrangement of neighbours.
-#[derive(Field, Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Rule {
-    /// The terrain that it looks for. With none, its own.
-    pub terrain: String,
-    /// The neighbours that must be of that terrain.
-    pub with: Vec<Neighbor>,
-    /// The neighbours that must not be.
-    pub without: Vec<Neighbor>,
-    /// One of these is chosen at random, by weight.
-    pub tiles: Vec<u32>,
-}
-
-/// One of the eight cells round a cell.
-#[derive(Field, Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Neighbor {
-    /// Above.
-    #[default]
-    N,
-    /// Above and right.
-    NE,
-    /// Right.
-    E,
-    /// Below and right.
-    SE,
-    /// Below.
-    S,
-    /// Below and left.
-    SW,
-    /// Left.
-    W,
-    /// Above and left.
-    NW,
-}
-
-impl Neighbor {
-    /// All eight, clockwise from above.
-    pub const ALL: [Self; 8] =
-        [Self::N, Self::NE, Self::E, Self::SE, Self::S, Self::SW, Self::W, Self::NW];
-
-    /// This neighbour of `cell`.
-    pub fn of(self, cell: Cell) -> Cell {
-        const STEPS: [(i32, i32); 8] =
-            [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
-        let (column, row) = STEPS[self as usize];
-        cell + Cell::new(column, row)
-    }
-}
-
 impl Terrain {
-    /// The tiles that its rules list, some more than once.
+    /// The tiles that its rules fill its cells with, some more than once. Those that only decorate
+    /// are not among them.
     pub fn tiles(&self) -> impl Iterator<Item = u32> {
-        self.rules.iter().flat_map(|rule| &rule.tiles).copied()
+        self.rules.iter().filter(|rule| rule.stops).flat_map(|rule| &rule.tiles).copied()
     }
 
-    pub(crate) fn to_ron(&self) -> String {
-        let role = match self.role {
-            Role::Other => String::new(),
-            role => format!("            role: {},\n", role.to_value()),
+    /// The colour that stands for it, if it has `value`.
+    pub fn shown_color(&self, value: u32) -> Color {
+        const COLORS: [[f32; 3]; 6] = [
+            [0.85, 0.45, 0.25],
+            [0.35, 0.7, 0.35],
+            [0.3, 0.55, 0.9],
+            [0.9, 0.8, 0.3],
+            [0.7, 0.45, 0.85],
+            [0.35, 0.8, 0.8],
+        ];
+        let [red, green, blue] = COLORS[(value as usize + COLORS.len() - 1) % COLORS.len()];
+        self.color.unwrap_or(Color([red, green, blue, 1.0]))
+    }
+
+    pub(super) fn to_ron(&self) -> String {
+        let plain =
+            Self { rules: Vec::new(), components: TileComponents::default(), ..self.clone() };
+        let components = match self.components.is_empty() {
+            true => String::new(),
+            false => format!("            components: {},\n", self.components),
         };
-        let rules = self.rules.iter().map(|rule| given_fields(rule).to_string());
-        let rules = list("rules", rules, "            ");
-        format!("(\n            name: {},\n{role}{rules}        )", quoted(&self.name))
+        block(&given_fields(&plain), &(components + &rules_to_ron(&self.rules)))
     }
 }

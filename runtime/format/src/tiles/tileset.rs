@@ -4,12 +4,17 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::path::Path;
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
-use super::{Region, Role, Terrain};
+use super::{Region, Role, Rule, RuleGroup, Terrain, TileComponents, Transitions};
 use crate::problem::{Problem, Problems};
 use crate::schema::{Field, given_fields, read_file_struct, struct_info};
-use crate::value::{TextureName, Value};
+use crate::value::{Fields, TextureName, Value};
+
+/// The tiles right of a tileset's `columns` are numbered from here, by their row and column, so
+/// that no number changes however the sheet grows.
+const FIRST_ADDED: u32 = 100_000_000;
+const ADDED_IN_A_ROW: u32 = 10_000;
 
 /// Numbered tiles: cut from one texture row by row, or each with a picture of its own.
 #[derive(Field, Clone, Debug, PartialEq)]
@@ -39,8 +44,14 @@ pub struct Tileset {
     pub fit_cell: bool,
     /// The tiles that there is more to say about.
     pub tiles: Vec<TileInfo>,
-    /// The kinds of ground that choose their own tiles.
+    /// The kinds of ground that cells can be painted with.
     pub terrains: Vec<Terrain>,
+    /// Rules for every cell of a layer that has this tileset. They come before those of terrains.
+    pub rule_groups: Vec<RuleGroup>,
+    /// Tiles that nothing shows through. A rule that draws one in its place always stops there.
+    pub opaque: Vec<u32>,
+    /// The brushes that go by the colours of corners and edges.
+    pub transitions: Vec<Transitions>,
 }
 
 /// What is special about one tile.
@@ -64,6 +75,8 @@ pub struct TileInfo {
     /// How often it is chosen among random tiles, relative to the others.
     #[schema(min = 0, max = 1_000_000, slider = 0..=10)]
     pub weight: f32,
+    /// What its cell is to the game, such as a `Hazard`.
+    pub components: TileComponents,
 }
 
 /// A solid polygon on a tile.
@@ -112,6 +125,7 @@ impl TileInfo {
             raised: false,
             frames: Vec::new(),
             weight: 1.0,
+            components: TileComponents::default(),
         }
     }
 }
@@ -129,6 +143,9 @@ impl Default for Tileset {
             fit_cell: false,
             tiles: Vec::new(),
             terrains: Vec::new(),
+            rule_groups: Vec::new(),
+            opaque: Vec::new(),
+            transitions: Vec::new(),
         }
     }
 }
@@ -165,9 +182,69 @@ impl Tileset {
         terrains.flat_map(Terrain::tiles).collect()
     }
 
+    /// Each terrain with its value.
+    pub fn values(&self) -> impl Iterator<Item = (u32, &Terrain)> {
+        let taken: BTreeSet<_> = self.terrains.iter().map(|terrain| terrain.value).collect();
+        let mut free = (1..).filter(move |value| !taken.contains(value));
+        self.terrains.iter().map(move |terrain| match terrain.value {
+            0 => (free.next().unwrap_or(0), terrain),
+            value => (value, terrain),
+        })
+    }
+
+    /// Spells out each terrain's value, so that it stays when others come or go.
+    pub fn number_terrains(&mut self) {
+        let values: Vec<_> = self.values().map(|(value, _)| value).collect();
+        self.terrains.iter_mut().zip(values).for_each(|(terrain, value)| terrain.value = value);
+    }
+
+    /// Adds `terrain` with a value above all others.
+    pub fn add_terrain(&mut self, terrain: Terrain) {
+        self.number_terrains();
+        let highest = self.terrains.iter().map(|it| it.value).max().unwrap_or(0);
+        self.terrains.push(Terrain { value: highest + 1, ..terrain });
+    }
+
+    /// Those of its groups and of its terrains.
+    pub fn rules(&self) -> impl Iterator<Item = &Rule> {
+        let of_groups = self.rule_groups.iter().flat_map(|group| &group.rules);
+        of_groups.chain(self.terrains.iter().flat_map(|terrain| &terrain.rules))
+    }
+
+    /// The same, to change.
+    pub fn rules_mut(&mut self) -> impl Iterator<Item = &mut Rule> {
+        let of_groups = self.rule_groups.iter_mut().flat_map(|group| &mut group.rules);
+        of_groups.chain(self.terrains.iter_mut().flat_map(|terrain| &mut terrain.rules))
+    }
+
+    /// The number of the tile at a place in a sheet whose rows are numbered with `columns` tiles.
+    pub fn id_at(columns: u32, column: u32, row: u32) -> u32 {
+        if column < columns {
+            row * columns + column
+        } else {
+            FIRST_ADDED + row * ADDED_IN_A_ROW + column
+        }
+    }
+
+    /// The other way round.
+    pub fn place_of(columns: u32, id: u32) -> Option<UVec2> {
+        let (index, columns) = match id.checked_sub(FIRST_ADDED) {
+            Some(index) => (index, ADDED_IN_A_ROW),
+            None => (id, columns),
+        };
+        Some(UVec2::new(index.checked_rem(columns)?, index / columns))
+    }
+
     /// The text of its file, with a line for each tile and each rule.
     pub fn to_ron(&self) -> String {
-        let plain = Self { version: 1, tiles: Vec::new(), terrains: Vec::new(), ..self.clone() };
+        let plain = Self {
+            version: 1,
+            tiles: Vec::new(),
+            terrains: Vec::new(),
+            rule_groups: Vec::new(),
+            transitions: Vec::new(),
+            ..self.clone()
+        };
         let mut text = String::from("Tileset(\n    version: 1,\n");
         for (name, value) in given_fields(&plain).iter() {
             _ = writeln!(text, "    {name}: {value},");
@@ -176,6 +253,8 @@ impl Tileset {
         let tiles = self.tiles.iter().map(|info| info.to_ron(walls.contains(&info.id)));
         text += &list("tiles", tiles, "    ");
         text += &list("terrains", self.terrains.iter().map(Terrain::to_ron), "    ");
+        text += &list("rule_groups", self.rule_groups.iter().map(RuleGroup::to_ron), "    ");
+        text += &list("transitions", self.transitions.iter().map(Transitions::to_ron), "    ");
         text + ")\n"
     }
 }
@@ -184,10 +263,21 @@ impl TileInfo {
     fn to_ron(&self, is_wall: bool) -> String {
         let is_passable_wall = is_wall && !self.solid && self.shapes.is_empty();
         let solid = if is_passable_wall { ", solid: false" } else { "" };
-        let rest = given_fields(&Self { id: 0, ..self.clone() });
-        let rest: String = rest.iter().map(|(name, value)| format!(", {name}: {value}")).collect();
+        let plain = Self { id: 0, components: TileComponents::default(), ..self.clone() };
+        let mut rest: String =
+            given_fields(&plain).iter().map(|(name, value)| format!(", {name}: {value}")).collect();
+        if !self.components.is_empty() {
+            _ = write!(rest, ", components: {}", self.components);
+        }
         format!("(id: {}{solid}{rest})", self.id)
     }
+}
+
+/// An item of one of the file's lists, with a line for each field of `head`, and then `lines`.
+pub(super) fn block(head: &Fields, lines: &str) -> String {
+    let head: String =
+        head.iter().map(|(name, value)| format!("            {name}: {value},\n")).collect();
+    format!("(\n{head}{lines}        )")
 }
 
 /// The field `name` with an item to a line; nothing if there are no items.

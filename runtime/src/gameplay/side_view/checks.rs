@@ -6,8 +6,8 @@ use hecs::Or;
 use super::course::{Platform, shifted};
 use super::{Body, Course, Ledge, Platforming, Search};
 use crate::basics::collision::{area_of, zone};
-use crate::gameplay::stage::{PICKUP_REACH, may_be_moved, wires};
-use crate::gameplay::{Collider, Door, Exit, Health, Key, Shuttle, Transform};
+use crate::gameplay::stage::{PICKUP_REACH, goals, may_be_moved, wires};
+use crate::gameplay::{Collider, Door, Exit, Health, Key, Shuttle};
 use crate::problem::{Finding, Severity};
 use crate::schema::formula::Expr;
 use crate::schema::{Record, Registry};
@@ -69,8 +69,7 @@ fn goals_can_be_reached(world: &World) -> Vec<Finding> {
         let key = || Some(area_of(world, entity)?.bounds().expanded(Vec2::splat(PICKUP_REACH)));
         Some((entity, exit.map(|it| it.bounds()).or_else(key)?.expanded(body.area.size() / 2.0)))
     };
-    let goals = world.in_order::<(Or<&Exit, &Key>, &Transform)>();
-    let mut goals: Vec<_> = goals.into_iter().filter_map(area).collect();
+    let mut goals: Vec<_> = goals(world).into_iter().filter_map(area).collect();
     if goals.is_empty() || world.registry().has_own_systems() || may_change(world) {
         return Vec::new();
     }

@@ -9,10 +9,11 @@ use hecs::{EntityRef, Or, Without};
 use super::{Climbable, Ledge};
 use crate::Rect;
 use crate::basics::collision::{Contact, Convex, Obstacles, Solid, area_of, is_mobile, zone};
-use crate::gameplay::{Collider, Door, Input, Owner, Velocity};
+use crate::gameplay::{Collider, Door, Input, Owner, Surface, Velocity};
 use crate::render::SpatialIndex;
 use crate::schema::Registry;
 use crate::sim::{Derived, Entity, TICK_SECONDS, World};
+use crate::tiles::{TileAreas, TileLayer};
 
 /// How far a body may sink into something before that counts, which covers rounding errors.
 pub(super) const SLACK: f32 = 1.0 / 32.0;
@@ -46,6 +47,17 @@ impl Derived for Fixtures {
             fixtures.all.extend(ladder.map(|area| (area.bounds(), true)));
             fixtures.all.extend(ledge.map(|area| (area.bounds(), false)));
         }
+        fixtures
+            .all
+            .extend(world.tile_areas::<Climbable>().all().iter().map(|it| (it.bounds, true)));
+        // Each cell of a column is a ledge, and only the top one of a block would carry.
+        for ledge in world.tile_areas::<Ledge>().all() {
+            let height = world.get::<TileLayer>(ledge.layer).map_or(f32::MAX, |it| it.cell_size.y);
+            let Rect { min, max } = ledge.bounds;
+            let tops = (0..((max.y - min.y) / height).round().max(1.0) as u32)
+                .map(|it| max.y - it as f32 * height);
+            fixtures.all.extend(tops.map(|top| (Rect { min, max: max.with_y(top) }, false)));
+        }
         for (place, (area, _)) in fixtures.all.iter().enumerate() {
             fixtures.index.insert(place, *area);
         }
@@ -54,13 +66,14 @@ impl Derived for Fixtures {
     }
 
     fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
-        entity.has::<Ledge>() || entity.has::<Climbable>()
+        entity.has::<Ledge>() || entity.has::<Climbable>() || entity.has::<TileLayer>()
     }
 }
 
 pub(in crate::gameplay) struct Course {
     walls: Obstacles,
     fixtures: Arc<Fixtures>,
+    surfaces: Arc<TileAreas<Surface>>,
     pub platforms: Vec<Platform>,
     /// Walls that count for nothing.
     pub passed: HashSet<Entity>,
@@ -91,7 +104,15 @@ impl Course {
         let lowest =
             areas.chain(platforms.iter().map(|it| it.area)).map(|it| it.min.y).reduce(f32::min);
         let abyss = lowest.map_or(f32::MIN, |lowest| lowest - DEPTH);
-        Self { walls, fixtures, platforms, passed: HashSet::default(), abyss }
+        let surfaces = world.tile_areas();
+        Self { walls, fixtures, surfaces, platforms, passed: HashSet::default(), abyss }
+    }
+
+    /// That of the tile that `body` stands on.
+    pub(super) fn surface(&self, body: Rect) -> Surface {
+        let feet = Vec2::new(body.center().x, body.min.y);
+        let under = self.surfaces.near(Rect::between(feet + Vec2::Y, feet - Vec2::Y)).last();
+        under.map_or(Surface::default(), |area| area.component)
     }
 
     fn counts(&self, wall: &Solid) -> bool {

@@ -37,7 +37,8 @@ pub(super) fn register(registry: &mut Registry) {
         let area = world.get::<Climbable>(entity).and_then(|it| zone(world, entity, it.size));
         super::range_guide(area.map(|area| area.figure()))
     });
-    registry.self_propelled::<Platforming>().passable(|_: &Ledge| true);
+    registry.self_propelled::<Platforming>().passable(|_: &Ledge| true).passable_tile::<Ledge>();
+    registry.passable_tile::<Climbable>();
     registry.needs::<Platforming, Transform>("does not fall");
     registry.needs::<Platforming, Collider>("falls through everything");
     registry.needs::<Platforming, Input>("neither falls nor walks");
@@ -110,11 +111,11 @@ impl Default for Platforming {
 }
 
 /// Makes the entity's Collider one that only carries. Bodies jump up through it, and drop through
-/// with down and jump. Shots pass.
+/// with down and jump. Shots pass. On a tile or a terrain, it makes each cell one.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Ledge;
 
-/// A ladder. Its top carries as a Ledge does.
+/// A ladder. Its top carries as a Ledge does. On a tile or a terrain, the cells are the ladder.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Climbable {

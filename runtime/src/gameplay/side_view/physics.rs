@@ -7,7 +7,7 @@ use super::{JUMP, Platforming};
 use crate::Rect;
 use crate::basics::Step;
 use crate::basics::collision::area_of;
-use crate::gameplay::{Input, Movement};
+use crate::gameplay::{Input, Movement, Surface};
 use crate::schema::Field;
 use crate::sim::{Entity, TICK_SECONDS, World, ticks_in};
 
@@ -111,6 +111,8 @@ impl Body {
         course.way_out(self.area).inspect(|way| self.shift(*way));
         self.grab_ladder(course, wish);
         let has_jumped = self.jump(course, wish);
+        let is_on_ground = self.footing() == Footing::Ground;
+        let surface = if is_on_ground { course.surface(self.area) } else { Surface::default() };
         let feel = &mut self.feel;
         let change = self.speed * TICK_SECONDS / feel.run_up_time.max(TICK_SECONDS);
         let pace =
@@ -118,7 +120,8 @@ impl Body {
         let velocity = &mut feel.motion.velocity;
         // A push fades even for one that cannot walk.
         let change = change.max(velocity.x.abs() * 0.1);
-        velocity.x += (wish.run * pace - velocity.x).clamp(-change, change);
+        velocity.x +=
+            ((wish.run * pace * surface.speed - velocity.x) * surface.grip).clamp(-change, change);
         let run = Step::distance_at(*velocity).x;
         if !self.walk(course, run) {
             self.feel.motion.velocity.x = 0.0;

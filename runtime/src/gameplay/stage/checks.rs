@@ -13,7 +13,7 @@ use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::{Drops, Health, Input, Player, Transform, Unarmed};
 use crate::problem::{Finding, Severity};
 use crate::project::{Project, ProjectSettings};
-use crate::rules::steps::Move;
+use crate::rules::steps::{Move, Paint};
 use crate::scene::{Edit, FieldPath};
 use crate::schema::formula::{Expr, Subject};
 use crate::schema::{AssetKind, EntityId, Field, Registry, Value};
@@ -135,8 +135,15 @@ fn move_by(world: &World, entity: Entity, offset: Vec2) -> Option<Fix> {
     Some(Fix::edit("Move it out", Edit::set(path, &Value::Vec2(position))))
 }
 
+/// The keys and the exits that the player is to get to from the start.
+pub(in crate::gameplay) fn goals(world: &World) -> Vec<Entity> {
+    let mut goals = world.in_order::<(Or<&Exit, &Key>, &Transform)>();
+    goals.retain(|goal| !super::edges::is_imported(world, *goal));
+    goals
+}
+
 fn goals_can_be_reached(world: &World) -> Vec<Finding> {
-    let goals = world.in_order::<(Or<&Exit, &Key>, &Transform)>();
+    let goals = goals(world);
     // One that moves in its own way has its own check, and a rule may put one anywhere.
     let walks = |player: &Entity| !world.is_self_propelled(*player) && !may_be_moved(world);
     let player = world.player().filter(|_| !goals.is_empty()).filter(walks);
@@ -178,7 +185,8 @@ pub(in crate::gameplay) fn may_be_moved(world: &World) -> bool {
     };
     world.rules().iter().any(|listed| {
         let mut moves = listed.rule.r#do.iter().filter(|step| step.is::<Move>());
-        moves.any(|step| is_player(&listed.who(step, "entity")))
+        listed.rule.r#do.iter().any(|step| step.is::<Paint>())
+            || moves.any(|step| is_player(&listed.who(step, "entity")))
             || listed.changed().into_iter().any(|place| {
                 matches!(place, Expr::Field(who, names) if is_player(who) && names[0] == "Transform")
             })

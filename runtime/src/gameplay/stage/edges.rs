@@ -6,12 +6,23 @@ use super::{Exit, Progress, exit};
 use crate::Rect;
 use crate::basics::collision::{Convex, Obstacles, area_of};
 use crate::gameplay::Transform;
+use crate::imported::MapInfo;
 use crate::problem::{Finding, Severity};
 use crate::schema::{AssetKind, Registry};
 use crate::sim::{Entity, World};
 
 pub(super) fn register(registry: &mut Registry) {
     registry.check_scene(edges_have_gaps);
+}
+
+pub(super) fn is_edge(world: &World, entity: Entity) -> bool {
+    world.get::<Exit>(entity).is_some_and(|exit| exit.shift.is_some() && exit.arrive_at.is_empty())
+}
+
+/// Whether `entity` is an exit at the edge of an imported level. An import joins all levels that
+/// touch, whether or not their author has made a way between them.
+pub(super) fn is_imported(world: &World, entity: Entity) -> bool {
+    is_edge(world, entity) && world.query::<&MapInfo>().iter().len() > 0
 }
 
 /// The level that an exit at an edge leads to, and how much further all places are there.
@@ -64,14 +75,15 @@ fn edges_have_gaps(world: &World) -> Vec<Finding> {
         let way = across(strip);
         let along = Vec2::ONE - way;
         let middle = Obstacles::walls(world).extent().map_or(Vec2::ZERO, |it| it.center());
-        let back = way * strip.size() * (middle - strip.center()).signum();
+        let back = way * (middle - strip.center()).signum();
         let length = strip.size().dot(along);
         let steps = (length / STEP) as usize;
-        // The strip lies its own width beyond the edge, so these are the cells on either side of that.
+        // The strip starts just beyond the edge, so these are the cells on either side of that.
         let is_open = |step: usize| {
             let at = strip.center() + along * ((step as f32 + 0.5) * STEP - length / 2.0);
-            let spot = |widths: f32| Rect::centered(at + back * widths, Vec2::splat(STEP));
-            !has_tiles_in(&next, spot(1.0), shift) && !has_tiles_in(world, spot(2.0), Vec2::ZERO)
+            let start = at + back * strip.size() / 2.0;
+            let spot = |steps: f32| Rect::centered(start + back * steps * STEP, Vec2::splat(STEP));
+            !has_tiles_in(&next, spot(-0.5), shift) && !has_tiles_in(world, spot(1.5), Vec2::ZERO)
         };
         Some(steps <= MOST_STEPS && !(0..steps).any(is_open))
     };
@@ -82,5 +94,8 @@ fn edges_have_gaps(world: &World) -> Vec<Finding> {
         Some(Finding::new(Severity::Warning, message).at(&id, &["Exit"]))
     };
     let exits = world.in_order::<&Exit>().into_iter();
-    exits.filter(|it| is_shut(it) == Some(true)).filter_map(finding).collect()
+    exits
+        .filter(|it| !is_imported(world, *it) && is_shut(it) == Some(true))
+        .filter_map(finding)
+        .collect()
 }

@@ -28,7 +28,7 @@ pub struct Exit {
     #[schema(entity_in = "scene")]
     pub arrive_at: String,
     /// With one, and no arrive_at, the player arrives at its place here plus this, as between two
-    /// levels that touch.
+    /// levels that touch. It is then taken when the player's middle is in it.
     #[schema(unit = "px")]
     pub shift: Option<Vec2>,
     /// Whether it works. A Trigger, an Encounter or a rule can open and close it.
@@ -64,7 +64,15 @@ pub(super) fn entered(world: &mut World) -> Option<(Entity, Entity)> {
     let players = players(world);
     let mut first = None;
     for entity in world.in_order::<&Exit>() {
-        let player = area(world, entity).and_then(|area| visitor(&players, &area, 0.0));
+        let player =
+            area(world, entity).and_then(|area| match super::edges::is_edge(world, entity) {
+                // So a body of any size is clear of the way back when it arrives.
+                true => players
+                    .iter()
+                    .find(|(_, body)| area.bounds().contains(body.bounds().center()))
+                    .map(|it| it.0),
+                false => visitor(&players, &area, 0.0),
+            });
         let Some(exit) = world.get_mut::<Exit>(entity) else { continue };
         let player = player.filter(|_| exit.open);
         let was_occupied = std::mem::replace(&mut exit.is_occupied, player.is_some());

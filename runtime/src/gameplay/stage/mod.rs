@@ -16,7 +16,7 @@ mod trigger;
 mod wires;
 mod wiring;
 
-pub(super) use checks::may_be_moved;
+pub(super) use checks::{goals, may_be_moved};
 pub(super) use clearing::{awaited_spawners, makes};
 pub use door::{Door, Opening};
 pub use exit::Exit;

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Keyring, exit};
 use crate::gameplay::events::Restarted;
 use crate::gameplay::hierarchy::Family;
+use crate::gameplay::side_view::{Motion, Platforming};
 use crate::gameplay::{
     CameraView, EquippedWeapon, Health, Mana, Metrics, Player, Transform, Weapon,
 };
@@ -134,6 +135,8 @@ struct Carried {
     arrive_at: String,
     /// Where it arrives if that names nothing.
     place: Option<Transform>,
+    /// A jump or a climb goes on across the edge of a level.
+    motion: Option<Motion>,
 }
 
 impl Carried {
@@ -157,6 +160,7 @@ impl Carried {
                 .shift
                 .zip(world.placement(player))
                 .map(|(by, at)| Transform::at(at.position + by)),
+            motion: departure.shift.and(world.get::<Platforming>(player)).map(|it| it.motion),
         })
     }
 
@@ -182,6 +186,9 @@ impl Carried {
         let start = place.or(self.place).or(resident.is_none().then(Transform::default));
         if let Some((transform, start)) = world.get_mut::<Transform>(player).zip(start) {
             transform.position = start.position;
+        }
+        if let Some((feel, motion)) = world.get_mut::<Platforming>(player).zip(self.motion) {
+            feel.motion = motion;
         }
         // Arriving on the stairs that lead back must not take them.
         exit::entered(world);

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::entities::EntityMemory;
 use super::{Fleeting, Span, StartsAfresh, Stored};
+use crate::basics::furnishing::Furniture;
 use crate::project::Project;
 use crate::schema::Field;
 use crate::sim::{Entity, Game, World};
@@ -57,6 +58,10 @@ impl SceneMemory {
                 Some(it) => memory.entities.extend(EntityMemory::of(world, it, Some(&blueprint))),
             }
         }
+        let furniture = world.resource::<Furniture>();
+        memory.gone.extend(
+            furniture.ids().filter(|id| world.entity(id).is_none()).map(ToString::to_string),
+        );
         let is_fleeting = |entity: Entity| {
             let mut hooks = world.registry().hooks();
             world.view(entity).is_some_and(|it| hooks.any(|Fleeting(is_on)| is_on(it)))
@@ -99,6 +104,14 @@ impl SceneMemory {
         for entity in self.entities.iter().filter(|it| !it.is_listed() || !fresh.contains(&it.id)) {
             entity.restore(game);
         }
-        game.world_mut().settle();
+        let world = game.world_mut();
+        world.settle();
+        // Tile rules have only now placed what the changed terrains ask for.
+        let furniture: HashSet<_> =
+            world.resource::<Furniture>().ids().map(ToString::to_string).collect();
+        self.gone
+            .iter()
+            .filter(|id| furniture.contains(*id))
+            .for_each(|id| world.despawn_named(id));
     }
 }

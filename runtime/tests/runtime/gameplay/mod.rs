@@ -7,6 +7,7 @@ mod collision;
 mod dialogue;
 mod drawing;
 mod enemies;
+mod ground;
 mod hands;
 mod levels;
 mod memory;

@@ -1,11 +1,18 @@
-//! The tileset editor: how a sheet is cut, what its tiles do, and its terrains.
+//! The tileset editor: how a sheet is cut, what its tiles do, and its rules and transitions.
 
 mod closing;
+mod form;
+mod making;
+mod pattern;
+mod rules;
 mod source;
 mod terrains;
 mod tiles;
+mod transitions;
+mod trial;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use egui::util::undoer::Undoer;
 use egui::{Key, Modifiers, Ui, vec2};
@@ -13,7 +20,7 @@ use levelsmith_model::document::Origin;
 use levelsmith_model::painting::Area;
 use levelsmith_model::recovery::TilesetDraft;
 use levelsmith_runtime::schema::AssetKind;
-use levelsmith_runtime::tiles::{Atlas, Tileset};
+use levelsmith_runtime::tiles::{Atlas, RulePlace, Tileset};
 use lucide_icons::Icon;
 
 use crate::ui::{Flow, Sheet};
@@ -22,7 +29,7 @@ use crate::workspace::{
     TileAction, Workspace, ids,
 };
 
-const SIDE_WIDTH: f32 = 300.0;
+const SIDE_WIDTH: f32 = 340.0;
 
 pub const EDIT_TILESET: &str = "tiles.edit_tileset";
 pub const NEW_TILESET: &str = "tiles.new_tileset";
@@ -49,7 +56,9 @@ struct TilesetEditor {
     page: Page,
     /// The selected cells of the sheet.
     selection: Option<Area>,
-    terrains: terrains::Cursor,
+    cursor: rules::Cursor,
+    marker: transitions::Marker,
+    trial: trial::Trial,
     asking: Option<closing::Asking>,
 }
 
@@ -57,6 +66,14 @@ struct TilesetEditor {
 enum Page {
     Tiles,
     Terrains,
+    Groups,
+    Transitions,
+}
+
+impl Page {
+    fn has_rules(self) -> bool {
+        matches!(self, Self::Terrains | Self::Groups)
+    }
 }
 
 impl TilesetEditor {
@@ -100,7 +117,9 @@ impl TilesetEditor {
             undoer: Undoer::default(),
             page: Page::Tiles,
             selection: None,
-            terrains: terrains::Cursor::default(),
+            cursor: rules::Cursor::at(RulePlace::Terrain(0), 0),
+            marker: transitions::Marker::default(),
+            trial: trial::Trial::default(),
             asking: None,
         }
     }
@@ -134,7 +153,10 @@ impl TilesetEditor {
             ui.centered_and_justified(|ui| ui.weak(text));
             return;
         }
-        let rule = self.terrains.rule(&mut self.draft).filter(|_| self.page == Page::Terrains);
+        if self.page == Page::Transitions && self.transition_sheet(ui, atlas) {
+            return;
+        }
+        let rule = self.cursor.rule(&mut self.draft).filter(|_| self.page.has_rules());
         let Some(rule) = rule else {
             let input = sheet.show(ui, "Tileset sheet", self.selection, |painter, rect, id| {
                 tiles::badges(painter, rect, atlas, id)
@@ -143,28 +165,38 @@ impl TilesetEditor {
             return;
         };
         let input = sheet.show(ui, "Tileset sheet", None, |painter, rect, id| {
-            terrains::mark(painter, rect, rule.tiles.contains(&id))
+            rules::mark(painter, rect, rule.all_tiles().any(|it| it == id))
         });
         if let Some(area) = input.dragged.filter(|_| input.is_released) {
-            terrains::toggle(
+            rules::toggle(
                 rule,
                 &area.cells().filter_map(|cell| sheet.id(cell)).collect::<Vec<_>>(),
             );
         }
     }
 
-    fn side(&mut self, ui: &mut Ui, atlas: &Atlas) {
+    fn side(&mut self, ui: &mut Ui, workspace: &Workspace, atlas: &Atlas) {
         ui.horizontal(|ui| {
             ui.selectable_value(&mut self.page, Page::Tiles, "Tiles")
                 .accessible_name("Tile settings");
             ui.selectable_value(&mut self.page, Page::Terrains, "Terrains");
+            ui.selectable_value(&mut self.page, Page::Groups, "Layer rules");
+            ui.selectable_value(&mut self.page, Page::Transitions, "Transitions");
         });
         ui.separator();
         egui::ScrollArea::vertical().id_salt("side").auto_shrink(false).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = vec2(4.0, 4.0);
+            ui.set_max_width(SIDE_WIDTH - 10.0);
             match self.page {
-                Page::Tiles => self.tile_page(ui, atlas),
-                Page::Terrains => self.terrains.show(ui, &mut self.draft, atlas),
+                Page::Tiles => return self.tile_page(ui, workspace, atlas),
+                Page::Transitions => return self.transition_page(ui, workspace),
+                Page::Terrains => self.terrain_head(ui, workspace),
+                Page::Groups => self.group_head(ui, workspace),
             }
+            let others = trial::tilesets_beside(workspace.tab(), &self.name);
+            let sought =
+                rules::sought(&self.draft, &Vec::from_iter(others.iter().map(|it| it.tileset())));
+            self.cursor.show(ui, workspace, &mut self.draft, atlas, &sought);
         });
     }
 }
@@ -191,7 +223,7 @@ impl Dialog for TilesetEditor {
     }
 
     fn width(&self) -> f32 {
-        860.0
+        960.0
     }
 
     fn can_escape(&self) -> bool {
@@ -222,22 +254,27 @@ impl TilesetEditor {
         let before = self.draft.clone();
         self.source(ui, workspace, actions);
         ui.separator();
-        let atlas = Atlas::new(self.draft.clone(), &workspace.tab().level().project);
-        let height = (ui.ctx().content_rect().height() - 260.0).clamp(160.0, 440.0);
+        let atlas = Arc::new(Atlas::new(self.draft.clone(), &workspace.tab().level().project));
+        let height = (ui.ctx().content_rect().height() - 260.0).clamp(160.0, 600.0);
         let (_, area) = ui.allocate_space(vec2(ui.available_width(), height));
         let (left, right) = area.split_left_right_at_x(area.right() - SIDE_WIDTH);
-        self.sheet(
-            &mut ui.new_child(
-                egui::UiBuilder::new()
-                    .id_salt("sheet")
-                    .max_rect(left.with_max_x(left.right() - 14.0)),
-            ),
-            &atlas,
-        );
-        self.side(
-            &mut ui.new_child(egui::UiBuilder::new().id_salt("side").max_rect(right)),
-            &atlas,
-        );
+        let mut left = left.with_max_x(left.right() - 14.0);
+        let mut part =
+            |name, rect| ui.new_child(egui::UiBuilder::new().id_salt(name).max_rect(rect));
+        if self.page.has_rules() {
+            let (sheet, below) = left.split_top_bottom_at_fraction(0.48);
+            left = sheet.with_max_y(sheet.bottom() - 6.0);
+            let clicked = self.trial.show(
+                &mut part("trial", below),
+                workspace.tab(),
+                &self.name,
+                &atlas,
+                self.cursor.place,
+            );
+            clicked.inspect(|rule| self.turn_to(rule.place, rule.index));
+        }
+        self.sheet(&mut part("sheet", left), &atlas);
+        self.side(&mut part("side", right), workspace, &atlas);
         if self.draft != before {
             tiles::harden_new_walls(&before, &mut self.draft);
             self.asking = None;

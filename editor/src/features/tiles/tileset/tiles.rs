@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, DragValue, FontId, Painter, Rect, Shape, Ui, vec2};
 use levelsmith_runtime::Vec2;
-use levelsmith_runtime::tiles::{Atlas, Cell, Frame, Outline, TileInfo, Tileset};
+use levelsmith_runtime::tiles::{Atlas, Frame, Outline, TileInfo, Tileset};
 use lucide_icons::Icon;
 
-use super::{Page, TilesetEditor, terrains};
+use super::{TilesetEditor, form};
 use crate::ui;
 use crate::ui::{Palette, Sheet, counted};
+use crate::workspace::Workspace;
 
 /// The parts of a tile that can be made solid by name, from (0, 0) at its top left to (2, 2).
 const PARTS: [(&str, &[[u8; 2]]); 8] = [
@@ -48,7 +49,7 @@ fn picture_size(atlas: &Atlas, id: u32) -> Vec2 {
 }
 
 impl TilesetEditor {
-    pub(super) fn tile_page(&mut self, ui: &mut Ui, atlas: &Atlas) {
+    pub(super) fn tile_page(&mut self, ui: &mut Ui, workspace: &Workspace, atlas: &Atlas) {
         let sheet = Sheet::new(atlas);
         let ids: Vec<_> = self
             .selection
@@ -73,16 +74,11 @@ impl TilesetEditor {
         ui.separator();
         animation(ui, &mut self.draft, atlas, &ids, &first);
         ui.separator();
-        let is_block =
-            ids.len() == 9 && self.selection.is_some_and(|area| area.size() == Cell::new(3, 3));
-        if ui.button("Make a terrain").clicked() {
-            self.terrains.add(&mut self.draft, terrains::rules_for(&ids, is_block));
-            self.page = Page::Terrains;
+        self.maker(ui, atlas, &ids, self.selection.map(|area| area.size()).unwrap_or_default());
+        ui.separator();
+        if let Some((name, fields)) = form::components(ui, workspace, &first.components) {
+            change(&mut self.draft, &ids, |info| info.components.set(&name, fields.as_ref()));
         }
-        ui.weak(match is_block {
-            true => "These nine become its corners, its edges and its middle.",
-            false => "It paints these at random, by weight. Select 3 × 3 tiles for one with corners and edges.",
-        });
     }
 }
 
@@ -212,6 +208,14 @@ pub fn badges(painter: &Painter, rect: Rect, atlas: &Atlas, id: u32) {
         let center = rect.left_top() + vec2(7.0, 7.0);
         painter.circle_filled(center, 6.0, Color32::from_black_alpha(200));
         ui::paint_icon(painter, center, Icon::Play, 8.0, Color32::WHITE);
+    }
+    if !info.components.is_empty() {
+        painter.circle(
+            rect.right_top() + vec2(-5.0, 5.0),
+            3.0,
+            Palette::DARK.warning,
+            (1.0, Color32::BLACK),
+        );
     }
     if info.weight != 1.0 {
         let font = FontId::proportional(10.0);

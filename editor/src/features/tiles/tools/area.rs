@@ -44,7 +44,7 @@ impl Room {
             world.in_order::<&TileLayer>().into_iter().filter(|it| is_workable(world, *it));
         let lines_up = |it: &Target| {
             it.placement == target.placement
-                && it.canvas.layer.cell_size == target.canvas.layer.cell_size
+                && it.canvas.layer.lattice() == target.canvas.layer.lattice()
         };
         let layers = layers
             .map(|it| tab.target_on(Some(it)))
@@ -74,7 +74,23 @@ impl Drag {
     /// What is selected if the button comes up now.
     fn area(&self, context: &ToolContext<'_>) -> Area {
         let cell = self.cursor(context);
-        self.held.map_or(Area::between(self.start, cell), |held| held.shifted(cell - self.start))
+        let lattice = self.target.canvas.layer.lattice();
+        // On a shifted grid, neighbouring lines move by different numbers of cells.
+        let moved = |held: Area| {
+            let second = Cell::new(
+                held.max.column.min(held.min.column + 1),
+                held.max.row.min(held.min.row + 1),
+            );
+            let before_last = Cell::new(
+                held.min.column.max(held.max.column - 1),
+                held.min.row.max(held.max.row - 1),
+            );
+            let ends = Area::between(held.min, second)
+                .cells()
+                .chain(Area::between(before_last, held.max).cells());
+            ends.map(|it| Area::of(lattice.moved(it, self.start, cell))).reduce(Area::union)
+        };
+        self.held.and_then(moved).unwrap_or(Area::between(self.start, cell))
     }
 
     fn carry(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
@@ -89,10 +105,11 @@ impl Drag {
             if !self.copies {
                 target.canvas.clear(held);
             }
-            target.canvas.paste(&before.canvas.copy(held), held.min + offset);
+            target.canvas.bring(&before.canvas, held, self.start, self.start + offset);
             target.transaction(label, context.tab).edits
         };
-        let way = self.target.corners(held.shifted(offset))[0] - self.target.corners(held)[0];
+        let corner = |cell| self.target.corners(Area::of(cell))[0];
+        let way = corner(self.start + offset) - corner(self.start);
         let tiles = [&self.target].into_iter().chain(&self.room.layers).flat_map(move_tiles);
         actions.edit(Transaction::new(
             label,

@@ -2,7 +2,7 @@
 
 use egui::Painter;
 use levelsmith_model::painting::{Area, Ink, is_scattered, line};
-use levelsmith_runtime::tiles::Cell;
+use levelsmith_runtime::tiles::{Cell, Lattice};
 
 use super::{MOST_LIVE_CELLS, allows, begin, complain_of_size, picker};
 use crate::features::tiles::preview;
@@ -40,6 +40,7 @@ struct Drag {
 struct Pen {
     ink: Ink,
     size: Cell,
+    lattice: Lattice,
 }
 
 impl Pen {
@@ -52,16 +53,22 @@ impl Pen {
             (Ink::Stamp(stamp), _) if stamp.size != Cell::new(1, 1) => stamp.size,
             _ => Cell::new(side, side),
         };
-        Self { ink, size }
+        Self { ink, size, lattice: context.tab.lattice() }
     }
 
-    fn touch(&self, cell: Cell) -> Area {
-        Area::round(cell, self.size)
+    /// Where the first cell of a touch at `cell` lies.
+    fn origin(&self, cell: Cell) -> Cell {
+        let middle = Cell::default() - Area::round(Cell::default(), self.size).min;
+        self.lattice.moved(Cell::default(), middle, cell)
+    }
+
+    fn touch(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        self.lattice.covered(self.size, self.origin(cell))
     }
 
     /// In reading order.
     fn trail(&self, from: Cell, to: Cell) -> Vec<Cell> {
-        let touches = line(from, to).flat_map(|cell| self.touch(cell).cells());
+        let touches = line(self.lattice, from, to).flat_map(|cell| self.touch(cell));
         let mut cells: Vec<_> = touches.take(Area::MOST_CELLS as usize).collect();
         cells.sort_unstable();
         cells.dedup();
@@ -110,7 +117,7 @@ impl PaintTool {
             if pen.ink == Ink::Eraser { 100 } else { 100 - context.tab.tiling.sparseness };
         cells.retain(|cell| percent == 100 || is_scattered(*cell, percent, *seed));
         let origin =
-            if self.stroke == Stroke::Rectangle { spanned.min } else { pen.touch(*start).min };
+            if self.stroke == Stroke::Rectangle { spanned.min } else { pen.origin(*start) };
         let mut painted = target.clone();
         painted.canvas.paint(&cells, &pen.ink, origin);
         actions.edit(painted.transaction(label, context.tab));
@@ -176,22 +183,31 @@ impl Tool for PaintTool {
                 Area::between(drag.start, cell),
             );
         }
-        let touch = pen.touch(cell);
+        let touch: Vec<_> = pen.touch(cell).take(MOST_LIVE_CELLS as usize).collect();
         let view = target.area_of(context.screen.view.visible());
         let cells = match self.stroke {
             Stroke::Fill if view.cell_count() <= MOST_LIVE_CELLS => {
                 target.canvas.flood(cell, view, true).unwrap_or_default()
             }
-            _ if self.drag.is_some() || touch.cell_count() > MOST_LIVE_CELLS => Vec::new(),
-            _ => touch.cells().collect(),
+            _ if self.drag.is_some() || touch.len() as u64 == MOST_LIVE_CELLS => Vec::new(),
+            _ => touch.clone(),
         };
         let color = if pen.ink == Ink::Eraser { Palette::DARK.error } else { Palette::DARK.accent };
         if pen.ink == Ink::Eraser || cells.len() > MOST_GHOST_CELLS {
             preview::wash(painter, &context.screen, &target, &cells, color);
         } else {
-            target.canvas.paint(&cells, &pen.ink, touch.min);
+            target.canvas.paint(&cells, &pen.ink, pen.origin(cell));
             preview::ghost(painter, context, &target, cells);
         }
-        preview::frame(painter, &context.screen, &target, touch, color);
+        match pen.lattice.shifted() {
+            Some(_) => preview::outline(painter, &context.screen, &target, touch, color),
+            None => preview::frame(
+                painter,
+                &context.screen,
+                &target,
+                Area::round(cell, pen.size),
+                color,
+            ),
+        }
     }
 }

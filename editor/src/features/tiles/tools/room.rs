@@ -1,7 +1,7 @@
 //! The room tool: a drag makes a floor with solid walls round it.
 
 use egui::Painter;
-use levelsmith_model::painting::Area;
+use levelsmith_model::painting::{Area, room_between};
 use levelsmith_runtime::schema::TilesetName;
 use levelsmith_runtime::tiles::Cell;
 
@@ -24,7 +24,7 @@ struct Drag {
 
 impl Drag {
     fn area(&self, context: &ToolContext<'_>) -> Area {
-        Area::room_between(self.start, self.target.cell_at(context.pointer.world))
+        room_between(self.start, self.target.cell_at(context.pointer.world))
     }
 
     fn build(&mut self, context: &ToolContext<'_>, actions: &mut Actions) {
@@ -77,7 +77,7 @@ impl Tool for RoomTool {
             preview::ready(painter, context, context.tab.room_target())
         {
             let cell = target.cell_at(context.pointer.world);
-            let area = target.canvas.room(Area::room_between(cell, cell), &tileset);
+            let area = target.canvas.room(room_between(cell, cell), &tileset);
             preview::ghost(painter, context, &target, area.into_iter().flat_map(Area::cells));
             preview::frame(painter, &context.screen, &target, Area::of(cell), Palette::DARK.accent);
         }

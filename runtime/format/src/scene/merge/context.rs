@@ -205,7 +205,7 @@ impl<'r> Context<'r> {
     pub fn is_governor(&self, key: &str) -> bool {
         match self.role {
             Role::Entity | Role::Part => [PREFAB, REMOVED, WITHOUT].contains(&key),
-            _ if self.is_tile_layer() => key == "cell_size",
+            _ if self.is_tile_layer() => key == "cell_size" || key == "grid",
             _ if self.is_record(Tileset::NAME) => {
                 ["tile_size", "columns", "margin", "spacing"].contains(&key)
             }
@@ -221,7 +221,7 @@ impl<'r> Context<'r> {
         if self.is_tile_layer() {
             other == "cells"
         } else if self.is_record(Tileset::NAME) {
-            other == "tiles" || other == "terrains"
+            ["tiles", "terrains", "rule_groups", "transitions"].contains(&other)
         } else if self.is_texture(governor) {
             self.has_field(other, is_region)
         } else {
@@ -247,6 +247,9 @@ impl<'r> Context<'r> {
             }
             (Role::Component(info), _) => info.field(key).map(field),
             (Role::Field(owner, kind), _) => match kind.required() {
+                Kind::Components => {
+                    catalog.find(key).map(|info| (&**info.name(), Role::Component(info.schema())))
+                }
                 Kind::Struct(info) => info.field(key).map(field),
                 Kind::Enum(variants) => variants.iter().find_map(|v| v.field(key)).map(field),
                 Kind::List(item) => Some((key, Role::Field(owner, item))),

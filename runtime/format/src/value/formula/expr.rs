@@ -150,6 +150,9 @@ pub enum Expr {
     Entity(Subject),
     /// `boss.Health.current`: the component, and then the fields.
     Field(Subject, Vec<Name>),
+    /// `player.tile.Hazard.damage`: the same, of the tile that the entity is on. A component alone
+    /// says whether the tile has it, and `terrain` gives the name of that.
+    Tile(Subject, Vec<Name>),
     /// `game.gold`
     Variable(Scope, Name),
     /// `metrics.kills`
@@ -204,6 +207,7 @@ impl Expr {
         match self {
             Self::Entity(it)
             | Self::Field(it, _)
+            | Self::Tile(it, _)
             | Self::Variable(Scope::Entity(it), _)
             | Self::Dead(it)
             | Self::Alive(it) => Some(it),
@@ -216,6 +220,7 @@ impl Expr {
         match self {
             Self::Entity(it)
             | Self::Field(it, _)
+            | Self::Tile(it, _)
             | Self::Variable(Scope::Entity(it), _)
             | Self::Dead(it)
             | Self::Alive(it) => Some(it),

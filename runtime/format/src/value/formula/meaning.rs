@@ -41,7 +41,7 @@ pub(super) fn require_sense(expr: &Expr) -> Result<(), String> {
 
 /// A bare word beside a number is a variable that has lost its `game.`, and not a value.
 fn require_comparable(left: &Expr, right: &Expr) -> Result<(), String> {
-    let is_open = |side: &Expr| matches!(side, Expr::Field(..) | Expr::Metric(_));
+    let is_open = |side: &Expr| matches!(side, Expr::Field(..) | Expr::Tile(..) | Expr::Metric(_));
     let are_words = matches!((left, right), (Expr::Ron(_), Expr::Ron(_) | Expr::Text(_)));
     if is_open(left) || is_open(right) || may_count(left) == may_count(right) && !are_words {
         return Ok(());

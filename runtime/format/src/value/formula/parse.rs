@@ -257,6 +257,7 @@ impl<'a> Parser<'a> {
             (_, [name]) if !name.starts_with(char::is_uppercase) => {
                 Expr::Variable(Scope::Entity(subject), name.clone())
             }
+            (_, [tile, rest @ ..]) if tile == "tile" => Expr::Tile(subject, rest.to_vec()),
             _ => Expr::Field(subject, names),
         }))
     }

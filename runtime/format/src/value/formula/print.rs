@@ -49,6 +49,7 @@ impl Display for Expr {
             }
             Self::Entity(subject) => write!(f, "@{subject}"),
             Self::Field(subject, names) => write!(f, "{subject}.{}", names.join(".")),
+            Self::Tile(subject, names) => write!(f, "{subject}.tile.{}", names.join(".")),
             Self::Variable(scope, name) => write!(f, "{scope}.{name}"),
             Self::Metric(name) => write!(f, "metrics.{name}"),
             Self::Scene => f.write_str("scene"),
