@@ -30,11 +30,13 @@ impl Registry {
         registry.into_built_in()
     }
 
-    /// No components and no systems, for a game that gives the built-in names meanings of its own.
+    /// No systems, and only the components that say where things are: `Transform`, `Parent`, layers
+    /// and tiles. It is for a game that gives the other built-in names meanings of its own.
     /// It can still use the built-in prefabs, and register single built-in components.
     pub fn empty() -> Self {
-        #[allow(unused_mut)]
         let mut registry = Self::engine();
+        registry.yielding_component::<basics::Transform>();
+        registry.yielding_component::<basics::Parent>();
         #[cfg(feature = "gameplay")]
         gameplay::register_data(&mut registry);
         registry.into_built_in()

@@ -28,16 +28,18 @@
 //! | `entity_in = "scene"` | text field | It is the id of an entity in the scene that this other field names. It is checked, and follows a rename. |
 //! | `old_name = "…"` | field, type, variant | Another name that files may use. |
 //! | `runtime` | field, component | State of a running game: shown, never saved. |
+//! | `skip` | field | Levelsmith neither shows nor saves it. It starts as `Default` has it. |
 //! | `defaults = Self::f` | component | `fn(&Self) -> Self`: defaults that depend on a field. |
 //!
-//! A field can be a `bool`, an `f32`, an integer, a `String`, a `Vec2`, a [`Color`], an [`EntityId`],
-//! an asset's name, a struct or an enum that derives [`Field`], or an `Option` or a `Vec` of any of
-//! these. Any other type is a compile error that lists them:
+//! A component is a struct, a tuple struct or an enum. A field can be a `bool`, a number, a `String`, a
+//! `Duration`, one of glam's vectors, a [`Color`], an [`EntityId`], an asset's name, or a type that
+//! derives [`Field`], its own too; or an `Option`, a `Box`, a list, a set, a map, an array or a tuple
+//! of any of these. Any other type is a compile error, unless it is skipped:
 //!
 //! ```compile_fail,E0277
 //! #[derive(levelsmith_runtime::schema::Component, Clone, Default)]
 //! struct Spring {
-//!     strength: f64,
+//!     file: std::path::PathBuf,
 //! }
 //! ```
 

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender, SyncSender};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use levelsmith_runtime::attach::{
     Announcement, AttachError, Changes, Client, EventLog, Mirror, Request, Status,
@@ -15,13 +15,18 @@ const SEARCH_INTERVAL: Duration = Duration::from_millis(300);
 /// A running game paces the requests by itself. A paused one needs fewer.
 const PAUSED_INTERVAL: Duration = Duration::from_millis(60);
 
+const RESOURCE_INTERVAL: Duration = Duration::from_millis(250);
+
 pub enum News {
     /// The project has the game's components. The next changes bring every entity.
     Connected(Announcement, Arc<Project>),
     Seen(Box<Sight>),
+    Resources(Resources),
     Refused(String),
     Lost(String),
 }
+
+pub type Resources = serde_json::Map<String, serde_json::Value>;
 
 pub struct Sight {
     pub status: Status,
@@ -90,10 +95,20 @@ impl Worker {
         self.tell(News::Connected(game, mirror.project().clone()));
         let mut shown = Status::default();
         let mut since = 0;
+        let mut resources = Resources::new();
+        let mut read_at: Option<Instant> = None;
         let rest = |status: &Status| if status.paused { PAUSED_INTERVAL } else { Duration::ZERO };
         while let Some(requests) = self.next_requests(rest(&shown)) {
             for request in &requests {
                 self.bear(client.request::<IgnoredAny>(request))?;
+            }
+            if read_at.is_none_or(|then| then.elapsed() >= RESOURCE_INTERVAL) {
+                read_at = Some(Instant::now());
+                // An older game refuses this, and has none to show.
+                let now: Resources = client.request(&Request::Resources).unwrap_or_default();
+                if std::mem::replace(&mut resources, now.clone()) != now {
+                    self.tell(News::Resources(now));
+                }
             }
             let Some(sight) = self.bear(look(&mut client, &mirror, &mut since))? else { continue };
             if sight.status != shown || !sight.changes.is_empty() || !sight.events.is_empty() {

@@ -3,18 +3,20 @@
 //! The tab then shows a mirror of that game's world, so the viewport, the outliner and the
 //! inspector work as they do in play. Edits go to the game and to a fork of the document.
 
+mod launch;
 mod link;
 
 use std::collections::{HashSet, VecDeque};
 use std::path::Path;
 
+pub use launch::Launch;
 use levelsmith_model::document::{Document, Transaction};
 use levelsmith_runtime::attach::{self, Announcement, Request, Status};
 use levelsmith_runtime::files::is_same_file;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
-use levelsmith_runtime::schema::Value;
+use levelsmith_runtime::schema::{SchemaFile, StructInfo, Value};
 use levelsmith_runtime::sim::World;
-use link::{Link, News, Sight};
+use link::{Link, News, Resources, Sight};
 
 use crate::play::{Tweak, is_authored, tweaks_between};
 use crate::ui::Palette;
@@ -36,6 +38,7 @@ pub struct Attachment {
     base: Level,
     fork: Document,
     pub events: VecDeque<serde_json::Value>,
+    pub resources: Resources,
     pub watched: Vec<FieldPath>,
     /// The last thing that the game would not do.
     refusal: Option<String>,
@@ -65,6 +68,7 @@ impl Attachment {
             base: level.clone(),
             fork: Document::new(level.clone()),
             events: VecDeque::new(),
+            resources: Resources::new(),
             watched: Vec::new(),
             refusal: None,
         }
@@ -125,6 +129,12 @@ impl Attachment {
         }
     }
 
+    /// The game's own components.
+    pub fn schema(&self) -> SchemaFile {
+        let own = self.base.registry().components().filter(|info| info.is_described());
+        SchemaFile::new(own.map(|info| StructInfo::clone(info.schema())).collect())
+    }
+
     pub fn tweaks(&self) -> Vec<Tweak> {
         tweaks_between(&self.base, self.fork.level())
     }
@@ -147,6 +157,7 @@ impl Attachment {
                     self.watch(self.watched.clone());
                 }
                 News::Seen(sight) => self.see(*sight),
+                News::Resources(resources) => self.resources = resources,
                 News::Refused(cause) => self.refusal = Some(cause),
                 News::Lost(cause) => self.loss = Some(cause),
             }

@@ -70,6 +70,8 @@ enum Action {
         #[arg(long, value_name = "SECONDS")]
         timeout: Option<u64>,
     },
+    /// The value of each resource
+    Resources,
     /// The latest events
     Events {
         /// The `next` of an earlier call, to leave out what that gave
@@ -102,6 +104,7 @@ impl Attach {
                 return watch(&mut connect(&games)?, fields, timeout);
             }
             Action::Status => Request::Status,
+            Action::Resources => Request::Resources,
             Action::List { component } => Request::List { component },
             Action::Get { field } => Request::Get { field },
             Action::Pause => Request::Pause { keep: true },
@@ -150,8 +153,11 @@ struct Kept {
 fn keep(client: &mut Client, registry: &Arc<Registry>, force: bool) -> Outcome {
     let Status { scene, tweaks, .. } = client.request(&Request::Status)?;
     let mut report = Kept { scene, ..Kept::default() };
+    // The project's schema file may be missing or old.
+    let schema = client.foreign_components(registry.catalog())?;
+    let read = |level: Level| level.describing(schema.clone());
     for tweaks in tweaks.chunk_by(|a, b| a.scene == b.scene) {
-        let tweaks = keep_in_scene(tweaks, registry, force, &mut report)?;
+        let tweaks = keep_in_scene(tweaks, registry, &read, force, &mut report)?;
         client.request::<Status>(&Request::Kept { tweaks })?;
     }
     print_json(&report)?;
@@ -162,18 +168,19 @@ fn keep(client: &mut Client, registry: &Arc<Registry>, force: bool) -> Outcome {
 fn keep_in_scene(
     tweaks: &[Tweak],
     registry: &Arc<Registry>,
+    read: &impl Fn(Level) -> Level,
     force: bool,
     report: &mut Kept,
 ) -> Outcome<Vec<Tweak>> {
     let file = &tweaks[0].scene;
     // A built-in prefab has no file to open, and gets one by being set.
-    let running = Level::open(&report.scene, registry.clone());
+    let running = Level::open(&report.scene, registry.clone()).map(read);
     let prefab =
         running.as_ref().ok().and_then(|level| level.project.path_in(file.as_ref())?.asset());
     let prefab = prefab.filter(|asset| asset.kind == AssetKind::Prefab && *file != report.scene);
     let level = match &prefab {
         Some(prefab) => running?.at(prefab)?,
-        None => Level::open(file, registry.clone())?,
+        None => read(Level::open(file, registry.clone())?),
     };
     let name = levelsmith_model::paths::file_name(file.as_ref());
     let prefix = match *file == report.scene {
@@ -205,7 +212,7 @@ fn keep_in_scene(
         }
     }
     let base = if prefab.is_some() { &report.scene } else { file };
-    Set::in_scene(base.as_ref(), &assignments, registry)?;
+    Set::in_scene(base.as_ref(), &assignments, registry, read)?;
     Ok(written)
 }
 

@@ -6,7 +6,8 @@ use std::sync::Arc;
 use levelsmith_maps::export_tiled;
 use levelsmith_model::paths::{self, has_extension};
 use levelsmith_model::writing::Existing;
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::format::project::{PROJECT_FILE, Project};
+use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
@@ -26,6 +27,10 @@ pub struct Export {
     /// What to write, where the output's name does not say
     #[arg(long)]
     format: Option<Format>,
+
+    /// For JSON: an earlier version of the scene, to list what has changed since
+    #[arg(long, value_name = "SCENE")]
+    since: Option<PathBuf>,
 
     /// Take the assets that no scene names too, for those that only the game's code asks for
     #[arg(long)]
@@ -55,10 +60,27 @@ impl Export {
         let mut by_name = by_name.filter(|(extension, _)| has_extension(&self.output, extension));
         let level = || Level::open(paths::start_scene(&self.path, registry)?, registry.clone());
         match self.format.or(by_name.next().map(|(_, format)| format)).unwrap_or(Format::Game) {
-            Format::Json => write_files(&export::json(&level()?, &self.output)?, self.force)?,
+            Format::Json => {
+                let level = level()?;
+                // A copy that lies outside any project has the prefabs of this one.
+                let open =
+                    |file: &PathBuf| match Project::root_of(file).join(PROJECT_FILE).is_file() {
+                        true => Level::open(file, registry.clone()),
+                        false => Ok(Level::new(file, Scene::read(file)?, level.project.clone())),
+                    };
+                let earlier = self.since.as_ref().map(open).transpose()?;
+                write_files(
+                    &export::json_since(&level, earlier.as_ref(), &self.output)?,
+                    self.force,
+                )?;
+            }
+            _ if self.since.is_some() => {
+                return Err(super::output::Failure::message("--since is only for JSON"));
+            }
             Format::Png => write_files(&export::png(&level()?, &self.output)?, self.force)?,
             Format::Tiled => {
-                let game = Game::load(paths::start_scene(&self.path, registry)?, registry.clone())?;
+                let (game, problems) = Game::checked(level()?);
+                levelsmith_runtime::Problems::refuse_errors(problems)?;
                 write_files(&export_tiled(&game, &self.output)?, self.force)?;
             }
             Format::Game => {

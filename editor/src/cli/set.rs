@@ -36,16 +36,22 @@ impl Set {
     fn set_in_scene(&self, registry: &Arc<Registry>) -> Outcome {
         let assignments = self.assignments.iter().map(|text| text.parse::<Assignment>());
         let assignments = assignments.collect::<Result<Vec<_>, _>>().map_err(Failure::usage)?;
-        Self::in_scene(&self.scene, &assignments, registry)
+        Self::in_scene(&self.scene, &assignments, registry, |level| level)
     }
 
-    pub fn in_scene(file: &Path, assignments: &[Assignment], registry: &Arc<Registry>) -> Outcome {
+    /// `read` gives the level the schema that the assignments go by.
+    pub fn in_scene(
+        file: &Path,
+        assignments: &[Assignment],
+        registry: &Arc<Registry>,
+        read: impl Fn(Level) -> Level,
+    ) -> Outcome {
         if assignments.iter().any(|it| it.field.file.is_some()) {
-            return Self::in_files(|| Level::open(file, registry.clone()), assignments);
+            return Self::in_files(|| Level::open(file, registry.clone()).map(&read), assignments);
         }
         writing::edit_existing(file, |text| {
             let project = Arc::new(Project::containing(file, registry.clone()));
-            let before = Level::new(file, Scene::parse_shared(text.clone(), file)?, project);
+            let before = read(Level::new(file, Scene::parse_shared(text.clone(), file)?, project));
             Problems::refuse_errors(before.project.schema_problems().to_vec())?;
             let after = Assignment::apply_all(assignments, &before)?;
             Problems::refuse_errors(after.new_errors(&before))?;

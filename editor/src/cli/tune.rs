@@ -86,7 +86,7 @@ impl Tune {
         for tuned in all.iter().filter(|_| self.apply) {
             let level = tuned.playtest.start.level();
             let assignments: Vec<_> = tuned.edits().iter().filter_map(Assignment::of).collect();
-            Set::in_scene(&level.path, &assignments, registry)?;
+            Set::in_scene(&level.path, &assignments, registry, |level| level)?;
             self.bots.save_test(level, &self.goals)?;
         }
         Ok(())

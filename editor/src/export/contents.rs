@@ -70,6 +70,7 @@ impl Contents {
             files.insert(first.clone(), start);
         }
         settings.version = FORMAT_VERSION;
+        settings.run.clear();
         settings.start_scene = first.to_string_lossy().replace('\\', "/").as_str().into();
         let mut without_notes = BTreeMap::new();
         for (place, file) in files.iter().filter(|(place, _)| is_level(place)) {

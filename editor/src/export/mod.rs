@@ -10,13 +10,35 @@ pub use folder::exported_folder;
 pub use levelsmith_model::output::{Output, cannot_write, refuse_source};
 use levelsmith_model::writing::Seal;
 use levelsmith_runtime::render::{RenderSystem, SoftwareBackend};
-use levelsmith_runtime::scene::Level;
+use levelsmith_runtime::scene::{Difference, Level, PlainScene};
 use levelsmith_runtime::sim::Game;
+use levelsmith_runtime::tiles::PlainTiles;
 use levelsmith_runtime::{Problem, Problems};
+use serde::Serialize;
 
-/// `level` with its prefabs resolved and its defaults filled in.
+#[derive(Serialize)]
+struct Json {
+    #[serde(flatten)]
+    scene: PlainScene,
+    #[serde(flatten)]
+    tiles: PlainTiles,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    changes: Option<Vec<Difference>>,
+}
+
+/// `level` with its prefabs resolved, its defaults filled in and its tile rules run.
 pub fn json(level: &Level, file: &Path) -> Result<Output, Problems> {
-    let mut json = serde_json::to_vec_pretty(&level.plain()?).map_err(cannot_write(file))?;
+    json_since(level, None, file)
+}
+
+/// The same, with how it differs from an `earlier` version.
+pub fn json_since(level: &Level, earlier: Option<&Level>, file: &Path) -> Result<Output, Problems> {
+    let scene = level.plain()?;
+    let changes =
+        earlier.map(Level::plain).transpose()?.map(|earlier| scene.changes_since(&earlier));
+    let tiles = PlainTiles::of(Game::new(level.clone()).world());
+    let mut json =
+        serde_json::to_vec_pretty(&Json { scene, tiles, changes }).map_err(cannot_write(file))?;
     json.push(b'\n');
     Output::of(file, Seal::Json, json)
 }

@@ -10,14 +10,15 @@ use levelsmith_runtime::schema::{Fields, Value};
 use lucide_icons::Icon;
 
 use super::profiler::Timing;
-use crate::attach::Attachment;
+use crate::attach::{Attachment, Launch};
 use crate::ui;
 use crate::ui::{FIGURE_ROW_HEIGHT, Palette, counted, figure_row, semibold};
 use crate::workspace::{
     Action, Actions, Command, Dock, Menu, Panel, PlayAction, Plugins, Tab, ViewAction, Workspace,
+    ids,
 };
 
-const TITLE: &str = "Attach";
+const TITLE: &str = ids::ATTACH_PANEL;
 const SEARCH_SECONDS: f64 = 0.5;
 
 pub fn register(plugins: &mut Plugins) {
@@ -28,6 +29,8 @@ pub fn register(plugins: &mut Plugins) {
             actions.push(PlayAction::Attach(game.pid));
         }
     });
+    let inside = Command::doing("game.play_inside", "Play in the editor", PlayAction::PlayInside);
+    plugins.command(inside.enabled_if(|it| !it.tab().is_live()).in_menu(Menu::GAME, 20));
     plugins.command(attach.icon(Icon::Plug).in_menu(Menu::GAME, 20));
 }
 
@@ -47,17 +50,37 @@ impl Panel for AttachPanel {
     }
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
+        let launch = workspace.launch.as_ref();
         let Some(attached) = workspace.tab().attachment() else {
-            return self.show_games(ui, workspace, actions);
+            return match launch {
+                Some(launch) => ui.columns_const(|[left, right]| {
+                    output(left, launch, actions);
+                    self.show_games(right, workspace, actions);
+                }),
+                None => self.show_games(ui, workspace, actions),
+            };
         };
         header(ui, attached, actions);
         ui.spacing_mut().item_spacing = egui::vec2(16.0, 0.0);
         ui.spacing_mut().interact_size.y = FIGURE_ROW_HEIGHT;
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-        ui.columns_const(|[left, middle, right]| {
-            systems(left, &Timing::all(workspace.tab()));
-            events(middle, attached);
-            watches(right, attached, workspace.tab(), actions);
+        let timings = Timing::all(workspace.tab());
+        // A game on another engine may have no times or events to tell.
+        let has_events = !timings.is_empty() || !attached.events.is_empty();
+        let shows = [!timings.is_empty(), has_events, !attached.resources.is_empty(), true];
+        let columns: Vec<_> = (0..shows.len()).filter(|it| shows[*it]).collect();
+        ui.columns(1 + usize::from(launch.is_some()), |halves| {
+            launch.into_iter().for_each(|launch| output(&mut halves[0], launch, actions));
+            halves[halves.len() - 1].columns(columns.len(), |uis| {
+                for (ui, column) in uis.iter_mut().zip(columns) {
+                    match column {
+                        0 => systems(ui, &timings),
+                        1 => events(ui, attached),
+                        2 => resources(ui, attached),
+                        _ => watches(ui, attached, workspace.tab(), actions),
+                    }
+                }
+            });
         });
     }
 }
@@ -129,6 +152,46 @@ fn systems(ui: &mut Ui, timings: &[Timing<'_>]) {
     figure_row(ui, semibold("Systems"), |ui| _ = ui.weak(format!("{total:.0} µs a tick")));
     list("systems").show_rows(ui, FIGURE_ROW_HEIGHT, timings.len(), |ui, shown| {
         timings[shown].iter().for_each(|timing| timing.show(ui, total));
+    });
+}
+
+fn output(ui: &mut Ui, launch: &Launch, actions: &mut Actions) {
+    let state = match launch.ending {
+        Some(status) if status.success() => "Ended",
+        Some(_) => "Stopped",
+        None if launch.is_starting() => "Starting",
+        None => "Output of",
+    };
+    figure_row(ui, semibold(format!("{state} {}", launch.command)), |ui| {
+        if launch.ending.is_none() && ui.small_button("End the game").clicked() {
+            actions.push(PlayAction::EndGame);
+        }
+    });
+    let text = launch.output().make_contiguous().join("\n");
+    let list = ScrollArea::vertical().id_salt("output").auto_shrink(false).min_scrolled_height(0.0);
+    list.stick_to_bottom(true).show(ui, |ui| {
+        ui.add(Label::new(RichText::new(text).monospace().size(11.0)).wrap().selectable(true));
+    });
+}
+
+fn resources(ui: &mut Ui, attached: &Attachment) {
+    figure_row(ui, semibold("Resources"), |_| {});
+    let mut rows = Vec::new();
+    for (name, value) in &attached.resources {
+        match value.as_object() {
+            Some(fields) => {
+                rows.extend(fields.iter().map(|(field, it)| (format!("{name}.{field}"), it)))
+            }
+            None => rows.push((name.clone(), value)),
+        }
+    }
+    list("resources").show_rows(ui, FIGURE_ROW_HEIGHT, rows.len(), |ui, shown| {
+        for (name, value) in &rows[shown] {
+            let text = value.to_string();
+            figure_row(ui, name, |ui| {
+                _ = ui.weak(format!("{text:.14}")).on_hover_text(format!("{text:.600}"))
+            });
+        }
     });
 }
 

@@ -73,7 +73,12 @@ impl Heading<'_> {
         let widget = match self {
             Self::Title => 130.0,
             Self::Field(info) if matches!(info.kind, Kind::Option(_)) => 110.0,
-            Self::Field(info) if !matches!(info.kind, Kind::Bool | Kind::Int(_) | Kind::Float) => {
+            Self::Field(info)
+                if !matches!(
+                    info.kind,
+                    Kind::Bool | Kind::Int(_) | Kind::Float | Kind::Double | Kind::Duration
+                ) =>
+            {
                 120.0
             }
             _ => 64.0,
@@ -86,7 +91,7 @@ impl Heading<'_> {
 fn has_column(info: &FieldInfo) -> bool {
     let is_plain = !matches!(
         info.kind.required(),
-        Kind::List(_) | Kind::Struct(_) | Kind::Tiles | Kind::Entity
+        Kind::List(_) | Kind::Map(_) | Kind::Struct(_) | Kind::Tiles | Kind::Entity
     );
     is_plain && !info.runtime && info.entity_in.is_empty()
 }

@@ -103,7 +103,9 @@ impl<'a> SweepReport<'a> {
 
 fn cell(value: &Value) -> String {
     match value.present().unwrap_or(value) {
-        number @ (Value::Int(_) | Value::Float(_) | Value::Bool(_)) => number.to_string(),
+        number @ (Value::Int(_) | Value::Float(_) | Value::Double(_) | Value::Bool(_)) => {
+            number.to_string()
+        }
         Value::Option(None) => String::new(),
         Value::Text(text) => text_cell(text),
         Value::Entity(id) => text_cell(id),

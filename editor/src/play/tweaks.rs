@@ -212,6 +212,8 @@ fn field_tweaks(
         let path = component.join(levelsmith_runtime::schema::Name::as_str(name));
         let edit = tweaked
             .written(&path)
+            // The text of a tuple is that of all its parts.
+            .map(|ron| if info.schema().is_tuple() { after.to_string() } else { ron })
             .map_or(Edit::Reset(path.clone()), |ron| Edit::Set(path.clone(), ron));
         Tweak {
             subject: path.to_string(),

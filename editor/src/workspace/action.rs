@@ -232,6 +232,10 @@ pub enum TileAction {
 pub enum PlayAction {
     /// Starts the game, or plays on.
     Play,
+    /// Plays in the viewport, though the project names a command that runs its game.
+    PlayInside,
+    /// Stops, and ends a game that the editor has started.
+    EndGame,
     /// Starts the game, with what the user steers moved to this point.
     PlayFrom(Vec2),
     /// Pauses.

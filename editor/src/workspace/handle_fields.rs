@@ -65,7 +65,10 @@ fn search_struct(
                 center: center.map(Vec2::from_value).unwrap_or_default(),
                 siblings: fields.clone(),
             });
-        } else if matches!(field.kind.required(), Kind::Struct(_) | Kind::Enum(_) | Kind::List(_)) {
+        } else if matches!(
+            field.kind.required(),
+            Kind::Struct(_) | Kind::Enum(_) | Kind::List(_) | Kind::Map(_)
+        ) {
             search(&path.join(&field.name), &field.kind, value, found);
         }
     }
@@ -80,7 +83,7 @@ fn search(path: &FieldPath, kind: &Kind, value: &Value, found: &mut Vec<HandledF
             let variant = variants.iter().find(|variant| variant.name == *name);
             variant.inspect(|variant| search_struct(path, variant, fields, found));
         }
-        (Kind::List(kind), Some(Value::List(items))) => {
+        (Kind::List(kind) | Kind::Map(kind), Some(Value::List(items) | Value::Map(items))) => {
             for (index, item) in items.iter().enumerate().take(MOST_ITEMS) {
                 search(&path.join(&index.to_string()), kind, item, found);
             }

@@ -7,6 +7,7 @@ mod closing;
 mod drops;
 mod git_conflicts;
 pub mod handle_fields;
+mod launching;
 mod numbering;
 mod opening;
 mod outdated;
@@ -78,6 +79,8 @@ pub struct Workspace {
     seen_markers: git_conflicts::Seen,
     looked_at_sheets: numbering::Looked,
     pub(crate) playtesting: playtesting::Playtesting,
+    /// The game that was last started with its project's command.
+    pub(crate) launch: Option<crate::attach::Launch>,
     pub(crate) world_view: world_view::WorldView,
     /// The texture in the Sheet panel.
     pub(crate) sheet: Option<TextureName>,
@@ -129,6 +132,7 @@ impl Workspace {
             seen_markers: git_conflicts::Seen::default(),
             looked_at_sheets: numbering::Looked::default(),
             playtesting: playtesting::Playtesting::default(),
+            launch: None,
             world_view: world_view::WorldView::default(),
             sheet: None,
             tool: ToolInHand::default(),
@@ -265,5 +269,6 @@ impl Workspace {
         }
         self.poll_sheets();
         self.poll_playtest();
+        self.poll_launch();
     }
 }

@@ -12,7 +12,7 @@ use levelsmith_runtime::schema::AssetKind;
 use super::asking::KeepTweaks;
 use super::step::{Next, Parcel};
 use super::{Action, FileAction, Outcome, PlayAction, Workspace};
-use crate::attach::Attachment;
+use crate::attach::{Attachment, Launch};
 use crate::play::Run;
 
 impl Workspace {
@@ -24,7 +24,12 @@ impl Workspace {
             return Ok(());
         }
         match action {
-            PlayAction::Play => self.play(None),
+            PlayAction::Play if !self.project_command().is_empty() => self.ask_to_launch()?,
+            PlayAction::Play | PlayAction::PlayInside => self.play(None),
+            PlayAction::EndGame => {
+                self.launch.iter_mut().for_each(Launch::end);
+                self.stop(Vec::new());
+            }
             PlayAction::PlayFrom(point) => self.play(Some(point)),
             PlayAction::Pause => self.change_run(|run| run.is_paused = true),
             PlayAction::Resume => self.change_run(Run::resume),
@@ -150,7 +155,7 @@ fn request_for(action: &PlayAction) -> Option<Request> {
 }
 
 /// Shows `game` in the tab of its scene. A run there ends first, and offers its tweaks.
-fn attaching_to(game: Announcement) -> Vec<Action> {
+pub(super) fn attaching_to(game: Announcement) -> Vec<Action> {
     let path = PathBuf::from(&game.scene);
     let stop = PlayAction::Stop { then: vec![Next::Connect(Parcel::new(game)).into()] };
     vec![FileAction::Open { path, then: vec![stop.into()] }.into()]

@@ -43,6 +43,8 @@ pub struct Settings {
     pub prefab_density: u32,
     /// The commands that have another key than their own, such as `Ctrl+K`, or none.
     pub keys: BTreeMap<String, String>,
+    /// The commands that may run, each with the folder of its project.
+    pub allowed_commands: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -73,6 +75,7 @@ impl Default for Settings {
             scroll_pans: false,
             prefab_density: 15,
             keys: BTreeMap::new(),
+            allowed_commands: BTreeSet::new(),
         }
     }
 }

@@ -84,6 +84,10 @@ pub(super) enum Next {
     Replay(Parcel<Recording>),
     Watch(Parcel<Showing>),
     Connect(Parcel<Announcement>),
+    Launch {
+        run: Vec<String>,
+        permit: String,
+    },
 }
 
 impl From<Next> for Action {
@@ -120,6 +124,7 @@ impl Workspace {
             Next::GiveFileToDialog(path) => self.give_file_to_dialog(&path)?,
             Next::Replay(recording) => self.replay(recording.take()?)?,
             Next::Watch(showing) => self.show_bot(showing.take()?)?,
+            Next::Launch { run, permit } => self.launch(&run, permit)?,
             Next::Connect(game) => self.connect(game.take()?),
         }
         Ok(())

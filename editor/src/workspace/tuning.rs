@@ -80,9 +80,21 @@ impl Workspace {
 
     /// Makes `kept` in the authored level as one undo step, also while there is a run.
     pub(super) fn keep(&mut self, kept: &Transaction) -> Outcome {
+        let schema = self.tab().foreign_schema();
         self.tab_mut().change_authored(|document| {
             document.end_gesture();
-            document.apply(kept).map(|()| document.end_gesture())
+            let Some(schema) = schema else {
+                return document.apply(kept).map(|()| document.end_gesture());
+            };
+            // The project's schema file may be missing or old.
+            let edited = document.level().describing(schema).edited(&kept.edits)?;
+            let level = document
+                .level()
+                .with_scene(edited.scene)
+                .with_unsaved(edited.project.unsaved().clone());
+            document.replace(&kept.label, &level);
+            document.end_gesture();
+            Ok(())
         })?;
         self.notice = None;
         Ok(())

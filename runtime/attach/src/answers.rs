@@ -103,6 +103,10 @@ impl Answerer<'_, '_> {
                 let (events, next) = self.reach.in_game(move |_, host| host.events(since))?;
                 Ok(json!({ "events": to_json(&events)?, "next": next }))
             }
+            Request::Resources => {
+                let resources = self.reach.in_game(|game, _| game.resources())?;
+                to_json(&Fields::from_iter(resources))
+            }
             Request::Schema => {
                 let level = self.level()?;
                 let all = level.catalog().components().map(|info| StructInfo::clone(info.schema()));

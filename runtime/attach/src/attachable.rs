@@ -48,6 +48,11 @@ pub trait Attachable {
     /// those that stand for Levelsmith's, such as a `Transform` that the editor is to draw by.
     fn own_components(&self) -> Vec<Name>;
 
+    /// The name and the value of each piece of state that belongs to no entity.
+    fn resources(&self) -> Vec<(Name, Value)> {
+        Vec::new()
+    }
+
     /// The name and the mean time of each system, in the order in which they run.
     fn system_times(&self) -> Vec<(String, Duration)> {
         Vec::new()

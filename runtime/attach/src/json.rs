@@ -13,6 +13,16 @@ pub(crate) fn to_ron(json: &Json, kind: &Kind) -> String {
             let items: Vec<_> = items.iter().map(|json| to_ron(json, item)).collect();
             format!("[{}]", items.join(", "))
         }
+        (Json::Object(object), map @ Kind::Map(_)) => {
+            let Some((keys, values)) = map.as_map() else { return json.to_string() };
+            let is_text = matches!(keys, Kind::Text | Kind::Entity | Kind::Asset(_));
+            let key = |key: &String| if is_text { quoted(key).to_string() } else { key.clone() };
+            let entries: Vec<_> = object
+                .iter()
+                .map(|(name, json)| format!("{}: {}", key(name), to_ron(json, values)))
+                .collect();
+            format!("{{{}}}", entries.join(", "))
+        }
         (Json::Object(object), Kind::Struct(info)) => {
             fields(object, info).unwrap_or_else(|| json.to_string())
         }
@@ -35,8 +45,7 @@ fn fields(object: &Map<String, Json>, info: &StructInfo) -> Option<String> {
     let items = info.fields.iter().filter_map(|field| {
         let is_meant = |key: &str| info.field(key).is_some_and(|meant| meant.name == field.name);
         let ron = to_ron(object.iter().find(|(key, _)| is_meant(key))?.1, &field.kind);
-        let is_positional = field.name.starts_with(|first: char| first.is_ascii_digit());
-        Some(if is_positional { ron } else { format!("{}: {ron}", field.name) })
+        Some(format!("{}{}: {ron}", if info.is_tuple() { "_" } else { "" }, field.name))
     });
     Some(format!("({})", items.collect::<Vec<_>>().join(", ")))
 }

@@ -84,6 +84,8 @@ pub enum Request {
         #[serde(default)]
         since: u64,
     },
+    /// Gives the value of each resource, by its name.
+    Resources,
     /// Gives the text of a schema file with all of the game's components.
     Schema,
     /// Gives the names of the components that are the game's own, and none of Levelsmith's.

@@ -66,6 +66,19 @@ pub fn refuse_component_options(attributes: &[Attribute]) -> syn::Result<()> {
     })
 }
 
+/// Whether the field has `#[schema(skip)]`.
+pub fn is_skipped(field: &syn::Field) -> syn::Result<bool> {
+    let is_skip =
+        |attribute: &&Attribute| attribute.parse_args::<Ident>().is_ok_and(|word| word == "skip");
+    let options: Vec<_> = field.attrs.iter().filter(|it| it.path().is_ident("schema")).collect();
+    match options.iter().copied().find(is_skip) {
+        Some(skip) if options.len() > 1 => Err(syn::Error::new_spanned(skip, SKIP_ALONE)),
+        found => Ok(found.is_some()),
+    }
+}
+
+const SKIP_ALONE: &str = "`skip` stands alone: no other option has anything to act on";
+
 /// The options on a field, as statements that set them on a `FieldInfo` called `field`.
 pub fn field_options(field: &syn::Field) -> syn::Result<Vec<TokenStream>> {
     let mut statements = Vec::new();
@@ -153,9 +166,10 @@ fn field_option(meta: &ParseNestedMeta<'_>) -> syn::Result<TokenStream> {
             quote!(field.open = #set.into();)
         }
         "runtime" => quote!(field.runtime = true;),
+        "skip" => return Err(meta.error(SKIP_ALONE)),
         _ => {
             return Err(meta.error(
-                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `entity_in`, `open`, `old_name` or `runtime`",
+                "expected `unit`, `min`, `max`, `slider`, `handle`, `group`, `entity_in`, `open`, `old_name`, `runtime` or `skip`",
             ));
         }
     })

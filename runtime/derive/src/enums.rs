@@ -22,7 +22,7 @@ pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStre
         attributes::refuse_component_options(&variant.attrs)?;
         let variant_ident = &variant.ident;
         let name = variant_ident.unraw().to_string();
-        let list = FieldList::new(&variant.fields);
+        let list = FieldList::new(&variant.fields)?;
         let pattern = list.pattern();
         let defaults = list.defaults();
         let to_fields = list.to_fields();
@@ -46,7 +46,7 @@ pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStre
         #[allow(unreachable_patterns)]
         impl __schema::Field for #ident {
             fn kind() -> __schema::Kind {
-                __schema::Kind::Enum(::std::vec![#(#infos),*].into())
+                __schema::kind_of::<Self>(|| __schema::Kind::Enum(::std::vec![#(#infos),*].into()))
             }
 
             fn to_value(&self) -> __schema::Value {
@@ -60,6 +60,41 @@ pub fn field_impl(input: &DeriveInput, data: &DataEnum) -> syn::Result<TokenStre
                     _ => return,
                 };
                 match self { #(#writers)* }
+            }
+        }
+    };))
+}
+
+/// A component is made of fields, so an enum counts as a tuple of itself.
+pub fn record_impl(input: &DeriveInput) -> syn::Result<TokenStream> {
+    let ident = &input.ident;
+    let schema = runtime_path::schema();
+    let name = ident.unraw().to_string();
+    let help = attributes::help(&input.attrs);
+    let old_names = attributes::TypeOptions::parse(&input.attrs)?.old_names;
+    Ok(quote!(const _: () = {
+        use #schema as __schema;
+
+        #[automatically_derived]
+        impl __schema::Record for #ident {
+            const NAME: &'static str = #name;
+
+            fn assign_fields(&mut self, fields: &__schema::Fields) {
+                if let Some(value) = fields.get("0") {
+                    __schema::Field::assign(self, value);
+                }
+            }
+
+            fn to_fields(&self) -> __schema::Fields {
+                [("0", __schema::Field::to_value(self))].into_iter().collect()
+            }
+
+            fn info() -> __schema::StructInfo {
+                let default = __schema::Field::to_value(&<Self as Default>::default());
+                #[allow(unused_mut)]
+                let mut info = __schema::StructInfo::of_enum(#name, #help, <Self as __schema::Field>::kind(), default);
+                #(info.old_names.push(#old_names.into());)*
+                info
             }
         }
     };))

@@ -9,36 +9,47 @@ use syn::{Attribute, Ident, Member};
 use crate::attributes;
 
 pub struct FieldList<'a> {
-    fields: &'a syn::Fields,
+    /// Those that are not skipped. So are the members, the names and the bindings.
+    fields: Vec<&'a syn::Field>,
     members: Vec<Member>,
     names: Vec<String>,
     bindings: Vec<Ident>,
+    skipped: Vec<Member>,
 }
 
 impl<'a> FieldList<'a> {
-    pub fn new(fields: &'a syn::Fields) -> Self {
-        let members: Vec<_> = fields.members().collect();
-        let name = |member: &Member| match member {
-            Member::Named(ident) => ident.unraw().to_string(),
-            Member::Unnamed(index) => index.index.to_string(),
+    pub fn new(all: &'a syn::Fields) -> syn::Result<Self> {
+        let mut list = Self {
+            fields: vec![],
+            members: vec![],
+            names: vec![],
+            bindings: vec![],
+            skipped: vec![],
         };
-        Self {
-            fields,
-            names: members.iter().map(name).collect(),
-            bindings: (0..members.len()).map(|index| format_ident!("field_{index}")).collect(),
-            members,
+        for (field, member) in all.iter().zip(all.members()) {
+            if attributes::is_skipped(field)? {
+                list.skipped.push(member);
+                continue;
+            }
+            let place = list.fields.len();
+            list.names
+                .push(field.ident.as_ref().map_or(place.to_string(), |it| it.unraw().to_string()));
+            list.bindings.push(format_ident!("field_{place}"));
+            list.members.push(member);
+            list.fields.push(field);
         }
+        Ok(list)
     }
 
     /// A pattern that binds every field, for the other methods' code to use.
     pub fn pattern(&self) -> TokenStream {
         let Self { members, bindings, .. } = self;
-        quote!({ #(#members: #bindings),* })
+        quote!({ #(#members: #bindings,)* .. })
     }
 
     /// A constructor body with each field at its type's default.
     pub fn defaults(&self) -> TokenStream {
-        let members = &self.members;
+        let members = self.members.iter().chain(&self.skipped);
         quote!({ #(#members: ::core::default::Default::default()),* })
     }
 

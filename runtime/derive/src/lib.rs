@@ -12,7 +12,7 @@ mod structs;
 use proc_macro::TokenStream;
 use syn::{Data, DeriveInput, Error, parse_macro_input};
 
-/// Makes a struct a component. `levelsmith_runtime::schema` lists the `#[schema(…)]` options.
+/// Makes a struct or an enum a component. `levelsmith_runtime::schema` lists the `#[schema(…)]` options.
 #[proc_macro_derive(Component, attributes(schema))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     let input = parse_macro_input!(input as DeriveInput);
@@ -27,11 +27,10 @@ pub fn derive_field(input: TokenStream) -> TokenStream {
 }
 
 fn component(input: &DeriveInput) -> syn::Result<proc_macro2::TokenStream> {
-    if !matches!(input.data, Data::Struct(_)) {
-        let message = "a component is a struct; derive `Field` here and use it as a field of one";
-        return Err(Error::new_spanned(&input.ident, message));
-    }
     let mut tokens = field_impl(input)?;
+    if let Data::Enum(_) = input.data {
+        tokens.extend(enums::record_impl(input)?);
+    }
     tokens.extend(structs::component_impl(input)?);
     Ok(tokens)
 }

@@ -10,9 +10,8 @@ fn assert_refused(expanded: syn::Result<proc_macro2::TokenStream>, advice: &str)
 
 #[test]
 fn shapes_that_cannot_be_components() {
-    let cases: [(DeriveInput, &str); 4] = [
-        (parse_quote! { enum Mood { Calm } }, "derive `Field` here"),
-        (parse_quote! { struct Speed(f32); }, "name these fields"),
+    let cases: [(DeriveInput, &str); 3] = [
+        (parse_quote! { struct Speed(#[schema(skip, min = 0)] f32); }, "`skip` stands alone"),
         (parse_quote! { struct Slot<T> { item: T } }, "cannot be generic"),
         (parse_quote! { #[schema(hidden)] struct Tag; }, "expected `old_name`"),
     ];

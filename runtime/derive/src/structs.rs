@@ -3,21 +3,17 @@
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::ext::IdentExt;
-use syn::{DataStruct, DeriveInput, Error, Fields};
+use syn::{DataStruct, DeriveInput};
 
 use crate::attributes::TypeOptions;
 use crate::fields::FieldList;
 use crate::runtime_path;
 
 pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenStream> {
-    if matches!(data.fields, Fields::Unnamed(_)) {
-        let message = "name these fields: scenes and the inspector know a field by its name";
-        return Err(Error::new_spanned(&data.fields, message));
-    }
     let ident = &input.ident;
     let schema = runtime_path::schema();
     let name = ident.unraw().to_string();
-    let list = FieldList::new(&data.fields);
+    let list = FieldList::new(&data.fields)?;
     let info = list.info(ident, &input.attrs, &quote!(<Self as Default>::default()))?;
     let pattern = list.pattern();
     let to_fields = list.to_fields();
@@ -28,7 +24,7 @@ pub fn field_impl(input: &DeriveInput, data: &DataStruct) -> syn::Result<TokenSt
         #[automatically_derived]
         impl __schema::Field for #ident {
             fn kind() -> __schema::Kind {
-                __schema::Kind::Struct(::std::sync::Arc::new(#info))
+                __schema::kind_of::<Self>(|| __schema::Kind::Struct(::std::sync::Arc::new(#info)))
             }
 
             fn to_value(&self) -> __schema::Value {

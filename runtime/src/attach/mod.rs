@@ -19,10 +19,10 @@ pub use mirror::{Changes, Mirror};
 use crate::sim::{Attachment, Game};
 
 impl Game {
-    /// Lets this user's editor and scripts attach, on loopback, until the game is dropped.
+    /// Lets this user's editor and scripts attach, on loopback, until the game and its clones are dropped.
     ///
-    /// [`step`](Self::step) answers them, and runs no tick while they have the game paused. Clones
-    /// of the game are not attached to.
+    /// [`step`](Self::step) answers them, and runs no tick while they have the game paused. A clone
+    /// takes the clients over only once the game is gone, as after `game = snapshot`.
     ///
     /// # Errors
     /// There is no free port, or the file that announces the game cannot be written.

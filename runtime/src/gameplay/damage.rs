@@ -292,7 +292,7 @@ fn die(world: &mut World, family: &Family, entity: Entity) {
     }
     for part in family.tree(world, entity) {
         if part == entity || !kept.contains(&part) {
-            world.despawn(part);
+            world.despawn_alone(part);
         }
     }
     for (index, Loot { prefab, chance }) in loot.iter().enumerate() {

@@ -38,7 +38,7 @@ impl Knob {
         let (mut low, mut high) = parse_range(range).map_err(|cause| refuse(&cause))?;
         let is_whole = match info.kind.required() {
             Kind::Int(_) => true,
-            Kind::Float => false,
+            kind if kind.is_number() => false,
             _ => return Err(refuse(&"it is not a number")),
         };
         if is_whole {

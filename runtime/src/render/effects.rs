@@ -80,6 +80,10 @@ fn node_id(entity: Option<Entity>, index: u32) -> NodeId {
     NodeId { entity: Entity::DANGLING, part: slot << 16 | u64::from(index) }
 }
 
+pub(super) fn owner_index(id: NodeId) -> Option<u32> {
+    ((id.part >> 16) as u32).checked_sub(1)
+}
+
 /// The nodes that the effects of `entities` may have.
 pub(super) fn nodes_of(world: &World, entities: &[Entity]) -> impl Iterator<Item = NodeId> {
     let count = world.registry().hooks::<Effect>().count() as u32;

@@ -107,6 +107,16 @@ impl NodeId {
         Self { entity, part: 0 }
     }
 
+    /// Whether it is the node of an entity's sprite.
+    pub fn is_sprite(self) -> bool {
+        self.part == 0 && !self.is_effect()
+    }
+
+    /// The [index](Entity::id) of the entity that it is drawn for, also if it is an effect.
+    pub fn owner_index(self) -> Option<u32> {
+        if self.is_effect() { super::effects::owner_index(self) } else { Some(self.entity.id()) }
+    }
+
     /// Whether it is a light, a shadow or particles, which belong to no entity.
     pub fn is_effect(self) -> bool {
         self.entity == Entity::DANGLING
@@ -121,6 +131,23 @@ pub struct DrawOrder {
     /// How far down it is, in a layer that sorts by y.
     pub(crate) depth: f32,
     pub(crate) scene: Order,
+}
+
+impl DrawOrder {
+    /// The order of its layer, which counts first.
+    pub fn layer(self) -> i32 {
+        self.layer
+    }
+
+    /// What counts within a layer.
+    pub fn z_position(self) -> f32 {
+        self.z
+    }
+
+    /// How far down it is, if its layer sorts by y.
+    pub fn depth(self) -> Option<f32> {
+        self.depth.is_finite().then_some(self.depth)
+    }
 }
 
 impl Ord for DrawOrder {

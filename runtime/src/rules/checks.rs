@@ -103,7 +103,10 @@ fn misfit(world: &World, listed: &ListedRule, step: &Clause) -> Option<String> {
     if let Some(Tween { change, .. }) = step.read()
         && let Some(Expr::Binary(place, ..)) = change.expr()
         && let Ok(Some(info)) = world.registry().describe_reading(place)
-        && !matches!(info.kind.required(), Kind::Int(_) | Kind::Float | Kind::Vec2 | Kind::Color)
+        && !matches!(
+            info.kind.required(),
+            Kind::Int(_) | Kind::Float | Kind::Double | Kind::Duration | Kind::Vec2 | Kind::Color
+        )
     {
         return Some(format!("tweens `{place}`, which is no number, vector or colour"));
     }

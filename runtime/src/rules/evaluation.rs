@@ -46,6 +46,7 @@ impl Datum {
         match value.present() {
             Some(Value::Bool(flag)) => Self::exact(*flag),
             Some(Value::Int(number)) => Self::exact(*number as f64),
+            Some(Value::Double(value)) => Self::Number { value: *value, is_rough: false },
             Some(Value::Float(number)) => Self::Number { value: (*number).into(), is_rough: true },
             Some(Value::Vec2(vector)) => Self::Lanes(vector.to_array().into()),
             Some(Value::Color(color)) => Self::Lanes(color.0.into()),
@@ -57,7 +58,7 @@ impl Datum {
     pub fn number(&self) -> Option<f64> {
         match self {
             Self::Number { value, .. } => Some(*value),
-            Self::Other(Value::List(items)) => Some(items.len() as f64),
+            Self::Other(Value::List(items) | Value::Map(items)) => Some(items.len() as f64),
             _ => None,
         }
     }
@@ -78,10 +79,7 @@ impl Datum {
             }
             (_, Self::Ron(ron)) => return parse(ron),
             (Kind::Bool, _) => Value::Bool(self.number()? != 0.0),
-            (Kind::Int(range), _) => {
-                Value::Int((self.number()?.round() as i64).clamp(*range.start(), *range.end()))
-            }
-            (Kind::Float, _) => Value::Float(self.number()? as f32),
+            (kind, _) if kind.is_number() => kind.number(self.number()?),
             (Kind::Vec2, Self::Lanes(lanes)) => {
                 Value::Vec2(Vec2::from_array(lanes[..].try_into().ok()?))
             }

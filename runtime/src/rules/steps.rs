@@ -213,8 +213,8 @@ fn spawn(world: &mut World, acting: &mut Acting, Spawn { prefab, at }: Spawn) ->
 
 fn remove(world: &mut World, acting: &mut Acting, step: Remove) -> Outcome {
     if let Some(entity) = acting.entity(world, &step.entity) {
-        world.descendants(entity).into_iter().for_each(|part| world.despawn(part));
-        world.despawn(entity);
+        world.descendants(entity).into_iter().for_each(|part| world.despawn_alone(part));
+        world.despawn_alone(entity);
     }
     Ok(Flow::Next)
 }

@@ -1,5 +1,6 @@
 //! A game's link to the tools that are attached to it.
 
+use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
 use levelsmith_attach::{Attachable, Event, LiveEntity, Server};
@@ -9,22 +10,47 @@ use super::{Game, Identity};
 use crate::scene::{Edit, FieldPath};
 use crate::schema::{ComponentInfo, EntityId, Name, Value};
 
-/// A game's server, if it has one. A clone has none, since snapshots are not what clients watch.
+/// A game's server, if it has one. Its clones share it, and the first of them to take a step once
+/// the game is gone takes it over. So `game = snapshot` keeps the clients.
 #[derive(Default)]
-pub(crate) struct Attachment(Option<Box<Server>>);
+pub(crate) struct Attachment {
+    server: Option<Arc<Mutex<Shared>>>,
+    /// Lives as long as this very game does.
+    life: Arc<()>,
+}
+
+struct Shared {
+    server: Server,
+    owner: Weak<()>,
+}
 
 impl Attachment {
     pub fn to(server: Server) -> Self {
-        Self(Some(Box::new(server)))
+        let life = Arc::new(());
+        Self {
+            server: Some(Arc::new(Mutex::new(Shared { server, owner: Arc::downgrade(&life) }))),
+            life,
+        }
+    }
+
+    fn may_serve(&self, shared: &Shared) -> bool {
+        shared.owner.strong_count() == 0 || shared.owner.as_ptr() == Arc::as_ptr(&self.life)
     }
 
     pub fn is_open(&self) -> bool {
-        self.0.is_some()
+        self.server.as_ref().and_then(|it| it.try_lock().ok()).is_some_and(|it| self.may_serve(&it))
     }
 
     /// Answers the clients of `game`, then runs `tick` unless they have paused it.
     pub fn around(game: &mut Game, tick: impl FnOnce(&mut Game)) {
-        let Some(mut server) = game.link.0.take() else { return tick(game) };
+        let link = game.link.server.clone();
+        // If it is locked, its owner is in a tick, and this is a clone.
+        let shared = link.as_ref().and_then(|it| it.try_lock().ok());
+        let Some(mut shared) = shared.filter(|it| game.link.may_serve(it)) else {
+            return tick(game);
+        };
+        shared.owner = Arc::downgrade(&game.link.life);
+        let server = &mut shared.server;
         server.serve(game);
         if server.begin_tick(game) {
             game.world_mut().time_systems();
@@ -39,13 +65,12 @@ impl Attachment {
             // Otherwise the last tick's sounds would play again on every step.
             game.world_mut().events.clear();
         }
-        game.link.0 = Some(server);
     }
 }
 
 impl Clone for Attachment {
     fn clone(&self) -> Self {
-        Self(None)
+        Self { server: self.server.clone(), life: Arc::default() }
     }
 }
 
@@ -91,6 +116,10 @@ impl Attachable for Game {
         let components = registry.components();
         let is_own = |info: &&ComponentInfo| !registry.is_built_in(info.id());
         components.filter(is_own).map(|info| info.name().clone()).collect()
+    }
+
+    fn resources(&self) -> Vec<(Name, Value)> {
+        self.world().resources().map(|(name, value)| (name.into(), value)).collect()
     }
 
     fn system_times(&self) -> Vec<(String, Duration)> {

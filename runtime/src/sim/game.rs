@@ -33,6 +33,8 @@ pub struct Game {
     /// Whether a system's panic stops the game alone, and not the thread.
     is_guarded: bool,
     crash: Option<Crash>,
+    /// What the check of the running level found, if it was checked.
+    pub(super) found: Arc<[Problem]>,
 }
 
 /// How far a run has come.
@@ -45,7 +47,7 @@ pub struct Stage {
 }
 
 impl Game {
-    /// Reads and spawns the scene at `path`.
+    /// Reads and spawns the scene at `path`. Its warnings are logged, and are among the [`problems`](Self::problems).
     ///
     /// # Errors
     /// The scene has errors.
@@ -55,7 +57,8 @@ impl Game {
         registry: impl Into<Arc<crate::schema::Registry>>,
     ) -> Result<Self, Problems> {
         let (game, problems) = Self::checked(Level::open(path, registry)?);
-        Problems::refuse_errors(problems).map(|_| game)
+        Problems::refuse_errors(problems)?.iter().for_each(|warning| log::warn!("{warning}"));
+        Ok(game)
     }
 
     /// Spawns `level`. Bad values give way to defaults.
@@ -74,6 +77,7 @@ impl Game {
             past: Past::default(),
             is_guarded: false,
             crash: None,
+            found: Arc::default(),
         }
     }
 
@@ -102,7 +106,15 @@ impl Game {
     /// Spawns `level`, and gives all that [`Level::check`] would.
     pub fn checked(level: Level) -> (Self, Vec<Problem>) {
         let (world, problems) = level.spawn_checked();
-        (Self::of(world, level), problems)
+        (Self { found: problems.as_slice().into(), ..Self::of(world, level) }, problems)
+    }
+
+    /// What was found when the running level was loaded, entered or reloaded, and what was wrong
+    /// with each prefab that the game has tried to spawn since.
+    pub fn problems(&self) -> Vec<Problem> {
+        let spawning =
+            self.level.project.reported().into_iter().filter(|it| !self.found.contains(it));
+        self.found.iter().cloned().chain(spawning).collect()
     }
 
     /// The level that is running, as authored.
@@ -254,14 +266,14 @@ impl Game {
         self.kept.swap_remove(index).downcast().ok()
     }
 
-    pub(super) fn destination(&self, name: &str) -> Result<(Level, World), Problems> {
+    pub(super) fn destination(&self, name: &str) -> Result<(Level, World, Vec<Problem>), Problems> {
         let project = &self.level.project;
         let file = project.file(AssetKind::Scene, name);
         if let Some(level) = file.and_then(|file| self.handed_in(project, &file)) {
-            return Ok((level.clone(), level.spawn()));
+            return Ok((level.clone(), level.spawn(), Vec::new()));
         }
         let level = project.level(AssetKind::Scene, name)?;
         let (world, problems) = level.spawn_checked();
-        Problems::refuse_errors(problems).map(|_| (level, world))
+        Problems::refuse_errors(problems).map(|warnings| (level, world, warnings))
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Game;
-use crate::problem::Problems;
+use crate::problem::{Problem, Problems};
 use crate::project::{FileChange, ProjectPath, Watcher};
 use crate::scene::{Level, Scene};
 
@@ -33,7 +33,10 @@ impl HotReload {
         if self.watcher.take_change() {
             let reloaded = reload(game.level());
             self.refused = reloaded.as_ref().err().map(|refused| Refused::clone(refused));
-            if let Ok(Some(level)) = reloaded {
+            if let Ok(Some((level, warnings))) = reloaded {
+                let new = warnings.iter().filter(|it| !game.found.contains(it));
+                new.for_each(|warning| log::warn!("{warning}"));
+                game.found = warnings.into();
                 game.update(level);
                 changed = true;
             }
@@ -49,8 +52,8 @@ impl HotReload {
     }
 }
 
-/// The level as its files have it now, if that is different.
-fn reload(old: &Level) -> Result<Option<Level>, Box<Refused>> {
+/// The level as its files have it now, with its warnings, if that is different.
+fn reload(old: &Level) -> Result<Option<(Level, Vec<Problem>)>, Box<Refused>> {
     // What a tool has changed in the game alone holds until that file changes.
     let is_stored = |(path, change): &(&ProjectPath, &FileChange)| {
         old.project.stored(path).is_ok_and(|stored| stored == change.before)
@@ -66,7 +69,7 @@ fn reload(old: &Level) -> Result<Option<Level>, Box<Refused>> {
         return Ok(None);
     }
     match Problems::refuse_errors(level.check()) {
-        Ok(_) => Ok(Some(level)),
+        Ok(warnings) => Ok(Some((level, warnings))),
         Err(problems) => Err(Box::new(Refused { problems, level: Some(level) })),
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use glam::Vec2;
 use hecs::EntityRef;
 
-use super::solids::{polygons, tiles_that};
+use super::solids::{cover, tiles_that};
 use super::{Cell, Palette, Tile, TileGrid, TileLayer};
 use crate::Rect;
 use crate::schema::{Component, ComponentId, Fields, Registry};
@@ -109,7 +109,9 @@ impl<T: Component> Derived for TileAreas<T> {
             }
             let at = world.placement(carriers.entity).unwrap_or_default();
             for (given, tiles) in alike {
-                for mut points in polygons(&carriers.layer, &carriers.palette, tiles, false) {
+                for mut points in cover(&carriers.layer, &carriers.palette, tiles, false)
+                    .polygons(carriers.layer.lattice())
+                {
                     points.iter_mut().for_each(|point| *point = at.apply(*point));
                     let bounds = Rect::around(points.iter().copied()).unwrap_or_default();
                     areas.index.insert(areas.all.len(), bounds);

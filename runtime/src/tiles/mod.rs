@@ -11,16 +11,20 @@
 mod checks;
 mod data;
 mod drawings;
+mod outlines;
 mod painting;
 mod palette;
+mod plain;
 mod solids;
 
 pub use data::{TileArea, TileAreas};
 pub use levelsmith_format::grid::{Area, CHUNK_SIDE, Cell, Flip, Tile, TileGrid};
 pub(crate) use levelsmith_format::grid::{Chunk, text};
 pub use levelsmith_format::tiles::*;
+pub use outlines::outlines;
 pub use painting::{mend, put_terrain};
 pub use palette::Palette;
+pub use plain::{PlainLayer, PlainTile, PlainTiles};
 pub use solids::{Solid, solids};
 
 use crate::Rect;

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec2;
 
-use super::{Area, CHUNK_SIDE, Cell, Drawing, Grid, Palette, Solidity, Tile, TileLayer};
+use super::{Area, CHUNK_SIDE, Cell, Drawing, Grid, Lattice, Palette, Solidity, Tile, TileLayer};
 use crate::schema::{Component, Registry};
 use crate::world::{Entity, World};
 
@@ -29,40 +29,60 @@ pub struct Solid {
 
 /// The solid tiles of every layer, hidden ones too. Neighbouring cells make one rectangle.
 pub fn solids(world: &World) -> Vec<Solid> {
-    let registry = world.registry();
-    let passable =
-        registry.hooks().filter_map(|PassableTile(it)| registry.catalog().id_of_type(*it));
-    let passable: Vec<_> = passable.collect();
     let mut solids = Vec::new();
     for entity in world.in_order::<&TileLayer>() {
-        let layer = world.get::<TileLayer>(entity).filter(|layer| layer.solid != Solidity::Never);
-        let Some((layer, drawing)) = layer.and_then(|it| Some((it, world.drawing(entity)?))) else {
-            continue;
-        };
-        let palette = Palette::new(&layer, world.project());
-        let lets_through =
-            |tile: &Tile| palette.components(*tile).iter().any(|it| passable.contains(&it.0));
-        let is_whole = layer.solid == Solidity::All;
-        let mut tiles = tiles_that(&layer, &drawing, |tile| {
-            is_whole
-                || palette.info(*tile).is_some_and(|info| info.solid || !info.shapes.is_empty())
-        });
-        if palette
-            .atlases()
-            .flat_map(|(_, it)| it.all_components())
-            .any(|it| passable.contains(&it.0))
-        {
-            tiles.retain(|(cell, tile)| {
-                !lets_through(tile) && !layer.cells.get(*cell).iter().any(lets_through)
-            });
-        }
+        let Some((lattice, cover)) = solid_cover(world, entity) else { continue };
         let placement = world.placement(entity).unwrap_or_default();
-        for mut points in polygons(&layer, &palette, tiles, is_whole) {
+        for mut points in cover.polygons(lattice) {
             points.iter_mut().for_each(|point| *point = placement.apply(*point));
             solids.push(Solid { layer: entity, points });
         }
     }
     solids
+}
+
+/// What is solid of the tile layer `entity`.
+pub(super) fn solid_cover(world: &World, entity: Entity) -> Option<(Lattice, Cover)> {
+    let registry = world.registry();
+    let passable =
+        registry.hooks().filter_map(|PassableTile(it)| registry.catalog().id_of_type(*it));
+    let passable: Vec<_> = passable.collect();
+    let layer = world.get::<TileLayer>(entity).filter(|layer| layer.solid != Solidity::Never)?;
+    let drawing = world.drawing(entity)?;
+    let palette = Palette::new(&layer, world.project());
+    let lets_through =
+        |tile: &Tile| palette.components(*tile).iter().any(|it| passable.contains(&it.0));
+    let is_whole = layer.solid == Solidity::All;
+    let mut tiles = tiles_that(&layer, &drawing, |tile| {
+        is_whole || palette.info(*tile).is_some_and(|info| info.solid || !info.shapes.is_empty())
+    });
+    if palette.atlases().flat_map(|(_, it)| it.all_components()).any(|it| passable.contains(&it.0))
+    {
+        tiles.retain(|(cell, tile)| {
+            !lets_through(tile) && !layer.cells.get(*cell).iter().any(lets_through)
+        });
+    }
+    Some((layer.lattice(), cover(&layer, &palette, tiles, is_whole)))
+}
+
+/// What some tiles cover, relative to their layer.
+pub(super) struct Cover {
+    /// In order, and each once.
+    pub full: Vec<Cell>,
+    pub shapes: Vec<Vec<Vec2>>,
+}
+
+impl Cover {
+    pub fn polygons(self, lattice: Lattice) -> Vec<Vec<Vec2>> {
+        let cells: Vec<_> = match lattice.shifted() {
+            Some(_) => self.full.into_iter().map(|cell| lattice.outline(cell)).collect(),
+            None => blocks(&self.full)
+                .into_iter()
+                .map(|block| lattice.corners(block).to_vec())
+                .collect(),
+        };
+        cells.into_iter().chain(self.shapes).collect()
+    }
 }
 
 /// The terrains of `layer` and then its tiles, as far as they pass `test`. Each comes with the cell
@@ -99,13 +119,12 @@ fn at_home(layer: &TileLayer, (cell, mut tile): (Cell, Tile)) -> (Cell, Tile) {
 }
 
 /// What `tiles` cover: their shapes, or else their cells, which `is_whole` asks for anyway.
-pub(super) fn polygons(
+pub(super) fn cover(
     layer: &TileLayer,
     palette: &Palette,
     tiles: Vec<(Cell, Tile)>,
     is_whole: bool,
-) -> Vec<Vec<Vec2>> {
-    let lattice = layer.lattice();
+) -> Cover {
     let mut full = Vec::new();
     let mut outlines = Vec::new();
     for (cell, tile) in tiles {
@@ -125,11 +144,7 @@ pub(super) fn polygons(
     }
     full.sort_unstable();
     full.dedup();
-    let cells: Vec<_> = match lattice.shifted() {
-        Some(_) => full.into_iter().map(|cell| lattice.outline(cell)).collect(),
-        None => blocks(&full).into_iter().map(|block| lattice.corners(block).to_vec()).collect(),
-    };
-    cells.into_iter().chain(outlines).collect()
+    Cover { full, shapes: outlines }
 }
 
 fn shapes(layer: &TileLayer, palette: &Palette, cell: Cell, tile: Tile) -> Vec<Vec<Vec2>> {

@@ -59,7 +59,7 @@ pub(super) fn amounts_fit<T: Component>(world: &World) -> Vec<Finding> {
     let info = world.registry().of_type(TypeId::of::<T>());
     let Some(gauge) = info.and_then(|info| info.gauge()) else { return Vec::new() };
     let overflow = |entity| {
-        let fields = world.get::<T>(entity)?.to_value().into_fields();
+        let fields = world.get::<T>(entity)?.to_fields();
         let amount = fields.get(gauge.amount)?;
         let capacity = fields.get(gauge.capacity)?;
         if amount.as_number()? <= capacity.as_number()? {
@@ -101,7 +101,8 @@ impl Fault {
         let finding = Finding::new(self.severity, self.message).at(id, trail);
         // A name inside a list or a variant has no path of its own here.
         let field = info.schema().field(trail[1]).filter(|_| trail.len() == 2);
-        let Some(field) = field.filter(|field| !matches!(field.kind.required(), Kind::List(_)))
+        let Some(field) =
+            field.filter(|field| !matches!(field.kind.required(), Kind::List(_) | Kind::Map(_)))
         else {
             return finding;
         };
@@ -271,9 +272,9 @@ fn visit_fields<'a>(
 }
 
 fn visit_value<'a>(kind: &'a Kind, value: &Value, trail: &mut Vec<&'a str>, visit: &mut Visit<'_>) {
-    match (kind, value) {
+    match (kind.resolved(), value) {
         (Kind::Option(kind), Value::Option(Some(value))) => visit_value(kind, value, trail, visit),
-        (Kind::List(kind), Value::List(items)) => {
+        (Kind::List(kind) | Kind::Map(kind), Value::List(items) | Value::Map(items)) => {
             items.iter().for_each(|item| visit_value(kind, item, trail, visit))
         }
         (Kind::Struct(info), Value::Struct(fields)) => visit_fields(info, fields, trail, visit),

@@ -69,12 +69,13 @@ impl Fingerprint {
                 });
             }
             Value::Option(inner) => self.values(inner.as_deref().into_iter()),
-            Value::List(items) => self.values(items.iter()),
+            Value::List(items) | Value::Map(items) => self.values(items.iter()),
             Value::Struct(fields) => self.fields(fields),
             Value::Variant(name, fields) => {
                 self.text(name);
                 self.fields(fields);
             }
+            other => self.text(&other.to_string()),
         }
     }
 }
@@ -86,9 +87,7 @@ impl World {
         let mut hash = Fingerprint::START;
         let Counters { tick, spawned, random } = self.counters;
         [tick, spawned, random].into_iter().for_each(|number| hash.number(number));
-        let resources =
-            self.resources.iter().map(|((name, _), resource)| (*name, resource.value()));
-        let mut resources: Vec<_> = resources.collect();
+        let mut resources: Vec<_> = self.resources().collect();
         // The order of two types with one name differs between builds.
         resources.sort_by(|a, b| a.0.cmp(b.0).then_with(|| a.1.to_string().cmp(&b.1.to_string())));
         for (name, value) in &resources {

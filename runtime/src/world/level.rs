@@ -13,7 +13,7 @@ use levelsmith_format::level::Level as LevelData;
 use levelsmith_format::problem::Problems;
 use levelsmith_format::project::{FileChanges, ProjectPath};
 use levelsmith_format::scene::{Blueprint, Scene};
-use levelsmith_format::schema::FieldInfo;
+use levelsmith_format::schema::{FieldInfo, SchemaFile};
 use levelsmith_format::value::{AssetId, AssetKind, EntityId, Value};
 
 use super::{Project, Registry};
@@ -181,6 +181,13 @@ impl Level {
             return self.clone();
         }
         let project = self.project.with_data(self.project.with_unsaved(changes));
+        Self { project: Arc::new(project), ..self.clone() }
+    }
+
+    /// This level, read by the components of `schema` in place of the project's described ones.
+    #[must_use]
+    pub fn describing(&self, schema: SchemaFile) -> Self {
+        let project = self.project.with_data(self.project.describing(schema));
         Self { project: Arc::new(project), ..self.clone() }
     }
 

@@ -44,4 +44,5 @@ pub use origin::{Home, Origin};
 pub use project::Project;
 pub use registry::{ComponentInfo, Registry};
 pub use resources::Derived;
+pub(crate) use resources::Resources;
 pub use system::System;

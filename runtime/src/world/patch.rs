@@ -86,7 +86,7 @@ impl World {
             .filter_map(|id| Some((id.clone(), self.entity(&id)?)))
             .collect::<Vec<_>>()
         {
-            self.despawn(gone);
+            self.despawn_alone(gone);
             leaders.push(id);
             changes.entities.push(gone);
             changes.is_rearranged = true;

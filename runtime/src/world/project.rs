@@ -9,7 +9,7 @@ use levelsmith_format::files::Files;
 #[cfg(feature = "fs")]
 use levelsmith_format::files::Folder;
 use levelsmith_format::names::Name;
-use levelsmith_format::problem::Problems;
+use levelsmith_format::problem::{Problem, Problems};
 use levelsmith_format::project::Project as ProjectData;
 use levelsmith_format::project::{Cache, ProjectPath};
 use levelsmith_format::tiles::Tileset;
@@ -44,6 +44,10 @@ struct PixelCheck {
     waiting: Vec<std::sync::Weak<TextureFile>>,
     broken: usize,
 }
+
+/// What was wrong with the prefabs that games have spawned.
+#[derive(Default)]
+struct Reported(Mutex<Vec<Problem>>);
 
 impl std::ops::Deref for Project {
     type Target = ProjectData;
@@ -116,6 +120,22 @@ impl Project {
     pub fn memo<T: Any + Send + Sync>(&self, make: impl Fn() -> T) -> Arc<T> {
         let memo = self.memos.get_or_insert(TypeId::of::<T>(), || Arc::new(make()));
         memo.downcast().unwrap_or_else(|_| Arc::new(make()))
+    }
+
+    /// Notes and logs each of `problems` that is new.
+    pub(super) fn report(&self, problems: impl IntoIterator<Item = Problem>) {
+        for problem in problems {
+            let reported = self.memo(Reported::default);
+            let mut known = reported.0.lock().unwrap_or_else(PoisonError::into_inner);
+            if known.len() < crate::limits::MAX_PROBLEMS && !known.contains(&problem) {
+                log::warn!("{problem}");
+                known.push(problem);
+            }
+        }
+    }
+
+    pub(crate) fn reported(&self) -> Vec<Problem> {
+        self.memo(Reported::default).0.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// The texture called `name`, to draw.

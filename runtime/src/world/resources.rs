@@ -20,6 +20,7 @@ fn key_of<T: Record>() -> ResourceKey {
 pub(super) trait Resource: Any + Send + Sync {
     fn value(&self) -> Value;
     fn duplicate(&self) -> Box<dyn Resource>;
+    fn is_built_in(&self) -> bool;
 }
 
 impl<T: Record> Resource for T {
@@ -29,6 +30,10 @@ impl<T: Record> Resource for T {
 
     fn duplicate(&self) -> Box<dyn Resource> {
         Box::new(self.clone())
+    }
+
+    fn is_built_in(&self) -> bool {
+        std::any::type_name::<T>().starts_with(concat!(env!("CARGO_CRATE_NAME"), "::"))
     }
 }
 
@@ -61,6 +66,10 @@ pub(super) struct Built {
     is_arrangement: bool,
 }
 
+/// Copies of some resources.
+#[derive(Clone, Default)]
+pub(crate) struct Resources(Arc<Vec<(ResourceKey, Box<dyn Resource>)>>);
+
 pub(super) type DerivedCache = Cache<TypeId, Built>;
 
 impl World {
@@ -87,6 +96,22 @@ impl World {
         let result = change(&mut resource);
         self.resources.insert(key_of::<T>(), Box::new(resource));
         result
+    }
+
+    /// The name and the value of each resource that was ever written.
+    pub fn resources(&self) -> impl Iterator<Item = (&'static str, Value)> {
+        self.resources.iter().map(|((name, _), resource)| (*name, resource.value()))
+    }
+
+    /// The resources of a game's own code, but for those whose names `is_left_out`.
+    pub(crate) fn own_resources(&self, is_left_out: impl Fn(&str) -> bool) -> Resources {
+        let own =
+            self.resources.iter().filter(|((name, _), it)| !it.is_built_in() && !is_left_out(name));
+        Resources(Arc::new(own.map(|(key, it)| (*key, it.clone())).collect()))
+    }
+
+    pub(crate) fn take_resources(&mut self, resources: &Resources) {
+        self.resources.extend(resources.0.iter().cloned());
     }
 
     /// The cached `T`, built now if it is out of date.

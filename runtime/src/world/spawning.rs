@@ -3,8 +3,9 @@
 use std::sync::Arc;
 
 use hecs::{DynamicBundle, Entity};
+use levelsmith_format::problem::Problem;
 use levelsmith_format::scene::{Blueprint, Order};
-use levelsmith_format::value::{EntityId, PrefabName};
+use levelsmith_format::value::{AssetKind, EntityId, PrefabName};
 
 use super::{Home, Identity, Origin, World};
 
@@ -38,9 +39,14 @@ impl World {
 
     /// The same, giving each of its entities.
     pub(crate) fn spawn_prefab_parts(&mut self, name: &PrefabName) -> Vec<Entity> {
-        if self.project.prefab(name).is_none() {
+        let Some(prefab) = self.project.prefab(name) else {
+            self.project.report([Problem::in_file(
+                name.as_str().as_ref(),
+                self.project.missing(AssetKind::Prefab, name),
+            )]);
             return Vec::new();
-        }
+        };
+        self.project.report(prefab.problems.iter().cloned());
         let Identity { id, order, .. } = self.next_identity(name);
         self.spawn_instance(name, &id, order)
     }
@@ -126,8 +132,16 @@ impl World {
         entity
     }
 
-    /// Removes `entity`, and nothing else.
+    /// Removes `entity`. If it is a prefab's instance, the parts that still hang from it go too.
     pub fn despawn(&mut self, entity: Entity) {
+        let prefix = format!("{}/", self.id(entity));
+        let mut parts = self.followers_of(entity);
+        parts.retain(|part| self.id(*part).starts_with(&prefix));
+        parts.into_iter().chain([entity]).for_each(|it| self.despawn_alone(it));
+    }
+
+    /// Removes `entity`, and nothing else.
+    pub(crate) fn despawn_alone(&mut self, entity: Entity) {
         if let Some(id) = self.get::<Identity>(entity).map(|identity| identity.id.clone()) {
             self.despawn_named(&id);
         }

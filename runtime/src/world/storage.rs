@@ -55,7 +55,7 @@ impl Storage {
     pub(super) fn of<T: Component>() -> Self {
         Self::Typed(Typed {
             build: |given, builder| _ = builder.add(T::from_given(given)),
-            read: |entity| Some(entity.get::<&T>()?.to_value().into_fields()),
+            read: |entity| Some(entity.get::<&T>()?.to_fields()),
             assign: |entity, fields| {
                 if let Some(mut component) = entity.get::<&mut T>() {
                     component.assign_fields(fields);

@@ -139,3 +139,48 @@ fn a_project_with_the_built_in_game_off_keeps_its_names_when_exported() {
     let state = sandbox.run(&["sim", "out", "--ticks", "1"]).exits(0).json();
     assert_eq!(state["entities"]["hero"]["Health"], serde_json::json!({"hearts": 5}));
 }
+
+#[test]
+fn the_bevy_sample_checks_clean() {
+    let project = repository().join("projects/orchard/assets");
+    Sandbox::new().run(&["check", "--strict", project.to_str().unwrap()]).exits(0);
+}
+
+#[test]
+fn edits_to_other_keys_of_a_map_and_to_a_tuple_merge() {
+    let sandbox = Sandbox::new();
+    let schema = r#"Schema(components: {
+        "Shop": (fields: {"prices": (kind: Map(Text, Int))}),
+        "Range": (fields: {"0": (kind: Int), "1": (kind: Int)})})"#;
+    sandbox.write("game.schema.ron", schema);
+    let scene = |prices: &str, range: &str| {
+        crate::support::scene(&format!(
+            r#""a": (components: {{"Shop": (prices: {{{prices}}}), "Range": ({range})}})"#
+        ))
+    };
+    sandbox.write("base.scene.ron", scene(r#""axe": 1, "bow": 2"#, "1, 9"));
+    sandbox.write("ours.scene.ron", scene(r#""axe": 5, "bow": 2"#, "2, 9"));
+    sandbox.write("theirs.scene.ron", scene(r#""axe": 1, "bow": 2, "cap": 3"#, "1, 9"));
+    sandbox.run(&["merge", "base.scene.ron", "ours.scene.ron", "theirs.scene.ron"]).exits(0);
+    assert_eq!(sandbox.read("ours.scene.ron"), scene(r#""axe": 5, "bow": 2, "cap": 3"#, "2, 9"));
+}
+
+#[test]
+fn the_json_export_has_tiles_outlines_and_changes() {
+    let sandbox = Sandbox::new();
+    let scene = |x: u32| {
+        let tiles = r#""TileLayer": (tilesets: ["meadow"], cells: {"0,0": ["0"]})"#;
+        crate::support::scene(&format!(
+            r#""t": (components: {{"Transform": (position: ({x}, 0)), {tiles}}})"#
+        ))
+    };
+    sandbox.write("old.scene.ron", scene(0));
+    sandbox.write("new.scene.ron", scene(4));
+    sandbox
+        .run(&["export", "new.scene.ron", "-o", "new.json", "--since", "old.scene.ron"])
+        .exits(0);
+    let json: serde_json::Value = serde_json::from_str(&sandbox.read("new.json")).unwrap();
+    assert_eq!(json["tilesets"]["meadow"]["0"]["texture"], "outdoor_tiles");
+    assert_eq!(json["tile_layers"]["t"]["outlines"][0].as_array().unwrap().len(), 4);
+    assert_eq!(json["changes"][0]["value"], serde_json::json!([4.0, 0.0]));
+}

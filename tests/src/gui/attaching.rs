@@ -106,3 +106,54 @@ fn the_outliner_is_filtered_by_component() {
     session.click_on("Clear the filter");
     assert!(session.shows("well"));
 }
+
+mod with_no_schema_file {
+    use levelsmith_runtime::schema::{Component, Registry};
+
+    use super::*;
+
+    #[derive(Component, Clone, Default)]
+    #[schema(old_name = "Bouncer")]
+    struct Spring {
+        #[schema(old_name = "power")]
+        height: f32,
+    }
+
+    #[derive(Component, Clone, Default)]
+    struct Health(u8, u8);
+
+    const PAD: &str = r#""pad": (components: {"Bouncer": (power: 1.0), "Health": (3, 4)})"#;
+    const KEPT: &str = r#""pad": (components: {"Bouncer": (power: 9.0), "Health": (3, 7)})"#;
+
+    fn tweaked() -> (Session, RunningGame) {
+        let session = Session::open(PAD);
+        let mut registry = Registry::standard();
+        registry.component::<Spring>();
+        registry.component::<Health>();
+        let sandbox = &session.sandbox;
+        let game = RunningGame::start_own(
+            &sandbox.path(SCENE_FILE),
+            &sandbox.path(".levelsmith/attach"),
+            registry,
+        );
+        sandbox.run(&["attach", "set", "pad.Spring.height=9.0", "pad.Health.1=7"]).exits(0);
+        (session, game)
+    }
+
+    #[test]
+    fn the_command_keeps_by_the_games_schema() {
+        let (session, _game) = tweaked();
+        session.sandbox.run(&["attach", "keep"]).exits(0);
+        assert_eq!(session.sandbox.read(SCENE_FILE), crate::support::scene(KEPT));
+    }
+
+    #[test]
+    fn so_does_the_editor_also_as_it_detaches() {
+        let (mut session, _game) = tweaked();
+        session.command("Attach to a running game");
+        session.wait_until("the tweaks show", |session| session.shows("Keep 2 tweaks"));
+        session.press(Key::F8);
+        session.click_on("Keep");
+        assert_eq!(session.text(), crate::support::scene(KEPT));
+    }
+}

@@ -8,11 +8,14 @@ mod files;
 mod handles;
 mod inspector;
 mod large_files;
+#[cfg(unix)]
+mod launching;
 mod layers;
 mod monkey;
 mod navigation;
 mod overwriting;
 mod own_art;
+mod own_types;
 mod pictures;
 mod playing;
 mod playtesting;

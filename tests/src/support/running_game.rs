@@ -13,7 +13,11 @@ pub struct RunningGame(Option<(mpsc::Sender<()>, JoinHandle<()>)>);
 
 impl RunningGame {
     pub fn start(scene: &Path, announcements: &Path) -> Self {
-        let mut game = Game::load(scene, Registry::standard()).unwrap();
+        Self::start_own(scene, announcements, Registry::standard())
+    }
+
+    pub fn start_own(scene: &Path, announcements: &Path, registry: Registry) -> Self {
+        let mut game = Game::load(scene, registry).unwrap();
         game.allow_attach_in(announcements).unwrap();
         let (alive, stop) = mpsc::channel();
         let thread = thread::spawn(move || {

@@ -121,6 +121,14 @@ fn clear(value: &mut Value, is_gone: &impl Fn(&EntityId) -> bool) -> bool {
             inner.take_if(|inner| refers(inner)).is_some()
                 || inner.as_mut().is_some_and(|inner| clear(inner, is_gone))
         }
+        Value::Map(entries) => {
+            let is_lost = |entry: &mut Value| {
+                entry.as_entry().is_some_and(|(key, value)| refers(key) || refers(value))
+            };
+            let dropped = entries.extract_if(.., is_lost).count();
+            dropped + entries.iter_mut().filter_map(|it| clear(it, is_gone).then_some(())).count()
+                > 0
+        }
         Value::List(items) => {
             let dropped = items.extract_if(.., |item| refers(item)).count();
             dropped + items.iter_mut().filter_map(|item| clear(item, is_gone).then_some(())).count()

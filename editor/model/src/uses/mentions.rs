@@ -230,6 +230,9 @@ impl Walk<'_> {
     }
 
     fn fields(&mut self, node: Node<'_>, info: &StructInfo) {
+        if info.is_bare(node) {
+            return self.below("0", |walk| walk.value(node, &info.fields[0].kind));
+        }
         let known = node.items().enumerate().filter_map(|(index, item)| {
             let key = item.key().unwrap_or_else(|| index.to_string().into());
             Some((info.field(&key)?, item))
@@ -248,7 +251,7 @@ impl Walk<'_> {
     }
 
     pub fn value(&mut self, node: Node<'_>, kind: &Kind) {
-        match kind {
+        match kind.resolved() {
             Kind::Asset(kind) => {
                 self.string(node, |walk, name| walk.meet(Named::Asset(AssetId::spelt(*kind, name))))
             }
@@ -264,6 +267,17 @@ impl Walk<'_> {
             Kind::List(item) => {
                 for (index, node) in node.items().enumerate() {
                     self.below(index.to_string(), |walk| walk.value(node, item));
+                }
+            }
+            map @ Kind::Map(_) => {
+                let Some((keys, values)) = map.as_map() else { return };
+                for (index, item) in node.items().enumerate() {
+                    let key = &item.source()[item.key_span()];
+                    self.below(format!("{index}.key"), |walk| {
+                        let new = walk.ron(key, |walk, node| walk.value(node, keys));
+                        walk.splices.extend(new.map(|new| Splice::new(item.key_span(), new)));
+                    });
+                    self.below(format!("{index}.value"), |walk| walk.value(item, values));
                 }
             }
             Kind::Struct(info) => self.fields(node, info),

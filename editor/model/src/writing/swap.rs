@@ -42,7 +42,19 @@ impl Lock {
         if !manner.is_hasty {
             self.sync_folder();
         }
+        if seen.is_some() && new.is_some() {
+            self.announce();
+        }
         Ok(())
+    }
+
+    /// A watcher that joins events, as Bevy's does, takes the swap for a rename and reloads nothing.
+    fn announce(&self) {
+        self.discard_spares();
+        let touch = |file: File| file.set_modified(file.metadata()?.modified()?);
+        if let Err(error) = File::options().append(true).open(&self.target).and_then(touch) {
+            log::debug!("cannot touch {}: {error}", self.target.display());
+        }
     }
 
     fn expect(&self, seen: Option<&[u8]>) -> Result<(), Cause> {

@@ -53,7 +53,7 @@ fn row(page: &mut String, cells: [&str; 4]) {
 
 fn innermost(kind: &Kind) -> &Kind {
     match kind {
-        Kind::Option(inner) | Kind::List(inner) => innermost(inner),
+        Kind::Option(inner) | Kind::List(inner) | Kind::Map(inner) => innermost(inner),
         _ => kind,
     }
 }
@@ -72,7 +72,10 @@ fn type_of(field: &FieldInfo) -> String {
 fn noun(kind: &Kind) -> String {
     match kind {
         Kind::Int(_) => "whole number".into(),
-        Kind::Float => "number".into(),
+        Kind::Float | Kind::Double => "number".into(),
+        Kind::Duration => "seconds".into(),
+        Kind::Map(_) => "map".into(),
+        Kind::Recursive(_) => "the same again".into(),
         Kind::Vec2 => "(x, y)".into(),
         Kind::Color => "colour".into(),
         Kind::Asset(asset) => format!("{asset:?}").to_lowercase(),

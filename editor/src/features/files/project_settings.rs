@@ -3,6 +3,7 @@
 use egui::Ui;
 use levelsmith_model::document::{Origin, Transaction, files};
 use levelsmith_runtime::project::ProjectSettings;
+use levelsmith_runtime::scene::EditError;
 use levelsmith_runtime::schema::AssetKind;
 use lucide_icons::Icon;
 
@@ -19,6 +20,8 @@ pub fn register(plugins: &mut Plugins) {
 
 struct SettingsForm {
     settings: ProjectSettings,
+    /// The command, as it is typed.
+    run: String,
     form: Form,
 }
 
@@ -27,8 +30,10 @@ impl SettingsForm {
         if workspace.tab().file().origin() == Origin::Untitled {
             return Err("Save the scene first: its folder is the project".into());
         }
+        let settings = files::settings(&workspace.tab().level().project);
         Ok(Self {
-            settings: files::settings(&workspace.tab().level().project),
+            run: crate::attach::Launch::shown(&settings.run),
+            settings,
             form: Form::default(),
         })
     }
@@ -71,6 +76,9 @@ impl Dialog for SettingsForm {
         {
             self.settings.start_scene = name.as_str().into();
         }
+        ui.weak("Play runs this command with the scene, such as cargo run --. With none, it plays here.");
+        ui.add(egui::TextEdit::singleline(&mut self.run).desired_width(f32::INFINITY))
+            .accessible_name("Command that runs the game");
         ui.weak("Built-in gameplay. One that is on brings what it builds on.");
         ui.horizontal_wrapped(|ui| self.gameplay(ui, workspace));
         for (command, usual) in
@@ -93,6 +101,11 @@ impl Dialog for SettingsForm {
             }
         }
         self.form.submit(ui, "Apply", || {
+            let Some(run) = shlex::split(&self.run) else {
+                return actions
+                    .try_edit(Err(EditError::new("a quote in the command is not closed")));
+            };
+            self.settings.run = run;
             let change = files::put_settings(project, &self.settings);
             actions.try_edit(
                 change.map(|it| Transaction::new("Change the project's settings", []).after(it)),

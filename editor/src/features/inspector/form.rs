@@ -32,6 +32,8 @@ struct Place<'a> {
     info: &'a FieldInfo,
     /// Never empty.
     values: &'a [Value],
+    /// Whether it is all that a tuple has.
+    is_alone: bool,
 }
 
 impl Form<'_, '_> {
@@ -62,7 +64,8 @@ impl Form<'_, '_> {
         let values: Vec<_> = wholes.iter().filter_map(|value| value.part(&info.name)).collect();
         // An item that only some of the lists have cannot be set in all.
         if values.len() == wholes.len() {
-            let place = Place { path: &whole.join(&info.name), info, values: &values };
+            let is_alone = list.is_none() && info.name == "0" && wholes[0].part("1").is_none();
+            let place = Place { path: &whole.join(&info.name), info, values: &values, is_alone };
             ui.push_id(&info.name, |ui| {
                 self.row(ui, &place, list);
                 self.nested(ui, &place);
@@ -95,7 +98,7 @@ impl Form<'_, '_> {
         let column = ((row + indent(place.path)) * share).min(170.0) - indent(place.path);
         let font = egui::TextStyle::Body.resolve(ui.style());
         let name =
-            ui.painter().layout_no_wrap(place.info.name.to_string(), font, egui::Color32::WHITE);
+            ui.painter().layout_no_wrap(caption(place).to_owned(), font, egui::Color32::WHITE);
         let button = if self.has_handle_button(place) { BUTTON_WIDTH + 3.0 } else { 0.0 };
         // The value gives up the room for Apply, so that the name stays whole when that shows.
         let apply = if self.subject.is_overridden(place.path) { BUTTON_WIDTH + 3.0 } else { 0.0 };
@@ -120,7 +123,7 @@ impl Form<'_, '_> {
             if is_overridden {
                 self.apply_button(ui, place);
             }
-            let label = Label::new(RichText::new(place.info.name.as_str()).color(color))
+            let label = Label::new(RichText::new(caption(place)).color(color))
                 .truncate()
                 .show_tooltip_when_elided(false);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -133,7 +136,7 @@ impl Form<'_, '_> {
     }
 
     fn has_handle_button(&self, place: &Place<'_>) -> bool {
-        let is_item = place.info.name.parse::<usize>().is_ok();
+        let is_item = place.info.name.parse::<usize>().is_ok() && place.path.fields.len() > 1;
         let is_placed = |entity| self.subject.tab.world().placement(entity).is_some();
         // The gizmo turns the entity itself.
         let is_own = place.path.component == Transform::NAME;
@@ -190,6 +193,21 @@ impl Form<'_, '_> {
                     items.push(items.last().cloned().unwrap_or_else(|| slot.starting_value(item)));
                 });
             }
+        } else if let (Some((keys, values)), Some(Value::Map(entries))) =
+            (place.info.kind.required().as_map(), place.values[0].present())
+        {
+            let count = counted(entries.len(), "entry", "entries");
+            ui.weak(if slot.is_mixed() { Slot::MIXED } else { &count });
+            if icon_button(ui, Icon::Plus, &format!("Add to {name}")).clicked() {
+                let ids = self.subject.tab.level().scene.ids();
+                let key = free_key(keys, entries, ids.cloned());
+                match key.map(|key| Value::entry(key, slot.starting_value(values))) {
+                    Some(entry) => {
+                        self.change_lists(place.path, |entries| entries.push(entry.clone()))
+                    }
+                    None => self.actions.complain(format!("{name} has every key that there is")),
+                }
+            }
         } else if let Some(change) = workspace.show_field(ui, &slot) {
             self.set(&change.path(place.path), &change.value);
         }
@@ -197,7 +215,7 @@ impl Form<'_, '_> {
 
     fn nested(&mut self, ui: &mut Ui, place: &Place<'_>) {
         let Some(first) = place.values[0].present() else { return };
-        let has_parts = matches!(first, Value::Struct(_) | Value::List(_))
+        let has_parts = matches!(first, Value::Struct(_) | Value::List(_) | Value::Map(_))
             || matches!(first, Value::Variant(_, data) if !data.is_empty());
         if !has_parts {
             return;
@@ -216,12 +234,12 @@ impl Form<'_, '_> {
                 let variant = variants.iter().find(|variant| variant.name == *name && is_shared);
                 variant.inspect(|variant| self.fields(ui, place.path, variant, place.values));
             }
-            (_, Value::List(items)) if items.len() <= MOST_ITEMS => {
+            (_, Value::List(items) | Value::Map(items)) if items.len() <= MOST_ITEMS => {
                 for item in (0..items.len()).filter_map(|at| place.info.part(&at.to_string())) {
                     self.part(ui, place.path, &item, place.values, Some(place));
                 }
             }
-            (_, Value::List(_)) => {
+            (_, Value::List(_) | Value::Map(_)) => {
                 ui.weak(format!("Items show for lists of up to {MOST_ITEMS}."));
             }
             _ => {}
@@ -258,12 +276,14 @@ impl Form<'_, '_> {
     fn change_lists(&mut self, path: &FieldPath, change: impl Fn(&mut Vec<Value>)) {
         let subject = self.subject;
         self.edit_all(format!("Set {}", field_name(path)), path, |path| {
-            let mut items = match subject.value(&path).as_ref().and_then(Value::present) {
-                Some(Value::List(items)) => items.clone(),
-                _ => Vec::new(),
-            };
-            change(&mut items);
-            Edit::set(path, &Value::List(items))
+            let mut whole = subject
+                .value(&path)
+                .and_then(|it| it.present().cloned())
+                .unwrap_or(Value::List(Vec::new()));
+            if let Value::List(items) | Value::Map(items) = &mut whole {
+                change(items);
+            }
+            Edit::set(path, &whole)
         });
     }
 
@@ -279,6 +299,36 @@ impl Form<'_, '_> {
         let edits = ids.map(|id| edit(FieldPath { entity: id.clone(), ..path.clone() }));
         self.actions.edit(Transaction::new(label, edits));
     }
+}
+
+/// A part of a tuple has only a number, unless it is an axis.
+fn caption<'a>(place: &Place<'a>) -> &'a str {
+    let is_numbered = place.info.name.parse::<usize>().is_ok();
+    let axis = place.info.old_names.first().filter(|it| is_numbered && it.len() == 1);
+    if place.is_alone { "value" } else { axis.unwrap_or(&place.info.name) }
+}
+
+/// A key of `kind` that none of `entries` has. `ids` are those of the scene.
+fn free_key(kind: &Kind, entries: &[Value], ids: impl Iterator<Item = EntityId>) -> Option<Value> {
+    let numbers = 0..=entries.len();
+    let keys: Vec<_> = match kind.required() {
+        Kind::Text => numbers.map(|it| Value::Text(format!("key {}", it + 1).into())).collect(),
+        Kind::Entity => ids.take(entries.len() + 1).map(Value::Entity).collect(),
+        Kind::Bool => [false, true].map(Value::Bool).into(),
+        Kind::Enum(variants) => {
+            variants.iter().map(|it| Value::Variant(it.name.clone(), it.defaults.clone())).collect()
+        }
+        Kind::Struct(info) if info.is_tuple() && info.fields[0].kind.is_number() => {
+            let first = |number: usize| {
+                kind.blank().with_part(&["0".into()], info.fields[0].kind.number(number as f64))
+            };
+            numbers.filter_map(first).collect()
+        }
+        kind if kind.is_number() => numbers.map(|it| kind.number(it as f64)).collect(),
+        kind => vec![kind.blank()],
+    };
+    keys.into_iter()
+        .find(|key| entries.iter().filter_map(Value::as_entry).all(|(taken, _)| taken != key))
 }
 
 fn indent(path: &FieldPath) -> f32 {

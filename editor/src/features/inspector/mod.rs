@@ -56,9 +56,11 @@ impl Panel for Inspector {
         ScrollArea::vertical().id_salt(subject.first_id()).auto_shrink(false).show(ui, |ui| {
             ui.push_id((subject.first_id(), tab.selection.len()), |ui| {
                 let mut components = subject.components();
-                // Rules and notes say what an entity is for, so they come first.
+                // Rules and notes say what an entity is for, so they come first, and then the game's own.
+                let is_built_in = |id| tab.world().registry().is_built_in(id);
                 let has_view = |info| workspace.view_of(info).is_some_and(|it| it.replaces_fields);
-                components.sort_by_key(|shared| !has_view(shared.info));
+                components
+                    .sort_by_key(|shared| (!has_view(shared.info), is_built_in(shared.info.id())));
                 if components.is_empty() && subject.only().is_none() {
                     ui.weak("They have no component in common.");
                 }

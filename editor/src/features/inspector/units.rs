@@ -14,7 +14,9 @@ pub struct ShownUnit<'a> {
 impl<'a> ShownUnit<'a> {
     pub fn of(info: &'a FieldInfo) -> Self {
         let is_angle = info.unit == RADIANS && !matches!(info.kind.required(), Kind::Int(_));
-        Self { symbol: if is_angle { "°" } else { info.unit.as_str() }, is_angle }
+        let own =
+            if matches!(info.kind.required(), Kind::Duration) { "s" } else { info.unit.as_str() };
+        Self { symbol: if is_angle { "°" } else { own }, is_angle }
     }
 
     /// What follows a number.

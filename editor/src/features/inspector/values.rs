@@ -23,7 +23,7 @@ pub fn register(plugins: &mut Plugins) {
         |kind| matches!(kind, Kind::Bool),
         |ui, slot| checkbox(ui, slot, bool::from_value(slot.value())).map(Value::Bool),
     );
-    add(|kind| matches!(kind, Kind::Int(_) | Kind::Float), one_number);
+    add(Kind::is_number, one_number);
     add(
         |kind| matches!(kind, Kind::Color),
         |ui, slot| color(ui, slot, Color::from_value(slot.value())).map(Value::Color),
@@ -58,10 +58,7 @@ pub fn register(plugins: &mut Plugins) {
 
 fn one_number(ui: &mut Ui, slot: &Slot<'_>) -> Option<Value> {
     let number = number(ui, slot, None, ui.available_width())?;
-    Some(match slot.info.kind.required() {
-        Kind::Int(range) => Value::Int((number.round() as i64).clamp(*range.start(), *range.end())),
-        _ => Value::Float(number as f32),
-    })
+    Some(slot.info.kind.required().number(number))
 }
 
 fn two_numbers(ui: &mut Ui, slot: &Slot<'_>) -> Option<FieldChange> {
@@ -106,6 +103,7 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     let first = read(&slot.values[0])?;
     let is_mixed = slot.values.iter().any(|value| read(value).as_ref() != Some(&first));
     let is_whole = matches!(first, Value::Int(_));
+    let is_fine = matches!(first, Value::Double(_));
     let before = first.as_number()?;
     let name = lane.map_or(slot.name.to_owned(), |lane| format!("{}.{lane}", slot.name));
 
@@ -130,6 +128,7 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     let format = move |number: f64, _| match number {
         _ if is_mixed => MIXED.to_owned(),
         _ if is_whole => format!("{number:.0}"),
+        _ if is_typing && is_fine => number.to_string(),
         _ if is_typing => (number as f32).to_string(),
         _ if number.abs() >= 1e9 => format!("{number:.1e}"),
         _ => (egui::emath::round_to_decimals(number, if lane.is_some() { 2 } else { 4 }) as f32
@@ -149,7 +148,8 @@ fn number(ui: &mut Ui, slot: &Slot<'_>, lane: Option<&str>, width: f32) -> Optio
     ui.spacing_mut().button_padding.x = 4.0;
     let response = ui.add(field).accessible_name(name);
     paint_slider_mark(ui, &response, info, lane, before as f32);
-    (number as f32 != shown as f32).then(|| unit.stored(number).max(least).min(most))
+    let is_changed = if is_fine { number != shown } else { number as f32 != shown as f32 };
+    is_changed.then(|| unit.stored(number).max(least).min(most))
 }
 
 /// A line under the number shows where it lies in its usual range.

@@ -92,10 +92,10 @@ fn controls() -> [Command; 4] {
             .key(PLAIN, Key::F10)
             .repeating()
             .enabled_if(is_in_reach),
-        Command::doing("game.stop", "Stop", PlayAction::Stop { then: Vec::new() })
+        Command::doing("game.stop", "Stop", PlayAction::EndGame)
             .icon(Icon::Square)
             .key(PLAIN, Key::F8)
-            .enabled_if(|workspace| workspace.tab().is_live()),
+            .enabled_if(|workspace| workspace.tab().is_live() || workspace.is_launching()),
     ]
 }
 

@@ -10,7 +10,12 @@ use crate::workspace::{Tab, Workspace};
 /// The numbers at or inside `path`, which `info` describes.
 pub fn numbers_in(path: &FieldPath, info: &FieldInfo) -> Vec<FieldPath> {
     match info.kind.required() {
-        Kind::Float | Kind::Int(_) | Kind::Bool => vec![path.clone()],
+        // It would have no end.
+        _ if matches!(&info.kind, Kind::Option(inner) if matches!(**inner, Kind::Recursive(_))) => {
+            Vec::new()
+        }
+        _ if matches!(info.kind, Kind::Recursive(_)) => Vec::new(),
+        kind if kind.is_number() || matches!(kind, Kind::Bool) => vec![path.clone()],
         Kind::Vec2 => vec![path.join("x"), path.join("y")],
         Kind::Struct(inner) => {
             inner.fields.iter().flat_map(|it| numbers_in(&path.join(&it.name), it)).collect()

@@ -20,7 +20,7 @@ pub fn field_menu(
     actions: &mut Actions,
 ) {
     let kind = info.kind.required();
-    let is_one_row = !matches!(kind, Kind::Struct(_) | Kind::List(_) | Kind::Tiles);
+    let is_one_row = !matches!(kind, Kind::Struct(_) | Kind::List(_) | Kind::Map(_) | Kind::Tiles);
     let pin = Button::new((icon(Icon::Pin), "Pin to Tuning"));
     if ui.add_enabled(is_one_row, pin).accessible_name("Pin to Tuning").clicked() {
         actions.push(TuningAction::Pin(tab.address_of(path), true));

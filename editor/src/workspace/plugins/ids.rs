@@ -34,3 +34,5 @@ pub const ROOM_TOOL: &str = "tool.room";
 pub const SHEET_PANEL: &str = "Sheet";
 /// The dialog that renames the asset that is its subject.
 pub const RENAME_DIALOG: &str = "assets.rename";
+/// The title of the panel that shows another process's game.
+pub const ATTACH_PANEL: &str = "Attach";

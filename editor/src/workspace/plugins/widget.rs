@@ -62,9 +62,9 @@ impl<'a> Slot<'a> {
             Kind::Vec2 if self.info.handle == Some(Handle::Size) => Value::Vec2(
                 shown().filter(|size| size.min_element() > 0.0).unwrap_or(Vec2::splat(16.0)),
             ),
-            Kind::Float => Value::Float(least),
-            Kind::Int(_) => Value::Int(least as i64),
-            _ => kind.blank(),
+            _ if kind.is_number() => kind.number(least.into()),
+            // A recursion has no default of its own, so this fills those in.
+            _ => kind.assigned(&kind.blank(), &kind.blank()).unwrap_or_else(|| kind.blank()),
         }
     }
 }

@@ -116,6 +116,8 @@ pub struct Tab {
     mode: Mode,
     /// The inputs of the run that was stopped last.
     last_recording: Option<Recording>,
+    /// The components of the game that has just been detached, whose tweaks may still be kept.
+    detached_schema: Option<levelsmith_runtime::schema::SchemaFile>,
     checker: Checker,
     revision: Revision,
     picture: Picture,
@@ -166,6 +168,7 @@ impl Tab {
             stage,
             mode: Mode::Editing,
             last_recording: None,
+            detached_schema: None,
             checker: Checker::default(),
             revision: picture.drawn.unwrap_or_else(Revision::fresh),
             picture,

@@ -13,8 +13,15 @@ impl Tab {
     }
 
     fn set_mode(&mut self, mode: Mode) {
+        let schema = self.attachment().map(Attachment::schema);
+        self.detached_schema = schema.filter(|_| matches!(mode, Mode::Editing));
         self.mode = mode;
         self.revision = Revision::fresh();
+    }
+
+    /// The components of the other process that its tweaks come from, if they do.
+    pub(crate) fn foreign_schema(&self) -> Option<levelsmith_runtime::schema::SchemaFile> {
+        self.attachment().map(Attachment::schema).or_else(|| self.detached_schema.clone())
     }
 
     pub(crate) fn run(&self) -> Option<&Run> {

@@ -2,6 +2,7 @@
 
 #[cfg(feature = "fs")]
 mod disk;
+mod download;
 mod memory;
 
 use std::io;
@@ -10,6 +11,8 @@ use std::sync::Arc;
 
 #[cfg(feature = "fs")]
 pub use disk::{Folder, follow_links, link_chain, read_bytes, read_text};
+pub use download::Download;
+pub(crate) use download::GAME_SCHEMA;
 pub use memory::Memory;
 
 use crate::limits::MAX_FILE_BYTES;

@@ -7,6 +7,7 @@ use crate::scene::{
     Entry, REMOVED, Step, WITHOUT, descend, erase_at, erase_branch, steps_to_entity,
     steps_to_field, write_at,
 };
+use crate::schema::{FieldInfo, Kind, StructInfo};
 use crate::syntax::{Splice, Style, Tree};
 use crate::value::{EntityId, Fields, Value, quoted};
 
@@ -116,7 +117,16 @@ impl Level {
             path = spelt;
             if let Some((whole, value)) = self.widen(&path, value.clone())? {
                 let laid_out = self.describe(&whole)?.1.kind.laid_out(&value);
-                ron = laid_out.unwrap_or_else(|| value.to_string());
+                let text = || match (&self.describe(&whole), &value) {
+                    (
+                        Ok((_, FieldInfo { kind: Kind::Struct(info), .. })),
+                        Value::Struct(fields),
+                    ) => info.ron(fields),
+                    _ => value.to_string(),
+                };
+                ron = laid_out.unwrap_or_else(text);
+                // The part may have given a map one key twice.
+                self.describe(&whole)?.1.parse(&ron).map_err(EditError::new)?;
                 path = whole;
             } else if ron == value.to_string() {
                 // Anything else was laid out by someone.
@@ -131,7 +141,7 @@ impl Level {
         )
     }
 
-    /// Text can leave out a struct's fields, but not half a vector. So a path that goes into
+    /// Text can leave out a struct's fields, but not half a vector or a tuple. So a path that goes into
     /// anything but a struct becomes a write of the whole value.
     fn widen(
         &self,
@@ -141,9 +151,10 @@ impl Level {
         let prefix =
             |length: usize| FieldPath { fields: path.fields[..length].to_vec(), ..path.clone() };
         let is_whole = |whole: &FieldPath| {
-            self.describe(whole).is_ok_and(|(_, i)| i.kind.as_struct().is_none())
+            self.describe(whole)
+                .is_ok_and(|(_, i)| i.kind.as_struct().is_none_or(StructInfo::is_tuple))
         };
-        let Some(whole) = (1..path.fields.len()).map(prefix).find(is_whole) else {
+        let Some(whole) = (0..path.fields.len()).map(prefix).find(is_whole) else {
             return Ok(None);
         };
         let value = self.value(&whole).or_else(|| {
@@ -160,6 +171,11 @@ impl Level {
 
     fn reset(&mut self, path: &FieldPath) -> Result<(), EditError> {
         let path = self.describe(path).map_or_else(|_| path.clone(), |(spelt, _)| spelt);
+        let tuple = self.written_whole(&path);
+        if tuple.fields.is_empty() && tuple != path {
+            return self.written(&tuple).map_or(Ok(()), |_| self.set(&tuple, "()"));
+        }
+        let path = tuple;
         let project = self.project.clone();
         let steps = steps_to_field(project.catalog(), &path.component, &path.fields);
         let is_in_part = path.fields.is_empty() && !self.scene.contains(&path.entity);

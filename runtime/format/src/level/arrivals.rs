@@ -74,7 +74,7 @@ impl<'a> Arrivals<'a> {
                     self.fields(path, info, fields);
                 }
             }
-            (Kind::List(kind), Some(Value::List(items))) => {
+            (Kind::List(kind) | Kind::Map(kind), Some(Value::List(items) | Value::Map(items))) => {
                 for (index, item) in items.iter().enumerate() {
                     self.value(&path.join(&index.to_string()), kind, item);
                 }

@@ -2,6 +2,7 @@
 
 mod apply;
 mod arrivals;
+mod differences;
 mod expand;
 mod others;
 mod paint;
@@ -15,6 +16,7 @@ mod retuning;
 mod stretches;
 
 pub use arrivals::Arrival;
+pub use differences::Difference;
 pub use plain::{PlainEntity, PlainScene};
 pub use read::Level;
 pub use resolution::Resolution;

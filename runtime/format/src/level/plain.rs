@@ -1,5 +1,7 @@
 //! A level as plain data, for games with an ECS of their own and for other engines.
 
+use std::time::Duration;
+
 use serde::de::DeserializeOwned;
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
@@ -9,9 +11,9 @@ use super::resolve::Resolver;
 use crate::names::Name;
 use crate::problem::{Finding, Problems, Severity};
 use crate::scene::Blueprint;
-use crate::schema::{FORMAT_VERSION, StructInfo};
+use crate::schema::{FORMAT_VERSION, Field, Kind, StructInfo};
 use crate::syntax::{Node, Number, Shape, Tree};
-use crate::value::{EntityId, Fields, PrefabName};
+use crate::value::{EntityId, Fields, PrefabName, Value};
 
 /// A level with no errors, as data: prefabs are resolved, defaults filled in, and components and
 /// fields that the catalog does not know are kept. `Serialize` gives the resolved JSON.
@@ -88,6 +90,17 @@ impl PlainEntity<'_> {
         names
     }
 
+    /// All fields of the component called `name`, if the entity has it and the catalog knows it.
+    pub fn fields(&self, name: &str) -> Option<Fields> {
+        let info = self.level.catalog().find(name)?;
+        Some(info.complete(self.blueprint.component(info.id())?))
+    }
+
+    /// The component called `name` as JSON, if the entity has it.
+    pub fn json(&self, name: &str) -> Option<serde_json::Value> {
+        Some(json(Tree::parse(&self.ron(name, |_, value| value)?).ok()?.root()))
+    }
+
     /// The component called `name` as a `T`, if the entity has it.
     ///
     /// # Errors
@@ -95,7 +108,10 @@ impl PlainEntity<'_> {
     pub fn component<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Problems> {
         let options = ron::Options::default()
             .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME);
-        let read = self.ron(name).map(|ron| options.from_str(&ron)).transpose();
+        let read = self
+            .ron(name, for_serde)
+            .map(|ron| options.from_str(without_name(&ron, name)))
+            .transpose();
         read.map_err(|error| {
             let message = format!("`{name}` does not fit the game's type: {}", error.code);
             let mut report = Report::default();
@@ -106,7 +122,7 @@ impl PlainEntity<'_> {
         })
     }
 
-    fn ron(&self, name: &str) -> Option<String> {
+    fn ron(&self, name: &str, spelt: fn(&Kind, Value) -> Value) -> Option<String> {
         let info = self.level.catalog().find(name);
         let name = info.map_or(name, |info| info.name());
         let layers = self.blueprint.unread.iter().filter(|(unread, _)| unread == name);
@@ -116,7 +132,19 @@ impl PlainEntity<'_> {
         });
         let given = info.and_then(|info| Some((info, self.blueprint.component(info.id())?)));
         let Some((info, given)) = given else { return written };
-        let mut items = authored(info.schema(), &info.complete(given));
+        let schema = info.schema();
+        let fields = schema
+            .fields
+            .iter()
+            .zip(info.complete(given).iter().map(|it| it.1.clone()).collect::<Vec<_>>());
+        let fields = fields.filter(|(field, _)| !field.runtime);
+        let fields: Fields =
+            fields.map(|(field, value)| (field.name.clone(), spelt(&field.kind, value))).collect();
+        if schema.is_tuple() {
+            return Some(schema.ron(&fields));
+        }
+        let mut items: Vec<_> =
+            fields.iter().map(|(name, value)| format!("{name}: {value}")).collect();
         if let Some(tree) = written.as_deref().and_then(|ron| Tree::parse(ron).ok()) {
             let is_extra = |key: &str| info.schema().field(key).is_none();
             let extra = tree.root().items().filter(|item| item.key().is_some_and(|k| is_extra(&k)));
@@ -126,9 +154,43 @@ impl PlainEntity<'_> {
     }
 }
 
-fn authored(info: &StructInfo, complete: &Fields) -> Vec<String> {
-    let fields = info.fields.iter().zip(complete.iter()).filter(|(field, _)| !field.runtime);
-    fields.map(|(_, (name, value))| format!("{name}: {value}")).collect()
+/// `value` with each duration as serde has it.
+fn for_serde(kind: &Kind, value: Value) -> Value {
+    let fields = |info: Option<&StructInfo>, fields: Fields| {
+        let spelt =
+            |name: &str, value: &Value| Some(for_serde(&info?.field(name)?.kind, value.clone()));
+        fields
+            .iter()
+            .map(|(name, value)| (name.clone(), spelt(name, value).unwrap_or(value.clone())))
+            .collect()
+    };
+    let each =
+        |item: &Kind, items: Vec<Value>| items.into_iter().map(|it| for_serde(item, it)).collect();
+    match (kind.resolved(), value) {
+        (Kind::Duration, value) => {
+            let time = Duration::from_value(&value);
+            Value::Struct(Fields::from_iter([
+                ("secs", time.as_secs().to_value()),
+                ("nanos", time.subsec_nanos().to_value()),
+            ]))
+        }
+        (Kind::Option(kind), Value::Option(Some(inner))) => {
+            Value::Option(Some(Box::new(for_serde(kind, *inner))))
+        }
+        (Kind::List(item), Value::List(items)) => Value::List(each(item, items)),
+        (Kind::Map(entry), Value::Map(entries)) => Value::Map(each(entry, entries)),
+        (Kind::Struct(info), Value::Struct(given)) => Value::Struct(fields(Some(info), given)),
+        (Kind::Enum(variants), Value::Variant(name, given)) => {
+            let given = fields(variants.iter().find(|it| it.name == name), given);
+            Value::Variant(name, given)
+        }
+        (_, value) => value,
+    }
+}
+
+/// A component with no data may be written as its name, which the game's type need not have.
+fn without_name<'a>(ron: &'a str, name: &str) -> &'a str {
+    if ron == name { "()" } else { ron }
 }
 
 fn named(item: Node<'_>, ron: &str) -> String {
@@ -173,10 +235,7 @@ impl Serialize for PlainEntity<'_> {
         if let Some(prefab) = self.prefab() {
             map.serialize_entry("prefab", prefab.as_str())?;
         }
-        let component = |name: &Name| {
-            let ron = self.ron(name)?;
-            Some((name.to_string(), json(Tree::parse(&ron).ok()?.root())))
-        };
+        let component = |name: &Name| Some((name.to_string(), self.json(name)?));
         let components = || self.component_names().into_iter().filter_map(component);
         map.serialize_entry("components", &Pairs(components))?;
         map.end()

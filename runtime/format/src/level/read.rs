@@ -8,7 +8,7 @@ use crate::edit::{EditError, FieldPath};
 use crate::problem::Problems;
 use crate::project::Project;
 use crate::scene::{Blueprint, Scene, descend, steps_to_entity, steps_to_field};
-use crate::schema::{CELLS_APART, Catalog, FieldInfo};
+use crate::schema::{CELLS_APART, Catalog, FieldInfo, StructInfo};
 use crate::syntax::Tree;
 use crate::value::{AssetKind, EntityId, Value};
 
@@ -97,6 +97,10 @@ impl Level {
 
     /// The text that this file has at `path`, if it says anything there.
     pub fn written(&self, path: &FieldPath) -> Option<String> {
+        let whole = self.written_whole(path);
+        if whole != *path {
+            return self.written(&whole).filter(|text| text != "()");
+        }
         let (_, entry) = self.scene.entry_for(&path.entity)?;
         let mut steps = steps_to_entity(&entry.id, &path.entity);
         steps.extend(steps_to_field(self.catalog(), &path.component, &path.fields));
@@ -108,6 +112,20 @@ impl Level {
             text if text.contains(CELLS_APART) => lift(entry.tree().ok()?),
             text => Some(text),
         }
+    }
+
+    /// The outermost tuple that `path` leads into, which a file has whole or not at all; else `path`.
+    pub(super) fn written_whole(&self, path: &FieldPath) -> FieldPath {
+        let mut owner = self.catalog().find(&path.component).map(|info| &**info.schema());
+        let mut length = 0;
+        for step in &path.fields {
+            if owner.is_some_and(StructInfo::is_tuple) {
+                break;
+            }
+            owner = owner.and_then(|owner| owner.field(step)?.kind.as_struct());
+            length += 1;
+        }
+        FieldPath { fields: path.fields[..length].to_vec(), ..path.clone() }
     }
 
     /// The components that this file gives `id` and the catalog does not know, with their text.

@@ -25,6 +25,8 @@ pub struct ProjectSettings {
     pub gameplay: Option<Vec<String>>,
     /// The prefabs that the editor's placing tools take in place of the built-in ones.
     pub tools: Vec<ToolPrefab>,
+    /// The program that runs the game, and its arguments. Play starts that, and attaches to it.
+    pub run: Vec<String>,
 }
 
 /// The prefab that one tool places.

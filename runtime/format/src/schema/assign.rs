@@ -19,7 +19,7 @@ impl Kind {
     /// `given` with what it leaves out filled in. `None` if it is of another kind.
     pub fn assigned(&self, old: &Value, given: &Value) -> Option<Value> {
         let fresh = |kind: &Self, given| kind.assigned(&kind.blank(), given);
-        Some(match (self, old, given) {
+        Some(match (self.resolved(), old, given) {
             (Self::Struct(info), Value::Struct(old), Value::Struct(given)) => {
                 Value::Struct(info.assigned(old, given))
             }
@@ -33,6 +33,9 @@ impl Kind {
             },
             (Self::List(item), _, Value::List(items)) => {
                 Value::List(items.iter().map(|given| fresh(item, given)).collect::<Option<_>>()?)
+            }
+            (Self::Map(entry), _, Value::Map(entries)) => {
+                Value::Map(entries.iter().map(|given| fresh(entry, given)).collect::<Option<_>>()?)
             }
             _ if std::mem::discriminant(old) == std::mem::discriminant(given) => given.clone(),
             _ => return None,

@@ -114,7 +114,7 @@ impl Catalog {
     pub fn add_for<T: Component>(&mut self, plugin: Option<PluginId>) -> ComponentId {
         self.forget_described();
         let id = self.id_of_type(TypeId::of::<T>()).unwrap_or_else(|| {
-            let complete = |given: &Fields| T::from_given(given).to_value().into_fields();
+            let complete = |given: &Fields| T::from_given(given).to_fields();
             self.push(
                 struct_info::<T>(),
                 T::RUNTIME,

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
-use super::Kind;
+use super::{Kind, StructInfo};
 use crate::grid::TileGrid;
 use crate::names::Name;
 use crate::value::formula::{Assignment, Condition, Sort, Who, Words};
@@ -17,8 +17,8 @@ use crate::value::{
 /// cannot be implemented by hand.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a component",
-    note = "use bool, f32, an integer, String, Vec2, Color, EntityId, an asset name, an Option or \
-            a Vec of one, or a type with `#[derive(Field, Clone, Default)]`"
+    note = "use a number, text, Vec2, Color, EntityId, an asset name, a standard collection of \
+            those or a type with `#[derive(Field, Clone, Default)]`; or mark it `#[schema(skip)]`"
 )]
 pub trait Field: Clone + Default + Send + Sync + 'static {
     /// The description of the type.
@@ -38,16 +38,27 @@ pub trait Field: Clone + Default + Send + Sync + 'static {
     }
 }
 
-/// A struct that derives `Component` or `Field`.
+/// A struct that derives `Field`, or a type that derives `Component`.
 pub trait Record: Field {
     /// The struct's name.
     const NAME: &'static str;
 
     /// Takes over the given fields, and keeps the others.
     fn assign_fields(&mut self, fields: &Fields);
+
+    /// All its fields.
+    fn to_fields(&self) -> Fields {
+        self.to_value().into_fields()
+    }
+
+    /// Their description.
+    fn info() -> StructInfo {
+        let empty = || StructInfo::new(Self::NAME, "", Vec::new(), Fields::default());
+        Self::kind().as_struct().cloned().unwrap_or_else(empty)
+    }
 }
 
-/// A struct that entities can carry. Derive it, then add it to a [`Catalog`](super::Catalog), or to
+/// A struct or an enum that entities can carry. Derive it, then add it to a [`Catalog`](super::Catalog), or to
 /// the runtime's `Registry`.
 pub trait Component: Record {
     /// Whether only a running game adds it.
@@ -89,7 +100,7 @@ macro_rules! plain_field {
 }
 
 plain_field!(
-    bool: Bool, f32: Float, String: Text, Name: Text, Vec2: Vec2, Color: Color, EntityId: Entity
+    bool: Bool, f32: Float, f64: Double, String: Text, Name: Text, Vec2: Vec2, Color: Color, EntityId: Entity
 );
 
 macro_rules! integer_field {
@@ -125,22 +136,6 @@ impl<T: Field> Field for Option<T> {
 
     fn assign(&mut self, value: &Value) {
         *self = value.present().map(T::from_value);
-    }
-}
-
-impl<T: Field> Field for Vec<T> {
-    fn kind() -> Kind {
-        Kind::List(Box::new(T::kind()))
-    }
-
-    fn to_value(&self) -> Value {
-        Value::List(self.iter().map(T::to_value).collect())
-    }
-
-    fn assign(&mut self, value: &Value) {
-        if let Value::List(items) = value {
-            *self = items.iter().map(T::from_value).collect();
-        }
     }
 }
 

@@ -5,9 +5,11 @@ use std::sync::Arc;
 
 use glam::Vec2;
 
+use super::Recursion;
 use crate::names::{Name, same_spelling};
+use crate::syntax::{Node, Shape};
 use crate::value::formula::Sort;
-use crate::value::{AssetKind, Color, EntityId, Fields, Formula, Value, lane};
+use crate::value::{AssetKind, Color, EntityId, Fields, Formula, KEY, VALUE, Value, lane};
 
 /// What a field holds.
 #[derive(Clone, Debug)]
@@ -19,6 +21,10 @@ pub enum Kind {
     Int(RangeInclusive<i64>),
     /// A finite number.
     Float,
+    /// A finite number with 16 digits.
+    Double,
+    /// A length of time, in seconds.
+    Duration,
     /// Any text.
     Text,
     /// Two numbers.
@@ -39,18 +45,60 @@ pub enum Kind {
     Option(Box<Kind>),
     /// Any number of values.
     List(Box<Kind>),
-    /// Named fields.
+    /// Values by key. It holds the struct of an entry: see [`Kind::map`].
+    Map(Box<Kind>),
+    /// A struct or an enum that this lies inside of, as the branches of a tree do.
+    Recursive(Recursion),
+    /// Named fields, or those of a tuple, which are called 0, 1 and so on.
     Struct(Arc<StructInfo>),
     /// One of several variants, each with its own fields.
     Enum(Arc<[StructInfo]>),
 }
 
 impl Kind {
-    /// The kind inside an option, or this kind if it is not optional.
+    /// That of a map from `key` to `value`.
+    pub fn map(key: Self, value: Self) -> Self {
+        let fields = vec![FieldInfo::new(KEY, "", key), FieldInfo::new(VALUE, "", value)];
+        Self::Map(Box::new(Self::Struct(Arc::new(StructInfo::blank(fields)))))
+    }
+
+    /// That of a tuple or an array.
+    pub fn tuple(parts: impl IntoIterator<Item = Self>) -> Self {
+        let field = |(place, kind): (usize, Self)| FieldInfo::new(&place.to_string(), "", kind);
+        Self::Struct(Arc::new(StructInfo::blank(
+            parts.into_iter().enumerate().map(field).collect(),
+        )))
+    }
+
+    /// Those of its keys and its values, if it is a map.
+    pub fn as_map(&self) -> Option<(&Self, &Self)> {
+        let Self::Map(entry) = self else { return None };
+        let entry = entry.as_struct()?;
+        Some((&entry.field(KEY)?.kind, &entry.field(VALUE)?.kind))
+    }
+
+    /// The kind inside an option, or this kind if it is not optional. A recursion is followed.
     pub fn required(&self) -> &Self {
         match self {
-            Self::Option(inner) => inner,
-            _ => self,
+            Self::Option(inner) => inner.resolved(),
+            _ => self.resolved(),
+        }
+    }
+
+    /// Whether it is a whole number or any other.
+    pub fn is_number(&self) -> bool {
+        matches!(self, Self::Int(_) | Self::Float | Self::Double | Self::Duration)
+    }
+
+    /// `number` as a value of this kind.
+    pub fn number(&self, number: f64) -> Value {
+        match self {
+            Self::Int(range) => {
+                Value::Int((number.round() as i64).clamp(*range.start(), *range.end()))
+            }
+            Self::Double => Value::Double(number),
+            Self::Duration => Value::Double(number.max(0.0)),
+            _ => Value::Float(number as f32),
         }
     }
 
@@ -68,6 +116,9 @@ impl Kind {
             Self::Bool => Value::Bool(false),
             Self::Int(range) => Value::Int(0.max(*range.start()).min(*range.end())),
             Self::Float => Value::Float(0.0),
+            Self::Double | Self::Duration => Value::Double(0.0),
+            Self::Map(_) => Value::Map(Vec::new()),
+            Self::Recursive(outer) => outer.kind().map_or(Value::Option(None), Self::blank),
             Self::Text | Self::Asset(_) => Value::Text(Name::default()),
             Self::Vec2 => Value::Vec2(Vec2::ZERO),
             Self::Color => Value::Color(Color::WHITE),
@@ -95,7 +146,7 @@ impl Kind {
             |info: &StructInfo| info.fields.iter().any(|field| field.kind.contains(test));
         test(self)
             || match self {
-                Self::Option(inner) | Self::List(inner) => inner.contains(test),
+                Self::Option(inner) | Self::List(inner) | Self::Map(inner) => inner.contains(test),
                 Self::Struct(info) => in_struct(info),
                 Self::Enum(variants) => variants.iter().any(in_struct),
                 _ => false,
@@ -184,6 +235,9 @@ impl FieldInfo {
         let part = match self.kind.required() {
             Kind::Struct(info) => info.field(step).cloned(),
             Kind::Enum(variants) => variants.iter().find_map(|info| info.field(step).cloned()),
+            Kind::Map(entry) => {
+                step.parse::<usize>().ok().map(|_| Self::new(step, &self.help, Kind::clone(entry)))
+            }
             Kind::List(item) => step.parse::<usize>().ok().map(|_| inner(item)),
             Kind::Vec2 => lane(step, "xy").map(|_| inner(&Kind::Float)),
             Kind::Color => lane(step, "rgba").map(|_| Self {
@@ -211,12 +265,67 @@ pub struct StructInfo {
     pub defaults: Fields,
     /// Other names that files may use.
     pub old_names: Vec<Name>,
+    /// Whether it stands for a component that is an enum. That is its one field, `0`.
+    pub is_enum: bool,
 }
 
 impl StructInfo {
     /// A description with no old names.
     pub fn new(name: &str, help: &str, fields: Vec<FieldInfo>, defaults: Fields) -> Self {
-        Self { name: name.into(), help: help.into(), fields, defaults, old_names: Vec::new() }
+        Self {
+            name: name.into(),
+            help: help.into(),
+            fields,
+            defaults,
+            old_names: Vec::new(),
+            is_enum: false,
+        }
+    }
+
+    /// That of a component which is an enum of `kind`.
+    pub fn of_enum(name: &str, help: &str, kind: Kind, default: Value) -> Self {
+        let defaults = Fields::from_iter([("0", default)]);
+        Self {
+            is_enum: true,
+            ..Self::new(name, help, vec![FieldInfo::new("0", help, kind)], defaults)
+        }
+    }
+
+    /// With no name, and each field at its blank.
+    fn blank(fields: Vec<FieldInfo>) -> Self {
+        let known = fields.iter().filter(|field| !matches!(field.kind, Kind::Recursive(_)));
+        let defaults = known.map(|field| (field.name.clone(), field.kind.blank())).collect();
+        Self::new("", "", fields, defaults)
+    }
+
+    /// Whether its fields go by their places.
+    pub fn is_tuple(&self) -> bool {
+        self.fields.first().is_some_and(|field| field.name == "0")
+    }
+
+    /// Whether `node` is its one field alone, as in `"Team": Red` or `"Health": 5`.
+    pub fn is_bare(&self, node: Node<'_>) -> bool {
+        let [only] = &self.fields[..] else { return false };
+        let is_variant = matches!(only.kind.required(), Kind::Enum(all) if all.iter().any(|it| it.is_called(node.name())));
+        self.is_tuple()
+            && match node.shape() {
+                Shape::Parens => {
+                    self.is_enum
+                        && !node.name().is_empty()
+                        && (is_variant || !self.is_called(node.name()))
+                }
+                Shape::Word => is_variant || !self.is_called(node.text()),
+                Shape::List => matches!(only.kind.required(), Kind::List(_)),
+                _ => true,
+            }
+    }
+
+    /// The text of a component with `fields`.
+    pub fn ron(&self, fields: &Fields) -> String {
+        fields
+            .get("0")
+            .filter(|_| self.is_enum)
+            .map_or_else(|| fields.to_string(), Value::to_string)
     }
 
     /// The field that a file means by `spelling`: `manaCost` finds `mana_cost`.
@@ -235,13 +344,12 @@ impl StructInfo {
 
 /// The description of the struct `T`.
 pub fn struct_info<T: super::Record>() -> StructInfo {
-    let empty = || StructInfo::new(T::NAME, "", Vec::new(), Fields::default());
-    T::kind().as_struct().cloned().unwrap_or_else(empty)
+    T::info()
 }
 
 /// The fields of `record` that are not at their default: all that a file has to say.
 pub fn given_fields<T: super::Record>(record: &T) -> Fields {
-    record.to_value().into_fields().changed_since(&T::default().to_value().into_fields())
+    record.to_fields().changed_since(&T::default().to_fields())
 }
 
 fn is_called(name: &Name, old_names: &[Name], spelling: &str) -> bool {

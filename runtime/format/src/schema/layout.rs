@@ -34,7 +34,7 @@ impl StructInfo {
         let kept = fields.iter().filter_map(|(name, value)| {
             let kind = &self.field(name)?.kind;
             let is_mute = match kind {
-                Kind::Int(_) | Kind::Float => false,
+                _ if kind.is_number() => false,
                 Kind::Bool | Kind::Formula(_) => true,
                 Kind::Enum(_) if self.field(name).is_some_and(|it| !it.open.is_empty()) => false,
                 _ => *value == kind.blank(),

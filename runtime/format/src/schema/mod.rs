@@ -4,6 +4,7 @@
 
 mod assign;
 mod catalog;
+mod containers;
 mod field;
 mod file;
 mod gauge;
@@ -18,6 +19,7 @@ mod open;
 mod plugins;
 mod read;
 mod read_grid;
+mod recursion;
 
 pub use catalog::{Catalog, ComponentId, ComponentSchema};
 pub use field::{Component, Field, Record};
@@ -32,3 +34,4 @@ pub use open::Clause;
 pub use plugins::PluginId;
 pub use read::Reader;
 pub(crate) use read_grid::{CELLS_APART, read_grid};
+pub use recursion::Recursion;

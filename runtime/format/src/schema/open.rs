@@ -140,6 +140,7 @@ impl Catalog {
         match kind {
             Kind::Option(inner) => Kind::Option(Box::new(self.widened_kind(inner, set))),
             Kind::List(item) => Kind::List(Box::new(self.widened_kind(item, set))),
+            Kind::Map(entry) => Kind::Map(Box::new(self.widened_kind(entry, set))),
             Kind::Struct(info) => Kind::Struct(Arc::new(self.widened(info))),
             Kind::Enum(own) if set.is_empty() => {
                 Kind::Enum(own.iter().map(|it| self.widened(it)).collect())

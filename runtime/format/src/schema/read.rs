@@ -8,7 +8,7 @@ use crate::grid::TileGrid;
 use crate::names::{Name, did_you_mean};
 use crate::problem::{Flaw, Severity, Tally};
 use crate::syntax::{DECIMAL_COMMA, Node, Number, Shape, Tree, decimal_comma};
-use crate::value::{Color, EntityId, Fields, Formula, Value};
+use crate::value::{Color, EntityId, Fields, Formula, KEY, Value};
 
 /// Reads values and collects their flaws. A bad value is left out, so its default applies.
 #[derive(Default)]
@@ -133,8 +133,15 @@ impl Reader {
 
     /// The fields that `node` gives. `None` if it is not a struct.
     pub fn fields(&mut self, node: Node<'_>, info: &StructInfo) -> Option<Fields> {
-        let positional = info.fields.first().is_some_and(|field| field.name == "0");
+        let positional = info.is_tuple();
         let bare_name = node.shape() == Shape::Word && info.is_called(node.text());
+        if info.is_bare(node) {
+            let value = self.value(node, &info.fields[0].kind, &info.fields[0])?;
+            return Some(Fields::from_iter([("0", value)]));
+        }
+        if positional && !bare_name && !matches!(node.shape(), Shape::Parens | Shape::List) {
+            return self.mismatch(node, &format!("{} values in brackets", info.fields.len()));
+        }
         if !bare_name && !positional && !self.expect_struct(node) {
             return None;
         }
@@ -177,6 +184,26 @@ impl Reader {
                 self.within(node, number, Some(min), Some(max)).map(Value::Int)
             }
             Kind::Float => self.float(node, field.min, field.max).map(Value::Float),
+            Kind::Double | Kind::Duration => {
+                /// Far beyond any game, and within what a `Duration` holds.
+                const LONGEST: f32 = 1e18;
+                let is_time = matches!(kind, Kind::Duration);
+                // By way of their text, since 0.1 as an `f32` lies above 0.1 as an `f64`.
+                let widened = |limit: f32| limit.to_string().parse().unwrap_or(f64::from(limit));
+                let min = field.min.or(is_time.then_some(0.0)).map(widened);
+                let max = field.max.or(is_time.then_some(LONGEST)).map(widened);
+                match node.number().map(Number::double) {
+                    Some(number) if number.is_finite() => {
+                        self.within(node, number, min, max).map(Value::Double)
+                    }
+                    _ => self.mismatch(
+                        node,
+                        if is_time { "a number of seconds" } else { "a finite number" },
+                    ),
+                }
+            }
+            Kind::Recursive(outer) => self.value(node, outer.kind()?, field),
+            Kind::Map(_) => self.map(node, kind.as_map()?, field),
             Kind::Text | Kind::Asset(_) => {
                 self.text(node, "text in double quotes").map(Value::Text)
             }
@@ -217,6 +244,45 @@ impl Reader {
             Kind::Struct(info) => self.fields(node, info).map(Value::Struct),
             Kind::Enum(variants) => self.variant(node, variants, field),
         }
+    }
+
+    fn map(
+        &mut self,
+        node: Node<'_>,
+        (keys, values): (&Kind, &Kind),
+        field: &FieldInfo,
+    ) -> Option<Value> {
+        if node.shape() != Shape::Map {
+            return self.mismatch(node, "a map, `{key: value}`");
+        }
+        let mut seen = foldhash::HashSet::default();
+        let mut entries = Vec::new();
+        for item in node.items() {
+            match self.key(item, keys) {
+                Some(key) if !seen.insert(key.to_string()) => self.repeated(item, &key.to_string()),
+                Some(key) => entries
+                    .extend(self.value(item, values, field).map(|value| Value::entry(key, value))),
+                None => {}
+            }
+        }
+        Some(Value::Map(entries))
+    }
+
+    /// The tree has a key only as text.
+    fn key(&mut self, item: Node<'_>, kind: &Kind) -> Option<Value> {
+        let span = item.key_span();
+        let tree = Tree::parse(&item.source()[span.clone()]);
+        let tree =
+            tree.map_err(|error| self.report(Severity::Error, span.start, error.message)).ok()?;
+        let (flaws, references) = (self.flaws.len(), self.references.len());
+        self.trail.push(KEY.into());
+        let key = self.value(tree.root(), kind, &FieldInfo::new(KEY, "", kind.clone()));
+        self.trail.pop();
+        self.flaws[flaws..].iter_mut().for_each(|flaw| flaw.offset += span.start);
+        for (inner, _) in &mut self.references[references..] {
+            *inner = inner.start + span.start..inner.end + span.start;
+        }
+        key
     }
 
     fn components(&mut self, node: Node<'_>) -> Option<Fields> {

@@ -25,6 +25,14 @@ impl Number {
         }
     }
 
+    /// The nearest `f64`.
+    pub fn double(self) -> f64 {
+        match self {
+            Self::Whole(number) => number as f64,
+            Self::Decimal { double, .. } => double,
+        }
+    }
+
     /// The number, if it has no fraction: `20.0` is as whole as `20`.
     pub fn whole(self) -> Option<i64> {
         match self {

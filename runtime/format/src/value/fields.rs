@@ -6,8 +6,12 @@ use super::{Color, EntityId, Formula};
 use crate::grid::TileGrid;
 use crate::names::Name;
 
+pub(crate) const KEY: &str = "key";
+pub(crate) const VALUE: &str = "value";
+
 /// The value of a field. `Display` writes it as RON, and `Serialize` as `sim` prints it.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Value {
     /// `true` or `false`.
     Bool(bool),
@@ -15,6 +19,8 @@ pub enum Value {
     Int(i64),
     /// A number.
     Float(f32),
+    /// A number with 16 digits, or the seconds of a duration.
+    Double(f64),
     /// Text, or the name of an asset.
     Text(Name),
     /// A point, a direction or a size.
@@ -31,6 +37,8 @@ pub enum Value {
     Option(Option<Box<Value>>),
     /// Values of one kind.
     List(Vec<Value>),
+    /// The [entries](Self::entry) of a map, no two with one key.
+    Map(Vec<Value>),
     /// Named values. Those left out keep their default.
     Struct(Fields),
     /// An enum's variant, with its data.
@@ -43,8 +51,32 @@ impl Value {
         match *self {
             Self::Int(number) => Some(number as f64),
             Self::Float(number) => Some(number.into()),
+            Self::Double(number) => Some(number),
             _ => None,
         }
+    }
+
+    /// One entry of a map: a struct with the fields `key` and `value`.
+    pub fn entry(key: Self, value: Self) -> Self {
+        Self::Struct(Fields(vec![(KEY.into(), key), (VALUE.into(), value)]))
+    }
+
+    /// The key and the value, if this is an entry.
+    pub fn as_entry(&self) -> Option<(&Self, &Self)> {
+        let Self::Struct(fields) = self else { return None };
+        fields.get(KEY).zip(fields.get(VALUE))
+    }
+
+    /// A map of `entries`, in the order of their keys, so that its text does not depend on chance.
+    pub fn map(entries: impl IntoIterator<Item = (Self, Self)>) -> Self {
+        let mut entries = Vec::from_iter(entries);
+        entries.sort_by_cached_key(|(key, _)| key.sort_key());
+        Self::Map(entries.into_iter().map(|(key, value)| Self::entry(key, value)).collect())
+    }
+
+    /// Orders whole numbers by size, and all else by its text.
+    pub fn sort_key(&self) -> (i64, String) {
+        if let Self::Int(number) = self { (*number, String::new()) } else { (0, self.to_string()) }
     }
 
     /// The value inside `Some`, or this value if it is not optional.
@@ -67,7 +99,7 @@ impl Value {
     pub fn part(&self, step: &str) -> Option<Self> {
         match self.present()? {
             Self::Struct(fields) | Self::Variant(_, fields) => fields.get(step).cloned(),
-            Self::List(items) => items.get(step.parse::<usize>().ok()?).cloned(),
+            Self::List(items) | Self::Map(items) => items.get(step.parse::<usize>().ok()?).cloned(),
             Self::Vec2(vector) => Some(Self::Float(vector[lane(step, "xy")?])),
             Self::Color(color) => Some(Self::Float(color.0[lane(step, "rgba")?])),
             _ => None,
@@ -83,7 +115,7 @@ impl Value {
         let part = self.part(step)?.with_part(rest, part)?;
         match &mut self {
             Self::Struct(fields) | Self::Variant(_, fields) => fields.set(step.clone(), part),
-            Self::List(items) => items[step.parse::<usize>().ok()?] = part,
+            Self::List(items) | Self::Map(items) => items[step.parse::<usize>().ok()?] = part,
             Self::Vec2(vector) => vector[lane(step, "xy")?] = part.as_number()? as f32,
             Self::Color(color) => color.0[lane(step, "rgba")?] = part.as_number()? as f32,
             _ => return None,
@@ -97,7 +129,9 @@ impl Value {
             Self::Entity(id) => visit(id),
             Self::Formula(formula) => formula.visit_references(visit),
             Self::Option(Some(inner)) => inner.visit_references(visit),
-            Self::List(items) => items.iter_mut().for_each(|item| item.visit_references(visit)),
+            Self::List(items) | Self::Map(items) => {
+                items.iter_mut().for_each(|item| item.visit_references(visit))
+            }
             Self::Struct(fields) | Self::Variant(_, fields) => fields.visit_references(visit),
             _ => {}
         }

@@ -9,8 +9,8 @@ mod write;
 
 pub use asset::{AssetId, AssetKind};
 pub use color::Color;
-pub(crate) use fields::lane;
 pub use fields::{Fields, Value};
+pub(crate) use fields::{KEY, VALUE, lane};
 pub use formula::{Assignment, Condition, Formula, Who, Words};
 pub use references::{EntityId, PrefabName, SceneName, SoundName, TextureName, TilesetName};
 pub use write::quoted;

@@ -45,6 +45,7 @@ impl Display for Value {
             Self::Bool(flag) => write!(f, "{flag}"),
             Self::Int(number) => write!(f, "{number}"),
             Self::Float(number) => write!(f, "{:?}", unsigned_zero(*number)),
+            Self::Double(number) => write!(f, "{:?}", number + 0.0),
             Self::Text(text) => quoted(text).fmt(f),
             Self::Entity(id) => quoted(id).fmt(f),
             Self::Formula(formula) => quoted(formula.text()).fmt(f),
@@ -54,6 +55,10 @@ impl Display for Value {
             Self::Option(None) => f.write_str("None"),
             Self::Option(Some(inner)) => write!(f, "Some({inner})"),
             Self::List(items) => sequence(f, ['[', ']'], items),
+            Self::Map(entries) => {
+                let entries = entries.iter().filter_map(Self::as_entry);
+                sequence(f, ['{', '}'], entries.map(|(key, value)| format!("{key}: {value}")))
+            }
             Self::Struct(fields) => fields.fmt(f),
             Self::Variant(name, fields) if fields.is_empty() => f.write_str(name),
             Self::Variant(name, fields) => write!(f, "{name}{fields}"),
@@ -63,11 +68,18 @@ impl Display for Value {
 
 impl Display for Fields {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let is_number = |name: &str| name.starts_with(|first: char| first.is_ascii_digit());
+        // Of a tuple with gaps, each part has to say its place.
+        let is_whole = self
+            .iter()
+            .enumerate()
+            .all(|(place, (name, _))| !is_number(name) || name.parse() == Ok(place));
         let items = self.iter().map(|(name, value)| {
-            let positional = name.starts_with(|first: char| first.is_ascii_digit());
-            fmt::from_fn(
-                move |f| if positional { value.fmt(f) } else { write!(f, "{name}: {value}") },
-            )
+            fmt::from_fn(move |f| match is_number(name) {
+                true if is_whole => value.fmt(f),
+                true => write!(f, "_{name}: {value}"),
+                false => write!(f, "{name}: {value}"),
+            })
         });
         sequence(f, ['(', ')'], items)
     }
@@ -79,6 +91,7 @@ impl Serialize for Value {
             Self::Bool(flag) => flag.serialize(serializer),
             Self::Int(number) => number.serialize(serializer),
             Self::Float(number) => unsigned_zero(*number).serialize(serializer),
+            Self::Double(number) => (number + 0.0).serialize(serializer),
             Self::Text(text) => serializer.serialize_str(text),
             Self::Entity(id) => serializer.serialize_str(id),
             Self::Formula(formula) => serializer.serialize_str(formula.text()),
@@ -89,6 +102,19 @@ impl Serialize for Value {
             })),
             Self::Option(inner) => inner.serialize(serializer),
             Self::List(items) => items.serialize(serializer),
+            Self::Map(entries) => {
+                let name = |key: &Self| match key {
+                    Self::Text(text) => text.to_string(),
+                    Self::Entity(id) => id.to_string(),
+                    other => other.to_string(),
+                };
+                serializer.collect_map(
+                    entries
+                        .iter()
+                        .filter_map(Self::as_entry)
+                        .map(|(key, value)| (name(key), value)),
+                )
+            }
             Self::Struct(fields) => fields.serialize(serializer),
             Self::Variant(name, fields) if fields.is_empty() => serializer.serialize_str(name),
             Self::Variant(name, fields) => {

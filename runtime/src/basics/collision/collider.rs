@@ -56,7 +56,8 @@ impl Collider {
         Self { size, ..Self::default() }
     }
 
-    fn figure(&self, placement: Transform) -> Figure {
+    /// Its outline at `placement`.
+    pub fn figure(&self, placement: Transform) -> Figure {
         const ELLIPSE_CORNERS: u8 = 24;
         let half = self.size / 2.0;
         let corners = match self.shape {

@@ -5,6 +5,7 @@ mod convex;
 mod folding;
 mod grid;
 mod obstacles;
+mod queries;
 mod slider;
 mod vicinity;
 
@@ -16,3 +17,4 @@ pub(super) use grid::Grid;
 pub use grid::Solid;
 pub(super) use obstacles::{Bodies, bodies};
 pub use obstacles::{Obstacles, Probe};
+pub use queries::Hit;

@@ -215,7 +215,7 @@ impl Obstacles {
     ) -> Vec<Entity> {
         let mut found = Vec::new();
         let mut seen = HashSet::default();
-        let area = shape.bounds().expanded(Vec2::splat(margin));
+        let area = shape.bounds().expanded(Vec2::splat(margin.max(0.0)));
         // Tiles are no entities, so the terrain is not asked.
         let mut visit = |solid: &Solid| {
             let entity =

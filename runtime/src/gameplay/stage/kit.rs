@@ -79,7 +79,7 @@ fn unpack(game: &mut Game, items: &[KitItem]) {
             if weapons.is_empty() {
                 let in_hand = world.weapons_of(player)[0];
                 grip = in_hand.and_then(|it| Some(world.get::<Owner>(it)?.offset));
-                armament(world, player).into_iter().for_each(|part| world.despawn(part));
+                armament(world, player).into_iter().for_each(|part| world.despawn_alone(part));
                 world.remove::<EquippedWeapon>(player);
             }
             weapons.extend(bring(game, parts));

@@ -118,7 +118,7 @@ pub(super) fn take(world: &mut World, player: Entity, item: Entity) -> bool {
     }
     world.take_leave_of(item);
     for part in world.derived::<Family>().tree(world, item) {
-        world.despawn(part);
+        world.despawn_alone(part);
     }
     true
 }

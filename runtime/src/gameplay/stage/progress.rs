@@ -168,7 +168,7 @@ impl Carried {
     pub fn unpack(&self, world: &mut World) {
         let resident = world.player();
         if let Some(player) = resident.filter(|_| !self.armament.is_empty()) {
-            armament(world, player).into_iter().for_each(|part| world.despawn(part));
+            armament(world, player).into_iter().for_each(|part| world.despawn_alone(part));
         }
         let new_ids = self.add_entities(world, resident);
         let Some(player) = world.player() else { return };

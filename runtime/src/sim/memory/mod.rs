@@ -40,7 +40,7 @@ pub(super) enum Span {
 
 pub(super) struct KeptResource {
     pub span: Span,
-    name: &'static str,
+    pub name: &'static str,
     info: fn() -> StructInfo,
     read: fn(&World) -> Option<Value>,
     write: fn(&mut World, &Value),
@@ -54,7 +54,7 @@ struct Fleeting(fn(EntityRef<'_>) -> bool);
 
 impl Registry {
     /// Keeps the resource `T` with its scene, which has it again when the game comes back there.
-    /// Resources that are not marked start afresh.
+    /// A game's own resources that are not marked go through exits, and are not in save games.
     pub fn remembered<T: Record>(&mut self) -> &mut Self {
         self.keep_resource::<T>(Span::Scene)
     }

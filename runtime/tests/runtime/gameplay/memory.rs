@@ -208,7 +208,7 @@ struct Bag {
 }
 
 #[test]
-fn a_games_own_state_crosses_if_it_is_marked() {
+fn a_games_own_state_is_saved_if_it_is_marked() {
     let registry = || {
         let mut registry = Registry::standard();
         registry.component::<Bag>();
@@ -224,10 +224,10 @@ fn a_games_own_state_crosses_if_it_is_marked() {
     cross(&mut game);
     let mut resumed = land.start_with(registry());
     resumed.resume(game.checkpoint().unwrap()).unwrap();
-    for game in [game, resumed] {
+    for (game, rain) in [(game, 1), (resumed, 0)] {
         assert_eq!(
             (game.world().resource::<Fame>().points, game.world().resource::<Weather>().rain),
-            (7, 0)
+            (7, rain)
         );
         assert_eq!(live(&game, "hero.Bag.apples"), "3");
     }

@@ -253,6 +253,9 @@ impl<'r> Context<'r> {
                 Kind::Struct(info) => info.field(key).map(field),
                 Kind::Enum(variants) => variants.iter().find_map(|v| v.field(key)).map(field),
                 Kind::List(item) => Some((key, Role::Field(owner, item))),
+                map @ Kind::Map(_) => {
+                    map.as_map().map(|(_, value)| (key, Role::Field(owner, value)))
+                }
                 Kind::Tiles => chunk.as_deref().map(|name| (name, Role::Chunk)),
                 _ => None,
             },

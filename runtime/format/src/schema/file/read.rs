@@ -8,6 +8,7 @@ use crate::limits::{MAX_DEFAULT_VALUES, MAX_SCHEMA_ITEMS};
 use crate::names::{Name, did_you_mean, is_identifier};
 use crate::problem::{Locator, Problem, Problems, Severity};
 use crate::schema::header::read_header;
+use crate::schema::recursion::Nest;
 use crate::schema::{Field, FieldInfo, Handle, Kind, Reader, StructInfo};
 use crate::syntax::{Node, Number, Shape, Tree};
 use crate::value::formula::Sort;
@@ -64,9 +65,9 @@ impl SchemaFile {
         read_header(tree.root(), &["Schema"]).map_err(|flaw| locator.problem(flaw))?;
         let mut parser = Parser::default();
         parser.expect_keys(tree.root(), "Schema", &["version", "components", "variants"]);
-        let components = tree.root().get("components").map(|map| parser.structs(map));
+        let components = tree.root().get("components").map(|map| parser.components(map));
         let set = |parser: &mut Parser, set: &str, _, map: Node<'_>| {
-            Some(Vec::from_iter(parser.structs(map).into_iter().map(|it| (Name::new(set), it))))
+            Some(Vec::from_iter(parser.components(map).into_iter().map(|it| (Name::new(set), it))))
         };
         let sets = tree.root().get("variants").map(|map| parser.entries(map, set));
         let file = Self {
@@ -88,11 +89,16 @@ pub(super) fn parse_default(kind: &Kind, ron: &str) -> Result<Value, String> {
 pub fn unlimited(kind: &Kind) -> Kind {
     let field = |field: &FieldInfo| FieldInfo::new(&field.name, "", unlimited(&field.kind));
     let fields = |info: &StructInfo| {
-        StructInfo::new(&info.name, "", info.fields.iter().map(field).collect(), Fields::default())
+        let fields = info.fields.iter().map(field).collect();
+        StructInfo {
+            is_enum: info.is_enum,
+            ..StructInfo::new(&info.name, "", fields, Fields::default())
+        }
     };
     match kind {
         Kind::Option(inner) => Kind::Option(Box::new(unlimited(inner))),
         Kind::List(item) => Kind::List(Box::new(unlimited(item))),
+        Kind::Map(entry) => Kind::Map(Box::new(unlimited(entry))),
         Kind::Struct(info) => Kind::Struct(Arc::new(fields(info))),
         Kind::Enum(variants) => Kind::Enum(variants.iter().map(fields).collect()),
         _ => kind.clone(),
@@ -103,7 +109,7 @@ pub fn unlimited(kind: &Kind) -> Kind {
 fn weight(value: &Value) -> usize {
     1 + match value {
         Value::Option(inner) => inner.as_deref().map_or(0, weight),
-        Value::List(items) => items.iter().map(weight).sum(),
+        Value::List(items) | Value::Map(items) => items.iter().map(weight).sum(),
         Value::Struct(fields) | Value::Variant(_, fields) => {
             fields.iter().map(|(_, value)| weight(value)).sum()
         }
@@ -116,6 +122,7 @@ struct Parser {
     reader: Reader,
     /// Of all the defaults so far.
     weight: usize,
+    nest: Nest,
 }
 
 impl Parser {
@@ -176,6 +183,21 @@ impl Parser {
             .or_else(|| self.error(node, format!("`{name}` cannot be a name: {rule}")))
     }
 
+    fn components(&mut self, map: Node<'_>) -> Vec<StructInfo> {
+        self.entries(map, |parser, name, _, node| {
+            parser.expect_identifier(name, node)?;
+            parser.named_body(name, node)
+        })
+    }
+
+    /// One that a recursion can lead to.
+    fn named_body(&mut self, name: &str, node: Node<'_>) -> Option<StructInfo> {
+        self.nest.enter();
+        let info = self.body(name, node);
+        self.nest.leave(|| Some(Kind::Struct(Arc::new(info.clone()?))));
+        info
+    }
+
     fn structs(&mut self, map: Node<'_>) -> Vec<StructInfo> {
         self.entries(map, |parser, name, _, node| {
             parser.expect_identifier(name, node)?;
@@ -184,7 +206,7 @@ impl Parser {
     }
 
     fn body(&mut self, name: &str, node: Node<'_>) -> Option<StructInfo> {
-        self.expect_keys(node, name, &["name", "help", "old_names", "fields"])?;
+        self.expect_keys(node, name, &["name", "help", "old_names", "is_enum", "fields"])?;
         let read = |parser: &mut Self, name: &str, index: usize, node: Node<'_>| {
             // The fields of a tuple variant are known by their position.
             if name != index.to_string() {
@@ -195,14 +217,26 @@ impl Parser {
         let fields = node.get("fields").map(|map| self.entries(map, read)).unwrap_or_default();
         let (fields, defaults): (Vec<_>, Vec<_>) = fields.into_iter().unzip();
         let names = fields.iter().map(|field| field.name.clone());
-        let defaults = Fields::from_distinct(names.zip(defaults).collect());
+        let defaults = Fields::from_distinct(
+            names.zip(defaults).filter_map(|(name, it)| Some((name, it?))).collect(),
+        );
         let help: Name = self.get(node, "help").unwrap_or_default();
         let mut info = StructInfo::new(name, &help, fields, defaults);
         info.old_names = self.get(node, "old_names").unwrap_or_default();
+        info.is_enum = self.get(node, "is_enum").unwrap_or_default();
+        if info.is_enum
+            && !matches!(&info.fields[..], [only] if only.name == "0" && matches!(only.kind, Kind::Enum(_)))
+        {
+            return self.error(
+                node,
+                format!("`{name}` has `is_enum`, so its one field must be `\"0\"`, of an `Enum`"),
+            );
+        }
         Some(info)
     }
 
-    fn field(&mut self, name: &str, node: Node<'_>) -> Option<(FieldInfo, Value)> {
+    /// A recursion has no default of its own.
+    fn field(&mut self, name: &str, node: Node<'_>) -> Option<(FieldInfo, Option<Value>)> {
         self.expect_keys(node, name, &FIELD_KEYS)?;
         let missing = || format!("`{name}` needs a kind, as in `kind: Float`");
         let kind = node.get("kind").or_else(|| self.error(node, missing()))?;
@@ -222,12 +256,15 @@ impl Parser {
         if is_reversed || field.slider.as_ref().is_some_and(|range| range.is_empty()) {
             return self.error(node, format!("a range of `{name}` ends before it starts"));
         }
+        if matches!(field.kind, Kind::Recursive(_)) {
+            return Some((field, None));
+        }
         let default = match node.get("default") {
             Some(default) => self.default_value(default, &field.kind, self.weight - before)?,
             None => field.kind.blank(),
         };
         self.weight += weight(&default);
-        Some((field, default))
+        Some((field, Some(default)))
     }
 
     /// `inner` is the weight of the defaults inside `kind`, which each part of `node` may repeat.
@@ -257,12 +294,25 @@ impl Parser {
             },
             ("Option", [inner]) => Kind::Option(Box::new(self.kind(*inner)?)),
             ("List", [item]) => Kind::List(Box::new(self.kind(*item)?)),
+            ("Map", [key, value]) => Kind::map(self.kind(*key)?, self.kind(*value)?),
+            ("Recursive", [depth]) => {
+                let outer = whole(depth)
+                    .and_then(|it| self.nest.outer(usize::try_from(it).ok().filter(|it| *it > 0)?));
+                return outer.or_else(|| self.error(node, "`Recursive(1)` is the named struct or the enum round it, and `Recursive(2)` the next".into()));
+            }
             ("Struct", _) => {
                 let name: Name = self.get(node, "name").unwrap_or_default();
-                Kind::Struct(Arc::new(self.body(&name, node)?))
+                Kind::Struct(Arc::new(if name.is_empty() {
+                    self.body("", node)
+                } else {
+                    self.named_body(&name, node)
+                }?))
             }
             ("Enum", [map]) if map.items().next().is_some() => {
-                Kind::Enum(self.structs(*map).into())
+                self.nest.enter();
+                let kind = Kind::Enum(self.structs(*map).into());
+                self.nest.leave(|| Some(kind.clone()));
+                kind
             }
             _ => return self.plain_kind(node),
         })
@@ -272,6 +322,8 @@ impl Parser {
         let plain = [
             Kind::Bool,
             Kind::Float,
+            Kind::Double,
+            Kind::Duration,
             Kind::Text,
             Kind::Vec2,
             Kind::Color,
@@ -286,7 +338,7 @@ impl Parser {
         let found = names.iter().position(|name| name == node.text());
         found.map(|index| kinds.swap_remove(index)).or_else(|| {
             let message = format!(
-                "`{}` is not a kind: use {}, Int, Option(…), List(…), Struct(…), or Enum({{…}}) \
+                "`{}` is not a kind: use {}, Int, Option(…), List(…), Map(…, …), Struct(…), or Enum({{…}}) \
                  with a variant{}",
                 node.excerpt(),
                 names.join(", "),

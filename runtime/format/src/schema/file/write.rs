@@ -63,7 +63,11 @@ fn body(info: &StructInfo) -> Vec<String> {
     };
     let fields: Vec<_> = info.fields.iter().map(entry).collect();
     let fields = (!fields.is_empty()).then(|| format!("fields: {}", block(['{', '}'], &fields)));
-    [text("help", &info.help), old_names(&info.old_names), fields].into_iter().flatten().collect()
+    let is_enum = info.is_enum.then(|| "is_enum: true".to_owned());
+    [text("help", &info.help), old_names(&info.old_names), is_enum, fields]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn field(field: &FieldInfo, default: Option<&Value>) -> String {
@@ -72,7 +76,7 @@ fn field(field: &FieldInfo, default: Option<&Value>) -> String {
     };
     // A Rust default may be one that no file can hold, such as infinity.
     let default = default.filter(|default| **default != field.kind.blank()).map(Value::to_string);
-    let default = default.filter(|ron| parse_default(&field.kind, ron).is_ok());
+    let default = default.filter(|ron| parse_default(&cut_off(&field.kind), ron).is_ok());
     let items = [
         Some(format!("kind: {}", kind(&field.kind))),
         default.map(|ron| format!("default: {ron}")),
@@ -101,11 +105,33 @@ fn kind(of: &Kind) -> String {
         Kind::Formula(sort) => format!("{sort:?}"),
         Kind::Option(inner) => format!("Option({})", kind(inner)),
         Kind::List(item) => format!("List({})", kind(item)),
+        Kind::Map(_) => of
+            .as_map()
+            .map(|(key, value)| format!("Map({}, {})", kind(key), kind(value)))
+            .unwrap_or_default(),
         Kind::Struct(info) => {
             let items: Vec<_> = text("name", &info.name).into_iter().chain(body(info)).collect();
             format!("Struct{}", parens(&items))
         }
         Kind::Enum(variants) => format!("Enum({})", map(variants)),
         plain => format!("{plain:?}"),
+    }
+}
+
+/// `kind` as a reader has it while it reads a default: a recursion leads nowhere yet.
+fn cut_off(kind: &Kind) -> Kind {
+    let fields = |info: &StructInfo| {
+        let mut info = info.clone();
+        info.fields.iter_mut().for_each(|field| field.kind = cut_off(&field.kind));
+        info
+    };
+    match kind {
+        _ if !kind.is_recursive() => kind.clone(),
+        Kind::Option(inner) => Kind::Option(Box::new(cut_off(inner))),
+        Kind::List(item) => Kind::List(Box::new(cut_off(item))),
+        Kind::Map(entry) => Kind::Map(Box::new(cut_off(entry))),
+        Kind::Struct(info) => Kind::Struct(fields(info).into()),
+        Kind::Enum(variants) => Kind::Enum(variants.iter().map(fields).collect()),
+        _ => Kind::Enum([].into()),
     }
 }
