@@ -6,6 +6,7 @@ mod cli;
 mod dungeon;
 mod faulty_game;
 mod frozen;
+mod frozen_0_2;
 mod gui;
 mod import;
 mod layers;

@@ -39,7 +39,7 @@ pub fn folder_of(file: &Path) -> &Path {
 
 /// What tells one file from another, by whatever path it was reached.
 pub fn identity(file: &Path) -> PathBuf {
-    file.canonicalize().unwrap_or_else(|_| file.to_owned())
+    levelsmith_runtime::files::real_path(file).unwrap_or_else(|_| file.to_owned())
 }
 
 /// The last part of `written`, without its extension.
@@ -57,7 +57,11 @@ pub fn way(from: &Path, file: &Path) -> String {
     let real = |path: &Path| {
         let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         let found = path.ancestors().find_map(|above| {
-            Some(above.canonicalize().ok()?.join(path.strip_prefix(above).ok()?))
+            Some(
+                levelsmith_runtime::files::real_path(above)
+                    .ok()?
+                    .join(path.strip_prefix(above).ok()?),
+            )
         });
         found.unwrap_or(path.clone())
     };

@@ -24,7 +24,32 @@ pub fn check_name(name: &str) -> io::Result<()> {
     if !is_allowed {
         return Err(io::Error::other(format!("`{name}` cannot name a file inside the project")));
     }
-    Ok(())
+    match name.split('/').find(|part| is_refused_by_windows(part)) {
+        Some(part) => Err(io::Error::other(format!("`{part}` cannot name a file on Windows"))),
+        None => Ok(()),
+    }
+}
+
+/// It keeps the names of devices, whatever follows their first dot, and drops a last dot or space.
+pub fn is_refused_by_windows(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
+    let number = stem.strip_prefix("com").or(stem.strip_prefix("lpt"));
+    let is_port = number.is_some_and(|it| it.chars().count() == 1 && "0123456789¹²³".contains(it));
+    is_port
+        || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
+        || name.ends_with(['.', ' '])
+}
+
+/// A command that opens no console window of its own on Windows.
+pub fn quiet_command(program: impl AsRef<std::ffi::OsStr>) -> std::process::Command {
+    #[allow(unused_mut)]
+    let mut command = std::process::Command::new(program);
+    #[cfg(windows)]
+    {
+        const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+    }
+    command
 }
 
 /// Levelsmith's home: `LEVELSMITH_HOME`, or else the user's data folder.
@@ -155,4 +180,17 @@ pub fn start_scene(path: &Path, registry: &Arc<Registry>) -> Result<PathBuf, Pro
         }
     }
     Ok(files_at(path, &[AssetKind::Scene.extension()])?.swap_remove(0))
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn names_that_windows_cannot_have_are_refused_everywhere() {
+        for name in ["aux", "CON", "nul.old", "props/Com1", "lpt9/crate", "cave./a", "cave /a"] {
+            assert!(super::check_name(name).is_err(), "{name}");
+        }
+        for name in ["auxiliary", "console", "com10", "a.con", "props/lpt"] {
+            assert!(super::check_name(name).is_ok(), "{name}");
+        }
+    }
 }

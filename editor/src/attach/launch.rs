@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Child, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use levelsmith_runtime::attach::Announcement;
@@ -18,6 +18,8 @@ pub struct Launch {
     /// As a person would type it.
     pub command: String,
     pub ending: Option<ExitStatus>,
+    /// The game, once it has allowed attaching.
+    pub game: Option<Announcement>,
     child: Child,
     output: Arc<Mutex<VecDeque<String>>>,
     /// The games that ran before it, while it is still to be found.
@@ -58,7 +60,7 @@ impl Launch {
         let folder = home.join("attach");
         let others = Announcement::all_in(&folder);
         let (reader, writer) = io::pipe()?;
-        let child = Command::new(program)
+        let child = levelsmith_model::paths::quiet_command(program)
             .args(arguments)
             .current_dir(Path::new(".").join(root))
             .env("LEVELSMITH_HOME", std::path::absolute(home)?)
@@ -94,6 +96,7 @@ impl Launch {
         Ok(Self {
             command: Self::shown(words),
             ending: None,
+            game: None,
             child,
             output,
             others: Some(others),
@@ -119,6 +122,7 @@ impl Launch {
         let game =
             Announcement::all_in(&self.folder).into_iter().find(|it| !others.contains(it))?;
         self.others = None;
+        self.game = Some(game.clone());
         Some(game)
     }
 

@@ -44,7 +44,7 @@ use crate::workspace::Plugins;
     after_help = "Exit status: 0 success; 1 bad input, a conflict or a failed expectation; 2 wrong usage."
 )]
 struct Arguments {
-    /// The scene or project to open in the editor; with none, the sample
+    /// The scene or project to open in the editor; with none, the last one, or else the sample
     path: Option<PathBuf>,
 
     #[command(subcommand)]

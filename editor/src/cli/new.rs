@@ -82,9 +82,11 @@ fn editor_crate(checkout: Option<&Path>) -> Outcome<PathBuf> {
         manifest.lines().any(|line| line.trim() == r#"name = "levelsmith""#)
     };
     let found = [given.join("editor"), given.to_owned()].into_iter().find(is_editor);
-    found.and_then(|folder| folder.canonicalize().ok()).ok_or_else(|| match checkout {
-        Some(folder) => Problem::in_file(folder, "this is not a checkout of Levelsmith").into(),
-        None => Failure::message("say where Levelsmith's source is, with --path or --git"),
+    found.and_then(|folder| levelsmith_runtime::files::real_path(&folder).ok()).ok_or_else(|| {
+        match checkout {
+            Some(folder) => Problem::in_file(folder, "this is not a checkout of Levelsmith").into(),
+            None => Failure::message("say where Levelsmith's source is, with --path or --git"),
+        }
     })
 }
 

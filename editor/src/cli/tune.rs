@@ -132,7 +132,9 @@ impl Tune {
 
 /// The edits of `others` to prefabs and other scenes of the project of `playtest`.
 fn shared_edits(others: &[Tuned<'_>], playtest: &Playtest) -> Vec<Edit> {
-    let root = |playtest: &Playtest| playtest.start.level().project.root()?.canonicalize().ok();
+    let root = |playtest: &Playtest| {
+        levelsmith_runtime::files::real_path(playtest.start.level().project.root()?).ok()
+    };
     let neighbors = others.iter().filter(|other| root(&other.playtest) == root(playtest));
     neighbors.flat_map(Tuned::edits).filter(|edit| edit.split().0.is_some()).collect()
 }

@@ -158,7 +158,8 @@ fn place_of(file: &Path, root: &Path) -> Result<PathBuf, Problems> {
         let parts = place.components().filter(|part| *part != Component::CurDir);
         parts.map(|part| matches!(part, Component::Normal(_)).then_some(part)).collect()
     };
-    let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+    let real =
+        |folder: &Path| levelsmith_runtime::files::real_path(Path::new(".").join(folder)).ok();
     let by_real_path = || {
         let file = real(file.parent()?)?.join(file.file_name()?);
         plain(file.strip_prefix(real(root)?).ok()?)

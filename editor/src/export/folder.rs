@@ -15,6 +15,10 @@ use serde::{Deserialize, Serialize};
 
 use super::Contents;
 
+/// The licences of all that is in the program, which every copy of it has to carry.
+const NOTICES: &str = include_str!("../../NOTICES.txt");
+const NOTICES_FILE: &str = "NOTICES.txt";
+
 /// What the file [`EXPORT_MANIFEST`] holds. Files go by their place in the folder, with `/`.
 #[derive(Default, Serialize, Deserialize)]
 struct Manifest {
@@ -48,7 +52,7 @@ fn player_name() -> String {
 
 /// The exported game whose player this process is, if it is one.
 pub fn exported_folder() -> Option<PathBuf> {
-    let program = std::env::current_exe().ok()?.canonicalize().ok()?;
+    let program = levelsmith_runtime::files::real_path(std::env::current_exe().ok()?).ok()?;
     program.parent().filter(|folder| folder.join(EXPORT_MANIFEST).is_file()).map(Path::to_owned)
 }
 
@@ -122,9 +126,26 @@ impl Contents {
         }
         all.insert(PROJECT_FILE.into(), format!("Project{}\n", self.settings.to_value()).into());
         let program = std::env::current_exe().and_then(fs::read);
-        all.insert(player_name(), program.map_err(|error| unread(player_name().as_ref(), error))?);
+        let mut program = program.map_err(|error| unread(player_name().as_ref(), error))?;
+        drop_console(&mut program);
+        all.insert(player_name(), program);
+        all.insert(NOTICES_FILE.into(), NOTICES.into());
         Ok(all)
     }
+}
+
+/// Marks a Windows program as one that has a window, so that no console opens beside it.
+fn drop_console(program: &mut [u8]) -> Option<()> {
+    const HEADER_OFFSET_AT: usize = 0x3c;
+    const SUBSYSTEM_AT: usize = 92;
+    const WINDOWED: u8 = 2;
+    let offset =
+        program.get(HEADER_OFFSET_AT..).filter(|_| program.starts_with(b"MZ"))?.first_chunk()?;
+    let header = program
+        .get_mut(u32::from_le_bytes(*offset) as usize..)
+        .filter(|it| it.starts_with(b"PE\0\0"))?;
+    *header.get_mut(SUBSYSTEM_AT)? = WINDOWED;
+    Some(())
 }
 
 fn with_slashes(place: &Path) -> String {

@@ -95,7 +95,10 @@ impl AttachPanel {
         ui.ctx().request_repaint_after(Duration::from_secs_f64(SEARCH_SECONDS));
         if self.games.is_empty() {
             ui.label("No running game allows attaching.");
-            ui.weak("Start one with \"levelsmith play SCENE --attach\", or call game.allow_attach() in yours.");
+            ui.weak(match workspace.project_command().is_empty() {
+                true => "Start one with \"levelsmith play SCENE --attach\", or call game.allow_attach() in yours.",
+                false => "F5 starts this project's game.",
+            });
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             for game in &self.games {
@@ -167,11 +170,21 @@ fn output(ui: &mut Ui, launch: &Launch, actions: &mut Actions) {
             actions.push(PlayAction::EndGame);
         }
     });
-    let text = launch.output().make_contiguous().join("\n");
+    let mut text = egui::text::LayoutJob::default();
+    for line in launch.output().iter() {
+        let is_error =
+            line.starts_with("error") || line.contains(" ERROR ") || line.contains(" panicked ");
+        let color = if is_error { Palette::of(ui).error } else { ui.visuals().text_color() };
+        text.append(
+            &format!("{line}\n"),
+            0.0,
+            egui::TextFormat::simple(egui::FontId::monospace(11.0), color),
+        );
+    }
     let list = ScrollArea::vertical().id_salt("output").auto_shrink(false).min_scrolled_height(0.0);
-    list.stick_to_bottom(true).show(ui, |ui| {
-        ui.add(Label::new(RichText::new(text).monospace().size(11.0)).wrap().selectable(true));
-    });
+    // A column would justify the lines.
+    list.stick_to_bottom(true)
+        .show(ui, |ui| ui.vertical(|ui| ui.add(Label::new(text).wrap().selectable(true))));
 }
 
 fn resources(ui: &mut Ui, attached: &Attachment) {

@@ -17,7 +17,7 @@ use crate::task::Task;
 use crate::ui::{Flow, Palette, buttons, primary_button};
 use crate::workspace::{
     Action, Actions, Command, Dialog, FileAction, FileRequest, FileUse, Menu, NOT_EXPORTED,
-    Plugins, Question, Subject, Workspace,
+    Plugins, Subject, Workspace,
 };
 
 const EXPORT_GAME: &str = "export.game";
@@ -48,12 +48,9 @@ pub fn exporting_scene(
                 FileRequest::save(title, extension, workspace.browsing_folder(), &suggested);
             return actions.push(Action::AskForFile(request, FileUse::Command(id)));
         };
-        match make(level, file) {
-            Ok(output) => {
-                actions.push(FileAction::Export { output, file: file.clone(), may_replace: false })
-            }
-            Err(problems) => actions.push(Question::new(NOT_EXPORTED, problems.first())),
-        }
+        let level = level.clone();
+        let target = file.clone();
+        actions.export(file.clone(), move || make(&level, &target));
     })
 }
 
@@ -102,8 +99,9 @@ impl ExportGame {
         let root = level.project.root().map(|root| Path::new(".").join(root));
         let root = root.filter(|root| root.join(PROJECT_FILE).is_file());
         let own = root.clone().filter(|_| workspace.tab().file().origin() == Origin::File);
-        let near =
-            own.and_then(|root| root.canonicalize().ok()).unwrap_or(workspace.browsing_folder());
+        let near = own
+            .and_then(|root| levelsmith_runtime::files::real_path(&root).ok())
+            .unwrap_or(workspace.browsing_folder());
         Self {
             source: root.unwrap_or(level.path.clone()),
             folder: near.join("dist").display().to_string(),

@@ -21,15 +21,22 @@ impl Workspace {
         if may_run { files::settings(&level.project).run } else { Vec::new() }
     }
 
-    /// Whether the project's command runs, and its game has not come up yet.
-    pub(crate) fn is_launching(&self) -> bool {
-        self.launch.as_ref().is_some_and(Launch::is_starting)
+    /// Whether the project's command is running.
+    pub(crate) fn has_launched(&self) -> bool {
+        self.launch.as_ref().is_some_and(|it| it.ending.is_none())
     }
 
     /// A project may come from anyone, so each command has to be allowed once in each folder.
     pub(super) fn ask_to_launch(&mut self) -> Outcome {
-        if self.is_launching() {
-            return Err("The game is still starting".into());
+        if let Some(launch) = self.launch.as_ref().filter(|it| it.ending.is_none()) {
+            let game = launch.game.clone().ok_or("The game is still starting")?;
+            // It was only detached.
+            if levelsmith_runtime::files::is_same_file(
+                game.scene.as_ref(),
+                &self.tab().level().path,
+            ) {
+                return self.try_perform(attaching_to(game));
+            }
         }
         let run = self.project_command();
         let root = self.user_project_root().ok_or("This scene is in no project")?;

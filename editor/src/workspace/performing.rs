@@ -128,7 +128,7 @@ impl Workspace {
             FileAction::RereadAsset(kind, name) => self.reread_asset(kind, &name),
             FileAction::Write { path, text, note } => self.write_text(&path, &text, note)?,
             FileAction::Export { output, file, may_replace } => {
-                self.write_output(output, file, may_replace);
+                self.export(Box::new(|| Ok(output)), file, may_replace)?;
             }
         }
         Ok(())

@@ -12,6 +12,7 @@ use levelsmith_runtime::replay::Recording;
 use levelsmith_runtime::scene::Scene;
 
 use super::opening::Loaded;
+use super::outputs::{Exported, Make};
 use super::playtesting::Showing;
 use super::refactoring::Search;
 use super::{Action, Outcome, TabId, Workspace};
@@ -58,6 +59,11 @@ pub(super) enum Next {
         then: Vec<Action>,
     },
     ChangeProject(Transaction),
+    Export {
+        make: Parcel<Make>,
+        file: PathBuf,
+    },
+    TakeExported(Parcel<Exported>),
     FinishMerge {
         tab: TabId,
         label: &'static str,
@@ -111,6 +117,8 @@ impl Workspace {
             Next::SettleFile { path, change, then } => self.settle_file(&path, change, then)?,
             Next::GiveUp(tab) => self.give_up(tab)?,
             Next::TakeFound { found, then } => self.take_found(found.take()?, then)?,
+            Next::Export { make, file } => self.export(make.take()?, file, false)?,
+            Next::TakeExported(exported) => self.take_exported(exported.take()?)?,
             Next::ChangeProject(transaction) => self.change_project(transaction)?,
             Next::FinishMerge { tab, label, scene } => self.finish_merge(tab, label, scene),
             Next::WriteSettled { file, seen, text, then } => {

@@ -29,3 +29,26 @@ pub fn map<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<
     drop(queue);
     results.into_iter().flatten().collect()
 }
+
+/// Hands `consume` the items of `source`, which another thread works out a little ahead if
+/// `is_long`.
+pub fn ahead<T: Send, R>(
+    source: impl Iterator<Item = T> + Send,
+    is_long: bool,
+    consume: impl FnOnce(&mut dyn Iterator<Item = T>) -> R,
+) -> R {
+    let source = Mutex::new(source);
+    let next = || source.lock().unwrap_or_else(PoisonError::into_inner).next();
+    thread::scope(|scope| {
+        let (sender, items) = std::sync::mpsc::sync_channel(2);
+        let feed = move || _ = std::iter::from_fn(next).try_for_each(|item| sender.send(item));
+        let Some(helper) =
+            is_long.then(|| thread::Builder::new().spawn_scoped(scope, feed).ok()).flatten()
+        else {
+            return consume(&mut std::iter::from_fn(next));
+        };
+        let outcome = consume(&mut items.into_iter());
+        helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        outcome
+    })
+}

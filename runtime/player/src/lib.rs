@@ -7,6 +7,7 @@
 mod actions;
 mod backend;
 mod controls;
+mod desktop;
 mod devices;
 mod game_view;
 mod gamepad;

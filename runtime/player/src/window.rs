@@ -55,9 +55,11 @@ pub fn open_window<A: eframe::App + 'static>(
         let [width, height] = icon.dimensions();
         viewport = viewport.with_icon(IconData { rgba: icon.rgba().to_vec(), width, height });
     }
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let mut options = eframe::NativeOptions { viewport, ..Default::default() };
+    crate::desktop::prepare(&mut options);
     let create = Box::new(|creation: &eframe::CreationContext<'_>| {
         creation.egui_ctx.on_begin_pass("fit the screen", Arc::new(fill_a_low_screen));
+        creation.egui_ctx.on_begin_pass("quit", Arc::new(crate::desktop::close_on_command_q));
         Ok(Box::new(create(&creation.egui_ctx)) as Box<dyn eframe::App>)
     });
     crate::devices::turn_on();
@@ -110,6 +112,8 @@ pub struct PlayerApp {
     clock: Clock,
     /// When it last ran with its window hidden, if that is so now.
     last_hidden_run: Option<Instant>,
+    /// Whether a frame has followed the last call of `logic`.
+    was_drawn: bool,
     controls: Controls,
     shell: Shell,
     render_system: RenderSystem,
@@ -129,6 +133,7 @@ impl PlayerApp {
             reported: None,
             clock: Clock::default(),
             last_hidden_run: None,
+            was_drawn: true,
             controls: Controls::default(),
             shell: Shell::default(),
             render_system: RenderSystem::default(),
@@ -233,9 +238,13 @@ impl PlayerApp {
             }
             play_music(Some(self.game.world()));
         }
-        self.render_system.update(self.game.world(), &mut self.backend);
         painter.rect_filled(response.rect, 0.0, BACKGROUND);
         let screen = self.screen(response.rect, ui.ctx());
+        self.render_system.update_visible(
+            self.game.world(),
+            screen.view.visible(),
+            &mut self.backend,
+        );
         self.backend.paint_with_parallax(&painter, &screen);
         if !self.shell.is_open() {
             paint_hud(&painter, &screen, &self.game, &mut self.backend);
@@ -259,7 +268,9 @@ impl eframe::App for PlayerApp {
     /// A hidden window gets no frames, so its game stands still. One that can be attached to runs
     /// on, since what hides it is likely the editor.
     fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
-        let is_hidden = ctx.input(|input| input.viewport().visible() == Some(false));
+        // Wayland does not say that a window is hidden: it only asks for no more frames.
+        let is_hidden = !std::mem::take(&mut self.was_drawn)
+            || ctx.input(|input| input.viewport().visible() == Some(false));
         let now = (is_hidden && self.game.allows_attach()).then(Instant::now);
         let before = std::mem::replace(&mut self.last_hidden_run, now);
         let Some(now) = now else { return };
@@ -273,6 +284,7 @@ impl eframe::App for PlayerApp {
     }
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
+        self.was_drawn = true;
         self.show(ui);
     }
 }

@@ -96,6 +96,10 @@ impl Need {
             Finding::new(Severity::Warning, message).at(&id, &[has]).mended_by([fix])
         };
         let lacking = world.in_order::<Without<&T, &Needed>>().into_iter();
-        lacking.filter(|entity| (self.matters)(world, *entity)).map(warn).collect()
+        lacking
+            .filter(|entity| (self.matters)(world, *entity))
+            .take(crate::limits::MAX_PROBLEMS)
+            .map(warn)
+            .collect()
     }
 }

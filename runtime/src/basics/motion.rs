@@ -133,7 +133,7 @@ fn collide(world: &World, steps: &mut [Step]) {
             body.bounds = body.bounds.expanded(Vec2::splat(step.distance.length()));
         }
     }
-    let mut grid = Grid::new(solids);
+    let mut grid = Grid::of_bodies(solids);
     for step in steps {
         if let Some(place) = place_of(step) {
             step.distance = walls.slide(&grid.solids[place], step.distance, step.slips, &grid);

@@ -130,8 +130,12 @@ impl Blow {
     pub fn spares(&self, world: &World, target: Entity) -> bool {
         let is_attacker = |it| world.get::<Identity>(it).is_some_and(|who| who.id == self.attacker);
         world.lineage(target).any(is_attacker)
-            || world.get::<Team>(target).is_some_and(|t| !t.name.is_empty() && t.name == self.team)
+            || self.is_ally(world, target)
             || world.get::<Health>(target).is_some_and(|health| health.current <= 0.0)
+    }
+
+    fn is_ally(&self, world: &World, target: Entity) -> bool {
+        world.get::<Team>(target).is_some_and(|t| !t.name.is_empty() && t.name == self.team)
     }
 
     /// Counts it as a hit. One that was made with no foe in sight is an attempt after all.
@@ -202,6 +206,7 @@ impl Hazard {
 fn hurt_on_touch(world: &mut World) {
     // Solid bodies meet, but never overlap.
     const TOUCH: f32 = 1.0;
+    const THRONG: usize = 16;
     let tick = world.tick();
     if world.query_mut::<&Hazard>().into_iter().len() == 0 {
         return;
@@ -220,9 +225,18 @@ fn hurt_on_touch(world: &mut World) {
         }
     }
     approached.sort_by_key(|(order, ..)| *order);
+    // In a pile, each would look at every ally.
+    let is_throng = approached.len() > THRONG;
+    let mut foes_of = foldhash::HashMap::default();
     for (_, entity, hazard, area) in approached {
-        let targets = obstacles.touching(&area, TOUCH, |target| target != entity);
         let blow = Blow::by(world, entity, hazard.damage, hazard.knockback);
+        let foes = || obstacles.without_bodies(|it| blow.is_ally(world, it));
+        let near = if is_throng {
+            &*foes_of.entry(blow.team.clone()).or_insert_with(foes)
+        } else {
+            &obstacles
+        };
+        let targets = near.touching(&area, TOUCH, |target| target != entity);
         for target in targets {
             if touch(world, &blow, &area, target)
                 && let Some(hazard) = world.get_mut::<Hazard>(entity)

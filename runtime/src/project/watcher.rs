@@ -65,7 +65,7 @@ struct Folder {
 
 impl Folder {
     fn at(path: &Path) -> Option<Self> {
-        let real_path = Path::new(".").join(path).canonicalize().ok()?;
+        let real_path = crate::files::real_path(Path::new(".").join(path)).ok()?;
         let metadata = real_path.metadata().ok()?;
         Some(Self {
             real_path,

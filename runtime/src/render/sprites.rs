@@ -8,7 +8,7 @@ use hecs::EntityRef;
 use super::looks::{Look, LookHook};
 use super::{DrawOrder, Layer, Node, NodeId, Quad, RenderingBackend, Texture};
 use crate::Rect;
-use crate::basics::{AnimatedSprite, Fill, Region, Sprite, Transform};
+use crate::basics::{AnimatedSprite, Fill, Parent, Region, Sprite, Transform};
 use crate::project::Project;
 use crate::sim::{Among, Entity, Identity, World};
 
@@ -16,6 +16,10 @@ use crate::sim::{Among, Entity, Identity, World};
 pub(super) struct SpriteNodes {
     /// By the entity's index.
     shown: Vec<Option<Shown>>,
+    /// By the entity's index too. These are apart, since most of a large level needs no more.
+    glances: Vec<Glance>,
+    /// How many there are.
+    count: usize,
     /// Where their textures came from.
     project: Option<Arc<Project>>,
 }
@@ -26,8 +30,21 @@ struct Shown {
     sprite: Sprite,
     setting: Setting,
     node: Node,
-    last_seen: u64,
 }
+
+/// Enough of a sprite to tell that it is still out of sight.
+#[derive(Clone, Copy, Default)]
+struct Glance {
+    /// `None` if the backend has no node here.
+    entity: Option<Entity>,
+    own: Transform,
+    /// `None` if it scrolls, and may show anywhere.
+    bounds: Option<Rect>,
+    last_seen: u32,
+}
+
+/// Out of sight, a sprite that has not moved is looked at on one pass in this many.
+const PASSES_A_ROUND: u32 = 64;
 
 /// All else that a sprite's node follows from.
 #[derive(PartialEq)]
@@ -41,16 +58,19 @@ struct Setting {
 struct Plan<'a> {
     /// Whether their place or layer is more than their own `Transform` says.
     is_linked: bool,
+    /// Whether their place is.
+    is_carried: bool,
     looks: Vec<&'a LookHook>,
 }
 
 impl SpriteNodes {
-    /// `pass` is a number that no earlier call had.
+    /// `pass` is one more than in the last call. With a `view`, what lies outside it may lag.
     pub fn update(
         &mut self,
         world: &World,
         among: Among<'_>,
-        pass: u64,
+        view: Option<Rect>,
+        pass: u32,
         backend: &mut impl RenderingBackend,
     ) {
         let old_project = self.project.replace(world.project().clone());
@@ -58,11 +78,26 @@ impl SpriteNodes {
         let registry = world.registry();
         let plan = |entity: EntityRef<'_>| {
             let is_linked = entity.has::<Layer>() || registry.is_linked(entity);
-            Some(Plan { is_linked, looks: registry.looks_for(entity) })
+            let is_carried = entity.has::<Parent>() || registry.hold_on(entity).is_some();
+            Some(Plan { is_linked, is_carried, looks: registry.looks_for(entity) })
         };
         type Drawn<'a> = (&'a Identity, &'a Transform, &'a Sprite, Option<&'a AnimatedSprite>);
+        let view = view.filter(|_| has_same_textures);
+        let mut seen = 0;
         world.each_by_plan::<Drawn, _>(among, plan, |plan, entity, drawn| {
             let (identity, own, sprite, animation) = drawn;
+            let index = entity.id() as usize;
+            if let Some((view, glance)) = view.zip(self.glances.get_mut(index))
+                && !plan.is_carried
+                && glance.entity == Some(entity)
+                && glance.own == *own
+                && glance.bounds.is_some_and(|bounds| !bounds.intersects(view))
+                && (entity.id() / 64).wrapping_add(pass) % PASSES_A_ROUND != 0
+            {
+                glance.last_seen = pass;
+                seen += 1;
+                return;
+            }
             let (at, layer) = match plan.is_linked {
                 true => (world.placement(entity).unwrap_or(*own), world.layer(entity)),
                 false => (*own, Layer::default()),
@@ -80,30 +115,40 @@ impl SpriteNodes {
             if let Some(old) = slot.take_if(|old| old.entity != entity) {
                 backend.remove_node(NodeId::sprite(old.entity));
             }
-            match slot {
-                Some(old)
-                    if has_same_textures && old.setting == setting && old.sprite == *sprite =>
-                {
-                    old.last_seen = pass;
+            let is_same =
+                |old: &Shown| has_same_textures && old.setting == setting && old.sprite == *sprite;
+            if !slot.as_ref().is_some_and(is_same) {
+                let node = setting.node(world.project(), &sprite);
+                if slot.as_ref().is_none_or(|old| old.node != node) {
+                    backend.sync_node(NodeId::sprite(entity), &node);
                 }
-                _ => {
-                    let node = setting.node(world.project(), &sprite);
-                    if slot.as_ref().is_none_or(|old| old.node != node) {
-                        backend.sync_node(NodeId::sprite(entity), &node);
-                    }
-                    let sprite = sprite.into_owned();
-                    *slot = Some(Shown { entity, sprite, setting, node, last_seen: pass });
-                }
+                *slot = Some(Shown { entity, sprite: sprite.into_owned(), setting, node });
             }
+            let bounds = slot
+                .as_ref()
+                .map(|it| &it.node)
+                .filter(|it| it.parallax == Vec2::ONE)
+                .map(|it| it.bounds);
+            self.count += usize::from(self.glances[index].entity.is_none());
+            self.glances[index] =
+                Glance { entity: Some(entity), own: *own, bounds, last_seen: pass };
+            seen += 1;
         });
-        let mut sweep = |slot: &mut Option<Shown>| {
-            if let Some(gone) = slot.take_if(|shown| shown.last_seen != pass) {
-                backend.remove_node(NodeId::sprite(gone.entity));
-            }
-        };
         match among {
-            Some(entities) => entities.iter().for_each(|entity| sweep(self.slot(*entity))),
-            None => self.shown.iter_mut().for_each(sweep),
+            Some(entities) => {
+                entities.iter().for_each(|entity| self.sweep(entity.id() as usize, pass, backend))
+            }
+            None if seen == self.count => {}
+            None => (0..self.glances.len()).for_each(|index| self.sweep(index, pass, backend)),
+        }
+    }
+
+    fn sweep(&mut self, index: usize, pass: u32, backend: &mut impl RenderingBackend) {
+        let stale = self.glances.get_mut(index).filter(|it| it.last_seen != pass);
+        if let Some(gone) = stale.and_then(|it| it.entity.take()) {
+            self.shown[index] = None;
+            self.count -= 1;
+            backend.remove_node(NodeId::sprite(gone));
         }
     }
 
@@ -111,6 +156,7 @@ impl SpriteNodes {
         let index = entity.id() as usize;
         if index >= self.shown.len() {
             self.shown.resize_with(index + 1, || None);
+            self.glances.resize(index + 1, Glance::default());
         }
         &mut self.shown[index]
     }

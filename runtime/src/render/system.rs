@@ -6,6 +6,7 @@ use super::sprites::SpriteNodes;
 use super::tiles::TileNodes;
 use super::{Node, NodeId, effects};
 use crate::sim::{Among, Edition, World};
+use crate::{Rect, Vec2};
 
 /// A drawing library's side of rendering. It keeps the nodes in a world layer, such as a
 /// [`NodeSet`](super::NodeSet), and draws them through a camera when asked in its own way.
@@ -36,11 +37,34 @@ impl RenderSystem {
     /// Syncs each node that is new or different, and removes each that is gone. After nothing but
     /// edits, it visits only what they changed.
     pub fn update(&mut self, world: &World, backend: &mut impl RenderingBackend) {
+        self.update_for(world, None, backend);
+    }
+
+    /// [`update`](Self::update) for a game in play, where only `visible` is to be drawn. A sprite
+    /// outside it that has not moved may lag by some calls, so a large level costs little more than a small one.
+    pub fn update_visible(
+        &mut self,
+        world: &World,
+        visible: Rect,
+        backend: &mut impl RenderingBackend,
+    ) {
+        // A look may shift a sprite into view.
+        const MARGIN: f32 = 64.0;
+        self.update_for(world, Some(visible.expanded(Vec2::splat(MARGIN))), backend);
+        self.edition = None;
+    }
+
+    fn update_for(
+        &mut self,
+        world: &World,
+        view: Option<Rect>,
+        backend: &mut impl RenderingBackend,
+    ) {
         // A query can write through a shared reference, so the same edition is no proof of rest.
         let older = self.edition.replace(world.edition()).filter(|old| *old != world.edition());
         let changed = older.and_then(|old| Some(world.changes_since(old)?.entities));
         self.pass += 1;
-        self.sprites.update(world, changed.as_deref(), self.pass, backend);
+        self.sprites.update(world, changed.as_deref(), view, self.pass as u32, backend);
         self.update_effects(world, changed.as_deref(), backend);
         self.tiles.update(world, true, backend);
     }

@@ -19,7 +19,7 @@ pub enum Probe {
 }
 
 impl Probe {
-    /// The id that stands for the [controlled](Registry::controlled) entity, unless an entity has it.
+    /// The id that stands for the [controlled](crate::schema::Registry::controlled) entity, unless an entity has it.
     pub const CONTROLLED: &str = "player";
 
     /// Its value in `game` now, if there is one.

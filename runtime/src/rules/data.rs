@@ -61,7 +61,7 @@ impl Rule {
 #[derive(Field, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct RuleRecord {
-    /// The rule's [key](Rules::keys).
+    /// The key that tells the rule from the entity's others.
     pub rule: Name,
     /// How often it has gone off.
     pub times: u32,

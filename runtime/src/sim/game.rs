@@ -142,7 +142,7 @@ impl Game {
         self.link.is_open()
     }
 
-    /// Runs one tick, with `input` driving the [controlled](Registry::controlled) entities. With
+    /// Runs one tick, with `input` driving the [controlled](crate::schema::Registry::controlled) entities. With
     /// none they keep the input they have.
     pub fn step(&mut self, input: Option<&Input>) {
         Attachment::around(self, |game| match game.crash {

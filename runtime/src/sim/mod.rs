@@ -28,8 +28,8 @@ pub use wounds::{Fight, Wound};
 
 pub use crate::world::{
     Action, Among, Changes, Clock, Derived, Edition, Event, Figure, Guide, GuideKind, Home,
-    Identity, Link, LinkKind, Origin, PadButton, Remark, System, TICK_SECONDS, TICKS_PER_SECOND,
-    World, ticks_in,
+    Identity, Link, LinkKind, Origin, PadButton, Remark, RollCall, System, TICK_SECONDS,
+    TICKS_PER_SECOND, World, ticks_in,
 };
 
 #[cfg(feature = "attach")]

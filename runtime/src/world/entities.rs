@@ -43,6 +43,7 @@ pub struct World {
     pub(super) resources: BTreeMap<ResourceKey, Box<dyn Resource>>,
     pub(super) derived: DerivedCache,
     pub(super) log: ChangeLog,
+    pub(super) roll: super::roll::Roll,
     /// Empty. Its memory serves each spawn in turn.
     pub(super) builder: EntityBuilder,
     pub(crate) events: Vec<Event>,
@@ -83,6 +84,7 @@ impl World {
             resources: BTreeMap::new(),
             derived: DerivedCache::default(),
             log: ChangeLog::default(),
+            roll: Default::default(),
             builder: EntityBuilder::new(),
             events: Vec::new(),
             win: None,
@@ -395,6 +397,7 @@ impl Clone for World {
             resources: self.resources.clone(),
             derived: self.derived.clone(),
             log: ChangeLog::default(),
+            roll: Default::default(),
             builder: EntityBuilder::new(),
             events: self.events.clone(),
             win: self.win.clone(),

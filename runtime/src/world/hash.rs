@@ -5,6 +5,9 @@ use levelsmith_format::value::{Fields, Value};
 use super::World;
 use super::entities::Counters;
 
+/// The entities that one thread hashes at a time.
+const SHARE: usize = 2048;
+
 /// FNV-1a, written out because the standard hasher may change between Rust releases.
 pub(crate) struct Fingerprint(u64);
 
@@ -94,13 +97,21 @@ impl World {
             hash.text(name);
             hash.value(value);
         }
-        for entity in self.in_order::<()>() {
-            hash.text(&self.id(entity));
-            for (info, fields) in self.components(entity) {
-                hash.text(info.name());
-                hash.fields(&fields);
+        let entities = self.in_order::<()>();
+        let of_share = |share: &[hecs::Entity]| {
+            let mut hash = Fingerprint::START;
+            for entity in share {
+                hash.text(&self.id(*entity));
+                for (info, fields) in self.components(*entity) {
+                    hash.text(info.name());
+                    hash.fields(&fields);
+                }
             }
-        }
+            hash.0
+        };
+        crate::parallel::map(entities.chunks(SHARE).collect(), of_share)
+            .into_iter()
+            .for_each(|it| hash.number(it));
         hash.0
     }
 }

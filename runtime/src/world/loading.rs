@@ -5,8 +5,13 @@ use levelsmith_format::level::Level as LevelData;
 use levelsmith_format::level::{PlainScene, Resolution};
 use levelsmith_format::problem::{Finding, Problem, Problems, Severity};
 
+use super::registry::Check;
 use super::{Level, World};
 use crate::crash::contain;
+use crate::parallel;
+
+/// Past this many entities, the checks are worth sharing among the cores.
+const LARGE: usize = 2048;
 
 impl World {
     fn spawn_level<'a>(&mut self, level: &'a LevelData) -> Resolution<'a> {
@@ -41,8 +46,18 @@ impl Level {
         let mut crashes = Vec::from_iter(contain(|| world.pose()).err().map(|it| world.blame(it)));
         let mut findings = Vec::new();
         let is_prefab = self.is_prefab();
-        for check in self.registry().checks().filter(|it| it.is_for_prefabs || !is_prefab) {
-            match contain(|| (check.run)(&world)) {
+        let checks: Vec<_> =
+            self.registry().checks().filter(|it| it.is_for_prefabs || !is_prefab).collect();
+        let run = |check: &&Check| contain(|| (check.run)(&world));
+        let together = if world.len() > LARGE {
+            parallel::map(checks.iter().collect(), run)
+        } else {
+            Vec::new()
+        };
+        let mut together = together.into_iter();
+        for check in &checks {
+            // One that borrows a component to write may have met another, and panicked for that.
+            match together.next().filter(Result::is_ok).unwrap_or_else(|| run(check)) {
                 Ok(found) => findings.extend(found),
                 Err(crash) => crashes.push(crash.of("a level check")),
             }

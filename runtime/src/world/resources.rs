@@ -149,6 +149,7 @@ impl World {
     /// keeps indexes of those.
     pub fn touch(&mut self, entity: Entity) {
         self.log.forget();
+        self.roll.note(entity);
         if let Ok(entity) = self.ecs.entity(entity) {
             let registry = self.project.registry();
             self.derived.retain_mut(|_, built| !(built.depends_on)(entity, registry));

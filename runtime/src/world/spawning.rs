@@ -28,6 +28,7 @@ impl World {
         let id = identity.id.clone();
         let entity = self.ecs.spawn(with_identity(identity));
         self.ids.insert(id, entity);
+        self.roll.note(entity);
         self.log.forget();
         entity
     }

@@ -157,3 +157,38 @@ fn what_does_not_fit_is_an_error() {
         }
     }
 }
+
+#[test]
+fn variants_may_share_the_name_of_a_field() {
+    let schema = r#"Schema(components: {"Plan": (fields: {"step": (kind: Enum({
+        "Wait": (fields: {"0": (kind: Duration)}), "Say": (fields: {"0": (kind: Text)}),
+        "All": (fields: {"0": (kind: List(Recursive(1)))})}))})})"#;
+    let scene =
+        r#"Scene(entities: {"a": (components: {"Plan": (step: All([Wait(0.5), Say("hi")]))})})"#;
+    let files = Memory::from_iter([("a.scene.ron", scene), (SchemaFile::GAME, schema)]);
+    let level = Arc::new(Project::of(Arc::new(files), Registry::basics()))
+        .level(AssetKind::Scene, "a")
+        .unwrap();
+    let edited = level
+        .edited([&set("a.Plan.step.0.0.0", "0.25"), &set("a.Plan.step.0.1.0", "\"yo\"")])
+        .unwrap();
+    assert_eq!(
+        edited.value(&"a.Plan.step".parse().unwrap()).unwrap().to_string(),
+        r#"All([Wait(0.25), Say("yo")])"#
+    );
+}
+
+#[test]
+fn resetting_a_part_of_a_tuple_keeps_the_others() {
+    let reset = |field: &str| {
+        levelsmith_runtime::scene::Edit::Reset(format!("orc.{field}").parse().unwrap())
+    };
+    for level in levels(ORC) {
+        let once = level.edited([&reset("Stash.pair.0"), &reset("Side.0.1")]).unwrap();
+        assert_eq!(
+            once.scene.text(),
+            level.scene.text().replace("(4, -5)", "(0, -5)").replace("(3, true)", "(3, false)")
+        );
+        assert!(!once.edited([&reset("Stash.pair.1")]).unwrap().scene.text().contains("pair"));
+    }
+}

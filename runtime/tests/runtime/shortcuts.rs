@@ -192,3 +192,87 @@ fn the_overview_of_a_crowd_shows_each_node_and_follows_edits() {
         assert_eq!(pixel, picture.rgba()[((336 - y) * 512 + x) * 4..][..4], "at {point}");
     }
 }
+
+#[test]
+fn in_play_what_is_visible_is_drawn_as_a_whole_update_would() {
+    let sprite = |id: &str, x: i32, more: &str| {
+        format!(
+            r#""{id}": (components: {{"Transform": (position: ({x}, 0)), "Sprite": (texture_name: "gem"), {more}}}),"#
+        )
+    };
+    let entities = [
+        sprite("comet", -900, r#""Velocity": (linear: (600, 0))"#),
+        sprite("tail", -20, r#""Parent": (parent: "comet")"#),
+        sprite("gem", 700, r#""AnimatedSprite": ()"#),
+        sprite("sky", 5000, r#""Layer": (parallax: (0, 0)), "AnimatedSprite": ()"#),
+        sprite("doomed", 800, ""),
+    ];
+    let mut game = game(&entities.concat());
+    let mut system = RenderSystem::default();
+    let mut nodes = NodeSet::default();
+    for tick in 0..200_u8 {
+        game.step(None);
+        if tick == 20 {
+            game.world_mut().despawn_named("doomed");
+        }
+        let view = Rect::centered(Vec2::X * 5.0 * f32::from(tick), Vec2::splat(200.0));
+        system.update_visible(game.world(), view, &mut nodes);
+        let shown =
+            |nodes: &NodeSet| Vec::from_iter(nodes.scrolled(view).map(|(_, node)| node.clone()));
+        assert_eq!(shown(&nodes), shown(&drawn_afresh(game.world())), "tick {tick}");
+    }
+    system.update(game.world(), &mut nodes);
+    assert_eq!(listed(&nodes), listed(&drawn_afresh(game.world())));
+}
+
+#[test]
+fn a_roll_call_lists_who_came_and_went_in_that_world_alone() {
+    let mut game = game(FAMILY);
+    let call = game.world().roll_call();
+    game.step(None);
+    let world = game.world_mut();
+    let gone = world.entity("f").unwrap();
+    world.despawn(gone);
+    let new = world.spawn("new", ());
+    assert_eq!(Vec::from_iter(world.touched_since(call).unwrap()), [gone, new]);
+    assert!(world.clone().touched_since(call).is_none());
+    (0..5000).for_each(|_| world.touch(new));
+    assert!(world.touched_since(call).is_none());
+}
+
+#[test]
+fn a_throng_of_allies_still_hurts_its_foe_and_not_itself() {
+    let slime = |index| {
+        format!(
+            r#""s{index}": (prefab: "slime", components: {{"Transform": (position: (40, 0))}}),"#
+        )
+    };
+    let hero = r#""hero": (prefab: "knight", components: {"Unarmed": ()}),"#;
+    let mut game = game(&(0..40).map(slime).chain([hero.into()]).collect::<String>());
+    (0..120).for_each(|_| game.step(None));
+    let is_hurt = |id: &str| {
+        let [now, most] =
+            ["current", "max"].map(|it| game.world().value(&path(&format!("{id}.Health.{it}"))));
+        now != most
+    };
+    assert_eq!(["hero", "s0", "s39"].map(is_hurt), [true, false, false]);
+}
+
+#[test]
+fn a_large_scene_is_read_and_checked_as_a_small_one_is() {
+    let entry = |index: usize| {
+        let value = if index == 25_000 { "-1" } else { "1" };
+        format!(
+            "    \"e{index}\": (components: {{\"Transform\": (scale: {value}), \"Velocity\": ()}}),\n"
+        )
+    };
+    let text = format!("Scene(entities: {{\n{}}})", (0..30_000).map(entry).collect::<String>());
+    let level = crate::support::level_of(&text);
+    assert_eq!(level.scene.text(), text);
+    let (game, problems) = Game::checked(level);
+    let errors: Vec<_> = problems.iter().filter(|it| it.is_error()).map(|it| it.line).collect();
+    assert_eq!((game.world().len(), errors), (30_000, vec![25_002]));
+    let twice = text.replace("\"e29000\"", "\"e7\"");
+    let refusal = levelsmith_runtime::scene::Scene::parse(twice, "a".as_ref()).unwrap_err();
+    assert_eq!(refusal.first().line, 29_002);
+}

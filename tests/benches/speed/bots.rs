@@ -14,7 +14,7 @@ use crate::process::{LEVELSMITH, Runs, run};
 use crate::report::{self, Figure, Target, median};
 use crate::{Outcome, ensure};
 
-const DUNGEON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../projects/dungeon");
+pub const DUNGEON: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../projects/dungeon");
 
 pub fn bots(folder: &Path) -> Outcome {
     beside_a_replay()?;

@@ -2,17 +2,21 @@
 
 use std::fs;
 use std::path::Path;
+use std::time::Instant;
 
-use levelsmith_runtime::gameplay::Projectile;
+use levelsmith_runtime::gameplay::{Enemy, Projectile, Transform};
+use levelsmith_runtime::project::Project;
+use levelsmith_runtime::scene::{Level, Scene};
 use levelsmith_runtime::schema::Registry;
 use levelsmith_runtime::sim::Game;
 
 use crate::peers::{self, GODOT, Peer, TILED};
 use crate::process::{LEVELSMITH, Run, Runs, run};
-use crate::report::{self, Target};
+use crate::report::{self, Figure, Target};
 use crate::{Outcome, ensure, levels};
 
-const ROUNDS: usize = 7;
+const ROUNDS: usize = 5;
+const TICKS: u64 = 600;
 
 /// Work that is done at one size beside a peer, and alone at ten times that.
 struct Contest<'a> {
@@ -76,27 +80,27 @@ pub fn set(folder: &Path) -> Outcome {
     let contest = Contest {
         work: "Open, change one field and save 100,000 entities",
         size: 100_000,
-        scene: levels::walls,
+        scene: levels::crates,
         peer: TILED,
-        times_as_fast: 5.0,
+        times_as_fast: 10.0,
         limits_memory: true,
     };
-    fs::write(folder.join("in.tmx"), peers::tiled_walls(contest.size))?;
+    fs::write(folder.join("in.tmx"), peers::tiled_crates(contest.size))?;
     let mut count = 0;
     let ours = |file: &str, size: usize| {
         count += 1;
-        let value = format!("({count}.5, 7.0)");
-        let assignment = format!("wall-{}.Transform.position={value}", size / 2);
+        let value = format!("{count}.125");
+        let assignment = format!("crate-000007.Health.current={value}");
         let done = run(folder, &[LEVELSMITH, "set", file, &assignment])?;
         let text = fs::read_to_string(folder.join(file))?;
-        let is_saved = text.contains(&value) && text.matches("\"wall-").count() == size;
-        ensure(is_saved, "`set` saved the change and every wall").map(|()| done)
+        let is_saved = text.contains(&value) && text.matches("\"crate-").count() == size;
+        ensure(is_saved, "`set` saved the change and every crate").map(|()| done)
     };
     contest.hold(folder, ours, || {
         _ = fs::remove_file(folder.join("out.tmx"));
-        let done = run(folder, &[TILED.program, "--export-map", "tmx", "in.tmx", "out.tmx"])?;
+        let done = run(folder, &[&TILED.program(), "--export-map", "tmx", "in.tmx", "out.tmx"])?;
         let saved = fs::read_to_string(folder.join("out.tmx"))?.matches("<object ").count();
-        ensure(saved == contest.size, "Tiled saved every wall").map(|()| done)
+        ensure(saved == contest.size, "Tiled saved every crate").map(|()| done)
     })
 }
 
@@ -118,35 +122,38 @@ pub fn spawn(folder: &Path) -> Outcome {
     let contest = Contest {
         work: "Open and spawn 30,000 entities",
         size: 30_000,
-        scene: levels::walls,
+        scene: levels::crates,
         peer: GODOT,
-        times_as_fast: 10.0,
+        times_as_fast: 15.0,
         limits_memory: false,
     };
-    peers::write_godot_walls(folder, contest.size)?;
+    peers::write_godot_crates(folder, contest.size)?;
     let ours = |file: &str, size: usize| {
         let ((done, summary), (game, hash)) =
             (sim(folder, file, 1)?, replay(&folder.join(file), 1)?);
         let is_spawned = summary["state_hash"] == hash && game.world().len() == size;
-        ensure(is_spawned, "`sim` spawned every wall").map(|()| done)
+        ensure(is_spawned, "`sim` spawned every crate").map(|()| done)
     };
     contest.hold(folder, ours, || {
         let (done, counts) = peers::run_godot(folder)?;
-        ensure(counts == [contest.size], "Godot made every wall").map(|()| done)
+        ensure(counts == [contest.size], "Godot made every crate").map(|()| done)
     })
 }
 
 pub fn turrets(folder: &Path) -> Outcome {
-    const TICKS: u64 = 600;
     let contest = Contest {
-        work: "600 ticks of 1,000 turrets among 1,000 walls",
+        work: "600 ticks of 1,000 turrets",
         size: 1000,
         scene: levels::turrets,
         peer: GODOT,
-        times_as_fast: 20.0,
+        times_as_fast: 40.0,
         limits_memory: false,
     };
-    peers::write_godot_turrets(folder, contest.size)?;
+    peers::write_godot_project(
+        folder,
+        include_str!("turrets.gd"),
+        &[("PLACES", levels::lanes(contest.size).collect())],
+    )?;
     fs::write(folder.join(file_name(contest.size)), levels::turrets(contest.size))?;
     let (game, _) = replay(&folder.join(file_name(contest.size)), TICKS)?;
     let live = game.world().query::<&Projectile>().iter().len();
@@ -164,5 +171,77 @@ pub fn turrets(folder: &Path) -> Outcome {
         ensure(is_alike, &what).map(|()| done)
     })?;
     report::remark("… projectiles in flight at the end", live, "");
+    Ok(())
+}
+
+/// How far the chasers are from the origin, on average.
+fn spread(game: &Game) -> f32 {
+    let mut chasers = game.world().query::<(&Transform, &Enemy)>();
+    let distances: Vec<_> = chasers.iter().map(|(at, _)| at.position.length()).collect();
+    distances.iter().sum::<f32>() / distances.len() as f32
+}
+
+pub fn crowd(folder: &Path) -> Outcome {
+    let contest = Contest {
+        work: "600 ticks of 300 chasers among pillars",
+        size: 300,
+        scene: levels::crowd,
+        peer: GODOT,
+        times_as_fast: 60.0,
+        limits_memory: false,
+    };
+    let [chasers, pillars] = levels::yard(contest.size);
+    peers::write_godot_project(
+        folder,
+        include_str!("crowd.gd"),
+        &[("PLACES", chasers), ("PILLARS", pillars)],
+    )?;
+    let file = folder.join(file_name(contest.size));
+    fs::write(&file, levels::crowd(contest.size))?;
+    let start = spread(&replay(&file, 0)?.0);
+    let (game, hash) = replay(&file, TICKS)?;
+    ensure(spread(&game) < 0.6 * start, "our chasers closed in")?;
+    let ours = |file: &str, size: usize| {
+        let (done, summary) = sim(folder, file, TICKS)?;
+        ensure(size != contest.size || summary["state_hash"] == hash, "`sim` ran that very chase")
+            .map(|()| done)
+    };
+    contest.hold(folder, ours, || {
+        let (done, counts) = peers::run_godot(folder)?;
+        ensure(
+            matches!(counts[..], [end] if (end as f32) < 0.6 * start),
+            "Godot's chasers closed in",
+        )
+        .map(|()| done)
+    })
+}
+
+pub fn pile(_: &Path) -> Outcome {
+    for (work, is_shut_in) in
+        [("1,000 chasers on one spot", false), ("… that cannot reach the player", true)]
+    {
+        let [few, many] = [100, 1000].map(|count| {
+            let scene = Scene::parse(levels::pile(count, is_shut_in), "pile".as_ref())
+                .expect("it is a scene");
+            let mut game = Game::new(Level::new(
+                "pile",
+                scene,
+                Project::rootless(Registry::standard()).into(),
+            ));
+            let tick = |_| {
+                let start = Instant::now();
+                game.step(None);
+                start.elapsed().as_secs_f64()
+            };
+            Vec::from_iter((0..TICKS).map(tick))
+        });
+        let total = |times: &[f64]| Figure::Seconds(times.iter().sum());
+        report::row(work, total(&many), ("100", total(&few)), Target::AtMost(13.0));
+        report::remark(
+            "… the slowest tick",
+            Figure::Seconds(many.into_iter().fold(0.0, f64::max)),
+            "",
+        );
+    }
     Ok(())
 }

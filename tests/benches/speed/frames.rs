@@ -139,10 +139,17 @@ fn play(driver: &mut Driver) -> Outcome<Vec<f64>> {
 }
 
 pub fn playing(folder: &Path) -> Outcome {
-    let file = folder.join("walls.scene.ron");
-    fs::write(&file, levels::walls(ENTITIES))?;
-    let seconds = median(play(&mut open_close_up(&file)?)?);
-    report::remark("A frame of play among 100,000 walls", Figure::Seconds(seconds), "");
+    let frame = |count: usize| -> Outcome<Figure> {
+        let file = folder.join(format!("{count}.scene.ron"));
+        fs::write(&file, levels::walls(count))?;
+        Ok(Figure::Seconds(median(play(&mut open_close_up(&file)?)?)))
+    };
+    report::row(
+        "A frame of play among 100,000 walls",
+        frame(ENTITIES)?,
+        ("1,000 walls", frame(1000)?),
+        Target::AtMost(2.0),
+    );
     Ok(())
 }
 

@@ -4,8 +4,8 @@ use levelsmith_runtime::Vec2;
 
 pub const WALL_SIZE: f32 = 32.0;
 pub const TICKS_BETWEEN_SHOTS: usize = 12;
-pub const SHOT_SPEED: f32 = 400.0;
-pub const SHOT_RANGE: f32 = 680.0;
+const SHOT_SPEED: f32 = 400.0;
+const SHOT_RANGE: f32 = 680.0;
 
 /// The room that each entity has. 100,000 of them then cover a layer of 1024 tiles a side.
 const SPACING: f32 = 52.0;
@@ -22,17 +22,9 @@ pub fn wall_place(index: usize) -> Vec2 {
     square(index) * SPACING
 }
 
-/// A turret, and the wall that stands near it.
-pub struct Emplacement {
-    pub turret: Vec2,
-    pub aim: Vec2,
-    pub wall: Vec2,
-}
-
-pub fn emplacement(index: usize) -> Emplacement {
+fn aim(index: usize) -> Vec2 {
     const GOLDEN_ANGLE: f32 = 2.399_963;
-    let turret = square(index) * 200.0;
-    Emplacement { turret, aim: Vec2::from_angle(index as f32 * GOLDEN_ANGLE), wall: turret + 100.0 }
+    Vec2::from_angle(index as f32 * GOLDEN_ANGLE)
 }
 
 fn scene(entities: impl Iterator<Item = String>) -> String {
@@ -78,12 +70,97 @@ pub fn walls(count: usize) -> String {
     scene((0..count).map(|index| wall(index, wall_place(index))))
 }
 
-/// `count` turrets, and as many walls.
-pub fn turrets(count: usize) -> String {
-    scene((0..count).map(|index| {
-        let place = emplacement(index);
-        turret(index, place.turret, place.aim) + &wall(index, place.wall)
+/// A box with a place, a size, a colour and health.
+pub struct Crate {
+    pub name: String,
+    pub at: Vec2,
+    pub side: f32,
+    pub health: u8,
+}
+
+pub fn crate_list(count: usize) -> impl Iterator<Item = Crate> {
+    let mut random = fastrand::Rng::with_seed(count as u64);
+    (0..count).map(move |index| Crate {
+        name: format!("crate-{index:06x}"),
+        at: Vec2::new((index % 400) as f32, (index / 400) as f32) * 24.0,
+        side: random.u8(8..=20).into(),
+        health: random.u8(1..=99),
+    })
+}
+
+pub fn crates(count: usize) -> String {
+    scene(crate_list(count).map(|Crate { name, at, side, health }| {
+        let sprite = format!(r#""Sprite": (render_size: Some(({side:?}, {side:?})), tint: (0.5, 0.25, 0.0, 1.0), z_position: 1.0)"#);
+        entity(&name, &[&transform(at), &sprite, &format!(r#""Health": (current: {health}.0)"#)])
     }))
+}
+
+pub fn lanes(count: usize) -> impl Iterator<Item = Vec2> {
+    (0..count).map(|index| Vec2::new((index % 25) as f32 * 500.0, (index / 25) as f32 * 60.0))
+}
+
+/// In each lane a turret, its gun, and a wall that its shots reach just before their range ends.
+pub fn turrets(count: usize) -> String {
+    scene(lanes(count).enumerate().map(|(index, at)| {
+        let owner = format!(r#""Owner": (owner: "t{index}", offset: (20.0, -5.0))"#);
+        entity(
+            &format!("t{index}"),
+            &[&transform(at), r#""Input": (aim_direction: (1.0, 0.0), is_shooting: true)"#],
+        ) + &entity(
+            &format!("g{index}"),
+            &[r#""Transform": ()"#, r#""Facing": ()"#, &owner, r#""Weapon": ()"#],
+        ) + &entity(
+            &format!("w{index}"),
+            &[&transform(at + Vec2::X * 410.0), r#""Collider": (size: (16, 48))"#],
+        )
+    }))
+}
+
+/// The chasers, on a grid round the player, and the pillars between every few of them.
+pub fn yard(count: usize) -> [Vec<Vec2>; 2] {
+    let side = count.isqrt() as i32 + 1;
+    let chaser = |index: i32| {
+        Vec2::new((index % side - side / 2) as f32, (index / side - side / 2) as f32) * 40.0 + 20.0
+    };
+    let steps = || (-side).div_euclid(6)..=side / 6;
+    let pillars = steps().flat_map(|x| steps().map(move |y| Vec2::new(x as f32, y as f32) * 120.0));
+    [(0..count as i32).map(chaser).collect(), pillars.filter(|at| *at != Vec2::ZERO).collect()]
+}
+
+pub fn crowd(count: usize) -> String {
+    const CHASER: &str = r#""Input": (), "Facing": (), "Collider": (size: (14, 14)), "Movement": (speed: 60), "Enemy": (hearing: 100000)"#;
+    let [chasers, pillars] = yard(count);
+    let hero = entity("hero", &[r#""Transform": (), "Player": (), "Input": (), "Collider": ()"#]);
+    let pillars = pillars
+        .into_iter()
+        .enumerate()
+        .map(|(index, at)| entity(&format!("p{index}"), &[&transform(at), r#""Collider": ()"#]));
+    let chasers = chasers
+        .into_iter()
+        .enumerate()
+        .map(|(index, at)| entity(&format!("c{index}"), &[&transform(at), CHASER]));
+    scene(std::iter::once(hero).chain(pillars).chain(chasers))
+}
+
+/// Slimes on one spot. With `is_shut_in`, walls stand round the player.
+pub fn pile(count: usize, is_shut_in: bool) -> String {
+    let hero = r#""hero": (prefab: "knight", components: {"Unarmed": (), "Health": (max: 1e9)}),"#;
+    let slime = |index: usize| {
+        format!(r#""s{index}": (prefab: "slime", components: {{{}}}),"#, transform(Vec2::X * 200.0))
+    };
+    let wall = |(index, way): (usize, Vec2)| {
+        let Vec2 { x, y } = way.perp().abs() * 62.0 + 8.0;
+        entity(
+            &format!("w{index}"),
+            &[&transform(way * 30.0), &format!(r#""Collider": (size: ({x}, {y}))"#)],
+        )
+    };
+    let walls = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y]
+        .into_iter()
+        .filter(|_| is_shut_in)
+        .enumerate()
+        .map(wall);
+    scene(std::iter::once(hero.to_owned()).chain(walls).chain((0..count).map(slime)))
 }
 
 /// In the middle of the first thousand entities of [`mixed`].
@@ -96,7 +173,7 @@ pub fn mixed(count: usize, side: usize) -> String {
     let entities = (0..count).map(|index| {
         let at = wall_place(index);
         match index % 20 {
-            0 => turret(index, at, emplacement(index).aim),
+            0 => turret(index, at, aim(index)),
             1 => String::new(),
             2 => entity(&format!("marker-{index}"), &[&transform(at)]),
             kind @ 3..8 => {

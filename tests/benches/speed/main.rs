@@ -11,25 +11,33 @@ mod peers;
 mod process;
 mod project;
 mod report;
+mod rewind;
 mod tile_rules;
 
 use std::path::Path;
+
+// As in the program itself.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 /// Generates its levels in a folder, and prints its rows.
 type Part = fn(&Path) -> Outcome;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 12] = [
     ("set", commands::set),
     ("spawn", commands::spawn),
     ("turrets", commands::turrets),
+    ("crowd", commands::crowd),
+    ("pile", commands::pile),
     ("frames", frames::frames),
     ("rules", tile_rules::tile_rules),
     ("play", frames::playing),
     ("reload", frames::reload),
     ("project", project::project),
     ("bots", bots::bots),
+    ("rewind", rewind::rewind),
 ];
 
 fn main() -> Outcome {

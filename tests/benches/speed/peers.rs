@@ -7,22 +7,27 @@ use std::process::Command;
 use levelsmith_runtime::Vec2;
 
 use crate::Outcome;
-use crate::levels::{self, SHOT_RANGE, SHOT_SPEED, TICKS_BETWEEN_SHOTS, WALL_SIZE};
+use crate::levels::{self, Crate};
 use crate::process::{Run, run};
 
 #[derive(Clone, Copy)]
 pub struct Peer {
     pub name: &'static str,
-    pub program: &'static str,
+    /// The variable that may give its path. Otherwise it is looked for by its name.
+    variable: &'static str,
 }
 
-pub const TILED: Peer = Peer { name: "Tiled", program: "tiled" };
-pub const GODOT: Peer = Peer { name: "Godot", program: "godot3-server" };
+pub const TILED: Peer = Peer { name: "Tiled", variable: "TILED" };
+pub const GODOT: Peer = Peer { name: "Godot", variable: "GODOT" };
 
 impl Peer {
+    pub fn program(self) -> String {
+        std::env::var(self.variable).unwrap_or(self.name.to_lowercase())
+    }
+
     /// `None` if it is not installed.
     pub fn version(self) -> Option<String> {
-        let mut command = Command::new(self.program);
+        let mut command = Command::new(self.program());
         let done = command.arg("--version").env("QT_QPA_PLATFORM", "offscreen").output().ok()?;
         Some(String::from_utf8_lossy(&done.stdout).trim().to_owned())
     }
@@ -30,108 +35,80 @@ impl Peer {
 
 pub fn versions() -> String {
     let line = |peer: Peer| {
-        format!("{}: {}", peer.program, peer.version().as_deref().unwrap_or("not installed"))
+        format!("{}: {}", peer.name, peer.version().as_deref().unwrap_or("not installed"))
     };
     [TILED, GODOT].map(line).join("\n")
 }
 
-/// An object for each wall. What an object has no place for is a property.
-pub fn tiled_walls(count: usize) -> String {
-    let object = |index: usize| {
-        let (Vec2 { x, y }, id) = (levels::wall_place(index), index + 1);
+/// An object for each crate. What an object has no place for is a property.
+pub fn tiled_crates(count: usize) -> String {
+    let object = |(Crate { name, at: Vec2 { x, y }, side, health }, id): (Crate, usize)| {
+        let properties = [
+            ("health", "float", health.to_string()),
+            ("tint", "color", "#ff804000".into()),
+            ("z", "float", "1".into()),
+        ]
+        .map(|(name, kind, value)| {
+            format!(r#"<property name="{name}" type="{kind}" value="{value}"/>"#)
+        })
+        .concat();
         format!(
-            r#"  <object id="{id}" name="wall-{index}" x="{x}" y="{}" width="{WALL_SIZE}" height="{WALL_SIZE}">
-   <properties>
-    <property name="fill" value="Repeat"/>
-    <property name="solid" type="bool" value="true"/>
-    <property name="texture_name" value="wall"/>
-   </properties>
-  </object>
-"#,
-            -y
+            "<object id=\"{id}\" name=\"{name}\" x=\"{x}\" y=\"{y}\" width=\"{side}\" height=\"{side}\"><properties>{properties}</properties></object>\n"
         )
     };
+    let objects: String = levels::crate_list(count).zip(1..).map(object).collect();
     format!(
-        r#"<?xml version="1.0" encoding="UTF-8"?>
-<map version="1.8" orientation="orthogonal" width="1024" height="1024" tilewidth="16" tileheight="16">
- <objectgroup id="1" name="walls">
-{} </objectgroup>
-</map>
-"#,
-        (0..count).map(object).collect::<String>()
+        r#"<map version="1.8" orientation="orthogonal" width="1" height="1" tilewidth="16" tileheight="16"><objectgroup id="1" name="crates">{objects}</objectgroup></map>"#
     )
 }
 
-fn vector(Vec2 { x, y }: Vec2) -> String {
-    format!("Vector2( {x:?}, {:?} )", -y)
+/// `script`, with each of `lists` as a constant.
+pub fn write_godot_project(folder: &Path, script: &str, lists: &[(&str, Vec<Vec2>)]) -> Outcome {
+    let constant = |(name, points): &(&str, Vec<Vec2>)| {
+        let points: Vec<_> =
+            points.iter().map(|Vec2 { x, y }| format!("Vector2({x}, {y})")).collect();
+        format!("\nconst {name} = [{}]\n", points.join(", "))
+    };
+    fs::write(folder.join("project.godot"), "config_version=5\n")?;
+    Ok(fs::write(
+        folder.join("main.gd"),
+        script.to_owned() + &lists.iter().map(constant).collect::<String>(),
+    )?)
 }
 
-/// A body with a shape and a sprite, which all walls share the resources of. They go in groups,
-/// because Godot looks through all of a node's children for each that it loads.
-fn godot_wall(index: usize, at: Vec2) -> String {
-    const GROUP: usize = 100;
-    let group = format!("group-{}", index / GROUP);
-    let opening = format!("[node name=\"{group}\" type=\"Node2D\" parent=\".\"]\n\n");
-    format!(
-        r#"{}[node name="wall-{index}" type="StaticBody2D" parent="{group}"]
-position = {}
+/// A lone sprite for each crate, with a script for its health.
+pub fn write_godot_crates(folder: &Path, count: usize) -> Outcome {
+    let node = |Crate { name, at: Vec2 { x, y }, side, health }| {
+        format!(
+            r#"
+[node name="{name}" type="Sprite2D" parent="."]
+self_modulate = Color( 0.5, 0.25, 0, 1 )
+position = Vector2( {x}, {y} )
+scale = Vector2( {side}, {side} )
+z_index = 1
+script = ExtResource("1")
+health = {health}.0
+"#
+        )
+    };
+    let head = r#"[gd_scene load_steps=2 format=3]
 
-[node name="Shape" type="CollisionShape2D" parent="{group}/wall-{index}"]
-shape = SubResource( 1 )
-
-[node name="Sprite" type="Sprite" parent="{group}/wall-{index}"]
-texture = SubResource( 2 )
-
-"#,
-        if index.is_multiple_of(GROUP) { &opening } else { "" },
-        vector(at)
-    )
-}
-
-fn write_godot_project(folder: &Path, nodes: &str, script: &str) -> Outcome {
-    let half = WALL_SIZE / 2.0;
-    let scene = format!(
-        r#"[gd_scene load_steps=3 format=2]
-
-[sub_resource type="RectangleShape2D" id=1]
-extents = Vector2( {half}, {half} )
-
-[sub_resource type="ImageTexture" id=2]
+[ext_resource path="res://crate.gd" type="Script" id="1"]
 
 [node name="Level" type="Node2D"]
-
-{nodes}"#
-    );
-    fs::write(folder.join("project.godot"), "config_version=4\n")?;
-    fs::write(folder.join("level.tscn"), scene)?;
-    Ok(fs::write(folder.join("main.gd"), script)?)
-}
-
-pub fn write_godot_walls(folder: &Path, count: usize) -> Outcome {
-    let nodes: String =
-        (0..count).map(|index| godot_wall(index, levels::wall_place(index))).collect();
-    write_godot_project(folder, &nodes, include_str!("spawn.gd"))
-}
-
-pub fn write_godot_turrets(folder: &Path, count: usize) -> Outcome {
-    let nodes = (0..count).map(|index| {
-        let place = levels::emplacement(index);
-        let (position, rotation) = (vector(place.turret), -place.aim.to_angle());
-        let turret =
-            format!(r#"[node name="turret-{index}" type="Sprite" parent="." groups=["turrets"]]"#);
-        let wall = godot_wall(index, place.wall);
-        format!("{turret}\nposition = {position}\nrotation = {rotation:?}\n\n{wall}")
-    });
-    let script = format!(
-        "{}\nconst SPEED = {SHOT_SPEED:?}\nconst RANGE = {SHOT_RANGE:?}\nconst PAUSE = {TICKS_BETWEEN_SHOTS}\n",
-        include_str!("turrets.gd")
-    );
-    write_godot_project(folder, &nodes.collect::<String>(), &script)
+"#;
+    fs::write(
+        folder.join("level.tscn"),
+        head.to_owned() + &levels::crate_list(count).map(node).collect::<String>(),
+    )?;
+    fs::write(folder.join("crate.gd"), "extends Sprite2D\n@export var health := 100.0\n")?;
+    write_godot_project(folder, include_str!("crates.gd"), &[])
 }
 
 /// Runs the project in `folder` as fast as it goes, and gives the counts that its script printed.
 pub fn run_godot(folder: &Path) -> Outcome<(Run, Vec<usize>)> {
-    let done = run(folder, &[GODOT.program, "--fixed-fps", "60", "--script", "main.gd"])?;
+    let done =
+        run(folder, &[&GODOT.program(), "--headless", "--fixed-fps", "60", "--script", "main.gd"])?;
     let line =
         done.output.lines().find_map(|line| line.strip_prefix("counts ")).unwrap_or_default();
     let counts = line.split_whitespace().map(str::parse).collect::<Result<_, _>>()?;

@@ -48,6 +48,7 @@ fn a_scene_goes_with_what_it_uses_and_plays_after_a_move() {
     std::fs::rename(sandbox.path("out"), sandbox.path("moved")).unwrap();
     let expected = [
         ".levelsmith-export",
+        "NOTICES.txt",
         "game.schema.ron",
         "levelsmith.project.ron",
         "play",

@@ -160,7 +160,7 @@ fn a_kill_at_any_write_leaves_the_whole_rename_or_none_of_it() {
         "write,fsync,fdatasync,rename,renameat,renameat2,link,linkat,unlink,unlinkat";
     if std::process::Command::new("strace").arg("-V").output().is_err() {
         assert!(std::env::var_os("LEVELSMITH_WINDOW_TESTS").is_none(), "strace is not installed");
-        return;
+        return crate::support::say_skipped("it needs strace");
     }
     let before = Sandbox::with_two_scenes().files();
     let after = replaced(&before, "post", "mast");

@@ -62,7 +62,10 @@ fn a_double_keeps_its_digits_a_duration_is_not_negative_and_a_recursive_type_nes
 fn a_tweak_of_a_tuple_is_kept_in_its_prefab() {
     let sandbox = Sandbox::new();
     sandbox.write("game.schema.ron", SCHEMA);
-    sandbox.write("prefabs/orc.prefab.ron", r#"Prefab(entities: {"o": (components: {"Speed": (2.0)})})"#);
+    sandbox.write(
+        "prefabs/orc.prefab.ron",
+        r#"Prefab(entities: {"o": (components: {"Speed": (2.0)})})"#,
+    );
     sandbox.write(SCENE_FILE, scene(r#""orc": (prefab: "orc")"#));
     let mut session = Session::start(sandbox, Some(SCENE_FILE));
     session.click_on("orc");

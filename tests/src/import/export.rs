@@ -36,6 +36,7 @@ fn assert_tiled_agrees(sandbox: &Sandbox, scene: &str, only_tiles: bool) {
         command.args(["--hide-layer", group.split('"').next().unwrap()]);
     }
     let Ok(output) = command.args(["map.tmx", "map.png"]).output() else {
+        crate::support::say_skipped("it needs Tiled");
         return assert!(
             corpus("maps").is_none(),
             "install Tiled: this test needs its tmxrasterizer"

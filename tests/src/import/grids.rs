@@ -15,7 +15,12 @@ fn drawn_by_tiled(sandbox: &Sandbox, map: &Path) -> Option<RgbaImage> {
     for group in layers.filter_map(|it| it.split('>').next()?.split_once("name=\"")) {
         command.args(["--hide-layer", group.1.split('"').next().unwrap()]);
     }
-    let output = command.arg(map).arg(sandbox.path("tiled.png")).output().ok()?;
+    let output = command
+        .arg(map)
+        .arg(sandbox.path("tiled.png"))
+        .output()
+        .inspect_err(|_| crate::support::say_skipped("it needs Tiled"))
+        .ok()?;
     assert!(output.status.success(), "{output:?}");
     Some(trimmed(&open_picture(&sandbox.path("tiled.png"))))
 }

@@ -46,7 +46,7 @@ const MODULES: &[(&str, &[&str], &str)] = &[
     (
         "editor/model",
         &[],
-        "paths stored writing output painting playtesting tuning uses document library recovery world table",
+        "paths git stored writing output painting playtesting tuning uses document library recovery world table",
     ),
     (
         "editor/maps",

@@ -7,6 +7,15 @@ use tempfile::TempDir;
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_levelsmith-under-test");
 
+/// The test harness has no word for this, and would hide what `eprintln!` says.
+pub fn say_skipped(cause: &str) {
+    let line = format!(
+        "skipped, or done in part: {}: {cause}\n",
+        std::thread::current().name().unwrap_or("a test")
+    );
+    std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
+}
+
 /// The text of a scene with `entities`, which start on line 4.
 pub fn scene(entities: &str) -> String {
     format!("Scene(\n    version: 1,\n    entities: {{\n{entities}\n    }},\n)\n")
@@ -14,7 +23,11 @@ pub fn scene(entities: &str) -> String {
 
 /// `path` in the folder of outside test input, if `LEVELSMITH_CORPUS` names one.
 pub fn corpus(path: &str) -> Option<PathBuf> {
-    let file = Path::new(&std::env::var_os("LEVELSMITH_CORPUS")?).join(path);
+    let Some(folder) = std::env::var_os("LEVELSMITH_CORPUS") else {
+        say_skipped("LEVELSMITH_CORPUS is not set");
+        return None;
+    };
+    let file = Path::new(&folder).join(path);
     assert!(file.exists(), "LEVELSMITH_CORPUS is set, but {} is missing", file.display());
     Some(file)
 }

@@ -16,6 +16,9 @@ pub fn is_available() -> bool {
         is_available || std::env::var_os("LEVELSMITH_WINDOW_TESTS").is_none(),
         "Xvfb or xdotool is missing"
     );
+    if !is_available {
+        crate::support::say_skipped("it needs Xvfb and xdotool");
+    }
     is_available
 }
 

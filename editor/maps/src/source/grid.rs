@@ -51,13 +51,13 @@ impl Grid {
 pub struct Ruling {
     /// They call a value by [`GridValue::terrain`].
     pub groups: Arc<[RuleGroup]>,
-    /// The tileset that they draw from, as an index into [`Source::tilesets`].
+    /// The tileset that they draw from, as an index into [`Source::tilesets`](super::Source::tilesets).
     pub tileset: u32,
     /// Those of its tiles that nothing shows through.
     pub opaque: Vec<u32>,
     /// The [`PlacedTile::nudge`] of a tile that no rule moves.
     pub nudge: IVec2,
-    /// The layer whose values they see, as an index into [`Map::layers`]; with none, their own.
+    /// The layer whose values they see, as an index into [`Map::layers`](super::Map::layers); with none, their own.
     pub reads: Option<usize>,
     /// The layer under whose tiles they draw nothing, likewise.
     pub hidden_by: Option<usize>,
@@ -138,7 +138,7 @@ impl PlacedTile {
 /// A tile of a tileset.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct TileId {
-    /// An index into [`Source::tilesets`].
+    /// An index into [`Source::tilesets`](super::Source::tilesets).
     pub tileset: u32,
     /// Its number there, in reading order from 0.
     pub index: u32,

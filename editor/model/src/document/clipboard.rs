@@ -37,7 +37,10 @@ const SOURCE: &str = "// Copied from the project ";
 /// The text of `copy` for the clipboard. It names the project of `level`, so that another window
 /// can bring what the entities need.
 pub fn text(copy: &Scene, level: &Level) -> String {
-    let root = level.project.root().and_then(|root| Path::new(".").join(root).canonicalize().ok());
+    let root = level
+        .project
+        .root()
+        .and_then(|root| levelsmith_runtime::files::real_path(Path::new(".").join(root)).ok());
     let root = root.and_then(|root| ron::to_string(&root).ok());
     copy.text() + &root.map(|root| format!("{SOURCE}{root}\n")).unwrap_or_default()
 }

@@ -266,7 +266,10 @@ pub fn apply_field(source: &Level, path: &FieldPath) -> Result<Transaction, Edit
 pub fn whole_value(level: &Level, path: &FieldPath) -> FieldPath {
     let mut whole = FieldPath::new(&path.entity, &path.component);
     for field in &path.fields {
-        if level.describe(&whole).is_ok_and(|(_, info)| info.kind.as_struct().is_some_and(|it| !it.is_tuple())) {
+        if level
+            .describe(&whole)
+            .is_ok_and(|(_, info)| info.kind.as_struct().is_some_and(|it| !it.is_tuple()))
+        {
             whole = whole.join(field);
         }
     }

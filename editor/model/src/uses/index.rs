@@ -306,8 +306,11 @@ fn other_files(level: &Level) -> Result<Vec<ProjectPath>, Problems> {
     let mut stored = stored.unwrap_or_default();
     stored.sort_by_cached_key(|file| file.is_symlink());
     let mut real_paths = HashSet::new();
-    real_paths.extend(level.path.canonicalize());
-    stored.retain(|file| real_paths.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+    real_paths.extend(levelsmith_runtime::files::real_path(&level.path));
+    stored.retain(|file| {
+        real_paths
+            .insert(levelsmith_runtime::files::real_path(file).unwrap_or_else(|_| file.clone()))
+    });
     let mut files: BTreeSet<_> = stored.iter().filter_map(|file| project.path_in(file)).collect();
     files.extend(project.unsaved().paths().cloned());
     level.file().inspect(|own| _ = files.remove(own));

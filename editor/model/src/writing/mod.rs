@@ -1,6 +1,6 @@
 //! The one way in which files are written. Nothing here knows egui.
 //!
-//! A write holds the file's [`Lock`], says what it expects to find there, and fails if it finds
+//! A write holds the file's lock, says what it expects to find there, and fails if it finds
 //! anything else. It happens entirely or not at all.
 //!
 //! | To | Use |

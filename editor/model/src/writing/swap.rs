@@ -152,6 +152,13 @@ pub(super) fn move_to_free_place(from: &Path, to: &Path) -> Result<(), Cause> {
             return Ok(());
         }
     }
+    let [old, new] = [from, to].map(|it| it.to_string_lossy().to_lowercase());
+    if old == new && same_file::is_same_file(from, to).unwrap_or(false) {
+        // The file system takes both spellings for one, and may take the rename for done.
+        let aside = to.with_added_extension("levelsmith-recased");
+        fs::rename(from, &aside)?;
+        return Ok(fs::rename(&aside, to).inspect_err(|_| _ = fs::rename(&aside, from))?);
+    }
     match fs::hard_link(from, to) {
         Ok(()) => Ok(fs::remove_file(from)?),
         Err(_) if to.symlink_metadata().is_ok() => Err(Cause::Changed),

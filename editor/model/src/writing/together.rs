@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD as BASE64;
+use levelsmith_runtime::files::has_other_case;
 use levelsmith_runtime::project::{FileChanges, ProjectPath};
 use levelsmith_runtime::scene::FORMAT_VERSION;
 use serde::{Deserialize, Serialize};
@@ -154,7 +155,8 @@ fn finish(root: &Path, lock: &Lock, copies: &Copies) -> Result<bool, WriteError>
         let file =
             file_inside(root, &path).ok_or_else(|| unreadable(&format!("it names `{path}`")))?;
         let new = new.map(|text| BASE64.decode(text)).transpose().map_err(|it| unreadable(&it))?;
-        let current = read(&file)?;
+        // After a rename of letter case alone, both names open the one file.
+        let current = read(&file)?.filter(|_| !has_other_case(root, path.as_ref()));
         match (current.as_deref().map(checksum) == seen, new) {
             (_, new) if new == current => {}
             (true, None) => batch.remove(file, current, copies),

@@ -95,7 +95,7 @@ fn controls() -> [Command; 4] {
         Command::doing("game.stop", "Stop", PlayAction::EndGame)
             .icon(Icon::Square)
             .key(PLAIN, Key::F8)
-            .enabled_if(|workspace| workspace.tab().is_live() || workspace.is_launching()),
+            .enabled_if(|workspace| workspace.tab().is_live() || workspace.has_launched()),
     ]
 }
 

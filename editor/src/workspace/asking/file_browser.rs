@@ -49,7 +49,8 @@ impl FileBrowser {
         };
         self.entries = listing.flatten().filter_map(entry).collect();
         self.entries.sort();
-        self.request.folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+        self.request.folder =
+            levelsmith_runtime::files::real_path(folder).unwrap_or_else(|_| folder.to_owned());
         self.form.retry(None);
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::time::{Duration, Instant};
 
 use egui::Ui;
 
@@ -11,9 +10,6 @@ use super::file_browser::FileBrowser;
 use crate::ui::{Flow, buttons};
 use crate::workspace::step::Next;
 use crate::workspace::{Action, Actions, Call, Dialog, FileAction, PlayAction, Subject, Workspace};
-
-/// The desktop's dialog fails as if it were cancelled. No one cancels this fast.
-const FASTEST_CANCEL: Duration = Duration::from_millis(500);
 
 /// What becomes of the path that the user picks.
 #[derive(Clone, Debug, PartialEq)]
@@ -160,17 +156,37 @@ impl Workspace {
         let asked = request.clone();
         let ctx = self.ctx.clone();
         std::thread::spawn(move || {
-            let start = Instant::now();
-            let picked = asked.ask_desktop();
-            if picked.is_some() || start.elapsed() > FASTEST_CANCEL {
+            if desktop_has_dialog() {
                 // The user may have turned to the built-in dialog, and then nobody listens.
-                _ = sender.send(picked);
+                _ = sender.send(asked.ask_desktop());
             }
             drop(sender);
             ctx.request_repaint();
         });
         self.show_dialog(DesktopDialog { request, answer, file_use });
     }
+}
+
+/// A dialog that fails looks like one that was cancelled, so the portal is asked first.
+#[cfg(target_os = "linux")]
+fn desktop_has_dialog() -> bool {
+    let version = || {
+        let bus = zbus::blocking::Connection::session()?;
+        let portal = ["org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"];
+        zbus::blocking::Proxy::new(
+            &bus,
+            portal[0],
+            portal[1],
+            "org.freedesktop.portal.FileChooser",
+        )?
+        .get_property::<u32>("version")
+    };
+    version().inspect_err(|error| log::info!("the desktop has no file dialog: {error}")).is_ok()
+}
+
+#[cfg(not(target_os = "linux"))]
+fn desktop_has_dialog() -> bool {
+    true
 }
 
 /// Stands in the editor while the desktop's dialog is open.

@@ -79,7 +79,9 @@ impl ProjectKey {
     pub fn of(root: Option<&Path>) -> Self {
         let real = |root: &Path| {
             let root = Path::new(".").join(root);
-            root.canonicalize().or_else(|_| std::path::absolute(&root)).unwrap_or(root)
+            levelsmith_runtime::files::real_path(&root)
+                .or_else(|_| std::path::absolute(&root))
+                .unwrap_or(root)
         };
         Self(root.map(real))
     }

@@ -67,7 +67,14 @@ impl Tab {
     /// The backend, brought up to date with the world.
     pub(crate) fn backend(&mut self) -> &mut EguiBackend {
         let Picture { drawn, render_system, backend, .. } = &mut self.picture;
-        if drawn.replace(self.revision) != Some(self.revision) {
+        if matches!(&self.mode, Mode::Playing(run) if !run.is_paused) {
+            *drawn = None;
+            render_system.update_visible(
+                self.mode.world(&self.stage),
+                self.view.screen.view.visible(),
+                backend,
+            );
+        } else if drawn.replace(self.revision) != Some(self.revision) {
             render_system.update(self.mode.world(&self.stage), backend);
         }
         backend

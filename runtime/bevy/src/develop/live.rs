@@ -24,6 +24,8 @@ pub(super) struct Live<'a> {
     pub posed: &'a Game,
     pub types: &'a Types,
     pub frame: u64,
+    /// What it was given, in order.
+    pub assigned: Vec<(FieldPath, Value)>,
 }
 
 impl Live<'_> {
@@ -114,6 +116,7 @@ impl Attachable for Live<'_> {
     }
 
     fn assign(&mut self, path: &FieldPath, value: Value) {
+        self.assigned.push((path.clone(), value.clone()));
         let before = self.value(&FieldPath::new(&path.entity, &path.component));
         let Some((entity, before)) = self.find(&path.entity).zip(before) else { return };
         let Some(after) = before.clone().with_part(&path.fields, value.clone()) else { return };

@@ -3,13 +3,15 @@
 mod live;
 mod pause;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use bevy_app::{App, Last, Startup};
 use bevy_ecs::prelude::*;
-use levelsmith_attach::{Server, default_folder};
+use levelsmith_attach::{Attachable, Server, default_folder};
 use levelsmith_runtime::project::PROJECT_FILE;
+use levelsmith_runtime::scene::FieldPath;
+use levelsmith_runtime::schema::Value;
 
 use crate::LevelReady;
 use crate::level::Taken;
@@ -49,6 +51,10 @@ impl Written {
 #[derive(Resource)]
 struct Playing(Entity);
 
+/// That scene has spawned since tools were last served.
+#[derive(Resource)]
+struct Fresh;
+
 fn note_level(
     ready: On<LevelReady>,
     roots: Query<&Taken>,
@@ -64,6 +70,7 @@ fn note_level(
     level.project.root().into_iter().for_each(|root| written.write(&types, root));
     if !level.is_prefab() {
         commands.insert_resource(Playing(ready.entity));
+        commands.insert_resource(Fresh);
     }
 }
 
@@ -73,6 +80,8 @@ struct Link {
     pause: Option<Pause>,
     /// How many frames have run while there was a level.
     frames: u64,
+    /// By scene and field, what tools have set and what the scene had there.
+    tweaks: BTreeMap<(PathBuf, FieldPath), (Value, Option<Value>)>,
 }
 
 impl Link {
@@ -87,12 +96,38 @@ impl Link {
                 let server =
                     self.server.get_or_insert_with(|| listen(&posed.level().data(), folder));
                 let types = world.resource::<Types>().clone();
-                let mut game =
-                    Live { world, level, posed: &posed, types: &types, frame: self.frames };
+                let mut game = Live {
+                    world,
+                    level,
+                    posed: &posed,
+                    types: &types,
+                    frame: self.frames,
+                    assigned: Vec::new(),
+                };
+                let scene = posed.level();
+                // A level that is spawned again, as after a death, gets its tweaks again.
+                if game.world.remove_resource::<Fresh>().is_some() {
+                    self.tweaks.retain(|(file, path), (_, authored)| {
+                        *file != scene.path || scene.value(path) == *authored
+                    });
+                    for ((_, path), (value, _)) in
+                        self.tweaks.iter().filter(|((file, _), _)| *file == scene.path)
+                    {
+                        game.assign(path, value.clone());
+                    }
+                }
                 if has_run {
                     server.end_tick(&game, []);
                 }
                 server.serve(&mut game);
+                for (path, value) in std::mem::take(&mut game.assigned) {
+                    self.tweaks
+                        .retain(|(file, other), _| *file != scene.path || !path.holds(other));
+                    let authored = scene.value(&path);
+                    self.tweaks.extend(
+                        authored.is_some().then(|| ((scene.path.clone(), path), (value, authored))),
+                    );
+                }
                 server.begin_tick(&game)
             })
         });

@@ -52,7 +52,10 @@ fn tweaks_reach_the_game_outlast_a_save_and_are_listed_to_keep() {
     }
     game.save(&HERO.replace("(9)", "(8)"));
     assert_eq!(game.part::<Player>("hero").speed, 200.0);
-    assert_eq!(ask(&mut game, json!({"request": "get", "field": "hero.Sprite.flip_x"})), json!(true));
+    assert_eq!(
+        ask(&mut game, json!({"request": "get", "field": "hero.Sprite.flip_x"})),
+        json!(true)
+    );
     #[cfg(feature = "draw")]
     assert!(game.part::<bevy_sprite::Sprite>("hero").flip_x);
     assert_eq!(game.position("hero"), [7.0, 8.0]);
@@ -92,4 +95,16 @@ fn a_pause_stops_both_schedules_and_a_step_runs_as_many_frames() {
     );
     ask(&mut game, json!({"request": "resume"}));
     assert!(runs_after_a_while(&mut game).fixed >= paused.fixed + 13);
+}
+
+#[test]
+fn a_level_that_is_spawned_again_gets_its_tweaks_again() {
+    let mut game = Game::with(HERO);
+    ask(&mut game, json!({"request": "set", "field": "hero.Player.speed", "ron": "200"}));
+    let world = game.app.world_mut();
+    let again = world.get::<bevy_levelsmith::LevelRoot>(game.root).cloned().expect("a root");
+    world.despawn(game.root);
+    game.root = world.spawn(again).id();
+    game.app.update();
+    assert_eq!(game.part::<Player>("hero").speed, 200.0);
 }

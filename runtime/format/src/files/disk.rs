@@ -46,6 +46,24 @@ pub fn link_chain(path: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN)
 }
 
+/// Whether the file at `path` in `root` is really spelt in other letter case. Windows and macOS would
+/// open it, and the project would then break on Linux.
+pub fn has_other_case(root: &Path, path: &Path) -> bool {
+    let is_recased = |real: PathBuf| differs_in_case(&real, path);
+    cfg!(any(windows, target_os = "macos"))
+        && super::real_path(Path::new(".").join(root).join(path)).is_ok_and(is_recased)
+}
+
+/// Past a link the names are others, and say nothing.
+fn differs_in_case(real: &Path, given: &Path) -> bool {
+    let pairs = real
+        .iter()
+        .rev()
+        .zip(given.iter().rev())
+        .map(|(a, b)| [a, b].map(|it| it.to_string_lossy()));
+    pairs.take_while(|[a, b]| a.to_lowercase() == b.to_lowercase()).any(|[a, b]| a != b)
+}
+
 /// The files in a folder on disk.
 #[derive(Clone, Debug)]
 pub struct Folder(PathBuf);
@@ -63,7 +81,7 @@ impl Files for Folder {
     }
 
     fn is_file(&self, path: &Path) -> bool {
-        self.0.join(path).is_file()
+        self.0.join(path).is_file() && !has_other_case(&self.0, path)
     }
 
     fn read(&self, path: &Path) -> io::Result<Arc<[u8]>> {
@@ -80,5 +98,17 @@ impl Files for Folder {
         };
         // An empty root is the current folder.
         Path::new(".").join(&self.0).join(folder).read_dir()?.map(listed).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_or_a_folder_in_other_letter_case_is_told_from_a_link() {
+        let differs = |real: &str| differs_in_case(real.as_ref(), "textures/hero.png".as_ref());
+        assert!(differs("/game/textures/Hero.png") && differs("/game/Textures/hero.png"));
+        assert!(!differs("/GAME/textures/hero.png") && !differs("/Textures/shared/hero.png"));
     }
 }

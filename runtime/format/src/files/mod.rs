@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 #[cfg(feature = "fs")]
-pub use disk::{Folder, follow_links, link_chain, read_bytes, read_text};
+pub use disk::{Folder, follow_links, has_other_case, link_chain, read_bytes, read_text};
 pub use download::Download;
 pub(crate) use download::GAME_SCHEMA;
 pub use memory::Memory;
@@ -75,11 +75,18 @@ pub fn decode_text(bytes: Vec<u8>, path: &Path) -> Result<String, Problems> {
     })
 }
 
+/// [`Path::canonicalize`], without the `\\?\` that Windows puts first. A path with that is no
+/// prefix of one without.
+///
+/// # Errors
+/// There is no such file.
+pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    dunce::canonicalize(path)
+}
+
 /// Whether both paths lead to one file.
 pub fn is_same_file(a: &Path, b: &Path) -> bool {
-    a == b
-        || cfg!(feature = "fs")
-            && a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
+    a == b || cfg!(feature = "fs") && real_path(a).is_ok_and(|a| real_path(b).is_ok_and(|b| a == b))
 }
 
 fn too_large() -> io::Error {

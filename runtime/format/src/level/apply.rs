@@ -171,6 +171,26 @@ impl Level {
 
     fn reset(&mut self, path: &FieldPath) -> Result<(), EditError> {
         let path = self.describe(path).map_or_else(|_| path.clone(), |(spelt, _)| spelt);
+        let whole = self.written_whole(&path);
+        if whole == path {
+            return self.erase(&path);
+        }
+        // A file has a tuple whole, so the other parts have to stay written if they differ.
+        let mut erased = self.clone();
+        erased.erase(&path)?;
+        let blank = || Some(self.describe(&path).ok()?.1.kind.blank());
+        let inherited = erased.value(&path).or_else(blank);
+        let steps = &path.fields[whole.fields.len()..];
+        let wanted = inherited.clone().and_then(|part| self.value(&whole)?.with_part(steps, part));
+        match inherited.filter(|_| wanted.is_some() && wanted != erased.value(&whole)) {
+            Some(part) => return self.set(&path, &part.to_string()),
+            None => *self = erased,
+        }
+        Ok(())
+    }
+
+    fn erase(&mut self, path: &FieldPath) -> Result<(), EditError> {
+        let path = path.clone();
         let tuple = self.written_whole(&path);
         if tuple.fields.is_empty() && tuple != path {
             return self.written(&tuple).map_or(Ok(()), |_| self.set(&tuple, "()"));

@@ -146,8 +146,8 @@ impl Level {
     /// `path` in the schema's own spelling, with the description of what it addresses.
     ///
     /// # Errors
-    /// The schema has no such component or field. The entity is not looked up.
+    /// The schema has no such component or field. The entity need not be there.
     pub fn describe(&self, path: &FieldPath) -> Result<(FieldPath, FieldInfo), EditError> {
-        self.catalog().describe_path(path)
+        self.catalog().describe_path_in(path, |whole| self.value(whole))
     }
 }

@@ -50,14 +50,19 @@ impl Report {
             placed.iter().filter_map(|(id, ..)| Some((listed(id)?, 0))).collect();
         let head = &scene.frame.head;
         let is_in_head = |offset: usize| head.get(offset..).is_some_and(|rest| rest.contains('\n'));
-        let text = if starts.is_empty() && placed.iter().all(|(_, flaw, _)| is_in_head(flaw.offset))
-        {
-            scene.frame.text()
-        } else {
-            scene.text_noting(|entry, start| {
-                starts.get_mut(&entry.id).into_iter().for_each(|slot| *slot = start);
-            })
-        };
+        let needs_tail =
+            placed.iter().any(|(id, flaw, _)| listed(id).is_none() && !is_in_head(flaw.offset));
+        let mut unseen = starts.len();
+        let mut is_on_last_line = false;
+        let text = scene.text_while(|entry, before| {
+            let is_wanted = needs_tail || unseen > 0 || is_on_last_line && !before.ends_with('\n');
+            if let Some(start) = starts.get_mut(&entry.id) {
+                *start = before.len();
+                unseen -= 1;
+            }
+            is_on_last_line = is_wanted;
+            is_wanted
+        });
         let entries_length = text.len() - scene.frame.head.len() - scene.frame.tail.len();
         for (entity, flaw, _) in &mut placed {
             flaw.offset += match listed(entity) {

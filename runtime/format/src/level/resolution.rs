@@ -6,7 +6,7 @@ use super::Level;
 use super::arrivals::Arrivals;
 use super::report::Report;
 use super::resolve::Resolver;
-use super::stretches::resolved_in_stretches;
+use super::stretches::resolve_in_stretches;
 use crate::problem::{Finding, Problem, Severity};
 use crate::scene::{Blueprint, Size, used_twice};
 
@@ -43,24 +43,28 @@ impl Level {
         let mut report = Report::default();
         let mut arrivals = Arrivals::new(self.catalog());
         let mut is_measured = false;
-        for ((place, entry), resolved) in resolved_in_stretches(&self.scene, &self.project) {
-            // Measuring costs a pass over the text, so it waits for a prefab that could matter.
-            if !is_measured && resolver.largest_prefab.may_exceed(self.scene.len(), self.limit()) {
-                is_measured = true;
-                if let Some(refusal) = self.excess() {
-                    report.add(refusal);
-                    break;
+        resolve_in_stretches(&self.scene, &self.project, |entries| {
+            for ((place, entry), resolved) in entries {
+                // Measuring costs a pass over the text, so it waits for a prefab that could matter.
+                if !is_measured
+                    && resolver.largest_prefab.may_exceed(self.scene.len(), self.limit())
+                {
+                    is_measured = true;
+                    if let Some(refusal) = self.excess() {
+                        report.add(refusal);
+                        break;
+                    }
                 }
-            }
-            for blueprint in resolved.unwrap_or_else(|| resolver.resolve(place, entry)) {
-                arrivals.look_at(&blueprint);
-                if !spawn(&blueprint) {
-                    let message = used_twice(&blueprint.id);
-                    report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
+                for blueprint in resolved.unwrap_or_else(|| resolver.resolve(place, entry)) {
+                    arrivals.look_at(&blueprint);
+                    if !spawn(&blueprint) {
+                        let message = used_twice(&blueprint.id);
+                        report.add(Finding::new(Severity::Error, message).at(&entry.id, &[]));
+                    }
                 }
+                report.take_flaws(&entry.id, &mut resolver);
             }
-            report.take_flaws(&entry.id, &mut resolver);
-        }
+        });
         Resolution { level: self, resolver, report, arrivals }
     }
 

@@ -5,16 +5,19 @@ use crate::parallel;
 use crate::project::Project;
 use crate::scene::{Blueprint, Entry, PREFAB, Place, Scene};
 
-/// The entries that are resolved before any is spawned, and those of one job.
+/// The entries that are resolved while those before are spawned, and those of one job.
 const STRETCH: usize = 2048;
 const SHARE: usize = 256;
 
-/// Each entry in order, with its blueprints if those do not depend on the entries before it. They
-/// may where there is a prefab or a flaw, since both count against limits.
-pub(crate) fn resolved_in_stretches<'a>(
+type Resolved<'a> = ((Place, &'a Entry), Option<Vec<Blueprint>>);
+
+/// Hands `take` each entry in order, with its blueprints if those do not depend on the entries before
+/// it. They may where there is a prefab or a flaw, since both count against limits.
+pub(crate) fn resolve_in_stretches<'a>(
     scene: &'a Scene,
     project: &'a Project,
-) -> impl Iterator<Item = ((Place, &'a Entry), Option<Vec<Blueprint>>)> {
+    take: impl FnOnce(&mut dyn Iterator<Item = Resolved<'a>>),
+) {
     let mut entries = scene.entries();
     let is_large = scene.len() > STRETCH;
     let resolve_share = move |share: &[(Place, &'a Entry)]| {
@@ -32,5 +35,7 @@ pub(crate) fn resolved_in_stretches<'a>(
         let shares = stretch.chunks(if is_large { SHARE } else { STRETCH }).collect();
         (!stretch.is_empty()).then(|| parallel::map(shares, resolve_share))
     };
-    std::iter::from_fn(next_stretch).flatten().flatten()
+    parallel::ahead(std::iter::from_fn(next_stretch), is_large, |stretches| {
+        take(&mut stretches.flatten().flatten())
+    });
 }

@@ -63,10 +63,10 @@ pub(crate) fn relative(root: &Path, file: &Path) -> Option<PathBuf> {
         return Some(inside.to_owned());
     }
     let real_root =
-        Path::new(".").join(root).canonicalize().ok().filter(|_| cfg!(feature = "fs"))?;
+        crate::files::real_path(Path::new(".").join(root)).ok().filter(|_| cfg!(feature = "fs"))?;
     // The file itself may be a link that leads elsewhere.
     file.ancestors().skip(1).find_map(|folder| {
-        let real = Path::new(".").join(folder).canonicalize().ok()?;
+        let real = crate::files::real_path(Path::new(".").join(folder)).ok()?;
         Some(real.strip_prefix(&real_root).ok()?.join(file.strip_prefix(folder).ok()?))
     })
 }

@@ -19,13 +19,14 @@ impl Project {
         let own =
             file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
         let has_project_file = |folder: &&Path| folder.join(PROJECT_FILE).is_file();
-        let real = own.canonicalize().unwrap_or_else(|_| own.to_owned());
+        let real = crate::files::real_path(own).unwrap_or_else(|_| own.to_owned());
         let Some(root) = real.ancestors().find(has_project_file) else {
             return lone_root(file, own);
         };
         // Messages should name files as the user did, where that way leads to the same folder.
-        let as_given =
-            own.ancestors().find(|folder| folder.canonicalize().is_ok_and(|real| real == root));
+        let as_given = own
+            .ancestors()
+            .find(|folder| crate::files::real_path(folder).is_ok_and(|real| real == root));
         as_given.unwrap_or(root).to_owned()
     }
 }

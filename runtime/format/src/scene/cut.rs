@@ -8,6 +8,7 @@ use super::entry::Entry;
 use super::size::too_many_entities;
 use super::text::{Frame, PLACE_GAP};
 use crate::limits::{MAX_ENTITIES, MAX_PROBLEMS};
+use crate::parallel;
 use crate::problem::{Flaw, Locator, Problems};
 use crate::schema::{migrate, read_header};
 use crate::syntax::{Node, Shape, Style, Tree, item_end};
@@ -78,24 +79,43 @@ impl Scene {
     }
 
     fn cut(source: &Arc<String>, entities: Option<Node<'_>>, flaws: &mut Vec<Flaw>) -> Self {
-        let mut at = entities.map_or(source.len(), |map| item_end(source, map.inside()).end);
-        let head = source[..at].to_owned();
-        let mut scene = Self::framed(Frame { head, tail: String::new(), style: Style::of(source) });
+        /// With fewer entries, a thread costs more than it saves.
+        const SHARE: usize = 4096;
+        let start = entities.map_or(source.len(), |map| item_end(source, map.inside()).end);
+        let items: Vec<_> = entities.into_iter().flat_map(Node::items).collect();
+        let mut at = start;
+        let mut places =
+            foldhash::HashMap::with_capacity_and_hasher(items.len(), Default::default());
         let mut repeats = Vec::new();
-        for (item, index) in entities.into_iter().flat_map(Node::items).zip(1..) {
-            let id = EntityId::new(item.key().unwrap_or_default());
-            let entry = Entry::cut(id, source, at, item.span().end);
-            at = entry.end();
-            let entry = entry.lightened();
-            if scene.contains(&entry.id) {
+        let mut numbers = 1..;
+        let cut_share = |share: &[Node<'_>]| {
+            let mut entries = Vec::with_capacity(share.len());
+            for (item, number) in share.iter().zip(&mut numbers) {
+                let id = EntityId::new(item.key().unwrap_or_default());
+                let entry = Entry::cut(id, source, at, item.span().end);
+                at = entry.end();
+                let place = number * PLACE_GAP;
+                if *places.entry(entry.id.clone()).or_insert(place) == place {
+                    entries.push((place, entry.lightened()));
+                    continue;
+                }
                 if flaws.len() < MAX_PROBLEMS {
                     flaws.push(Flaw::error(item.item_start(), used_twice(&entry.id)));
                 }
-                repeats.push((index * PLACE_GAP, entry));
-            } else {
-                scene.put(index * PLACE_GAP, entry);
+                repeats.push((place, entry.lightened()));
             }
-        }
+            entries
+        };
+        let entries =
+            parallel::ahead(items.chunks(SHARE).map(cut_share), items.len() > SHARE, |shares| {
+                shares.flatten().collect()
+            });
+        let frame = Frame {
+            head: source[..start].to_owned(),
+            tail: source[at..].to_owned(),
+            style: Style::of(source),
+        };
+        let mut scene = Self::of(frame, entries, places);
         let mut counts = foldhash::HashMap::<EntityId, usize>::default();
         for (place, mut entry) in repeats {
             let written = entry.id.clone();
@@ -106,7 +126,6 @@ impl Scene {
             }
             scene.put(place, entry);
         }
-        Arc::make_mut(&mut scene.frame).tail = source[at..].to_owned();
         scene
     }
 }

@@ -8,6 +8,7 @@ mod file_struct;
 mod keys;
 mod merge;
 mod order;
+mod places;
 mod prefab;
 mod rewrite;
 mod size;

@@ -6,6 +6,7 @@ use imbl::ordmap::DiffItem;
 
 use super::entry::Entry;
 use super::order::unmoved;
+use super::places::Places;
 use crate::limits::{MAX_ENTITIES, MAX_FILE_BYTES};
 use crate::schema::FORMAT_VERSION;
 use crate::syntax::{Style, Tree};
@@ -23,7 +24,7 @@ pub(crate) const PLACE_GAP: Place = 1 << 24;
 pub struct Scene {
     pub(crate) frame: Arc<Frame>,
     entries: imbl::OrdMap<Place, Entry>,
-    places: imbl::HashMap<EntityId, Place>,
+    places: Places,
 }
 
 /// The text round the entries. Joined, `head` and `tail` are a scene without entities.
@@ -60,22 +61,34 @@ impl Scene {
     }
 
     pub(crate) fn framed(frame: Frame) -> Self {
-        Self { frame: Arc::new(frame), entries: imbl::OrdMap::new(), places: imbl::HashMap::new() }
+        Self { frame: Arc::new(frame), entries: imbl::OrdMap::new(), places: Places::default() }
+    }
+
+    /// `entries` are in the order of their places, and `places` has their ids.
+    pub(super) fn of(
+        frame: Frame,
+        entries: imbl::OrdMap<Place, Entry>,
+        places: foldhash::HashMap<EntityId, Place>,
+    ) -> Self {
+        Self { frame: Arc::new(frame), entries, places: Places::read(places) }
     }
 
     /// The text of the file.
     pub fn text(&self) -> String {
-        self.text_noting(|_, _| {})
+        self.text_while(|_, _| true)
     }
 
-    /// The text of the file, telling `note` where each entry starts.
-    pub(crate) fn text_noting(&self, mut note: impl FnMut(&Entry, usize)) -> String {
+    /// The text of the file, without the entries from the first for which `goes_on` is false. That is
+    /// given the text before the entry.
+    pub(crate) fn text_while(&self, mut goes_on: impl FnMut(&Entry, &str) -> bool) -> String {
         let length: usize = self.entries.values().map(|entry| entry.len() + 1).sum();
         let mut text =
             String::with_capacity(length + self.frame.head.len() + self.frame.tail.len());
         text.push_str(&self.frame.head);
         for (entry, count) in self.entries.values().zip(1..) {
-            note(entry, text.len());
+            if !goes_on(entry, &text) {
+                break;
+            }
             entry.write(&mut text, count == self.len());
         }
         text + &self.frame.tail
@@ -141,7 +154,7 @@ impl Scene {
 
     /// Whether the file lists `id`.
     pub fn contains(&self, id: &str) -> bool {
-        self.places.contains_key(id)
+        self.places.get(id).is_some()
     }
 
     /// The listed entity that `id` is, or is a part of: `knight` for `knight/gun`.
@@ -209,7 +222,7 @@ impl Scene {
     }
 
     pub(crate) fn entry(&self, id: &str) -> Option<(Place, &Entry)> {
-        let place = *self.places.get(id)?;
+        let place = self.places.get(id)?;
         Some((place, self.entries.get(&place)?))
     }
 
@@ -233,10 +246,10 @@ impl Scene {
     /// Adds `entry` before the entry of `next`, or last.
     pub(crate) fn insert(&mut self, entry: Entry, next: Option<&str>) {
         let last = self.entries.get_max().map_or(0, |(place, _)| *place);
-        let high = next.and_then(|id| self.places.get(id).copied()).unwrap_or(last + 2 * PLACE_GAP);
+        let high = next.and_then(|id| self.places.get(id)).unwrap_or(last + 2 * PLACE_GAP);
         let low = self.entries.get_prev(&(high - 1)).map_or(0, |(place, _)| *place);
         if !self.place_between(low, high, vec![entry.clone()]) {
-            self.places.clear();
+            self.places = Places::default();
             for (old, index) in std::mem::take(&mut self.entries).values().zip(1..) {
                 self.put(index * PLACE_GAP, old.clone());
             }
@@ -256,7 +269,7 @@ impl Scene {
 
     /// The entry before that of `next`, or the last one.
     pub(crate) fn entry_before(&self, next: Option<&str>) -> Option<&Entry> {
-        let high = next.and_then(|id| self.places.get(id).copied()).unwrap_or(Place::MAX);
+        let high = next.and_then(|id| self.places.get(id)).unwrap_or(Place::MAX);
         self.entries.get_prev(&(high - 1)).map(|(_, entry)| entry)
     }
 }

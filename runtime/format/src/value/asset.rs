@@ -79,7 +79,7 @@ impl AssetKind {
     pub fn name_of(self, root: &Path, path: &Path) -> Option<String> {
         let root = std::path::absolute(root).ok()?;
         let path = std::path::absolute(path).ok()?;
-        self.name_at(path.strip_prefix(root).ok()?)
+        self.name_at(dunce::simplified(&path).strip_prefix(dunce::simplified(&root)).ok()?)
     }
 
     /// The same, for a path that starts at the project's top folder.

@@ -4,7 +4,8 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
-use std::sync::{Arc, Weak};
+use std::sync::{Arc, LazyLock, Weak};
+use std::time::Duration;
 
 use kira::backend::{Backend, Renderer};
 use libloading::Library;
@@ -41,22 +42,32 @@ impl Backend for Alsa {
     fn start(&mut self, renderer: Renderer) -> Result<(), Self::Error> {
         let alive = Arc::downgrade(&self.0);
         let thread = std::thread::Builder::new().name("sound".into());
-        thread.spawn(move || stream(renderer, &alive)).map(drop)
+        thread.spawn(move || stream(renderer, &alive, Device::open, Device::write)).map(drop)
     }
 }
 
-/// Ends early, and quietly, if there is no library or no device.
-fn stream(mut renderer: Renderer, alive: &Weak<()>) -> Option<()> {
-    let device = Device::open()?;
+/// With no device it mixes all the same, so that old sounds are over once one is back.
+fn stream<D>(
+    mut renderer: Renderer,
+    alive: &Weak<()>,
+    open: impl Fn() -> Option<D>,
+    write: impl Fn(&D, &[i16]) -> Option<()>,
+) {
+    const WRITES_BETWEEN_TRIES: u32 = 100;
+    let length = Duration::from_secs_f64(FRAMES_A_WRITE as f64 / f64::from(SAMPLE_RATE));
+    let mut device = None;
     let mut samples = [0.0; FRAMES_A_WRITE * CHANNELS as usize];
-    while alive.strong_count() > 0 {
+    for turn in (0..WRITES_BETWEEN_TRIES).cycle().take_while(|_| alive.strong_count() > 0) {
+        if turn == 0 {
+            device = device.or_else(&open);
+        }
         renderer.on_start_processing();
         renderer.process(&mut samples, CHANNELS);
-        device.write(&samples.map(|sample| (sample * f32::from(i16::MAX)) as i16))?;
+        let samples = samples.map(|sample| (sample * f32::from(i16::MAX)) as i16);
+        device = device.filter(|device| write(device, &samples).is_some());
         // A null device never waits, and this loop would take a whole core.
-        std::thread::sleep(std::time::Duration::from_millis(2));
+        std::thread::sleep(if device.is_some() { Duration::from_millis(2) } else { length });
     }
-    Some(())
 }
 
 struct Device {
@@ -82,7 +93,9 @@ impl Device {
         // SAFETY: each symbol has the type that ALSA's headers give it. The library is never
         // unloaded, so the pointers stay valid, and `pcm` is used only after it has opened.
         unsafe {
-            let library = Box::leak(Box::new(Library::new("libasound.so.2").ok()?));
+            static LIBRARY: LazyLock<Option<Library>> =
+                LazyLock::new(|| unsafe { Library::new("libasound.so.2").ok() });
+            let library = LIBRARY.as_ref()?;
             if let Ok(set_report) = library.get::<SetReport>(b"snd_lib_error_set_local") {
                 set_report(say_nothing);
             }
@@ -135,5 +148,42 @@ impl Drop for Device {
     fn drop(&mut self) {
         // SAFETY: the device is open, and is not used again.
         unsafe { (self.close)(self.pcm) };
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc::{Sender, channel};
+
+    use super::*;
+
+    /// Each of its devices goes away at the first write.
+    struct Flaky(Arc<()>, Option<Sender<()>>);
+
+    impl Backend for Flaky {
+        type Settings = Option<Sender<()>>;
+        type Error = ();
+
+        fn setup(opened: Self::Settings, _: usize) -> Result<(Self, u32), ()> {
+            Ok((Self(Arc::default(), opened), SAMPLE_RATE))
+        }
+
+        fn start(&mut self, renderer: Renderer) -> Result<(), ()> {
+            let alive = Arc::downgrade(&self.0);
+            let opened = self.1.take().ok_or(())?;
+            std::thread::spawn(move || {
+                stream(renderer, &alive, || opened.send(()).ok(), |(), _| None)
+            });
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn a_device_that_went_away_is_opened_again() {
+        let (opened, openings) = channel();
+        let settings =
+            kira::AudioManagerSettings { backend_settings: Some(opened), ..Default::default() };
+        let _manager = kira::AudioManager::<Flaky>::new(settings).expect("it starts");
+        assert_eq!(openings.iter().take(2).count(), 2);
     }
 }

@@ -123,6 +123,7 @@ impl Convex {
     /// Where this shape, moved by `motion`, meets `other`. Sinking in less than `slack` is no
     /// meeting, which lets a body slide over the seam between two walls. A shape that starts
     /// deeper meets it at once.
+    #[inline]
     pub fn sweep(&self, motion: Vec2, other: &Self, slack: f32) -> Option<Contact> {
         let Contact { fraction, normal } = match (self, other) {
             (Self::Box(own), Self::Box(other)) => {
@@ -150,7 +151,13 @@ fn box_gap(rect: Rect) -> Gap {
     })
 }
 
+#[inline]
 fn cast_at_box(rect: Rect, motion: Vec2, slack: f32) -> Option<Contact> {
+    // Most that a crowd tests is out of reach, or beside the way.
+    let [low, high] = [rect.min + slack, rect.max - slack];
+    if (low.cmpgt(motion.max(Vec2::ZERO)) | high.cmplt(motion.min(Vec2::ZERO))).any() {
+        return None;
+    }
     let sides = [
         (Vec2::NEG_X, -rect.min.x),
         (Vec2::X, rect.max.x),

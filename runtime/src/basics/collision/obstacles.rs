@@ -99,7 +99,7 @@ pub(crate) struct Bodies(Grid);
 
 impl Derived for Bodies {
     fn build(world: &World) -> Self {
-        Self(Grid::new(bodies(world)))
+        Self(Grid::of_bodies(bodies(world)))
     }
 
     fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
@@ -186,6 +186,16 @@ impl Obstacles {
         Self { bodies: Some(world.derived()), ..Self::walls(world) }
     }
 
+    /// The same, but for the colliders that move and are `left_out`.
+    #[must_use]
+    pub fn without_bodies(&self, left_out: impl Fn(Entity) -> bool) -> Self {
+        let rest = |all: &Bodies| {
+            all.0.solids.iter().filter(|it| !it.entity.is_some_and(&left_out)).cloned().collect()
+        };
+        let bodies = self.bodies.as_deref().map(|all| Arc::new(Bodies(Grid::of_bodies(rest(all)))));
+        Self { terrain: self.terrain.clone(), statics: self.statics.clone(), bodies }
+    }
+
     /// The smallest upright rectangle round the walls, if there are any.
     pub fn extent(&self) -> Option<Rect> {
         self.terrain.0.extent.into_iter().chain(self.statics.grid.extent).reduce(Rect::union)
@@ -229,10 +239,7 @@ impl Obstacles {
 
     /// Whether the bounds of any collider that moves, other than that of `but`, meet `area`.
     pub fn has_body_near(&self, area: Rect, but: Entity) -> bool {
-        let mut is_found = false;
-        let mut visit = |body: &Solid| is_found |= body.entity != Some(but);
-        self.bodies.iter().for_each(|bodies| bodies.0.near(area, &mut visit));
-        is_found
+        self.bodies.iter().any(|bodies| bodies.0.any(area, &mut |body| body.entity != Some(but)))
     }
 
     /// A solid that `counts`, and that `shape` overlaps by more than a touch.
@@ -275,8 +282,24 @@ impl Obstacles {
 
     /// Whether a body that fills `shape` can move by `motion` without meeting what `counts`.
     pub fn is_clear(&self, shape: Rect, motion: Vec2, counts: impl Fn(&Solid) -> bool) -> bool {
+        const LEG: f32 = 128.0;
+        const MOST_LEGS: f32 = 64.0;
         let inset = (shape.size() / 2.0).min(Vec2::splat(2.0 * SLACK));
-        self.cast(shape.expanded(-inset), motion, counts).is_none()
+        let shape = shape.expanded(-inset);
+        let mut blocks = |solid: &Solid| {
+            Convex::Box(shape).sweep(motion, &solid.shape, 0.0).is_some() && counts(solid)
+        };
+        // The bounds of a long, slanted way hold much that is nowhere near it.
+        let legs = (motion.abs().max_element() / LEG).clamp(0.0, MOST_LEGS) as u16 + 1;
+        let leg = motion / f32::from(legs);
+        !(0..legs).any(|index| {
+            let shift = leg * f32::from(index);
+            let area = swept(Rect { min: shape.min + shift, max: shape.max + shift }, leg)
+                .expanded(Vec2::splat(SLACK));
+            self.terrain.0.any(area, &mut blocks)
+                || self.statics.grid.any(area, &mut blocks)
+                || self.bodies.iter().any(|bodies| bodies.0.any(area, &mut blocks))
+        })
     }
 }
 

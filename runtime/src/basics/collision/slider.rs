@@ -88,6 +88,7 @@ impl Slider<'_> {
     }
 
     fn first_bump(&self, shape: &Convex, motion: Vec2) -> Option<Bump> {
+        const MOST_MINDED: usize = 32;
         let mut first: Option<Bump> = None;
         // Rounding leaves a slide along a slope heading very slightly into it.
         let inward = -1e-5 * motion.length();
@@ -99,10 +100,17 @@ impl Slider<'_> {
             {
                 first = Some(Bump { contact, wall: is_wall.then_some(solid.bounds) });
             }
+            first.is_some_and(|first| first.contact.fraction == 0.0)
         };
         let area = swept(shape.bounds(), motion);
-        self.walls.near(area, |solid| meet(solid, true));
-        self.others.near(area, &mut |solid| meet(solid, false));
+        self.walls.near(area, |solid| _ = meet(solid, true));
+        // Nothing comes before a bump at the very start. In a pile, a body minds only some of those in it.
+        let inside = shape.bounds().expanded(Vec2::splat(-1.0));
+        let mut piled = 0;
+        self.others.any(area, &mut |solid| {
+            piled += usize::from(solid.shape.bounds().intersects(inside));
+            meet(solid, false) || piled > MOST_MINDED
+        });
         first
     }
 }

@@ -166,6 +166,8 @@ impl Mind<'_> {
     fn approach(&mut self, target: Goal) -> Vec2 {
         const TICKS_BETWEEN_SEARCHES: u64 = 30;
         const MOST_SHORTCUTS_A_TICK: usize = 4;
+        const TICKS_BETWEEN_LOOKS: u64 = 8;
+        const FAR: f32 = 400.0;
         let enemy = &mut *self.enemy;
         let here = self.here;
         let tick = self.world.tick();
@@ -178,6 +180,12 @@ impl Mind<'_> {
             let share = if distance > ARRIVED { distance / (speed * TICK_SECONDS) } else { 1.0 };
             (point - here).normalize_or_zero() * share.min(1.0)
         };
+        // From far off it need not look for a straighter way on each tick.
+        let may_coast =
+            goal.distance(here) > FAR && !(tick + self.number).is_multiple_of(TICKS_BETWEEN_LOOKS);
+        if may_coast && enemy.path.len() > 1 && enemy.path[0].distance(here) > ARRIVED {
+            return toward(enemy.path[0]);
+        }
         // One that moves in its own way has no use for a way round walls.
         if self.world.is_self_propelled(self.entity) || self.lattice.is_straight(here, goal) {
             enemy.path.clear();

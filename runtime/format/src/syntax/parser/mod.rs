@@ -1,6 +1,7 @@
 //! The RON grammar.
 
 mod leaves;
+mod stretches;
 
 use std::ops::Range;
 
@@ -33,6 +34,7 @@ pub(super) struct Parser<'a> {
     is_broken: bool,
     /// The last string, which a misplaced quote may have stretched.
     last_text: Range<usize>,
+    stretches: Vec<stretches::Stretch>,
 }
 
 /// The values and the typos of a text; or, if its structure is broken, all its errors.
@@ -45,9 +47,8 @@ fn fail<T>(offset: usize, message: impl Into<String>) -> Parsed<T> {
 }
 
 impl<'a> Parser<'a> {
-    /// Reads `source` by `rule`, keeping the values that are nested at most `kept_depth` deep.
-    pub fn run(source: &'a str, kept_depth: usize, rule: fn(&mut Self) -> Parsed) -> Outcome {
-        let mut parser = Self {
+    fn new(source: &'a str, kept_depth: usize) -> Self {
+        Self {
             source,
             at: 0,
             depth: 0,
@@ -56,7 +57,13 @@ impl<'a> Parser<'a> {
             errors: Vec::new(),
             is_broken: false,
             last_text: 0..0,
-        };
+            stretches: Vec::new(),
+        }
+    }
+
+    /// Reads `source` by `rule`, keeping the values that are nested at most `kept_depth` deep.
+    pub fn run(source: &'a str, kept_depth: usize, rule: fn(&mut Self) -> Parsed) -> Outcome {
+        let mut parser = Self::new(source, kept_depth);
         if let Err(error) = rule(&mut parser) {
             parser.errors.push(error);
             parser.is_broken = true;
@@ -92,6 +99,10 @@ impl<'a> Parser<'a> {
         }
         if self.rest().is_empty() && (self.source.contains('\n') || !self.source.contains('\r')) {
             return fail(self.at, "there is nothing here: it is empty");
+        }
+        // With all values kept, their limit could be passed unseen.
+        if self.kept_depth == stretches::DEPTH {
+            self.stretches = stretches::read_ahead(self.source, self.kept_depth);
         }
         self.value(0..0, false)?;
         self.finish()
@@ -272,6 +283,9 @@ impl<'a> Parser<'a> {
         let mut first_is_named = None;
         let mut count = 0;
         while !self.eat(close) {
+            if shape == Shape::Map && self.depth == stretches::DEPTH && self.take_stretch() {
+                continue;
+            }
             let start = self.at;
             let named = self.item(shape)?;
             count += 1;

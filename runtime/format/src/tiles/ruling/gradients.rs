@@ -1,5 +1,5 @@
 //! The directions of the noise that LDtk uses. They have to be these very numbers for its levels to
-//! look the same. The table is that of Heaps, © 2013 Nicolas Cannasse, under the MIT licence.
+//! look the same. The table is that of Heaps: see LICENSE-Heaps.txt.
 
 #[rustfmt::skip]
 #[allow(clippy::approx_constant)]

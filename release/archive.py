@@ -1,0 +1,48 @@
+#!/usr/bin/env python3
+"""Builds the program, and packs it with its manual and licences into target/dist/."""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PAGES = ["README.md", "CHANGELOG.md", "LICENSE", "editor/NOTICES.txt"]
+
+
+def output(*command, **options):
+    return subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, encoding="utf-8", **options).stdout
+
+
+def build(target, features):
+    # Otherwise it would need Microsoft's C runtime installed.
+    static = {"RUSTFLAGS": "-C target-feature=+crt-static"} if target.endswith("-msvc") else {}
+    command = ["cargo", "build", "--release", "--locked", "--features", features, "--message-format", "json-render-diagnostics"]
+    messages = map(json.loads, output(*command, env=os.environ | static).splitlines())
+    return next(Path(it["executable"]) for it in messages if it.get("executable"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--features", default="", help="cargo features, such as gamepad")
+    parser.add_argument("--built", nargs=2, metavar=("TARGET", "PROGRAM"), help="pack a program that is built already")
+    arguments = parser.parse_args()
+    target, program = arguments.built or (output("rustc", "--print", "host-tuple").strip(), None)
+    program = program or build(target, arguments.features)
+    version = output("cargo", "pkgid", "levelsmith").strip().rsplit("@", 1)[-1]
+    name = f"levelsmith-{version}-{target}"
+    is_windows = "windows" in target
+    with tempfile.TemporaryDirectory() as staging:
+        folder = Path(staging, name)
+        shutil.copytree(ROOT / "docs", folder / "docs")
+        shutil.copy(program, folder / ("levelsmith.exe" if is_windows else "levelsmith"))
+        for page in PAGES:
+            shutil.copy(ROOT / page, folder)
+        print(shutil.make_archive(ROOT / "target/dist" / name, "zip" if is_windows else "gztar", staging, name))
+
+
+if __name__ == "__main__":
+    main()
