@@ -83,6 +83,9 @@ impl Sim {
             report: log.map(|log| playtest::Report::of(&[Arc::new(log)])),
             entities: (!self.summary).then_some(Entities(world)),
             events,
-        })
+        })?;
+        // The command need not wait while a large world is freed.
+        std::thread::spawn(move || drop(game));
+        Ok(())
     }
 }

@@ -13,11 +13,13 @@ pub struct Rect {
 
 impl Rect {
     /// The rectangle with opposite corners `a` and `b`.
+    #[inline]
     pub fn between(a: Vec2, b: Vec2) -> Self {
         Self { min: a.min(b), max: a.max(b) }
     }
 
     /// The rectangle of `size` round `center`.
+    #[inline]
     pub fn centered(center: Vec2, size: Vec2) -> Self {
         Self::between(center - size / 2.0, center + size / 2.0)
     }
@@ -28,11 +30,13 @@ impl Rect {
     }
 
     /// Its middle.
+    #[inline]
     pub fn center(self) -> Vec2 {
         (self.min + self.max) / 2.0
     }
 
     /// Its width and height.
+    #[inline]
     pub fn size(self) -> Vec2 {
         self.max - self.min
     }
@@ -44,17 +48,20 @@ impl Rect {
 
     /// The smallest rectangle that holds both.
     #[must_use]
+    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
     /// This rectangle with `margin` added on every side.
     #[must_use]
+    #[inline]
     pub fn expanded(self, margin: Vec2) -> Self {
         Self { min: self.min - margin, max: self.max + margin }
     }
 
     /// Whether `point` is inside or on the edge.
+    #[inline]
     pub fn contains(self, point: Vec2) -> bool {
         self.min.cmple(point).all() && point.cmple(self.max).all()
     }

@@ -5,7 +5,7 @@ use glam::Vec2;
 use hecs::{EntityRef, With};
 
 use super::collision::{Bodies, Grid, Obstacles, bodies};
-use super::{Collider, Transform, Velocity, priority};
+use super::{Collider, Parent, Transform, Velocity, priority};
 use crate::schema::{Component, Registry};
 use crate::world::{Entity, Identity, System, TICKS_PER_SECOND, World};
 
@@ -64,7 +64,7 @@ impl Registry {
     }
 
     /// A test of whether an entity is self-propelled, with the hooks looked up once.
-    pub(super) fn self_propelled_test(&self) -> impl Fn(EntityRef<'_>) -> bool {
+    pub(crate) fn self_propelled_test(&self) -> impl Fn(EntityRef<'_>) -> bool {
         let hooks = self.hooks::<SelfPropelled>();
         move |entity| hooks.clone().any(|SelfPropelled(is_on)| is_on(entity))
     }
@@ -111,14 +111,30 @@ fn move_and_collide(world: &mut World) {
     if steps.iter().any(|step| world.has::<Collider>(step.entity)) {
         collide(world, &mut steps);
     }
-    for Step { entity, distance, .. } in steps {
-        let localize = |parent| Transform { position: Vec2::ZERO, ..parent }.localize(distance);
-        let local = world.parent_placement(entity).map_or(distance, localize);
-        if let Some(transform) = world.get_mut::<Transform>(entity) {
-            transform.position += local;
+    localize(world, &mut steps);
+    take(world, &steps);
+    world.forget::<Bodies>();
+}
+
+fn take(world: &mut World, steps: &[Step]) {
+    let mut placed = world.query_mut::<&mut Transform>();
+    let mut transforms = placed.view();
+    for &Step { entity, distance, .. } in steps {
+        if let Some(transform) = transforms.get_mut(entity) {
+            transform.position += distance;
         }
     }
-    world.forget::<Bodies>();
+}
+
+/// Makes the distance of each step relative to what its entity hangs from.
+fn localize(world: &World, steps: &mut [Step]) {
+    let mut linked = world.query::<&Parent>();
+    let children = linked.view();
+    for step in steps.iter_mut().filter(|step| children.contains(step.entity)) {
+        if let Some(parent) = world.parent_placement(step.entity) {
+            step.distance = Transform { position: Vec2::ZERO, ..parent }.localize(step.distance);
+        }
+    }
 }
 
 /// Shortens and bends each step to what the walls and the other bodies allow.

@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::HashMap;
 
 use super::resolve::Resolver;
+use crate::parallel;
 use crate::problem::{Finding, Flaw, Locator, Problem, Tally};
 use crate::scene::{Scene, descend, steps_to_entity, steps_to_field};
 use crate::schema::{Catalog, Reader};
@@ -34,8 +35,8 @@ impl Report {
     pub fn finish(self, scene: &Scene, file: &Path, resolver: Resolver<'_>) -> Vec<Problem> {
         let mut placed: Vec<_> = frame_flaws(scene).map(|flaw| (None, flaw, Vec::new())).collect();
         placed.extend(self.flaws.into_iter().map(|(id, flaw)| (Some(id), flaw, Vec::new())));
-        for finding in self.findings {
-            let offset = offset_of(scene, resolver.project.catalog(), &finding);
+        let offsets = offsets_of(scene, resolver.project.catalog(), &self.findings);
+        for (finding, offset) in self.findings.into_iter().zip(offsets) {
             let Finding { severity, message, entity, trail, fixes } = finding;
             let flaw = Flaw { severity, offset: offset.unwrap_or(0), message, trail };
             placed.push((entity.filter(|_| offset.is_some()), flaw, fixes));
@@ -80,6 +81,15 @@ impl Report {
         }
         problems
     }
+}
+
+/// Each takes a reading of its entry, and there may be thousands.
+fn offsets_of(scene: &Scene, catalog: &Catalog, findings: &[Finding]) -> Vec<Option<usize>> {
+    const SHARE: usize = 512;
+    let of_share = |share: &[Finding]| -> Vec<_> {
+        share.iter().map(|finding| offset_of(scene, catalog, finding)).collect()
+    };
+    parallel::map(findings.chunks(SHARE).collect(), of_share).concat()
 }
 
 /// The offset, in its entity's entry, of what `finding` is about.

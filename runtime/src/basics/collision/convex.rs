@@ -71,6 +71,7 @@ impl Convex {
     }
 
     /// The smallest upright rectangle round it.
+    #[inline]
     pub fn bounds(&self) -> Rect {
         match self {
             Self::Box(rect) => *rect,
@@ -80,6 +81,7 @@ impl Convex {
     }
 
     /// Moves it.
+    #[inline]
     pub fn shift(&mut self, by: Vec2) {
         match self {
             Self::Box(rect) => *rect = Rect { min: rect.min + by, max: rect.max + by },

@@ -2,16 +2,15 @@
 
 use glam::Vec2;
 
+use super::body::{Body, bodies};
 use super::field::Answer;
 use super::ways::{Goal, Ways};
 use super::{Behavior, Enemy, Lattice};
 use crate::basics::collision::{Obstacles, area_of};
 use crate::basics::noise;
 use crate::gameplay::player::turn;
-use crate::gameplay::{
-    Delivery, Facing, FireMode, Health, Input, Movement, Player, Transform, Weapon,
-};
-use crate::sim::{Entity, TICK_SECONDS, World, ticks_in};
+use crate::gameplay::{Delivery, Facing, FireMode, Input, Player, Weapon};
+use crate::sim::{TICK_SECONDS, World, ticks_in};
 
 /// The spacing of the points that a way is found through. Small bodies take half of it.
 const STEP: f32 = 4.0;
@@ -23,7 +22,7 @@ const BODY_RADIUS: f32 = 8.0;
 const ARRIVED: f32 = 2.5;
 
 pub(super) fn think(world: &mut World) {
-    let enemies = world.in_order::<hecs::Without<(&Enemy, &Input, &Transform), &Player>>();
+    let enemies = bodies(world);
     if enemies.is_empty() {
         return;
     }
@@ -31,39 +30,40 @@ pub(super) fn think(world: &mut World) {
     let center = |entity| area_of(world, entity).map(|area| area.bounds().center());
     let players: Vec<_> = world.in_order::<&Player>().into_iter().filter_map(center).collect();
     let mut ways: Ways = world.change_resource(std::mem::take);
-    for (entity, number) in enemies.into_iter().zip(0..) {
-        let Some(body) = area_of(world, entity).map(|area| area.bounds()) else { continue };
-        let Some(mut enemy) = world.get_mut::<Enemy>(entity).map(std::mem::take) else { continue };
-        let here = body.center();
+    let mut minded = world.query::<(&mut Enemy, &mut Input, Option<&mut Facing>)>();
+    let mut parts = minded.view();
+    for (body, number) in enemies.iter().zip(0..) {
+        let Some((enemy, input, facing)) = parts.get_mut(body.entity) else { continue };
+        let here = body.bounds.center();
         let goals =
             players.iter().zip(0..).map(|(at, index)| Goal { position: *at, player: Some(index) });
         let nearest =
             goals.min_by(|a, b| a.position.distance(here).total_cmp(&b.position.distance(here)));
-        let step = if body.size().min_element() < 2.0 * STEP { STEP / 2.0 } else { STEP };
-        let lattice = Lattice::new(&walls, step, body.size());
+        let size = body.bounds.size();
+        let step = if size.min_element() < 2.0 * STEP { STEP / 2.0 } else { STEP };
+        let lattice = Lattice::new(&walls, step, size);
         let mind =
-            Mind { world, entity, number, enemy: &mut enemy, ways: &mut ways, lattice, here };
-        let decision = mind.decide(nearest);
-        if let Some((slot, input, facing)) =
-            world.parts_mut::<(&mut Enemy, &mut Input, Option<&mut Facing>)>(entity)
-        {
-            (*slot, *input) = (enemy, decision);
-            facing.into_iter().for_each(|facing| turn(facing, input));
-        }
+            Mind { world, body, number, enemy, ways: &mut ways, lattice, here, is_hidden: false };
+        *input = mind.decide(nearest);
+        facing.into_iter().for_each(|facing| turn(facing, input));
     }
+    drop(parts);
+    drop(minded);
     ways.drop_idle(world.tick());
     world.change_resource(|slot: &mut Ways| *slot = ways);
 }
 
 struct Mind<'a> {
     world: &'a World,
-    entity: Entity,
+    body: &'a Body,
     /// Its place among the enemies, which keeps them from all acting on the same tick.
     number: u64,
     enemy: &'a mut Enemy,
     ways: &'a mut Ways,
     lattice: Lattice<'a>,
     here: Vec2,
+    /// Whether it has looked for the player on this tick, and seen a wall.
+    is_hidden: bool,
 }
 
 impl Mind<'_> {
@@ -90,11 +90,11 @@ impl Mind<'_> {
         const GIVES_UP_AT: f32 = 2.0;
         let enemy = &mut *self.enemy;
         let distance = player.distance(self.here);
-        let health = self.world.get::<Health>(self.entity);
-        let was_hit = health.is_some_and(|it| it.was_hit_within(60, self.world.tick()));
+        let was_hit = self.body.was_hit;
         let reach = if enemy.is_alert || was_hit { GIVES_UP_AT } else { 1.0 };
         let sight = enemy.sight * if enemy.behavior == Behavior::Turret { 1.0 } else { reach };
         let sees = distance <= sight && self.lattice.sees(self.here, player);
+        self.is_hidden = distance <= sight && !sees;
         enemy.sighted_ticks = if sees { enemy.sighted_ticks.saturating_add(1) } else { 0 };
         let remembers = enemy.is_alert && distance <= enemy.sight * reach;
         let is_near = sees || was_hit || remembers || distance <= enemy.hearing * reach;
@@ -109,7 +109,8 @@ impl Mind<'_> {
 
     /// Where to aim, and whether to hold the trigger.
     fn attack(&self, player: Vec2) -> (Vec2, bool) {
-        let weapon = self.world.weapons_of(self.entity)[0];
+        let weapon =
+            self.body.may_be_armed.then(|| self.world.weapons_of(self.body.entity)[0]).flatten();
         let Some((weapon, hand)) =
             weapon.and_then(|it| self.world.get::<Weapon>(it).zip(self.world.placement(it)))
         else {
@@ -172,8 +173,7 @@ impl Mind<'_> {
         let here = self.here;
         let tick = self.world.tick();
         let goal = target.position;
-        let speed =
-            self.world.get::<Movement>(self.entity).map_or(Movement::default(), |it| *it).speed;
+        let speed = self.body.speed;
         // A fast one shortens its last step, or it would run to and fro over the point for ever.
         let toward = |point: Vec2| {
             let distance = point.distance(here);
@@ -186,8 +186,9 @@ impl Mind<'_> {
         if may_coast && enemy.path.len() > 1 && enemy.path[0].distance(here) > ARRIVED {
             return toward(enemy.path[0]);
         }
+        let is_hidden = self.is_hidden && target.player.is_some();
         // One that moves in its own way has no use for a way round walls.
-        if self.world.is_self_propelled(self.entity) || self.lattice.is_straight(here, goal) {
+        if self.body.is_self_propelled || !is_hidden && self.lattice.is_straight(here, goal) {
             enemy.path.clear();
             return toward(goal);
         }

@@ -1,5 +1,6 @@
 //! Enemies: they write their `Input` as a player's devices do.
 
+mod body;
 mod field;
 mod lattice;
 mod mind;
