@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use levelsmith::plugin::egui::Key;
 use levelsmith::plugin::{Command, Icon, Menu, PLAIN, PlayAction, Plugins, PrefabRole, Template};
+use levelsmith::runtime::gameplay::side_view::Platforming;
 use levelsmith::runtime::gameplay::{Input, Weapon};
 use levelsmith::runtime::sim::{Entity, World};
 
@@ -60,6 +61,9 @@ pub fn register(plugins: &mut Plugins) {
 
 fn register_tools(plugins: &mut Plugins) {
     plugins.advice(advice::ADVICE);
+    // Those of the side view look the same, and would fall out of a level that is seen from above.
+    let walks = |world: &World, it| is_character(world, it) && !world.has::<Platforming>(it);
+    plugins.prefab_role(PrefabRole::new(walks));
     plugins.prefab_role(PrefabRole::new(is_character));
     door::register(plugins);
     weapon::register(plugins);

@@ -78,6 +78,19 @@ fn a_door_and_its_opening_undo_together() {
 }
 
 #[test]
+fn a_second_click_on_a_door_places_no_other() {
+    let mut session = Session::open("");
+    session.press(Key::R);
+    session.drag_cells([-4, -4], [0, 3]);
+    session.press(Key::D);
+    session.click_at(11.0, 3.0);
+    let with_one = session.text();
+    assert_eq!(with_one.matches("prefab: \"door\"").count(), 1);
+    session.click_at(11.0, 3.0);
+    assert_eq!(session.text(), with_one);
+}
+
+#[test]
 fn a_door_splits_a_wall_from_the_wall_tool() {
     let mut session = Session::open("");
     session.press(Key::W);

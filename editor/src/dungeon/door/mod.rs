@@ -7,7 +7,8 @@ use fit::{Fit, Refit};
 use levelsmith::plugin::edits::place_prefab;
 use levelsmith::plugin::egui::Painter;
 use levelsmith::plugin::{
-    Actions, DropRule, Mover, Plugins, PrefabLook, PrefabRole, Tab, Tool, ToolContext, paint_prefab,
+    Actions, DropRule, Mover, Plugins, PrefabLook, PrefabRole, Tab, Tool, ToolContext,
+    paint_prefab, picking,
 };
 use levelsmith::runtime::Vec2;
 use levelsmith::runtime::gameplay::Door;
@@ -48,6 +49,9 @@ impl Tool for DoorTool {
             return;
         }
         let fit = Fit::of_new(context, &self.look(context));
+        if fit.is_none() && is_on_a_door(context) {
+            return;
+        }
         let free = context.place_for(&self.prefab);
         let position = fit.as_ref().map_or(free, |fit| fit.placement.position);
         let (id, mut transaction) = place_prefab(context.tab.level(), &self.prefab, position);
@@ -65,9 +69,17 @@ impl Tool for DoorTool {
         let look = self.look(context);
         match Fit::of_new(context, &look) {
             Some(fit) => fit.paint(painter, context, &look.quads),
+            None if is_on_a_door(context) => {}
             None => paint_prefab(painter, context, &self.prefab, context.place_for(&self.prefab)),
         }
     }
+}
+
+/// Where a door has cut the wall away, a second click would stack another across it.
+fn is_on_a_door(context: &ToolContext<'_>) -> bool {
+    let world = context.tab.world();
+    let under = picking::entities_at(context.tab, context.pointer.world);
+    under.iter().filter_map(|id| world.entity(id)).any(|entity| world.has::<Door>(entity))
 }
 
 struct IntoWall;
