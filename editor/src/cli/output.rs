@@ -74,7 +74,8 @@ impl From<WindowError> for Failure {
 
 /// Unlike `eprintln!`, this survives a closed pipe.
 pub fn say(message: impl Display) {
-    _ = writeln!(io::stderr(), "{message}");
+    // The stream has no buffer, and would take each part of a message in a call of its own.
+    _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
 
 pub fn print_problems(problems: &[Problem]) {

@@ -55,7 +55,7 @@ impl Set {
             Problems::refuse_errors(before.project.schema_problems().to_vec())?;
             let after = Assignment::apply_all(assignments, &before)?;
             Problems::refuse_errors(after.new_errors(&before))?;
-            Ok(after.scene.text_to_save().map_err(|error| WriteError::io(file, error))?)
+            Ok(after.scene)
         })
     }
 

@@ -238,23 +238,32 @@ impl<'a> Locator<'a> {
         };
         self.offset = offset;
 
-        let printable = |c: char| if c.is_control() { ' ' } else { c };
-        let before = self.text[..offset].chars().rev().take(CONTEXT.min(self.column - 1));
-        let before: String = before.collect::<Vec<_>>().into_iter().rev().map(printable).collect();
-        let after = self.text[offset..].chars().take(CONTEXT).take_while(|c| !"\r\n".contains(*c));
-        let before = before.trim_start();
+        let shown = self.text[..offset].char_indices().rev().take(CONTEXT.min(self.column - 1));
+        let start = shown.last().map_or(offset, |(at, _)| at);
+        let before = self.text[start..offset]
+            .trim_start_matches(|c: char| c.is_whitespace() || c.is_control());
+        let after = first_chars(&self.text[offset..], CONTEXT);
+        let after = after.split(['\r', '\n']).next().unwrap_or_default();
         Problem {
             severity: flaw.severity,
-            // Names in a message come from the file, and must not steer a terminal.
-            message: flaw.message.chars().take(LONGEST_MESSAGE).map(printable).collect(),
+            message: printable(first_chars(&flaw.message, LONGEST_MESSAGE)),
             file: self.file.to_owned(),
             line: self.line,
             column: self.column,
             entity: None,
             trail: flaw.trail,
             fixes: Vec::new(),
-            excerpt: before.chars().chain(after.map(printable)).collect(),
+            excerpt: printable(&self.text[offset - before.len()..offset + after.len()]),
             caret: before.chars().count(),
         }
     }
+}
+
+fn first_chars(text: &str, count: usize) -> &str {
+    text.char_indices().nth(count).map_or(text, |(end, _)| &text[..end])
+}
+
+/// What comes from a file must not steer a terminal.
+fn printable(text: &str) -> String {
+    text.replace(char::is_control, " ")
 }

@@ -16,6 +16,7 @@ const LARGE: usize = 2048;
 impl World {
     fn spawn_level<'a>(&mut self, level: &'a LevelData) -> Resolution<'a> {
         self.scene = level.asset().map(|asset| asset.name).unwrap_or_default();
+        self.ids.reserve(level.scene.len());
         level.resolve(|blueprint| {
             let is_free = self.entity(&blueprint.id).is_none();
             self.spawn_blueprint(blueprint);

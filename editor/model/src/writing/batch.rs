@@ -189,7 +189,11 @@ impl Change {
                 is_program: self.is_program,
                 is_hasty: from.is_none() && !self.is_durable,
             };
-            folders.lock(&self.path)?.change_in(manner, from.as_deref(), to.as_deref())
+            folders.lock(&self.path)?.change_in(
+                manner,
+                from.as_deref(),
+                to.as_deref().as_ref().map(std::slice::from_ref),
+            )
         };
         make().map_err(|cause| cause.at(&self.path))
     }

@@ -21,12 +21,14 @@ mod swap;
 mod tests;
 mod together;
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fs, io};
 
 pub use batch::Batch;
 pub use copies::{Copies, Existing};
+use levelsmith_runtime::scene::Scene;
 use levelsmith_runtime::{Problem, Problems, files};
 use lock::Lock;
 pub use lock::is_leftover;
@@ -147,19 +149,40 @@ pub fn edit<E: From<Problems>>(
     edit_shared(path, |text| change(text.map(|text| text.as_str())))
 }
 
-fn edit_shared<E: From<Problems>>(
+/// What a text file can be given.
+pub trait Text {
+    /// Its text, one part after another.
+    fn pieces(&self) -> io::Result<Vec<Cow<'_, str>>>;
+}
+
+impl Text for String {
+    fn pieces(&self) -> io::Result<Vec<Cow<'_, str>>> {
+        Ok(vec![self.into()])
+    }
+}
+
+impl Text for Scene {
+    fn pieces(&self) -> io::Result<Vec<Cow<'_, str>>> {
+        self.pieces_to_save()
+    }
+}
+
+fn edit_shared<T: Text, E: From<Problems>>(
     path: &Path,
-    mut change: impl FnMut(Option<&Arc<String>>) -> Result<String, E>,
+    mut change: impl FnMut(Option<&Arc<String>>) -> Result<T, E>,
 ) -> Result<(), E> {
     let failed = |cause: Cause| E::from(cause.at(path).into());
     let lock = Lock::take(path).map_err(|error| failed(error.into()))?;
     for _ in 0..TRIES {
         let before = path.exists().then(|| files::read_text(path)).transpose()?.map(Arc::new);
         let after = change(before.as_ref())?;
-        if before.as_deref() == Some(&after) {
+        let pieces = after.pieces().map_err(|error| failed(error.into()))?;
+        let pieces: Vec<_> = pieces.iter().map(|piece| piece.as_bytes()).collect();
+        let seen = before.as_deref().map(String::as_bytes);
+        if swap::is_same(seen, Some(&pieces)) {
             return Ok(());
         }
-        match lock.change(before.as_deref().map(String::as_bytes), Some(after.as_bytes())) {
+        match lock.change_in(swap::Manner::default(), seen, Some(&pieces)) {
             Err(Cause::Changed) => {}
             outcome => return outcome.map_err(failed),
         }
@@ -168,9 +191,9 @@ fn edit_shared<E: From<Problems>>(
 }
 
 /// [`edit`], for a file that has to be there. Its text is shared, since a scene may be large.
-pub fn edit_existing<E: From<Problems>>(
+pub fn edit_existing<T: Text, E: From<Problems>>(
     path: &Path,
-    mut change: impl FnMut(&Arc<String>) -> Result<String, E>,
+    mut change: impl FnMut(&Arc<String>) -> Result<T, E>,
 ) -> Result<(), E> {
     let missing = |cause| Problems::from(Problem::in_file(path, cause));
     path.metadata().map_err(|error| missing(format!("cannot read this file: {error}")))?;

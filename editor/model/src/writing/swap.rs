@@ -6,6 +6,7 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::slice;
 
 use super::{Cause, Copies, Lock};
 
@@ -17,21 +18,33 @@ pub(super) struct Manner {
     pub is_hasty: bool,
 }
 
+/// A file's contents, one part after another. Those of a large scene are never joined.
+pub(super) type Pieces<'a> = &'a [&'a [u8]];
+
+/// `None` is no file.
+pub(super) fn is_same(bytes: Option<&[u8]>, pieces: Option<Pieces<'_>>) -> bool {
+    let (Some(bytes), Some(pieces)) = (bytes, pieces) else {
+        return bytes.is_none() && pieces.is_none();
+    };
+    let rest = pieces.iter().try_fold(bytes, |rest, piece| rest.strip_prefix(*piece));
+    rest.is_some_and(<[u8]>::is_empty)
+}
+
 impl Lock {
     /// Takes the file from `seen` to `new`, where `None` is no file. A symlink stays a symlink,
     /// and the file's mode stays.
     pub fn change(&self, seen: Option<&[u8]>, new: Option<&[u8]>) -> Result<(), Cause> {
-        self.change_in(Manner::default(), seen, new)
+        self.change_in(Manner::default(), seen, new.as_ref().map(slice::from_ref))
     }
 
     pub(super) fn change_in(
         &self,
         manner: Manner,
         seen: Option<&[u8]>,
-        new: Option<&[u8]>,
+        new: Option<Pieces<'_>>,
     ) -> Result<(), Cause> {
         self.discard_spares();
-        if seen == new {
+        if is_same(seen, new) {
             return self.expect(seen);
         }
         if let Some(new) = new {
@@ -61,7 +74,7 @@ impl Lock {
         if holds(&self.target, seen)? { Ok(()) } else { Err(Cause::Changed) }
     }
 
-    pub(super) fn prepare(&self, contents: &[u8], manner: Manner) -> io::Result<()> {
+    pub(super) fn prepare(&self, contents: Pieces<'_>, manner: Manner) -> io::Result<()> {
         let old = unless_missing(self.target.metadata())?;
         // A rename would replace a read-only file without complaint.
         if old.as_ref().is_some_and(|old| old.permissions().readonly()) {
@@ -78,12 +91,14 @@ impl Lock {
         if let Some(old) = old.filter(|old| old.is_file() && !manner.is_program) {
             inherit(&file, &old);
         }
-        file.write_all(contents)?;
+        let mut buffer = io::BufWriter::new(&mut file);
+        contents.iter().try_for_each(|piece| buffer.write_all(piece))?;
+        buffer.into_inner()?;
         if manner.is_hasty { Ok(()) } else { file.sync_all() }
     }
 
     /// The part that comes after the last look at the file.
-    pub(super) fn commit(&self, seen: Option<&[u8]>, new: Option<&[u8]>) -> Result<(), Cause> {
+    pub(super) fn commit(&self, seen: Option<&[u8]>, new: Option<Pieces<'_>>) -> Result<(), Cause> {
         let [spare, _] = self.spares();
         if seen.is_none() {
             return move_to_free_place(&spare, &self.target);
@@ -98,7 +113,7 @@ impl Lock {
             restored => return restored.and(Err(Cause::Changed)),
         }
         // There may have been yet another write, in the moment that ours was in place.
-        if let Some(other) = read(&spare)?.filter(|other| Some(other.as_slice()) != new) {
+        if let Some(other) = read(&spare)?.filter(|other| !is_same(Some(other), new)) {
             let copies = Copies::in_users_home();
             copies.keep(&self.target, &other).map_err(io::Error::from)?;
             let note = copies.note().unwrap_or_default();
@@ -214,6 +229,16 @@ fn unless_missing<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn pieces_are_the_same_as_their_bytes_joined_and_no_others() {
+        let pieces: Pieces<'_> = &[b"ab", b"", b"c"];
+        assert!(is_same(Some(b"abc"), Some(pieces)) && is_same(None, None));
+        for other in ["", "ab", "abd", "abcd"] {
+            assert!(!is_same(Some(other.as_bytes()), Some(pieces)));
+        }
+        assert!(!is_same(None, Some(&[])) && !is_same(Some(b""), None));
+    }
 
     #[test]
     fn a_file_holds_its_own_bytes_and_no_others() {

@@ -45,6 +45,7 @@ fn a_write_after_the_last_look_stays() {
         for (seen, new) in [(old, ours), (None, ours), (old, None)] {
             let (folder, file) = folder();
             let lock = Lock::take(&file).unwrap();
+            let new = new.as_ref().map(std::slice::from_ref);
             new.inspect(|new| lock.prepare(new, Manner::default()).unwrap());
             write(&file);
             assert!(matches!(lock.commit(seen, new), Err(Cause::Changed)));
@@ -59,7 +60,7 @@ fn a_write_after_the_last_look_stays() {
 fn without_an_exchange_the_old_version_comes_out_too() {
     let (_folder, file) = folder();
     let lock = Lock::take(&file).unwrap();
-    lock.prepare(b"new", Manner::default()).unwrap();
+    lock.prepare(&[b"new"], Manner::default()).unwrap();
     lock.swap_by_link().unwrap();
     assert_eq!([text(&file), text(&lock.spares()[0])], ["new", "old"]);
 }

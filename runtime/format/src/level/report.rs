@@ -46,13 +46,14 @@ impl Report {
             return problems;
         }
 
-        let listed = |entity: &Option<EntityId>| scene.listed_for(entity.as_ref()?);
-        let mut starts: HashMap<_, _> =
-            placed.iter().filter_map(|(id, ..)| Some((listed(id)?, 0))).collect();
+        let listed: Vec<_> = placed.iter().map(|(id, ..)| scene.listed_for(id.as_ref()?)).collect();
+        let mut starts: HashMap<_, _> = listed.iter().flatten().map(|id| (*id, 0)).collect();
         let head = &scene.frame.head;
         let is_in_head = |offset: usize| head.get(offset..).is_some_and(|rest| rest.contains('\n'));
-        let needs_tail =
-            placed.iter().any(|(id, flaw, _)| listed(id).is_none() && !is_in_head(flaw.offset));
+        let needs_tail = placed
+            .iter()
+            .zip(&listed)
+            .any(|((_, flaw, _), id)| id.is_none() && !is_in_head(flaw.offset));
         let mut unseen = starts.len();
         let mut is_on_last_line = false;
         let text = scene.text_while(|entry, before| {
@@ -65,14 +66,15 @@ impl Report {
             is_wanted
         });
         let entries_length = text.len() - scene.frame.head.len() - scene.frame.tail.len();
-        for (entity, flaw, _) in &mut placed {
-            flaw.offset += match listed(entity) {
+        for ((_, flaw, _), id) in placed.iter_mut().zip(listed) {
+            flaw.offset += match id {
                 Some(id) => starts[id],
                 None if flaw.offset >= scene.frame.head.len() => entries_length,
                 None => 0,
             };
         }
-        placed.sort_by_key(|(_, flaw, _)| flaw.offset);
+        placed.sort_by_cached_key(|(_, flaw, _)| flaw.offset);
+        problems.reserve(placed.len());
         let mut locator = Locator::new(file, &text);
         for (entity, flaw, fixes) in placed {
             let mut problem = locator.problem(flaw);

@@ -158,6 +158,16 @@ impl Entry {
         Arc::ptr_eq(&self.source, &next.source) && self.span.end == next.span.start
     }
 
+    /// Whether [`write`](Self::write) gives just its outline.
+    pub fn is_written_as_read(&self, is_last: bool) -> bool {
+        self.apart.is_none() && (is_last || self.missing_comma.is_none())
+    }
+
+    /// The text from its start to the end of `last`, which was read from the same text.
+    pub fn text_through(&self, last: &Self) -> &str {
+        &self.source[self.span.start as usize..last.end()]
+    }
+
     /// The length of its text.
     pub fn len(&self) -> usize {
         self.offset_in_text(self.span.len())

@@ -1,5 +1,6 @@
 //! A scene file's text, cut into entries.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use imbl::ordmap::DiffItem;
@@ -99,13 +100,45 @@ impl Scene {
     /// # Errors
     /// It is too large, or its entries do not fit together.
     pub fn text_to_save(&self) -> std::io::Result<String> {
+        Ok(self.pieces_to_save()?.concat())
+    }
+
+    /// The same in pieces, which copy nothing that is as it was read.
+    ///
+    /// # Errors
+    /// The same.
+    pub fn pieces_to_save(&self) -> std::io::Result<Vec<Cow<'_, str>>> {
         Tree::parse_outline(&self.seams(), 0)
             .map_err(|all| std::io::Error::other(all[0].clone()))?;
-        let text = self.text();
-        if text.len() as u64 > MAX_FILE_BYTES || self.len() > MAX_ENTITIES {
+        let pieces = self.pieces();
+        let length: usize = pieces.iter().map(|piece| piece.len()).sum();
+        if length as u64 > MAX_FILE_BYTES || self.len() > MAX_ENTITIES {
             return Err(std::io::Error::other("the scene is too large to be opened again"));
         }
-        Ok(text)
+        Ok(pieces)
+    }
+
+    fn pieces(&self) -> Vec<Cow<'_, str>> {
+        let mut pieces = vec![Cow::from(&self.frame.head)];
+        let lasts = (1..).map(|count| count == self.len());
+        let mut entries = self.entries.values().zip(lasts).peekable();
+        while let Some((first, is_last)) = entries.next() {
+            if !first.is_written_as_read(is_last) {
+                let mut text = String::with_capacity(first.len() + 1);
+                first.write(&mut text, is_last);
+                pieces.push(text.into());
+                continue;
+            }
+            let mut last = first;
+            while let Some((next, _)) = entries.next_if(|(next, is_last)| {
+                last.was_read_before(next) && next.is_written_as_read(*is_last)
+            }) {
+                last = next;
+            }
+            pieces.push(first.text_through(last).into());
+        }
+        pieces.push(Cow::from(&self.frame.tail));
+        pieces
     }
 
     /// The text, without the entries that still lie between the two that they were read between.
@@ -290,6 +323,23 @@ impl PartialEq for Scene {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_is_as_it_was_read_is_saved_in_one_piece() {
+        let text = "(entities: {\n\"a\": (),\n\"b\": (),\n\"c\": (),\n\"d\": (),\n\"e\": ()\n})";
+        let mut scene = Scene::parse(text.into(), "test".as_ref()).expect("it is a scene");
+        scene.remove("c");
+        scene.insert(Entry::parse("\"f\": ()\n".into()).expect("it is an entry"), None);
+        let expected = [
+            "(entities: {\n",
+            "\"a\": (),\n\"b\": (),\n",
+            "\"d\": (),\n",
+            "\"e\": (),\n",
+            "\"f\": ()\n",
+            "})",
+        ];
+        assert_eq!(scene.pieces_to_save().expect("it can be saved"), expected);
+    }
 
     #[test]
     fn a_save_checks_each_seam_and_refuses_one_that_is_broken() {

@@ -13,8 +13,12 @@ impl Obstacles {
     /// `others`. It first steps out of any wall that it is in. One that `walks` also slips past the
     /// corner of a wall that less than half of it meets.
     pub(crate) fn slide(&self, body: &Solid, motion: Vec2, walks: bool, others: &Grid) -> Vec2 {
-        let mut slider = Slider { walls: self, others, shape: body.shape.clone(), root: body.root };
-        let wall = self.overlap(&body.shape, |wall| wall.root != body.root);
+        // One look tells most bodies of a crowd that no wall is within their reach.
+        let mut walls = None;
+        let reach = body.shape.bounds().expanded(Vec2::splat(motion.length() + 1.0));
+        self.near(reach, |_| walls = Some(self));
+        let mut slider = Slider { walls, others, shape: body.shape.clone(), root: body.root };
+        let wall = walls.and_then(|it| it.overlap(&body.shape, |wall| wall.root != body.root));
         let gap = wall.map(|wall| body.shape.gap(&wall.shape));
         let escape = gap.map_or(Vec2::ZERO, |gap| slider.slide(gap.normal * -gap.distance, false));
         escape + slider.slide(motion, walks)
@@ -22,7 +26,7 @@ impl Obstacles {
 }
 
 struct Slider<'a> {
-    walls: &'a Obstacles,
+    walls: Option<&'a Obstacles>,
     others: &'a Grid,
     shape: Convex,
     root: Option<Entity>,
@@ -103,7 +107,9 @@ impl Slider<'_> {
             first.is_some_and(|first| first.contact.fraction == 0.0)
         };
         let area = swept(shape.bounds(), motion);
-        self.walls.near(area, |solid| _ = meet(solid, true));
+        if let Some(walls) = self.walls {
+            walls.near(area, |solid| _ = meet(solid, true));
+        }
         // Nothing comes before a bump at the very start. In a pile, a body minds only some of those in it.
         let inside = shape.bounds().expanded(Vec2::splat(-1.0));
         let mut piled = 0;
