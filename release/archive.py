@@ -4,6 +4,7 @@
 import argparse
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -25,6 +26,19 @@ def build(target, features):
     return next(Path(it["executable"]) for it in messages if it.get("executable"))
 
 
+def unlink_sources(page):
+    """The manual links to source files too. In an archive such a link becomes its text."""
+    def mend(link):
+        text, target = link.groups()
+        target = target.replace("editor/NOTICES.txt", "NOTICES.txt")
+        is_there = "://" in target or (page.parent / target.split("#")[0]).exists()
+        return f"[{text}]({target})" if is_there else text
+
+    text = page.read_text(encoding="utf-8")
+    # A closing bracket and an opening parenthesis also meet in code, as in `list[0](x)`, but no path follows there.
+    page.write_text(re.sub(r"\[([^][]+)\]\(([\w.:-]*[/.][^()\s]+)\)", mend, text), encoding="utf-8")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--features", default="", help="cargo features, such as gamepad")
@@ -41,6 +55,8 @@ def main():
         shutil.copy(program, folder / ("levelsmith.exe" if is_windows else "levelsmith"))
         for page in PAGES:
             shutil.copy(ROOT / page, folder)
+        for page in folder.rglob("*.md"):
+            unlink_sources(page)
         print(shutil.make_archive(ROOT / "target/dist" / name, "zip" if is_windows else "gztar", staging, name))
 
 

@@ -29,7 +29,7 @@ fn show_tab(ui: &mut Ui, tab: &Tab, workspace: &Workspace, actions: &mut Actions
     } else {
         (palette.bar, palette.weak)
     };
-    Frame::new().fill(fill).corner_radius(4).show(ui, |ui| {
+    let shown = Frame::new().fill(fill).corner_radius(4).show(ui, |ui| {
         ui.spacing_mut().item_spacing.x = 0.0;
         let text = RichText::new(format!("{}{name}", if tab.is_unsaved() { "*" } else { "" }))
             .color(color);
@@ -43,4 +43,9 @@ fn show_tab(ui: &mut Ui, tab: &Tab, workspace: &Workspace, actions: &mut Actions
             actions.push(FileAction::ShowTab(id));
         }
     });
+    let revealed = egui::Id::unique("revealed tab");
+    if id == workspace.tab().id() && ui.data(|data| data.get_temp(revealed)) != Some(id) {
+        ui.data_mut(|data| data.insert_temp(revealed, id));
+        shown.response.scroll_to_me(None);
+    }
 }

@@ -52,8 +52,13 @@ fn contents_take_effect(world: &World) -> Vec<Finding> {
         }
     }
     for entity in world.in_order::<&Enemy>() {
-        let shoots = world.get::<Enemy>(entity).is_some_and(|it| it.behavior != Behavior::Chaser);
-        if shoots && world.weapons_of(entity)[0].is_none() && !world.has::<Hazard>(entity) {
+        let needs_weapon = world.get::<Enemy>(entity).is_some_and(|it| match it.behavior {
+            Behavior::Chaser => false,
+            // It keeps away, so its touch is no attack.
+            Behavior::Shooter => true,
+            Behavior::Turret => !world.has::<Hazard>(entity),
+        });
+        if needs_weapon && world.weapons_of(entity)[0].is_none() {
             findings.push(warning::<Enemy>(world, entity, "holds no weapon, so it never attacks"));
         }
     }

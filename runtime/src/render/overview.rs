@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use glam::{IVec2, Vec2};
 use image::RgbaImage;
 
-use super::software::fill;
+use super::software::fill_from_afar;
 use super::{NodeSet, Quad, Texture, View};
 use crate::Rect;
 use crate::cells::Cells;
@@ -77,6 +77,6 @@ fn draw(nodes: &NodeSet, cell: IVec2, power: i32) -> Option<Quad> {
         nodes.within(area).flat_map(|(_, node)| node.quads.at_zoom(view.zoom)).peekable();
     quads.peek()?;
     let mut image = RgbaImage::new(SIDE, SIDE);
-    quads.for_each(|quad| fill(&mut image, view, quad.clone()));
+    quads.for_each(|quad| fill_from_afar(&mut image, view, quad.clone()));
     Some(Quad::new(area.corners(), Some(Texture::new(image)), Color::WHITE))
 }

@@ -66,11 +66,7 @@ pub(super) fn fill(image: &mut RgbaImage, view: View, quad: Quad) {
     // An edge through the middle of a pixel covers it only on the top and left, mirrored or not.
     const SAMPLE: Vec2 = Vec2::splat(0.5 + 1.0 / 256.0);
     let quad = Quad { corners: quad.corners.map(|corner| view.to_screen(corner)), ..quad };
-    let limit = UVec2::from(image.dimensions());
-    let bounds = quad.bounds();
-    let from = bounds.min.floor().as_uvec2().min(limit);
-    let to = bounds.max.ceil().as_uvec2().min(limit);
-    for (x, y) in (from.y..to.y).flat_map(|y| (from.x..to.x).map(move |x| (x, y))) {
+    for (x, y) in pixels_under(image, quad.bounds()) {
         let fraction = quad.fraction_at(UVec2::new(x, y).as_vec2() + SAMPLE);
         if fraction.cmpge(Vec2::ZERO).all() && fraction.cmplt(Vec2::ONE).all() {
             let at = quad.source.min + (fraction * quad.repeats).fract() * quad.source.size();
@@ -79,6 +75,36 @@ pub(super) fn fill(image: &mut RgbaImage, view: View, quad: Quad) {
             mix(image.get_pixel_mut(x, y), texel * Vec4::from(quad.color.0));
         }
     }
+}
+
+/// Like [`fill`] for a picture from afar, where a quad may lie between the middles of all pixels.
+/// One that thin tints each pixel by the share of it that it covers.
+pub(super) fn fill_from_afar(image: &mut RgbaImage, view: View, quad: Quad) {
+    const THIN: f32 = 2.0;
+    let corners = quad.corners.map(|corner| view.to_screen(corner));
+    let sides = [corners[1] - corners[0], corners[3] - corners[0]];
+    let bounds = Rect::around(corners).unwrap_or_default();
+    if bounds.size().min_element() >= THIN {
+        return fill(image, view, quad);
+    }
+    let density = sides[0].perp_dot(sides[1]).abs() / bounds.size().element_product();
+    let texel = quad.texture.as_ref().map_or(Vec4::ONE, |it| unit(it.average(quad.source)));
+    let color = texel * Vec4::from(quad.color.0);
+    let mix = if quad.is_additive { add } else { blend };
+    for (x, y) in pixels_under(image, bounds) {
+        let pixel = UVec2::new(x, y).as_vec2();
+        let share = (bounds.max.min(pixel + 1.0) - bounds.min.max(pixel)).element_product();
+        if share > 0.0 {
+            mix(image.get_pixel_mut(x, y), color.with_w(color.w * share * density));
+        }
+    }
+}
+
+fn pixels_under(image: &RgbaImage, area: Rect) -> impl Iterator<Item = (u32, u32)> + use<> {
+    let limit = UVec2::from(image.dimensions());
+    let from = area.min.floor().as_uvec2().min(limit);
+    let to = area.max.ceil().as_uvec2().min(limit);
+    (from.y..to.y).flat_map(move |y| (from.x..to.x).map(move |x| (x, y)))
 }
 
 fn unit(bytes: [u8; 4]) -> Vec4 {

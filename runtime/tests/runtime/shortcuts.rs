@@ -193,6 +193,28 @@ fn the_overview_of_a_crowd_shows_each_node_and_follows_edits() {
     }
 }
 
+/// Squares of 8 by 8 units in the corners of pixels of 32 by 32.
+#[test]
+fn the_overview_shows_what_is_smaller_than_a_pixel_by_its_share() {
+    let square = |index: usize| {
+        let (x, y) = (index % 128 * 32 + 4, index / 128 * 32 + 4);
+        format!(
+            r#""{index}": (components: {{"Transform": (position: ({x}, {y})), "Sprite": (render_size: (8, 8))}}),"#
+        )
+    };
+    let game = game(&(0..128 * 80).map(square).collect::<String>());
+    let mut nodes = NodeSet::default();
+    RenderSystem::default().update(game.world(), &mut nodes);
+    let view = View { center: Vec2::new(2048.0, 1280.0), zoom: 0.03, size: Vec2::splat(200.0) };
+    nodes.overview(view);
+    let quads = nodes.overview(view).unwrap();
+    let quad = quads.iter().find(|quad| quad.contains(Vec2::splat(100.0))).unwrap();
+    assert_eq!(
+        quad.texture.as_ref().unwrap().pixel(Vec2::splat(10.0)),
+        [255, 255, 255, 256 / 16].map(|it: u32| it as u8)
+    );
+}
+
 #[test]
 fn in_play_what_is_visible_is_drawn_as_a_whole_update_would() {
     let sprite = |id: &str, x: i32, more: &str| {

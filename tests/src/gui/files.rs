@@ -112,3 +112,37 @@ fn an_untitled_scene_is_saved_in_the_project_that_opened_at_launch() {
     session.frames(2);
     assert_eq!(session.sandbox.read("vault/scenes/first.scene.ron"), session.text());
 }
+
+#[test]
+fn the_tab_in_front_is_scrolled_into_view() {
+    let mut session = Session::open("");
+    for number in 0..9 {
+        let file = format!("a-room-with-a-long-name-{number}.scene.ron");
+        session.sandbox.write(&file, scene(""));
+        session.drop_file(session.sandbox.path(&file));
+        session.settle();
+    }
+    session.frames(60);
+    let last = session.widget("Close a-room-with-a-long-name-8.scene.ron");
+    assert!(last.x < session.widget("Inspector").x, "{last}");
+}
+
+#[test]
+fn each_tab_has_its_own_place_in_the_outliner() {
+    let many = |stem: &str| (0..200).map(|it| format!(r#""{stem}{it}": (),"#)).collect::<String>();
+    let mut session = Session::open(&many("rock"));
+    session.hover(session.widget("rock1"));
+    session.send(egui::Event::MouseWheel {
+        unit: egui::MouseWheelUnit::Point,
+        delta: egui::vec2(0.0, -2000.0),
+        phase: egui::TouchPhase::Move,
+        source: egui::MouseWheelSource::Unknown,
+        modifiers: egui::Modifiers::NONE,
+    });
+    session.frames(30);
+    assert!(!session.shows("rock0"));
+    session.sandbox.write("wood.scene.ron", scene(&many("tree")));
+    session.drop_file(session.sandbox.path("wood.scene.ron"));
+    session.settle();
+    assert!(session.shows("tree0"));
+}

@@ -91,6 +91,27 @@ fn values_are_sought_for_a_target_kept_and_saved_as_a_test() {
 }
 
 #[test]
+fn targets_and_fields_of_one_scene_stay_with_it() {
+    let mut session = playtested(Sandbox::with_a_small_quest(), HALL, "Playtest 100% won");
+    session.click_on("boss");
+    click_with(&mut session, "Whole run, Length");
+    session.click_on("Results");
+    click_with(&mut session, "duel, Length");
+    session.click_on("Let a field move");
+    session.enter("boss.Health.max");
+    let listed = |session: &Session| {
+        ["seconds", "hall.scene:duel.seconds", "boss.Health.max"]
+            .map(|it| session.shows(&format!("Highest {it}")))
+    };
+    assert_eq!(listed(&session), [true; 3]);
+    for (scene, expected) in [("scenes/yard.scene.ron", [true, false, false]), (HALL, [true; 3])] {
+        session.drop_file(session.sandbox.path(scene));
+        session.settle();
+        assert_eq!(listed(&session), expected, "{scene}");
+    }
+}
+
+#[test]
 fn a_bot_carries_on_a_replay_that_a_tweak_has_changed() {
     let sandbox = Sandbox::with_a_small_quest();
     sandbox.run(&["set", HALL, "stairs.Transform.position.y=300"]).exits(0);

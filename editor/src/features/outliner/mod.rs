@@ -138,7 +138,7 @@ impl Panel for Outliner {
         }
         let revealed = self.reveal(tab);
         ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).animated(false).show_rows(
+        ScrollArea::vertical().id_salt(tab.id()).auto_shrink(false).animated(false).show_rows(
             ui,
             ROW_HEIGHT,
             self.tree.rows().len(),

@@ -122,7 +122,8 @@ impl Mind<'_> {
         let from =
             if is_clear && weapon.delivery != Delivery::Arc { hand.position } else { self.here };
         let mut aim = (player - from).normalize_or_zero();
-        if aim.x * (player.x - self.here.x) < 0.0 {
+        // Right above or below the player, it would turn to and fro with its hand.
+        if aim.x * (player.x - self.here.x) <= 0.0 {
             aim.x = 0.0;
         }
         let is_ready =

@@ -114,6 +114,10 @@ fn what_would_silently_do_nothing_is_a_warning() {
         (r#""Door": ()"#, "blocks nothing"),
         (r#""Enemy": (), "Collider": ()"#, "no `Input`"),
         (r#""Enemy": (behavior: Turret), "Input": ()"#, "holds no weapon"),
+        (
+            r#""Enemy": (behavior: Shooter), "Input": (), "Hazard": (), "Collider": ()"#,
+            "holds no weapon",
+        ),
         (r#""Weapon": (), "Owner": (owner: "hero")"#, "never fires. It has no Facing"),
         (r#""Pickup": ()"#, "gives nothing"),
         (r#""AnimatedSprite": ()"#, "no `Sprite`"),

@@ -42,6 +42,18 @@ fn a_turret_stays_faces_the_player_and_shoots_only_what_it_sees() {
 }
 
 #[test]
+fn a_turret_right_above_or_below_the_player_keeps_its_side_and_hits() {
+    for y in [110, -110] {
+        let mut game = game(&[player((0, 0), TOUGH), placed("turret", "turret", (0, y), "")]);
+        for _ in 0..10 {
+            game.step(None);
+            assert_eq!(crate::support::live(&game, "turret.Facing.facing"), "Right");
+        }
+        assert!(ticks_of::<Hit>(&mut game, 600, None).len() >= 4);
+    }
+}
+
+#[test]
 fn an_enemy_patrols_until_it_notices_a_player() {
     let mut game = game(&[placed("slime", "guard", (100, 0), r#""Enemy": (patrol: [(0, 30)])"#)]);
     let heights: Vec<_> =

@@ -109,6 +109,7 @@ impl Panel for PlaytestPanel {
 
     fn show(&mut self, ui: &mut Ui, workspace: &Workspace, actions: &mut Actions) {
         let session = workspace.playtest();
+        self.targets.follow_scene(workspace);
         setup::show(ui, workspace, actions);
         ui.horizontal(|ui| self.pages(ui, workspace, actions));
         if self.page == Page::Targets {

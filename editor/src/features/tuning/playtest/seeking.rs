@@ -22,7 +22,7 @@ use crate::workspace::{Action, Actions, PlayAction, TabId, TuningAction, ViewAct
 
 #[derive(Default)]
 pub struct Seeking {
-    rows: Vec<Row>,
+    pub rows: Vec<Row>,
     /// The tab that the job, the result and the error are about.
     tab: Option<TabId>,
     job: Option<Job<Option<(Seek, Found)>>>,
@@ -30,13 +30,18 @@ pub struct Seeking {
     error: Option<String>,
 }
 
-struct Row {
+#[derive(Clone)]
+pub struct Row {
     field: String,
     low: f64,
     high: f64,
 }
 
 impl Seeking {
+    pub fn drop_missing_fields(&mut self, workspace: &Workspace) {
+        self.rows.retain(|row| range_around(&row.field, workspace).is_some());
+    }
+
     pub fn show(
         &mut self,
         ui: &mut Ui,

@@ -1,26 +1,50 @@
 //! Ranges that the playtest is to come out in.
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+
 use egui::{DragValue, RichText, ScrollArea, Ui};
 use levelsmith_runtime::playtest::{Goal, Measure, Place, Report, Section, Standing};
 use lucide_icons::Icon;
 
 use super::save_test::SavedTests;
-use super::seeking::Seeking;
+use super::seeking::{Row, Seeking};
 use crate::features::tuning::charts::side_by_side;
 use crate::features::tuning::hint;
 use crate::features::tuning::numbers::pick_name;
 use crate::ui::{Metric, Palette, icon, icon_button, label_in_rest, read_as, row_from_right};
 use crate::workspace::{Actions, Workspace};
 
-/// They stay when another scene comes to the front, so that several can be tuned alike.
 #[derive(Default)]
 pub struct Targets {
     goals: Vec<Goal>,
     seeking: Seeking,
     saved: SavedTests,
+    /// The scene that they are about, and those of the scenes that were in front before.
+    scene: PathBuf,
+    put_aside: HashMap<PathBuf, (Vec<Goal>, Vec<Row>)>,
 }
 
 impl Targets {
+    /// Each scene has its own. One that has none starts with what of the last makes sense there,
+    /// so that several can be tuned alike.
+    pub fn follow_scene(&mut self, workspace: &Workspace) {
+        let level = workspace.tab().authored().level();
+        if level.path == self.scene || level.is_prefab() {
+            return;
+        }
+        let left = std::mem::replace(&mut self.scene, level.path.clone());
+        self.put_aside.insert(left, (self.goals.clone(), self.seeking.rows.clone()));
+        match self.put_aside.remove(&self.scene).filter(|(goals, _)| !goals.is_empty()) {
+            Some(own) => (self.goals, self.seeking.rows) = own,
+            None => {
+                let is_here = |scene: &str| scene == workspace.tab().world().scene_name().as_str();
+                self.goals.retain(|goal| goal.measure.place.scene().is_none_or(|it| is_here(it)));
+                self.seeking.drop_missing_fields(workspace);
+            }
+        }
+    }
+
     /// Adds a target round what `report` has.
     pub fn add(&mut self, measure: Measure, report: Option<&Report>) {
         if self.goals.iter().any(|goal| goal.measure == measure) {
