@@ -31,6 +31,13 @@ pub(super) struct Overview {
     changes: usize,
 }
 
+/// A picture that is shrunk is sharper, but skips pixels. From far off, those are whole things.
+fn power_at(zoom: f32) -> i32 {
+    const FAR: f32 = 3.0;
+    let exact = libm::log2f(zoom.recip());
+    (if exact > FAR { exact.ceil() } else { exact.floor() }) as i32
+}
+
 fn cell_side(power: i32) -> f32 {
     SIDE as f32 * libm::exp2f(power as f32)
 }
@@ -51,7 +58,7 @@ impl Overview {
 
     pub fn quads(&mut self, nodes: &NodeSet, view: View) -> Option<Vec<Quad>> {
         let is_restless = std::mem::take(&mut self.changes) > MOST_CHANGES;
-        let power = libm::log2f(view.zoom.recip()).floor() as i32;
+        let power = power_at(view.zoom);
         let cells = Cells::over(view.visible(), cell_side(power));
         if is_restless || power < 1 || cells.count() > MOST_PICTURES {
             return None;

@@ -205,7 +205,7 @@ fn the_overview_shows_what_is_smaller_than_a_pixel_by_its_share() {
     let game = game(&(0..128 * 80).map(square).collect::<String>());
     let mut nodes = NodeSet::default();
     RenderSystem::default().update(game.world(), &mut nodes);
-    let view = View { center: Vec2::new(2048.0, 1280.0), zoom: 0.03, size: Vec2::splat(200.0) };
+    let view = View { center: Vec2::new(2048.0, 1280.0), zoom: 0.04, size: Vec2::splat(200.0) };
     nodes.overview(view);
     let quads = nodes.overview(view).unwrap();
     let quad = quads.iter().find(|quad| quad.contains(Vec2::splat(100.0))).unwrap();
