@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use levelsmith_runtime::files::follow_links;
 use same_file::Handle;
 
-use super::discard;
+use super::{busy, discard};
 
 /// How long one holder is waited for. The wait starts afresh with each new holder.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -96,17 +96,13 @@ pub fn is_leftover(path: &Path) -> bool {
 }
 
 fn open(path: &Path) -> io::Result<File> {
-    // Windows denies access to a file for as long as its removal is pending.
-    let mut retries = if cfg!(windows) { 200 } else { 0 };
-    loop {
-        let is_denied = |error: &io::Error| error.kind() == io::ErrorKind::PermissionDenied;
-        match File::options().read(true).write(true).create(true).truncate(false).open(path) {
-            Err(error) if is_denied(&error) && retries > 0 => retries -= 1,
-            // Another user's can still be locked.
-            Err(error) if is_denied(&error) => return File::open(path).or(Err(error)),
-            opened => return opened,
+    let open = || File::options().read(true).write(true).create(true).truncate(false).open(path);
+    match busy::wait_out(open) {
+        // Another user's can still be locked.
+        Err(error) if error.kind() == io::ErrorKind::PermissionDenied => {
+            File::open(path).or(Err(error))
         }
-        std::thread::sleep(POLL_INTERVAL);
+        opened => opened,
     }
 }
 

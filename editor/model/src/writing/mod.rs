@@ -13,6 +13,7 @@
 //! | Write what is made from a level, and can be made again | [`Batch::output`] |
 
 mod batch;
+mod busy;
 mod copies;
 mod lock;
 mod seal;

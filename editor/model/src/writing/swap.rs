@@ -8,7 +8,7 @@ use std::io::{self, Read, Write};
 use std::path::Path;
 use std::slice;
 
-use super::{Cause, Copies, Lock};
+use super::{Cause, Copies, Lock, busy};
 
 /// How a new version is written.
 #[derive(Clone, Copy, Default)]
@@ -87,7 +87,7 @@ impl Lock {
             &mut options,
             if manner.is_program { 0o777 } else { 0o666 },
         );
-        let mut file = options.write(true).create_new(true).open(spare)?;
+        let mut file = busy::wait_out(|| options.write(true).create_new(true).open(&spare))?;
         if let Some(old) = old.filter(|old| old.is_file() && !manner.is_program) {
             inherit(&file, &old);
         }
@@ -103,7 +103,7 @@ impl Lock {
         if seen.is_none() {
             return move_to_free_place(&spare, &self.target);
         }
-        let moved = if new.is_some() { self.swap() } else { fs::rename(&self.target, &spare) };
+        let moved = if new.is_some() { self.swap() } else { busy::rename(&self.target, &spare) };
         unless_missing(moved)?.ok_or(Cause::Changed)?;
         if holds(&spare, seen).unwrap_or(false) {
             return Ok(());
@@ -143,8 +143,8 @@ impl Lock {
         // FAT has no hard links.
         fs::hard_link(&self.target, &aside)
             .or_else(|_| fs::copy(&self.target, &aside).map(drop))?;
-        fs::rename(&spare, &self.target)?;
-        fs::rename(&aside, &spare)
+        busy::rename(&spare, &self.target)?;
+        busy::rename(&aside, &spare)
     }
 
     /// Makes the rename outlast a power cut. The file is in place whether or not that works.
@@ -171,13 +171,13 @@ pub(super) fn move_to_free_place(from: &Path, to: &Path) -> Result<(), Cause> {
     if old == new && same_file::is_same_file(from, to).unwrap_or(false) {
         // The file system takes both spellings for one, and may take the rename for done.
         let aside = to.with_added_extension("levelsmith-recased");
-        fs::rename(from, &aside)?;
-        return Ok(fs::rename(&aside, to).inspect_err(|_| _ = fs::rename(&aside, from))?);
+        busy::rename(from, &aside)?;
+        return Ok(busy::rename(&aside, to).inspect_err(|_| _ = busy::rename(&aside, from))?);
     }
     match fs::hard_link(from, to) {
         Ok(()) => Ok(fs::remove_file(from)?),
         Err(_) if to.symlink_metadata().is_ok() => Err(Cause::Changed),
-        Err(_) => Ok(fs::rename(from, to)?),
+        Err(_) => Ok(busy::rename(from, to)?),
     }
 }
 
