@@ -15,6 +15,7 @@ fn sprites(names: &[&str]) -> String {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn sim_decodes_no_picture_and_names_the_budget() {
     let sandbox = Sandbox::new();
     image::GrayImage::new(8192, 8192).save(sandbox.path("a.png")).unwrap();

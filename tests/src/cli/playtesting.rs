@@ -32,7 +32,8 @@ fn a_project_is_played_from_its_start_and_reported_the_same_on_one_core() {
     let seconds = ["low", "median", "high"].map(|it| report["metrics"]["seconds"][it].as_f64());
     assert!(seconds[0] < seconds[2] && seconds.is_sorted(), "{seconds:?}");
     assert_eq!(report["failures"], json!([]));
-    if cfg!(target_os = "linux") {
+    #[cfg(target_os = "linux")]
+    {
         let alone = sandbox.run_under(&["taskset", "--cpu-list", "0"], &["playtest", "."]);
         assert_eq!(alone.exits(0).stdout, printed);
     }
