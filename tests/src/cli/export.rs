@@ -2,7 +2,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use crate::support::{Sandbox, scene};
+use crate::support::{PLAYER, Sandbox, scene};
 
 fn sprite(id: &str, texture: &str) -> String {
     format!(r#""{id}": (components: {{"Transform": (), "Sprite": (texture_name: "{texture}")}}),"#)
@@ -32,7 +32,9 @@ fn project() -> Sandbox {
 fn files(folder: &Path) -> Vec<String> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
     let files = entries.filter(|entry| entry.file_type().is_file());
-    files.map(|file| file.path().strip_prefix(folder).unwrap().to_str().unwrap().into()).collect()
+    files
+        .map(|file| file.path().strip_prefix(folder).unwrap().to_str().unwrap().replace('\\', "/"))
+        .collect()
 }
 
 #[test]
@@ -51,7 +53,7 @@ fn a_scene_goes_with_what_it_uses_and_plays_after_a_move() {
         "NOTICES.txt",
         "game.schema.ron",
         "levelsmith.project.ron",
-        "play",
+        PLAYER,
         "prefabs/gem.prefab.ron",
         "scenes/first.scene.ron",
         "scenes/second.scene.ron",
@@ -62,10 +64,12 @@ fn a_scene_goes_with_what_it_uses_and_plays_after_a_move() {
     assert_eq!(files(&sandbox.path("moved")), expected);
     assert_eq!(sandbox.run(&["sim", "moved", "--ticks", "5"]).json(), before);
 
-    // With no display it gets as far as the window.
-    let mut play = std::process::Command::new(sandbox.path("moved/play"));
-    let said = String::from_utf8(play.env_clear().output().unwrap().stderr).unwrap();
-    assert!(said.contains("cannot open a window") && !said.contains("no texture"), "{said}");
+    // With no display it gets as far as the window. Other systems always have one.
+    if cfg!(target_os = "linux") {
+        let mut play = std::process::Command::new(sandbox.path("moved").join(PLAYER));
+        let said = String::from_utf8(play.env_clear().output().unwrap().stderr).unwrap();
+        assert!(said.contains("cannot open a window") && !said.contains("no texture"), "{said}");
+    }
 }
 
 #[test]
@@ -104,7 +108,8 @@ fn a_path_in_a_scene_writes_nothing_outside_the_folder() {
     let sandbox = project();
     let outside = sandbox.path("outside.png");
     std::fs::copy(sandbox.path("game/textures/gem.png"), &outside).unwrap();
-    let sprites = sprite("up", "../outside") + &sprite("root", outside.to_str().unwrap());
+    let sprites =
+        sprite("up", "../outside") + &sprite("root", &outside.to_str().unwrap().replace('\\', "/"));
     sandbox.write("game/lone.ron", scene(&sprites));
     sandbox
         .run(&["export", "game/lone.ron", "-o", "deep/out"])

@@ -19,17 +19,17 @@ fn run_new_game(sandbox: &Sandbox, arguments: &str) -> std::process::Output {
 #[test]
 fn a_new_game_is_a_project_with_no_problems() {
     let sandbox = Sandbox::new();
-    sandbox.run(&["new", "3 \"Odd\" Game", "--path", repository().to_str().unwrap()]).exits(0);
-    sandbox.run(&["check", "--strict", "3 \"Odd\" Game"]).exits(0);
-    let manifest = sandbox.read("3 \"Odd\" Game/Cargo.toml");
-    let editor = repository().join("editor").canonicalize().unwrap();
+    let name = if cfg!(windows) { "3 'Odd' Game" } else { "3 \"Odd\" Game" };
+    sandbox.run(&["new", name, "--path", repository().to_str().unwrap()]).exits(0);
+    sandbox.run(&["check", "--strict", name]).exits(0);
+    let manifest = sandbox.read(&format!("{name}/Cargo.toml"));
+    let editor = levelsmith_runtime::files::real_path(repository().join("editor")).unwrap();
     assert!(manifest.contains("name = \"game-3-odd-game\""), "{manifest}");
     assert!(manifest.contains(&format!("levelsmith = {{ path = {editor:?} }}")), "{manifest}");
 
     // Its source is compiled as `new-game-under-test`. This shows that cargo takes the rest.
     let mut cargo = std::process::Command::new(env!("CARGO"));
-    let tree =
-        cargo.args(["tree", "--offline", "--depth=1"]).current_dir(sandbox.path("3 \"Odd\" Game"));
+    let tree = cargo.args(["tree", "--offline", "--depth=1"]).current_dir(sandbox.path(name));
     let tree = tree.output().unwrap();
     assert!(String::from_utf8_lossy(&tree.stdout).contains("levelsmith v"), "{tree:?}");
 }

@@ -2,7 +2,7 @@
 
 use egui::Key;
 
-use crate::support::{CTRL, Session};
+use crate::support::{CTRL, PLAYER, Session};
 
 const ROCK: &str = r#""rock": (components: {"Transform": (), "Sprite": (render_size: (6, 4))}),"#;
 
@@ -20,7 +20,7 @@ fn the_game_is_saved_and_exported() {
     choose(&mut session, "Export the game…");
     session.click_on("Export");
     session.wait_until("it is exported", |session| session.shows("Exported. "));
-    assert!(session.sandbox.path("dist/play").is_file());
+    assert!(session.sandbox.path("dist").join(PLAYER).is_file());
     assert!(session.sandbox.read("dist/level.scene.ron").contains("scale: 2.0"));
 }
 

@@ -11,7 +11,7 @@ mod two_scenes;
 
 pub use file_work::FileWork;
 pub use git::Repository;
-pub use program::{Finished, Sandbox, corpus, say_skipped, scene};
+pub use program::{Finished, PLAYER, Sandbox, corpus, say_skipped, scene};
 pub use running_game::RunningGame;
 pub use session::{CTRL, SCENE_FILE, Session};
 pub use two_scenes::replaced;

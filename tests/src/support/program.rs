@@ -143,3 +143,6 @@ impl Finished {
         serde_json::from_str(&self.exits(0).stdout).unwrap()
     }
 }
+
+/// The program in an exported game.
+pub const PLAYER: &str = if cfg!(windows) { "play.exe" } else { "play" };
