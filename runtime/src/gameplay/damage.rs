@@ -8,7 +8,7 @@ use super::hierarchy::Family;
 use super::movement::knock_back;
 use super::weapon::let_go;
 use super::{Health, Metrics, Player, Progress, Weapon, fighting, priority, range_guide};
-use crate::basics::collision::{Convex, Obstacles, area_of, moves, zone};
+use crate::basics::collision::{Convex, Obstacles, area_of, mounts, moves, zone};
 use crate::replay::MarkKind;
 use crate::schema::{Component, EntityId, Field, Name, PrefabName, Registry};
 use crate::sim::{Entity, Identity, System, World, Wound, ticks_in};
@@ -126,10 +126,13 @@ impl Blow {
         Self { attacker: world.id(attacker), team, damage, knockback, ..Self::default() }
     }
 
-    /// Whether it passes through `target`: the attacker, a part of it, an ally, or a corpse.
+    /// Whether it passes through `target`: the attacker, a part of it, what it is mounted on, an
+    /// ally, or a corpse.
     pub fn spares(&self, world: &World, target: Entity) -> bool {
         let is_attacker = |it| world.get::<Identity>(it).is_some_and(|who| who.id == self.attacker);
+        let stands_on_it = |attacker| mounts(world, attacker).any(|mount| mount == target);
         world.lineage(target).any(is_attacker)
+            || world.entity(&self.attacker).is_some_and(stands_on_it)
             || self.is_ally(world, target)
             || world.get::<Health>(target).is_some_and(|health| health.current <= 0.0)
     }

@@ -127,6 +127,23 @@ pub fn area_of(world: &World, entity: Entity) -> Option<Convex> {
     })
 }
 
+/// Those that `entity` hangs from and whose colliders cover its place, as a tower does a turret's.
+/// The walls of a room that it hangs from do not, since they only surround it.
+#[cfg(feature = "gameplay")]
+pub(crate) fn mounts(world: &World, entity: Entity) -> impl Iterator<Item = Entity> {
+    let covers = move |above: Entity| {
+        let collider = world.get::<Collider>(above)?;
+        let placement = world.placement(above)?;
+        let pieces = match is_mobile(world, above) {
+            true => vec![collider.body(placement)],
+            false => collider.pieces(placement),
+        };
+        let place = Convex::point(world.placement(entity)?.position);
+        Some(pieces.iter().any(|piece| place.gap(piece).distance <= 0.0))
+    };
+    world.lineage(entity).skip(1).filter(move |above| covers(*above) == Some(true))
+}
+
 fn outline(world: &World, entity: Entity) -> Vec<Guide> {
     let figure = if is_mobile(world, entity) {
         area_of(world, entity).map(|body| body.figure())

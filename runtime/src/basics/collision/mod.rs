@@ -9,6 +9,8 @@ mod queries;
 mod slider;
 mod vicinity;
 
+#[cfg(feature = "gameplay")]
+pub(crate) use collider::mounts;
 pub(super) use collider::register;
 pub use collider::{Collider, Shape};
 pub use collider::{area_of, is_mobile, moves, zone};

@@ -4,7 +4,7 @@ use hecs::{EntityRef, With, Without};
 
 use super::Enemy;
 use crate::Rect;
-use crate::basics::collision::Convex;
+use crate::basics::collision::{Convex, Solid, mounts};
 use crate::gameplay::hierarchy::Family;
 use crate::gameplay::{
     Collider, EquippedWeapon, Health, Input, Movement, Parent, Player, Transform,
@@ -18,6 +18,15 @@ pub(super) struct Body {
     pub was_hit: bool,
     pub is_self_propelled: bool,
     pub may_be_armed: bool,
+    /// What it stands on, and so looks out over.
+    pub mounts: Vec<Entity>,
+}
+
+impl Body {
+    /// Whether `wall` blocks its sight.
+    pub fn is_blinded_by(&self, wall: &Solid) -> bool {
+        wall.entity.is_none_or(|it| !self.mounts.contains(&it))
+    }
 }
 
 /// In scene order. One pass over a crowd is much quicker than a look at each of its components.
@@ -51,6 +60,7 @@ pub(super) fn bodies(world: &World) -> Vec<Body> {
                 was_hit: health.is_some_and(|it| it.was_hit_within(SORE_TICKS, world.tick())),
                 is_self_propelled,
                 may_be_armed: is_equipped || !family.held(&who.id).is_empty(),
+                mounts: if has_parent { mounts(world, entity).collect() } else { Vec::new() },
             };
             bodies.push((who.order, body));
         },

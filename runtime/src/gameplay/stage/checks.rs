@@ -16,17 +16,17 @@ use crate::project::{Project, ProjectSettings};
 use crate::rules::steps::{Move, Paint};
 use crate::scene::{Edit, FieldPath};
 use crate::schema::formula::{Expr, Subject};
-use crate::schema::{AssetKind, EntityId, Field, Registry, Value};
+use crate::schema::{AssetKind, EntityId, Field, Registry};
 use crate::sim::{Entity, World};
 use crate::{Fix, Rect};
 
 pub(super) fn register(registry: &mut Registry) {
     // A prefab need not have a player, and its player need not be armed.
     registry.check_scene(players_are_ready);
-    registry.check_structure(players_are_free).check_structure(goals_can_be_reached);
+    registry.check_structure(super::walled_in::check).check_structure(goals_can_be_reached);
 }
 
-fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding {
+pub(super) fn warning(world: &World, entity: Entity, trail: &[&str], text: &str) -> Finding {
     let id = world.id(entity);
     Finding::new(Severity::Warning, text.replacen("{}", &format!("`{id}`"), 1)).at(&id, trail)
 }
@@ -100,39 +100,6 @@ fn destinations(world: &World) -> Vec<String> {
         scenes.extend(steps.filter_map(|step| step.fields().get("scene")).map(String::from_value));
     }
     scenes
-}
-
-fn players_are_free(world: &World) -> Vec<Finding> {
-    let stuck = |player: Entity| {
-        let walls = Obstacles::walls(world);
-        let is_other = |wall: &Solid| wall.root != Some(player);
-        let is_stuck = |body: &Convex| walls.overlap(body, is_other).is_some();
-        let body = area_of(world, player).filter(is_stuck)?;
-        let fix = way_out(&body, is_stuck).and_then(|offset| move_by(world, player, offset));
-        let text = "the player {} starts inside a wall";
-        Some(warning(world, player, &["Transform", "position"], text).mended_by(fix))
-    };
-    world.in_order::<&Player>().into_iter().filter_map(stuck).collect()
-}
-
-/// The shortest of a few straight moves that frees `body`.
-fn way_out(body: &Convex, is_stuck: impl Fn(&Convex) -> bool) -> Option<Vec2> {
-    const STEP: f32 = 4.0;
-    const MOST_STEPS: u8 = 64;
-    let ways = [(0, -1), (1, 0), (-1, 0), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)];
-    let offsets = |steps: u8| ways.map(|way| IVec2::from(way).as_vec2() * STEP * f32::from(steps));
-    (1..=MOST_STEPS).flat_map(offsets).find(|offset| {
-        let mut moved = body.clone();
-        moved.shift(*offset);
-        !is_stuck(&moved)
-    })
-}
-
-fn move_by(world: &World, entity: Entity, offset: Vec2) -> Option<Fix> {
-    let target = world.placement(entity)?.position + offset;
-    let position = world.parent_placement(entity).map_or(target, |parent| parent.localize(target));
-    let path = FieldPath::new(&world.id(entity), "Transform").join("position");
-    Some(Fix::edit("Move it out", Edit::set(path, &Value::Vec2(position))))
 }
 
 /// The keys and the exits that the player is to get to from the start.

@@ -13,6 +13,7 @@ mod shuttle;
 mod spawner;
 pub mod steps;
 mod trigger;
+mod walled_in;
 mod wires;
 mod wiring;
 

@@ -4,23 +4,27 @@ use glam::Vec2;
 
 use super::Weapon;
 use super::grip::Grip;
-use crate::basics::collision::{Convex, Obstacles, area_of};
+use crate::basics::collision::{Convex, Obstacles, Solid, area_of, mounts};
 use crate::gameplay::Health;
 use crate::gameplay::damage::{Blow, Landing};
 use crate::sim::{Entity, World};
 
 pub(super) fn swing(world: &mut World, weapon: &Weapon, grip: &Grip, blow: &Blow) {
     let obstacles = Obstacles::all(world);
+    let mounts: Vec<_> = mounts(world, grip.owner).collect();
     let mut has_hit = false;
     for target in obstacles.touching(&Convex::point(grip.origin), weapon.range, |_| true) {
         if world.has::<Health>(target)
             && !blow.spares(world, target)
             && let Some(offset) = point_in_arc(world, target, weapon, grip)
         {
-            let is_wall = |entity: Option<Entity>| entity.is_none_or(|e| !world.has::<Health>(e));
+            let is_passed = |it| world.has::<Health>(it) || mounts.contains(&it);
+            let is_wall = |solid: &Solid| {
+                solid.root != Some(grip.owner) && !solid.entity.is_some_and(is_passed)
+            };
             let eye = Convex::point(grip.origin).bounds();
             let wall = Obstacles::walls(world)
-                .cast(eye, offset, |solid| is_wall(solid.entity) && solid.root != Some(grip.owner))
+                .cast(eye, offset, is_wall)
                 .is_some_and(|(contact, _)| contact.fraction < 1.0);
             let way = offset.normalize_or(grip.direction);
             has_hit |=

@@ -39,6 +39,22 @@ fn a_level_needs_a_player_with_a_weapon_outside_the_walls() {
 }
 
 #[test]
+fn an_enemy_whose_middle_is_in_a_wall_is_a_warning_unless_it_hangs_from_that() {
+    let with = |place, more| {
+        findings(&[
+            level(20),
+            wall("tower", (-99, 0), (40, 40)),
+            placed("turret", "foe", place, more),
+        ])
+    };
+    let warning = "Warning: the enemy `foe` starts inside a wall, where it sees nothing: \
+        move it out, or make `tower` its parent";
+    assert_eq!(with((-99, 0), ""), [warning]);
+    assert_eq!(with((-75, 0), ""), [""; 0]);
+    assert_eq!(with((0, 0), r#""Parent": (parent: "tower")"#), [""; 0]);
+}
+
+#[test]
 fn a_parent_cycle_is_one_error() {
     let link = |id, parent| at(id, (0, 0), &format!(r#""Parent": (parent: "{parent}")"#));
     let found = findings(&[level(20), link("tail", "a"), link("a", "b"), link("b", "a")]);

@@ -73,3 +73,39 @@ fn the_next_wave_comes_a_pause_after_the_last_is_dead() {
     }
     assert_eq!(ticks_of::<Spawned>(&mut game, 200, None), [261]);
 }
+
+/// A turret at (120, 0) that hangs from "base", which is there too.
+fn mounted_turret(base: &str) -> String {
+    at("base", (120, 0), base) + &placed("turret", "foe", (0, 0), r#""Parent": (parent: "base")"#)
+}
+
+#[test]
+fn a_turret_sees_and_shoots_over_what_it_is_mounted_on() {
+    let tower = r#""Collider": (size: (60, 60)), "Health": ()"#;
+    for base in [tower.to_owned(), format!(r#"{tower}, "Velocity": ()"#)] {
+        let mut game = game(&[player((0, 0), TOUGH), mounted_turret(&base)]);
+        idle(&mut game, 200);
+        assert!(health(&game, "hero") < 9999.0, "{base}");
+        assert_eq!(health(&game, "base"), 100.0, "{base}");
+    }
+}
+
+#[test]
+fn a_swing_passes_over_what_its_owner_is_mounted_on() {
+    let tower = wall("tower", (0, 0), (30, 30));
+    let guard = shooter(r#""Parent": (parent: "tower")"#, "kind: Sword");
+    let mut game = game(&[tower, guard, target("foe", (30, 0))]);
+    assert_eq!(ticks_of::<Hit>(&mut game, 1, None), [1]);
+}
+
+#[test]
+fn the_walls_of_a_room_that_a_turret_hangs_from_still_hide_the_player() {
+    // Open to the east, with the turret in its hollow.
+    let points =
+        "[(40, 40), (-40, 40), (-40, -40), (40, -40), (40, -30), (-30, -30), (-30, 30), (40, 30)]";
+    let room = mounted_turret(&format!(r#""Collider": (shape: Polygon, points: {points})"#));
+    let mut behind = game(&[player((0, 0), TOUGH), room.clone()]);
+    assert_eq!(ticks_of::<Fired>(&mut behind, 200, None), [0; 0]);
+    let mut before = game(&[player((240, 0), TOUGH), room]);
+    assert_eq!(ticks_of::<Fired>(&mut before, 31, None), [31]);
+}
