@@ -94,6 +94,44 @@ fn meets(world: &World, body: &Convex, area: &TileArea<Hazard>) -> bool {
     Convex::pieces(&area.points).iter().any(|piece| body.gap(piece).distance <= margin)
 }
 
+/// Upright rectangles that cover the tiles that hurt, each with its damage.
+pub(super) fn harmful_ground(world: &World) -> Vec<(Rect, f32)> {
+    let hazards = world.tile_areas::<Hazard>();
+    let mut found = Vec::new();
+    for area in hazards.all().iter().filter(|it| it.component.damage > 0.0) {
+        // Only a solid one hurts from outside. Whoever keeps off traps allows for that.
+        let is_solid = world.has_wall_in(Rect::centered(area.bounds.center(), Vec2::ONE));
+        for strip in strips(area) {
+            let inset = if is_solid { Vec2::ZERO } else { (strip.size() / 2.0).min(Vec2::ONE) };
+            found.push((strip.expanded(-inset), area.component.damage));
+        }
+    }
+    found
+}
+
+/// The box round a slanted area would take in much safe ground, so it is cut into rows.
+fn strips(area: &TileArea<Hazard>) -> Vec<Rect> {
+    const HEIGHT: f32 = 4.0;
+    const MOST: f32 = 256.0;
+    let TileArea { points, bounds, .. } = area;
+    if bounds.corners().iter().all(|corner| points.contains(corner)) {
+        return vec![*bounds];
+    }
+    let count = (bounds.size().y / HEIGHT).ceil().clamp(1.0, MOST) as u16;
+    let level = |row: u16| bounds.min.y + bounds.size().y * f32::from(row) / f32::from(count);
+    let strip = |row: u16| {
+        let (low, high) = (level(row), level(row + 1));
+        let edges = points.iter().zip(points.iter().cycle().skip(1));
+        let crossings = edges.flat_map(|(from, to)| {
+            let shares = [low, high].map(|y| (y - from.y) / (to.y - from.y));
+            shares.into_iter().filter(|it| (0.0..=1.0).contains(it)).map(|it| from.lerp(*to, it))
+        });
+        let corners = points.iter().copied().filter(|it| (low..=high).contains(&it.y));
+        Rect::around(crossings.chain(corners))
+    };
+    (0..count).filter_map(strip).collect()
+}
+
 fn scorch(world: &mut World) {
     let hazards = world.tile_areas::<Hazard>();
     if hazards.all().is_empty() {

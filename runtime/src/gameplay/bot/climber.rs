@@ -16,6 +16,7 @@ use super::travel::Leg;
 use super::{Mind, dead_end};
 use crate::bot::{Bot, Briefing, Decision, Moment, Waypoint};
 use crate::gameplay::fighting::are_allies;
+use crate::gameplay::ground::harmful_ground;
 use crate::gameplay::side_view::{Body, Course, Danger, Footing, Platforming, Search, Wish};
 use crate::gameplay::{Door, Enemy, Exit, Hazard, Health, Input, Keyring, Opening};
 use crate::sim::{Entity, Game, Stage, World};
@@ -215,13 +216,17 @@ fn search(me: &Me<'_>, body: Body, goals: Vec<crate::Rect>) -> Search {
     let mut search = Search::new(course, body, goals.clone());
     search.foresee_platforms(world);
     let health = world.get::<Health>(me.entity).map_or(f32::MAX, |it| it.current);
+    let cost_of = |damage: f32| if damage >= health { 100_000 } else { 300 + 20 * damage as u32 };
+    for (area, damage) in harmful_ground(world) {
+        search.shun(area.expanded(MARGIN), cost_of(damage));
+    }
     for entity in world.in_order::<&Hazard>() {
         let Some(hazard) = world.get::<Hazard>(entity).filter(|it| it.damage > 0.0) else {
             continue;
         };
         let area = hazard.area(world, entity).filter(|_| !are_allies(world, me.entity, entity));
         let Some(area) = area.map(|area| area.bounds().expanded(MARGIN)) else { continue };
-        let cost = if hazard.damage >= health { 100_000 } else { 300 + 20 * hazard.damage as u32 };
+        let cost = cost_of(hazard.damage);
         let Some(mut walker) = Body::of(world, entity).filter(|_| world.has::<Enemy>(entity))
         else {
             let track = search.track(world, entity, area);
@@ -240,8 +245,7 @@ fn search(me: &Me<'_>, body: Body, goals: Vec<crate::Rect>) -> Search {
     let is_wanted = |area: &crate::Rect| goals.iter().any(|goal| goal.contains(area.center()));
     let exits =
         world.in_order::<&Exit>().into_iter().filter_map(|it| super::errand::covered_by(world, it));
-    let shunned = exits.filter(|area| !is_wanted(area));
-    search.dangers.extend(shunned.map(|area| Danger { track: vec![area], stays: true, cost: 600 }));
+    exits.filter(|area| !is_wanted(area)).for_each(|area| search.shun(area, 600));
     search
 }
 

@@ -14,12 +14,16 @@ use crate::basics::collision::Solid;
 use crate::gameplay::ai::{Lattice, STRAIGHT};
 use crate::gameplay::{Door, Health, Keyring, Opening};
 use crate::sim::Entity;
+use crate::spatial::SpatialIndex;
 
 /// Costs are in pixels of walking. A locked door costs more than any walk, since it takes a key.
 pub(super) const KEY_COST: f32 = 1e6;
 
 /// A trap hurts from a little way off.
 pub(super) const TOUCH: f32 = 1.5;
+
+/// For each pixel that is close to a trap.
+const CLOSE_COST: f32 = 1.0;
 
 /// The most places in one search.
 const MOST_POINTS: usize = 300_000;
@@ -38,6 +42,8 @@ pub(super) struct Flood<'a> {
     lattice: Lattice<'a>,
     /// As areas for the player's middle.
     tolls: Vec<Toll>,
+    /// A level of lava has thousands.
+    toll_places: SpatialIndex<usize>,
     bounds: Rect,
     firepower: f32,
     points: HashMap<IVec2, Point>,
@@ -76,14 +82,18 @@ impl<'a> Flood<'a> {
         let size = me.body.size();
         let for_middle = |toll: &Toll| {
             let touching = toll.area.expanded(size / 2.0 + TOUCH);
-            let close = Toll { area: touching.expanded(Vec2::splat(4.0)), cost: 1.0 };
+            let close = Toll { area: touching.expanded(Vec2::splat(4.0)), cost: CLOSE_COST };
             [Toll { area: touching, ..*toll }, close]
         };
         let bounds = me.obstacles.extent().into_iter().fold(bounds.union(me.body), Rect::union);
+        let tolls: Vec<_> = tolls.iter().flat_map(for_middle).collect();
+        let mut toll_places = SpatialIndex::default();
+        tolls.iter().zip(0..).for_each(|(toll, place)| toll_places.insert(place, toll.area));
         let mut flood = Self {
             me,
             lattice: Lattice::new(&me.obstacles, step, size),
-            tolls: tolls.iter().flat_map(for_middle).collect(),
+            tolls,
+            toll_places,
             bounds: bounds.expanded(size + 3.0 * step),
             firepower: firepower(me),
             points: HashMap::default(),
@@ -147,7 +157,10 @@ impl<'a> Flood<'a> {
         self.settled.push(point);
         let from = Some((point, cost));
         let step = self.lattice.step;
-        let is_free = STRAIGHT.map(|way| self.reach(point + way, from, step));
+        // A slanted step cuts the corners beside it, so those must not be traps.
+        let borne = self.points[&point].ground.map_or(0.0, |it| it.toll).max(CLOSE_COST);
+        let is_free = STRAIGHT
+            .map(|way| self.reach(point + way, from, step).is_some_and(|it| it.toll <= borne));
         for (one, next) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
             if is_free[one] && is_free[next] {
                 self.reach(point + STRAIGHT[one] + STRAIGHT[next], from, step * 1.414);
@@ -156,8 +169,8 @@ impl<'a> Flood<'a> {
         Some(())
     }
 
-    /// Says whether the player can be at `point`.
-    fn reach(&mut self, point: IVec2, from: Option<(IVec2, f32)>, length: f32) -> bool {
+    /// Gives the ground at `point`, if the player can be there.
+    fn reach(&mut self, point: IVec2, from: Option<(IVec2, f32)>, length: f32) -> Option<Ground> {
         let known = self.points.get(&point).copied().unwrap_or_else(|| {
             let new = Point {
                 ground: self.ground(point),
@@ -168,7 +181,7 @@ impl<'a> Flood<'a> {
             self.points.insert(point, new);
             new
         });
-        let Some(ground) = known.ground else { return false };
+        let ground = known.ground?;
         let mut cost = from.map_or(0.0, |(_, cost)| cost) + length * (1.0 + ground.toll);
         let is_in_lock = |(point, _)| self.points[&point].ground.is_some_and(|it| it.is_in_lock);
         if ground.is_in_lock && !from.is_some_and(is_in_lock) {
@@ -180,12 +193,13 @@ impl<'a> Flood<'a> {
             // Positive numbers are in the order of their bits.
             self.frontier.push(Reverse((cost.to_bits(), point.into())));
         }
-        true
+        Some(ground)
     }
 
     fn ground(&self, point: IVec2) -> Option<Ground> {
         let position = self.lattice.position(point);
-        let tolls = self.tolls.iter().filter(|toll| toll.area.contains(position));
+        let near = self.toll_places.near(Rect::centered(position, Vec2::ONE));
+        let tolls = near.map(|place| self.tolls[place]).filter(|it| it.area.contains(position));
         let toll = tolls.map(|toll| toll.cost).fold(0.0, f32::max);
         let ground = Cell::new(Ground { toll, is_in_lock: false });
         let stops = |solid: &Solid| {

@@ -9,6 +9,7 @@ use super::Mind;
 use crate::Rect;
 use crate::basics::collision::{Convex, Obstacles, Solid, area_of, moves};
 use crate::gameplay::fighting::{VIEW, are_allies};
+use crate::gameplay::ground::harmful_ground;
 use crate::gameplay::{
     Behavior, Enemy, Hazard, Health, Input, Mana, Movement, Projectile, Team, Transform, Velocity,
     Weapon,
@@ -100,7 +101,8 @@ impl<'w> Me<'w> {
             let area = hazard.area(world, entity).filter(|_| is_still)?;
             (!are_allies(world, self.entity, entity)).then(|| (area.bounds(), hazard.damage))
         };
-        world.in_order::<&Hazard>().into_iter().filter_map(trap).collect()
+        let entities = world.in_order::<&Hazard>().into_iter().filter_map(trap);
+        entities.chain(harmful_ground(world)).collect()
     }
 }
 

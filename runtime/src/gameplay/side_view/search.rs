@@ -11,6 +11,7 @@ use super::{Body, Footing, Wish};
 use crate::Rect;
 use crate::gameplay::{Shuttle, Transform};
 use crate::sim::{Entity, World, ticks_in};
+use crate::spatial::SpatialIndex;
 
 /// How far ahead the shuttles are followed.
 const HORIZON: usize = 7200;
@@ -18,7 +19,7 @@ const HORIZON: usize = 7200;
 /// The longest move.
 const MOST_TICKS: u16 = 240;
 
-/// Something that hurts.
+/// Something that hurts, and may move.
 pub(in crate::gameplay) struct Danger {
     /// Where it is on each tick from now.
     pub track: Vec<Rect>,
@@ -59,6 +60,9 @@ struct Node {
 pub(in crate::gameplay) struct Search {
     pub course: Course,
     pub dangers: Vec<Danger>,
+    /// What touching each of `traps` is worth in ticks.
+    trap_costs: Vec<u32>,
+    traps: SpatialIndex<usize>,
     /// What each platform covers on each tick from now. With none, it stays as it is.
     tracks: Vec<Vec<Rect>>,
     /// The areas in which it matters when a body is there, each with the ticks of a round.
@@ -78,6 +82,8 @@ impl Search {
         Self {
             course,
             dangers: Vec::new(),
+            trap_costs: Vec::new(),
+            traps: SpatialIndex::default(),
             tracks: Vec::new(),
             timed: Vec::new(),
             nodes: vec![Node {
@@ -91,6 +97,12 @@ impl Search {
             seen: HashSet::default(),
             goals,
         }
+    }
+
+    /// Has a touch of `area`, which stays where it is, be worth `cost` ticks.
+    pub fn shun(&mut self, area: Rect, cost: u32) {
+        self.traps.insert(self.trap_costs.len(), area);
+        self.trap_costs.push(cost);
     }
 
     /// Has the platforms go on as they will.
@@ -252,6 +264,10 @@ impl Search {
                 } else {
                     harm
                 };
+            }
+            if !self.trap_costs.is_empty() {
+                harm =
+                    self.traps.near(body.area).map(|it| self.trap_costs[it]).fold(harm, u32::max);
             }
             if body.area.max.y < self.course.abyss {
                 return None;

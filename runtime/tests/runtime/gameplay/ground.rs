@@ -5,6 +5,7 @@ use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::tiles::{Cell, Tile, TileLayer};
 
 use super::*;
+use crate::playtests::assert_won;
 use crate::support::with_file;
 
 const TILESET: &str = r#"Tileset(texture: "dungeon_tiles", columns: 8,
@@ -14,6 +15,7 @@ const TILESET: &str = r#"Tileset(texture: "dungeon_tiles", columns: 8,
         (name: "Mud", value: 2, components: {"Surface": (speed: 0.5)}),
         (name: "Ladder", value: 3, components: {"Climbable": ()}),
         (name: "Plank", value: 4, components: {"Ledge": ()}),
+        (name: "Lava", value: 6, components: {"Hazard": (damage: 5)}),
         (name: "Nest", value: 5, rules: [(prefab: "crate")]),
     ],
 )"#;
@@ -123,4 +125,39 @@ fn a_diamond_stops_a_walker_at_its_slanted_side() {
     run(&mut game, 90, &walking(1.0, 0.3));
     let end = position(&game, "hero") - Vec2::new(16.0, -24.0);
     assert!(end.x > 8.0 && end.x.abs() / 16.0 + end.y.abs() / 8.0 < 1.0, "{end}");
+}
+
+/// The damage that bots take on their way to an exit at `exit`.
+fn damage_on_the_way(ground: String, hero: String, exit: (i32, i32)) -> Option<f64> {
+    let game = on(&[ground, hero, placed("exit", "exit", exit, "")]);
+    assert_won(game.level()).typical("damage_taken")
+}
+
+#[test]
+fn a_bot_walks_round_lava_and_along_a_bridge_of_one_cell() {
+    let rows = [
+        "#1 #1 #1 #1 #1 #1 #1 #1 #1",
+        "#1 .  .  #6 #6 #6 .  .  #1",
+        "#1 .  .  #6 #6 #6 .  .  #1",
+        "#1 .  .  .  .  .  .  .  #1",
+        "#1 .  .  #6 #6 #6 .  .  #1",
+        "#1 #1 #1 #1 #1 #1 #1 #1 #1",
+    ];
+    let hero = placed("knight", "hero", (24, -24), r#""Collider": (size: (12, 12))"#);
+    assert_eq!(damage_on_the_way(ground("", &rows), hero, (120, -24)), Some(0.0));
+}
+
+#[test]
+fn a_bot_keeps_beside_a_slanted_stream_of_lava() {
+    // The stream runs from (16, -8) to (128, -64). Its box holds the start and the exit.
+    let stream = ground("grid: Isometric, cell_size: (32, 16),", &["#6 #6 #6 #6 #6 #6 #6 #6"]);
+    let hero = placed("knight", "hero", (20, -50), r#""Collider": (size: (12, 12))"#);
+    assert_eq!(damage_on_the_way(stream, hero, (120, -16)), Some(0.0));
+}
+
+#[test]
+fn a_bot_jumps_over_lava() {
+    let rows = [".  .  .  .  #6 .  .  .  .", "#1 #1 #1 #1 #1 #1 #1 #1 #1"];
+    let hero = player((8, -8), r#""Health": (), "Platforming": ()"#);
+    assert_eq!(damage_on_the_way(ground("", &rows), hero, (136, -8)), Some(0.0));
 }
