@@ -30,6 +30,20 @@ pub fn map<J: Send, R: Send>(jobs: Vec<J>, work: impl Fn(J) -> R + Sync) -> Vec<
     results.into_iter().flatten().collect()
 }
 
+/// Like [`map`], for many `items` that each take a few microseconds. A few start no thread.
+pub fn each<T: Sync, R: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> R + Sync,
+) -> impl Iterator<Item = R> {
+    const SHARE: usize = 256;
+    /// No more results than this wait in memory.
+    const STRETCH: usize = 16 * SHARE;
+    let results = move |stretch: &[T]| {
+        map(stretch.chunks(SHARE).collect(), |share| Vec::from_iter(share.iter().map(&work)))
+    };
+    items.chunks(STRETCH).flat_map(results).flatten()
+}
+
 /// Hands `consume` the items of `source`, which another thread works out a little ahead if
 /// `is_long`.
 pub fn ahead<T: Send, R>(
@@ -51,4 +65,15 @@ pub fn ahead<T: Send, R>(
         helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         outcome
     })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn results_come_in_the_order_of_their_items() {
+        for count in [0, 1, 257, 9000] {
+            let items = Vec::from_iter(0..count);
+            assert!(super::each(&items, |item| item * 2).eq((0..2 * count).step_by(2)));
+        }
+    }
 }

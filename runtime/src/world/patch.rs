@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use hecs::{Entity, EntityBuilder};
 use levelsmith_format::edit::FieldPath;
+use levelsmith_format::parallel;
 use levelsmith_format::scene::Blueprint;
 use levelsmith_format::schema::{ComponentId, Record};
 use levelsmith_format::tiles::TileLayer;
@@ -57,7 +58,7 @@ impl World {
         }
         let by_id = |blueprint: Blueprint| (blueprint.id.clone(), blueprint);
         let mut before: foldhash::HashMap<_, _> =
-            ids.iter().flat_map(|id| old.blueprints(id)).map(by_id).collect();
+            parallel::each(&ids, |id| old.blueprints(id)).flatten().map(by_id).collect();
         if !same_schemas {
             // Described components have no systems, so building them again loses no state.
             for (id, blueprint) in &mut before {
@@ -65,7 +66,7 @@ impl World {
                 self.entity(id).into_iter().for_each(|e| _ = self.ecs.remove_one::<Described>(e));
             }
         }
-        for after in ids.iter().flat_map(|id| new.blueprints(id)) {
+        for after in parallel::each(&ids, |id| new.blueprints(id)).flatten() {
             match (before.remove(&after.id), self.entity(&after.id)) {
                 (Some(before), _) if before == after => {}
                 (Some(before), Some(entity)) if self.tick() > 0 => {

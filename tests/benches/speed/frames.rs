@@ -15,7 +15,7 @@ use crate::levels::{self, MIDDLE_WALL};
 use crate::report::{self, Figure, Target, median};
 use crate::{Outcome, ensure};
 
-const ENTITIES: usize = 100_000;
+pub const ENTITIES: usize = 100_000;
 const FRAMES: usize = 120;
 const ROUNDS: usize = 3;
 
@@ -31,14 +31,14 @@ const ACTIVITIES: [(&str, Activity); 5] = [
     ("undoing the stroke", undo),
 ];
 
-fn write_scene(folder: &Path, entities: usize, side: usize) -> Outcome<PathBuf> {
+pub fn write_scene(folder: &Path, entities: usize, side: usize) -> Outcome<PathBuf> {
     let file = folder.join(format!("{entities}.scene.ron"));
     fs::write(&file, levels::mixed(entities, side))?;
     Ok(file)
 }
 
 /// Opens `file`, selects a wall, and looks at it at 100%.
-fn open_close_up(file: &Path) -> Outcome<Driver> {
+pub fn open_close_up(file: &Path) -> Outcome<Driver> {
     let mut driver = Driver::open(file);
     driver.settle();
     let (id, place) = (format!("wall-{MIDDLE_WALL}"), levels::wall_place(MIDDLE_WALL));

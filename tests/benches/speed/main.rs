@@ -12,6 +12,7 @@ mod process;
 mod project;
 mod report;
 mod rewind;
+mod selection;
 mod tile_rules;
 
 use std::path::Path;
@@ -25,13 +26,14 @@ type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 /// Generates its levels in a folder, and prints its rows.
 type Part = fn(&Path) -> Outcome;
 
-const PARTS: [(&str, Part); 12] = [
+const PARTS: [(&str, Part); 13] = [
     ("set", commands::set),
     ("spawn", commands::spawn),
     ("turrets", commands::turrets),
     ("crowd", commands::crowd),
     ("pile", commands::pile),
     ("frames", frames::frames),
+    ("selection", selection::selection),
     ("rules", tile_rules::tile_rules),
     ("play", frames::playing),
     ("reload", frames::reload),

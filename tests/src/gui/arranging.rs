@@ -161,3 +161,25 @@ fn a_copy_is_ron_that_pastes_into_another_editor_with_its_mutual_references() {
     assert_eq!(session.authored(&format!("{gun}.Owner.owner")), format!("\"{hero}\""));
     assert!(!level.check().iter().any(|problem| problem.is_error()));
 }
+
+#[test]
+fn over_a_thousand_entities_move_when_they_are_dropped_and_in_one_step() {
+    let marker =
+        |n| format!(r#"        "e{n}": (components: {{"Transform": (position: ({n}, 64))}}),"#);
+    let entities = [BOXES.to_owned()].into_iter().chain((0..1000).map(marker));
+    let entities = entities.collect::<Vec<_>>().join("\n");
+    let mut session = Session::open(&entities);
+    session.chord(CTRL, Key::A);
+    let to = session.at(-32.0, -16.0);
+    session.begin_drag(session.at(-64.0, 0.0), to);
+    assert!(session.draws("+32, -16 px"));
+    assert_eq!(session.text(), scene(&entities));
+    session.set_button(PointerButton::Primary, to, false);
+    session.frames(1);
+    assert_eq!(
+        transforms(&session, ["a", "e999"], "position"),
+        ["(-32.0, -16.0)", "(1031.0, 48.0)"]
+    );
+    session.chord(CTRL, Key::Z);
+    assert_eq!(session.text(), scene(&entities));
+}

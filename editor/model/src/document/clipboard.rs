@@ -1,6 +1,5 @@
 //! Copy and paste. A copy is the text of a scene, so it pastes into any window or text editor.
 
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use levelsmith_runtime::basics::Transform;
@@ -8,11 +7,11 @@ use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Game, World};
 use levelsmith_runtime::tiles::TileLayer;
-use levelsmith_runtime::{Rect, Vec2};
+use levelsmith_runtime::{Rect, Vec2, parallel};
 
 use super::Transaction;
 use super::arrange::Mover;
-use super::placing::{field_of, fresh_id};
+use super::placing::{field_of, fresh_ids};
 use super::references::{carrier, carrying_components, forget, renamed, with_carried};
 
 /// The entities `ids`, with all that they carry, as a scene of their own.
@@ -23,11 +22,11 @@ pub fn copy<'a>(
 ) -> Result<Scene, EditError> {
     let listed: Vec<_> = ids.into_iter().filter_map(|id| level.scene.listed_for(id)).collect();
     let copied = with_carried(world, listed);
-    let add = |id: &EntityId| {
+    let add = |&id: &&EntityId| {
         Some(Edit::Add { id: id.clone(), body: level.entity_text(id, |_| None)?, before: None })
     };
-    let edits: Vec<_> =
-        level.scene.ids().filter(|id| copied.contains(*id)).filter_map(add).collect();
+    let ids: Vec<_> = level.scene.ids().filter(|id| copied.contains(*id)).collect();
+    let edits: Vec<_> = parallel::each(&ids, add).flatten().collect();
     Ok(level.with_scene(Scene::new("Copied entities")).edited(&edits)?.scene)
 }
 
@@ -71,13 +70,13 @@ pub fn paste(
     let source = Game::new(level.with_scene(copy));
     let copy = source.level();
     let copy_world = source.world();
-    let new_ids: HashMap<_, _> =
-        copy.scene.ids().map(|id| (id.clone(), fresh_id(level, id))).collect();
+    let new_ids = fresh_ids(level, copy.scene.ids());
     let remap = |id: &str| renamed(copy, &new_ids, id).filter(|_| copy_world.entity(id).is_some());
     let is_gone = |id: &EntityId| copy_world.entity(id).is_none() && world.entity(id).is_none();
 
     let mut mending = shift(copy_world, world, copy.scene.ids(), landing);
-    for blueprint in copy.scene.ids().flat_map(|id| copy.blueprints(id)) {
+    let ids: Vec<_> = copy.scene.ids().collect();
+    for blueprint in parallel::each(&ids, |id| copy.blueprints(id)).flatten() {
         mending.extend(forget(copy, &blueprint, &is_gone));
         let entity = copy_world.entity(&blueprint.id);
         if entity.and_then(|entity| carrier(copy_world, entity)).is_some_and(|id| is_gone(&id)) {
@@ -94,7 +93,7 @@ pub fn paste(
         }
     }
     let mended = copy.edited(&mending).unwrap_or_else(|_| copy.clone());
-    let add = |id: &EntityId| {
+    let add = |&id: &&EntityId| {
         Some(Edit::Add {
             id: new_ids[id].clone(),
             body: mended.entity_text(id, remap)?,
@@ -106,7 +105,7 @@ pub fn paste(
         above.is_none_or(|above| copy_world.entity(&above).is_none())
     };
     let selection = copy.scene.ids().filter(is_top).map(|id| new_ids[id].clone());
-    Transaction::new(label, copy.scene.ids().filter_map(add)).selecting(selection)
+    Transaction::new(label, parallel::each(&ids, add).flatten()).selecting(selection)
 }
 
 fn shift<'a>(

@@ -1,5 +1,7 @@
 //! The edits that put new things into a level.
 
+use std::collections::{HashMap, HashSet};
+
 use levelsmith_runtime::basics::{Collider, Sprite, Transform};
 use levelsmith_runtime::scene::{Edit, EntityText, FieldPath, Level};
 use levelsmith_runtime::schema::{Component, EntityId, Field, Fields, PrefabName, Record};
@@ -20,6 +22,21 @@ pub fn fresh_id(level: &Level, like: &str) -> EntityId {
             return EntityId::new(id);
         }
     }
+}
+
+/// A [fresh id](fresh_id) for each of `ids`, no two the same.
+pub fn fresh_ids<'a>(
+    level: &Level,
+    ids: impl IntoIterator<Item = &'a EntityId>,
+) -> HashMap<EntityId, EntityId> {
+    let mut given = HashSet::new();
+    let fresh = |id: &EntityId| loop {
+        let new = fresh_id(level, id);
+        if given.insert(new.clone()) {
+            return (id.clone(), new);
+        }
+    };
+    ids.into_iter().map(fresh).collect()
 }
 
 /// `id` without the suffix that [`fresh_id`] gave it.
@@ -116,4 +133,24 @@ pub fn place_sprite(level: &Level, texture: &str, position: Vec2) -> Transaction
 pub fn place_prefab(level: &Level, prefab: &PrefabName, position: Vec2) -> (EntityId, Transaction) {
     let transform = (Transform::NAME, Fields::from_iter([("position", position.to_value())]));
     add(level, prefab, EntityText::new(Some(prefab), [transform]))
+}
+
+#[cfg(test)]
+mod tests {
+    use levelsmith_runtime::project::Project;
+    use levelsmith_runtime::scene::Scene;
+    use levelsmith_runtime::schema::Registry;
+
+    use super::*;
+
+    #[test]
+    fn so_many_copies_that_their_suffixes_would_meet_get_an_id_each() {
+        // Of two billion suffixes, about ten pairs among these would be the same.
+        const COUNT: usize = 200_000;
+        fastrand::seed(1);
+        let project = Project::new(None, Registry::standard());
+        let level = Level::new("test", Scene::new("test"), project.into());
+        let ids = Vec::from_iter((0..COUNT).map(|n| EntityId::new(format!("wall-{n:06}"))));
+        assert_eq!(fresh_ids(&level, &ids).values().collect::<HashSet<_>>().len(), COUNT);
+    }
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 use levelsmith_runtime::basics::Parent;
+use levelsmith_runtime::parallel;
 use levelsmith_runtime::render::{InGroup, OnLayer};
 use levelsmith_runtime::scene::{Blueprint, Edit, FieldPath, Level};
 use levelsmith_runtime::schema::{AssetKind, EntityId, Record, Value};
@@ -53,16 +54,17 @@ pub fn delete<'a>(
     ids: impl IntoIterator<Item = &'a EntityId>,
 ) -> Transaction {
     let mut doomed = with_carried(world, ids);
-    doomed.retain(|id| level.blueprint(id).is_some());
-    let parts: Vec<_> =
-        doomed.iter().flat_map(|id| level.blueprints(id)).map(|part| part.id).collect();
+    doomed.retain(|id| level.scene.contains(id) || level.blueprint(id).is_some());
+    let parts = |id: &&EntityId| Vec::from_iter(level.blueprints(id).into_iter().map(|it| it.id));
+    let parts: Vec<_> = parallel::each(&Vec::from_iter(&doomed), parts).flatten().collect();
     let gone: HashSet<_> = doomed.iter().chain(&parts).collect();
-    let survivors = possible_referrers(level, &doomed).into_iter().filter(|id| !gone.contains(id));
-    let mut edits: Vec<_> = survivors
-        .flat_map(|id| level.blueprints(id))
-        .filter(|blueprint| !gone.contains(&blueprint.id))
-        .flat_map(|blueprint| forget(level, &blueprint, &|id| gone.contains(id)))
-        .collect();
+    let mut survivors = possible_referrers(level, &doomed);
+    survivors.retain(|id| !gone.contains(id));
+    let mending = |id: &&EntityId| {
+        let kept = level.blueprints(id).into_iter().filter(|it| !gone.contains(&it.id));
+        Vec::from_iter(kept.flat_map(|it| forget(level, &it, &|id| gone.contains(id))))
+    };
+    let mut edits: Vec<_> = parallel::each(&survivors, mending).flatten().collect();
     // A part goes with its instance, and needs no edit of its own.
     let needs_edit = |id: &&EntityId| {
         level.scene.listed_for(id).is_some_and(|listed| listed == *id || !gone.contains(listed))

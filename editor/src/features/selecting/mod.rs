@@ -6,20 +6,19 @@ mod handles;
 mod held;
 mod link;
 mod measures;
+mod moving;
 mod path;
 mod resize;
 
-use anchor::Anchor;
 use egui::{Key, Painter, StrokeKind};
 use handles::Focused;
 pub use handles::Grip;
 pub use held::HeldOffset;
-use levelsmith_model::document::Transaction;
-use levelsmith_model::document::arrange::Mover;
 use levelsmith_runtime::scene::FieldPath;
 use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::{Rect, Vec2};
 use lucide_icons::Icon;
+use moving::Move;
 
 use crate::ui::Palette;
 use crate::workspace::{
@@ -29,8 +28,6 @@ use crate::workspace::{
 
 /// A press becomes a drag once the cursor is this far away, in points.
 const DRAG_THRESHOLD: f32 = 4.0;
-
-const MOVE: &str = "Move";
 
 pub fn register(plugins: &mut Plugins) {
     plugins.tool(ids::SELECT_TOOL, SelectTool::new);
@@ -80,11 +77,7 @@ struct Gesture {
 /// What the press does if it becomes a drag.
 enum Drag {
     Grip(Box<dyn Grip>),
-    /// `anchor` is the point that snaps to the grid.
-    Move {
-        movers: Vec<Mover>,
-        anchor: Anchor,
-    },
+    Move(Move),
     Box,
 }
 
@@ -110,9 +103,10 @@ fn move_drag(tab: &Tab, grabbed: &EntityId) -> Drag {
     {
         return Drag::Grip(Box::new(held));
     }
-    let movers =
-        if is_selected { Mover::all(world, &tab.selection) } else { Mover::all(world, [grabbed]) };
-    Drag::Move { movers, anchor: Anchor::of(tab, entity) }
+    match is_selected {
+        true => Drag::Move(Move::new(tab, entity, &tab.selection)),
+        false => Drag::Move(Move::new(tab, entity, [grabbed])),
+    }
 }
 
 impl Tool for SelectTool {
@@ -153,20 +147,14 @@ impl Tool for SelectTool {
         let Some(gesture) = &mut self.gesture else { return };
         gesture.has_moved |= gesture.start.pos.distance(context.pointer.pos) > DRAG_THRESHOLD;
         let offset = context.pointer.world - gesture.start.world;
-        match &gesture.drag {
+        match &mut gesture.drag {
             _ if !gesture.has_moved => {}
             Drag::Grip(grip) => {
                 grip.dragged_to(grip.point() + offset, context)
                     .into_iter()
                     .for_each(|it| actions.edit(it));
             }
-            Drag::Move { movers, anchor } => {
-                let offset = anchor.snapped(offset, context);
-                actions.edit(Transaction::new(
-                    MOVE,
-                    movers.iter().map(|mover| mover.moved_by(offset)),
-                ));
-            }
+            Drag::Move(moving) => moving.drag(offset, context, actions),
             Drag::Box => {}
         }
     }
@@ -202,12 +190,8 @@ impl Tool for SelectTool {
                     selection.into_iter().chain(picking::entities_within(context.tab, area)),
                 );
             }
-            Drag::Move { movers, .. } => {
-                let offset = context.pointer.world - start.world;
-                let mut rules = context.workspace.drop_rules();
-                if let Some(edits) = rules.find_map(|rule| rule.dropped(context, &movers, offset)) {
-                    actions.edit(Transaction::new(MOVE, edits));
-                }
+            Drag::Move(moving) => {
+                moving.drop(context.pointer.world - start.world, context, actions)
             }
             Drag::Grip(_) => {}
         }
@@ -235,10 +219,8 @@ impl Tool for SelectTool {
                 context.ctx.set_cursor_icon(grip.cursor());
                 grip.paint_drag(painter, context);
             }
-            Some(Gesture { drag: Drag::Move { movers, .. }, start, .. }) => {
-                for rule in context.workspace.drop_rules() {
-                    rule.paint(painter, context, movers, context.pointer.world - start.world);
-                }
+            Some(Gesture { drag: Drag::Move(moving), start, .. }) => {
+                moving.paint(context.pointer.world - start.world, painter, context);
             }
             Some(Gesture { drag: Drag::Box, start, .. }) => {
                 let area = context.screen.rect(Rect::between(start.world, context.pointer.world));
