@@ -202,6 +202,7 @@ impl Climber {
 fn search(me: &Me<'_>, body: Body, goals: Vec<crate::Rect>) -> Search {
     /// How far ahead it guesses where an enemy will walk.
     const FORESIGHT: usize = 240;
+    const NEAR_MISS_COST: u32 = 30;
     const MARGIN: Vec2 = Vec2::splat(3.0);
     let world = me.world;
     let mut course = Course::of(world);
@@ -218,7 +219,9 @@ fn search(me: &Me<'_>, body: Body, goals: Vec<crate::Rect>) -> Search {
     let health = world.get::<Health>(me.entity).map_or(f32::MAX, |it| it.current);
     let cost_of = |damage: f32| if damage >= health { 100_000 } else { 300 + 20 * damage as u32 };
     for (area, damage) in harmful_ground(world) {
-        search.shun(area.expanded(MARGIN), cost_of(damage));
+        // A stepping stone leaves no margin, so being near costs far less than being in it.
+        search.shun(area.expanded(Vec2::splat(0.75)), cost_of(damage));
+        search.shun(area.expanded(MARGIN), NEAR_MISS_COST);
     }
     for entity in world.in_order::<&Hazard>() {
         let Some(hazard) = world.get::<Hazard>(entity).filter(|it| it.damage > 0.0) else {

@@ -84,12 +84,16 @@ impl Errand {
     /// Whether the way there may end at `place`.
     pub fn ends_at(&self, me: &Me<'_>, place: Vec2) -> bool {
         let is_inside = self.area.contains(place);
+        let is_seen = || match me.world.entity(&self.id) {
+            Some(entity) => me.sees_entity(place, entity, self.aim),
+            None => me.sees(place, self.aim),
+        };
         match self.task {
             Task::StepOff => !is_inside,
-            Task::Hunt | Task::Await | Task::Pass => is_inside && me.sees(place, self.aim),
+            Task::Hunt | Task::Await | Task::Pass => is_inside && is_seen(),
             Task::Snipe => {
                 let reach = self.area.size().x / 2.0;
-                is_inside && place.distance(self.aim) <= reach && me.sees(place, self.aim)
+                is_inside && place.distance(self.aim) <= reach && is_seen()
             }
             _ => is_inside,
         }

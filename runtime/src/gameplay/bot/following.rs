@@ -162,7 +162,7 @@ impl Following {
             let way = foe.center() - stop.at;
             way.length() < range
                 && degrees_between(aim, way) < OFF_AIM
-                && me.sees(me.here, foe.center())
+                && me.sees_entity(me.here, foe.entity, foe.center())
         };
         let things = me.world.in_order::<&Health>().into_iter().filter(|it| me.can_hurt(*it));
         let things = things.filter_map(|entity| Foe::of(me, entity)).filter(is_aimed_at);

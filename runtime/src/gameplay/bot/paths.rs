@@ -32,8 +32,21 @@ const MOST_POINTS: usize = 300_000;
 #[derive(Clone, Copy)]
 pub(super) struct Toll {
     pub area: Rect,
-    /// For each pixel in it.
+    /// For each pixel in it. No way leads through one that costs infinitely much.
     pub cost: f32,
+}
+
+impl Toll {
+    /// The cost of a trap that would kill the player.
+    pub const DEADLY: f32 = 200.0;
+
+    /// `tolls` with the deadly ones closed, if there are any.
+    pub fn survivable(tolls: &[Self]) -> Option<Vec<Self>> {
+        let is_deadly = |toll: &Self| toll.cost == Self::DEADLY;
+        let closed =
+            |it: &Self| if is_deadly(it) { Self { cost: f32::INFINITY, ..*it } } else { *it };
+        tolls.iter().any(is_deadly).then(|| tolls.iter().map(closed).collect())
+    }
 }
 
 /// A search that spreads as far as it is asked to.
@@ -206,8 +219,9 @@ impl<'a> Flood<'a> {
             let passage = || self.passage(solid.entity?, ground.get());
             self.me.is_fixed(solid) && passage().map(|passage| ground.set(passage)).is_none()
         };
-        let is_free =
-            self.bounds.contains(position) && self.lattice.blocker(point, stops).is_none();
+        let is_free = toll.is_finite()
+            && self.bounds.contains(position)
+            && self.lattice.blocker(point, stops).is_none();
         is_free.then(|| ground.get())
     }
 

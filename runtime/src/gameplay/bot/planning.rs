@@ -346,12 +346,15 @@ pub(super) fn spare_weapon(me: &Me<'_>, new: &Weapon) -> Option<(Entity, f32)> {
 
 /// What it keeps off unless it means to go there: traps, exits, and plates that shut things for good.
 pub(super) fn tolls(me: &Me<'_>) -> Vec<Toll> {
-    const DETOUR: f32 = 200.0;
     let world = me.world;
     let health = world.get::<Health>(me.entity).map_or(f32::MAX, |it| it.current);
     let trap = |(area, damage): (Rect, f32)| Toll {
         area,
-        cost: if damage >= health { DETOUR } else { 6.0 + damage / 2.0 },
+        cost: if damage >= health {
+            Toll::DEADLY
+        } else {
+            (6.0 + damage / 2.0).min(Toll::DEADLY - 1.0)
+        },
     };
     let wires = wires(world);
     let is_reopened = |id: &EntityId| wires.iter().any(|wire| wire.opens.contains(id));

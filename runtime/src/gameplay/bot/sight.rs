@@ -7,7 +7,7 @@ use hecs::Or;
 
 use super::Mind;
 use crate::Rect;
-use crate::basics::collision::{Convex, Obstacles, Solid, area_of, moves};
+use crate::basics::collision::{Convex, Obstacles, Solid, area_of, mounts, moves};
 use crate::gameplay::fighting::{VIEW, are_allies};
 use crate::gameplay::ground::harmful_ground;
 use crate::gameplay::{
@@ -86,6 +86,16 @@ impl<'w> Me<'w> {
 
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
         self.obstacles.is_clear(Convex::point(from).bounds(), to - from, |it| self.is_opaque(it))
+    }
+
+    /// Whether `entity`, whose middle is `at`, shows. Of one that is mounted, what sticks out does.
+    pub fn sees_entity(&self, from: Vec2, entity: Entity, at: Vec2) -> bool {
+        let edge = || {
+            mounts(self.world, entity).next()?;
+            let bounds = area_of(self.world, entity)?.bounds();
+            Some(from.max(bounds.min).min(bounds.max))
+        };
+        self.sees(from, at) || edge().is_some_and(|edge| self.sees(from, edge))
     }
 
     pub fn can_walk_straight_to(&self, to: Vec2) -> bool {
@@ -206,7 +216,8 @@ impl Senses {
             let Some(at) = world.placement(entity).map(|at| at.position) else { continue };
             let distance = at.distance(me.here);
             let is_friend = || entity == me.entity || are_allies(world, me.entity, entity);
-            if distance > VIEW || is_friend() || distance > EARSHOT && !me.sees(me.here, at) {
+            let is_hidden = || distance > EARSHOT && !me.sees_entity(me.here, entity, at);
+            if distance > VIEW || is_friend() || is_hidden() {
                 continue;
             }
             let Some(foe) = Foe::of(me, entity) else { continue };

@@ -46,7 +46,7 @@ impl Targets {
         let quarry = traveler.quarry(world).and_then(|entity| Foe::of(me, entity));
         let quarry = quarry.filter(|foe| {
             (is_in_range(me, foe) || traveler.has_come_as_near_as_it_can())
-                && me.sees(me.here, foe.center())
+                && me.sees_entity(me.here, foe.entity, foe.center())
         });
         let is_wanted = |foe: &&Foe| {
             let is_shunned =

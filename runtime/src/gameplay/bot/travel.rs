@@ -302,8 +302,13 @@ impl Traveler {
 
     fn next_errand(&self, me: &Me<'_>) -> Option<Errand> {
         let planner = Planner { me, memory: &self.memory };
+        let survivable = Toll::survivable(&self.tolls);
+        // Anything that it can do and live comes first. Else its death shows what is in the way.
         let first_of = |choices: &[Choice]| {
-            STEPS.into_iter().find_map(|step| planner.first_of(step, &self.tolls, choices))
+            let among = |tolls: &Vec<Toll>| {
+                STEPS.into_iter().find_map(|step| planner.first_of(step, tolls, choices))
+            };
+            survivable.iter().chain([&self.tolls]).find_map(among)
         };
         let may_leave = self.following.as_ref().is_none_or(Following::is_done_here);
         let recorded = self.following.as_ref().and_then(|following| following.choice(&planner));

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec2};
 use super::checks::warning;
 use crate::Fix;
 use crate::basics::collision::{Convex, Obstacles, Solid, area_of, mounts};
-use crate::gameplay::{Enemy, Input, Player};
+use crate::gameplay::{Enemy, Input, Parent, Player, Transform};
 use crate::problem::Finding;
 use crate::scene::{Edit, FieldPath};
 use crate::schema::Value;
@@ -39,13 +39,23 @@ fn blind_enemy(world: &World, walls: &Obstacles, enemy: Entity) -> Option<Findin
     let is_stuck = |body: &Convex| walls.overlap(body, blinds).is_some();
     let body = area_of(world, enemy)?;
     let wall = walls.overlap(&Convex::point(body.bounds().center()), blinds)?;
-    let advice = match wall.entity {
-        Some(wall) => format!(": move it out, or make `{}` its parent", world.id(wall)),
-        None => String::new(),
-    };
-    let text = format!("the enemy {{}} starts inside a wall, where it sees nothing{advice}");
+    let text = "the enemy {} starts inside a wall, where it sees nothing";
     let fix = way_out(&body, is_stuck).and_then(|offset| move_by(world, enemy, offset));
-    Some(warning(world, enemy, &PLACE, &text).mended_by(fix))
+    let mounting = wall.entity.and_then(|wall| mount_on(world, enemy, wall));
+    Some(warning(world, enemy, &PLACE, text).mended_by(fix.into_iter().chain(mounting)))
+}
+
+/// `None` if hanging from `wall` would part `enemy` from a parent, or turn or scale it.
+fn mount_on(world: &World, enemy: Entity, wall: Entity) -> Option<Fix> {
+    let is_plain = |at: &Transform| at.rotation == 0.0 && at.scale == 1.0;
+    let base = world.placement(wall).filter(|at| is_plain(at) && !world.has::<Parent>(enemy))?;
+    let position = base.localize(world.placement(enemy)?.position);
+    let path = |component, field| FieldPath::new(&world.id(enemy), component).join(field);
+    let edits = vec![
+        Edit::set(path("Parent", "parent"), &Value::Entity(world.id(wall))),
+        Edit::set(path("Transform", "position"), &Value::Vec2(position)),
+    ];
+    Some(Fix::Edit { label: "Mount it on the wall".into(), edits })
 }
 
 /// The shortest of a few straight moves that frees `body`.

@@ -1,5 +1,6 @@
 //! The level checks.
 
+use levelsmith_runtime::Fix;
 use levelsmith_runtime::project::Project;
 use levelsmith_runtime::schema::{AssetKind, Registry};
 
@@ -47,11 +48,26 @@ fn an_enemy_whose_middle_is_in_a_wall_is_a_warning_unless_it_hangs_from_that() {
             placed("turret", "foe", place, more),
         ])
     };
-    let warning = "Warning: the enemy `foe` starts inside a wall, where it sees nothing: \
-        move it out, or make `tower` its parent";
+    let warning = "Warning: the enemy `foe` starts inside a wall, where it sees nothing";
     assert_eq!(with((-99, 0), ""), [warning]);
     assert_eq!(with((-75, 0), ""), [""; 0]);
     assert_eq!(with((0, 0), r#""Parent": (parent: "tower")"#), [""; 0]);
+}
+
+#[test]
+fn each_fix_of_an_enemy_in_a_wall_ends_the_warning_and_mounting_leaves_it_in_place() {
+    let entities =
+        [level(20), wall("tower", (-99, 0), (40, 40)), placed("turret", "foe", (-90, 5), "")];
+    let level = game(&entities).level().clone();
+    let mended = |fix: &Fix| match fix {
+        Fix::Edit { edits, .. } => Game::checked(level.edited(edits).unwrap()),
+        other => panic!("{other:?}"),
+    };
+    let [moved, mounted] = &Vec::from_iter(level.check()[0].fixes.iter().map(mended))[..] else {
+        panic!("there are two fixes")
+    };
+    assert_eq!((moved.1.len(), mounted.1.len()), (0, 0));
+    assert_near(position(&mounted.0, "foe"), (-90.0, 5.0));
 }
 
 #[test]

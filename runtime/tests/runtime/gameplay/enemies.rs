@@ -109,3 +109,12 @@ fn the_walls_of_a_room_that_a_turret_hangs_from_still_hide_the_player() {
     let mut before = game(&[player((240, 0), TOUGH), room]);
     assert_eq!(ticks_of::<Fired>(&mut before, 31, None), [31]);
 }
+
+#[test]
+fn a_bot_beats_a_turret_that_sticks_out_of_its_tower() {
+    let turret = placed("turret", "foe", (-28, 0), r#""Parent": (parent: "tower")"#);
+    let gun = placed("handgun", "gun", (0, 0), r#""Owner": (owner: "hero")"#);
+    let hero = placed("knight", "hero", (0, 0), "");
+    let game = game(&[hero, gun, wall("tower", (200, 0), (64, 64)), turret]);
+    crate::playtests::assert_won(game.level());
+}

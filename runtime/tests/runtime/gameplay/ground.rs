@@ -161,3 +161,22 @@ fn a_bot_jumps_over_lava() {
     let hero = player((8, -8), r#""Health": (), "Platforming": ()"#);
     assert_eq!(damage_on_the_way(ground("", &rows), hero, (136, -8)), Some(0.0));
 }
+
+#[test]
+fn a_bot_crosses_lava_on_stones_of_one_cell() {
+    let rows = [
+        ".  .  .  .  .  .  .  .  .  .  .  .  .",
+        "#1 #1 #1 #6 #6 #6 #1 #6 #6 #6 #1 #1 #1",
+        "#1 #1 #1 #1 #1 #1 #1 #1 #1 #1 #1 #1 #1",
+    ];
+    let hero = placed("runner", "hero", (8, -4), "");
+    assert_eq!(damage_on_the_way(ground("", &rows), hero, (200, -8)), Some(0.0));
+}
+
+#[test]
+fn a_bot_leaves_a_key_that_it_would_die_for_if_the_exit_needs_none() {
+    let rows = ["#6 #6 #6 #6 #6"; 5];
+    let hero = placed("knight", "hero", (120, -40), r#""Health": (max: 5)"#);
+    let pool = ground("", &rows) + &placed("key", "key", (40, -40), "");
+    assert_eq!(damage_on_the_way(pool, hero, (240, -40)), Some(0.0));
+}
