@@ -51,6 +51,7 @@ pub fn register(plugins: &mut Plugins) {
         Command::new("edit.duplicate", "Duplicate", duplicate)
             .icon(Icon::CopyPlus)
             .key(CTRL, Key::D)
+            .cancelling_gesture_if(|_| true)
             .enabled_if(has_selection),
         Command::new(DELETE, "Delete", delete)
             .icon(Icon::Trash2)

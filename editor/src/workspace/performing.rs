@@ -29,7 +29,7 @@ impl Workspace {
         match action {
             Action::Edit(transaction) => self.edit(transaction)?,
             Action::Keep(transaction) => self.keep(&transaction)?,
-            Action::Select(ids) => self.tab_mut().selection = ids.into_iter().collect(),
+            Action::Select(ids) => self.tab_mut().select(ids),
             Action::Undo => {
                 self.step_history("Undid", |it| it.history().undo_label(), Document::undo)?;
             }

@@ -15,6 +15,9 @@ use super::handle_fields::sizes;
 /// The radius, in points, of the marker that stands for an entity that draws nothing.
 pub const MARKER_RADIUS: f32 = 8.0;
 
+/// More are only clutter, and slow to draw. One box stands for them.
+pub const MOST_OUTLINES: usize = 2000;
+
 /// The colour of references.
 pub const REFERENCE: Color32 = Color32::from_rgb(214, 150, 255);
 
@@ -149,6 +152,12 @@ pub fn outline(painter: &Painter, tab: &Tab, entity: Entity, color: Color32) {
     } else if let Some(placement) = tab.world().placement(entity) {
         painter.circle_stroke(screen.pos(placement.position), MARKER_RADIUS + 1.5, stroke);
     }
+}
+
+/// Draws a tinted box.
+pub fn paint_area(painter: &Painter, tab: &Tab, area: Rect, color: Color32) {
+    let area = tab.view.screen.rect(area);
+    painter.rect(area, 0.0, color.gamma_multiply(0.25), (1.5, color), egui::StrokeKind::Outside);
 }
 
 /// The arrow that stands for a reference.

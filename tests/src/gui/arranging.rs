@@ -172,7 +172,7 @@ fn over_a_thousand_entities_move_when_they_are_dropped_and_in_one_step() {
     session.chord(CTRL, Key::A);
     let to = session.at(-32.0, -16.0);
     session.begin_drag(session.at(-64.0, 0.0), to);
-    assert!(session.draws("+32, -16 px"));
+    assert!(session.draws("Let go to move them by +32, -16 px"));
     assert_eq!(session.text(), scene(&entities));
     session.set_button(PointerButton::Primary, to, false);
     session.frames(1);
@@ -182,4 +182,27 @@ fn over_a_thousand_entities_move_when_they_are_dropped_and_in_one_step() {
     );
     session.chord(CTRL, Key::Z);
     assert_eq!(session.text(), scene(&entities));
+}
+
+#[test]
+fn tiles_with_no_place_go_along_when_they_are_selected_with_what_stands_on_them() {
+    let ground = r#""ground": (components: {"TileLayer": (tilesets: ["dungeon"])}),"#;
+    let mut session = Session::open(&format!("{BOXES}{ground}"));
+    session.chord(CTRL, Key::A);
+    session.drag_between([-64.0, 0.0], [-32.0, -16.0]);
+    assert_eq!(
+        transforms(&session, ["a", "ground"], "position"),
+        ["(-32.0, -16.0)", "(32.0, -16.0)"]
+    );
+}
+
+#[test]
+fn from_afar_a_drag_at_the_middle_of_a_small_thing_moves_it_and_takes_no_handle() {
+    let entities = r#""box": (prefab: "crate", components: {"Transform": (position: (8, 8))}),"#;
+    let mut session = selecting(entities, &["box"]);
+    while session.editor().screen().view.zoom > 0.3 {
+        session.press(Key::Minus);
+    }
+    session.drag_between([8.0, 8.0], [136.0, -120.0]);
+    assert_eq!(transforms(&session, ["box"], "position"), ["(136.0, -120.0)"]);
 }

@@ -6,6 +6,7 @@ use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::Edit;
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Entity, World};
+use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Rect, Vec2};
 
 use super::hierarchy::carriers;
@@ -73,10 +74,19 @@ impl Mover {
         let follows = |entity: Entity| {
             carrier(world, entity).is_some() && carriers(world, &world.id(entity)).any(is_moved)
         };
-        let own = entities
-            .iter()
-            .filter(|entity| world.holder_id(**entity).is_none() && !follows(**entity));
-        own.filter_map(|entity| Self::of(world, *entity)).collect()
+        let is_own = |entity: &Entity| world.holder_id(*entity).is_none() && !follows(*entity);
+        let own = || entities.iter().copied().filter(is_own);
+        let mut movers: Vec<_> = own().filter_map(|entity| Self::of(world, entity)).collect();
+        // Tiles with no place of their own need one, to stay under what stands on them.
+        let unplaced = |entity| {
+            let is_unplaced = world.has::<TileLayer>(entity) && !world.has::<Transform>(entity);
+            let own = Transform::default();
+            is_unplaced.then(|| Self { id: world.id(entity), start: Vec2::ZERO, own, parent: None })
+        };
+        if !movers.is_empty() {
+            movers.extend(own().filter_map(unplaced));
+        }
+        movers
     }
 
     /// Puts it `offset` from where it started.

@@ -6,7 +6,6 @@ use levelsmith_runtime::basics::Transform;
 use levelsmith_runtime::scene::{Edit, EditError, FieldPath, Level, Scene};
 use levelsmith_runtime::schema::{EntityId, Field};
 use levelsmith_runtime::sim::{Game, World};
-use levelsmith_runtime::tiles::TileLayer;
 use levelsmith_runtime::{Rect, Vec2, parallel};
 
 use super::Transaction;
@@ -124,17 +123,12 @@ fn shift<'a>(
     let offset = match landing {
         Landing::Offset(offset) => offset,
         Landing::Near { point, step } => {
-            let middle =
-                Rect::around(movers.iter().map(|mover| mover.start)).unwrap_or_default().center();
+            let has_place =
+                |it: &&Mover| copy.entity(&it.id).is_some_and(|it| copy.has::<Transform>(it));
+            let starts = movers.iter().filter(has_place).map(|mover| mover.start);
+            let middle = Rect::around(starts).unwrap_or_default().center();
             ((point - middle) / step).round() * step
         }
     };
-    let mut edits: Vec<_> = movers.iter().map(|mover| mover.moved_by(offset)).collect();
-    // Tiles with no place of their own need one, to stay under what stands on them.
-    let unplaced = copy.in_order::<&TileLayer>().into_iter().filter(|layer| {
-        copy.get::<Transform>(*layer).is_none() && !movers.is_empty() && offset != Vec2::ZERO
-    });
-    let place = |layer| field_of::<Transform>(&copy.id(layer), "position");
-    edits.extend(unplaced.map(|layer| Edit::set(place(layer), &offset.to_value())));
-    edits
+    movers.iter().map(|mover| mover.moved_by(offset)).collect()
 }

@@ -132,7 +132,12 @@ fn field_grips(tab: &Tab, entity: Entity, field: &HandledField, ports: &mut usiz
 
 pub fn grip_at(tab: &Tab, focus: Option<&FieldPath>, pos: Pos2) -> Option<Box<dyn Grip>> {
     let distance = |grip: &dyn Grip| tab.view.screen.pos(grip.point()).distance(pos);
-    let near = grips(tab, focus).into_iter().filter(|grip| distance(&**grip) <= REACH);
+    // From afar the grips crowd round a small entity, and its middle has to stay for moving it.
+    let only = tab.only_selected().filter(|_| focus.is_none());
+    let middle = only.and_then(|(_, entity)| picking::bounds(tab, entity)).map(Rect::center);
+    let to_middle = middle.map_or(REACH, |middle| tab.view.screen.pos(middle).distance(pos) + 0.5);
+    let reach = to_middle.min(REACH);
+    let near = grips(tab, focus).into_iter().filter(|grip| distance(&**grip) <= reach);
     near.min_by(|a, b| distance(&**a).total_cmp(&distance(&**b)))
 }
 

@@ -16,16 +16,20 @@ const LABEL: &str = "Move";
 /// More would take longer than a frame to move, so they wait for the drop behind their outlines.
 const MOST_MOVED_AT_ONCE: usize = 1000;
 
-const MOST_OUTLINES: usize = 2000;
-
 pub struct Move {
     movers: Vec<Mover>,
     /// The point that snaps to the grid.
     anchor: Anchor,
     /// How far they have been moved.
     offset: Option<Vec2>,
-    /// What stands in for those that wait for the drop.
-    outlines: Option<Vec<Rect>>,
+    stand_in: Option<StandIn>,
+}
+
+/// What is dragged in place of entities that wait for the drop.
+struct StandIn {
+    all: Rect,
+    /// Of those that were in view, unless they are too many.
+    each: Vec<Rect>,
 }
 
 impl Move {
@@ -35,13 +39,13 @@ impl Move {
         ids: impl IntoIterator<Item = &'a EntityId>,
     ) -> Self {
         let movers = Mover::all(tab.world(), ids);
-        let outlines = (movers.len() > MOST_MOVED_AT_ONCE).then(|| outlines(tab, grabbed, &movers));
-        Self { movers, anchor: Anchor::of(tab, grabbed), offset: None, outlines }
+        let stand_in = (movers.len() > MOST_MOVED_AT_ONCE).then(|| StandIn::of(tab, &movers));
+        Self { movers, anchor: Anchor::of(tab, grabbed), offset: None, stand_in }
     }
 
     /// `way` is how far the cursor has come.
     pub fn drag(&mut self, way: Vec2, context: &ToolContext<'_>, actions: &mut Actions) {
-        if self.outlines.is_none() {
+        if self.stand_in.is_none() {
             self.go(way, context, actions);
         }
     }
@@ -66,29 +70,29 @@ impl Move {
         for rule in context.workspace.drop_rules() {
             rule.paint(painter, context, &self.movers, way);
         }
-        let Some(outlines) = &self.outlines else { return };
+        let Some(StandIn { all, each }) = &self.stand_in else { return };
         let offset = self.anchor.snapped(way, context);
-        for outline in outlines {
-            let area =
-                context.screen.rect(Rect::between(outline.min + offset, outline.max + offset));
-            painter.rect_stroke(area, 0.0, (1.0, Palette::DARK.playing), StrokeKind::Middle);
+        let shifted = |area: &Rect| Rect { min: area.min + offset, max: area.max + offset };
+        let color = Palette::DARK.playing;
+        picking::paint_area(painter, context.tab, shifted(all), color);
+        for area in each.iter().map(|area| context.screen.rect(shifted(area))) {
+            painter.rect_stroke(area, 0.0, (1.0, color), StrokeKind::Middle);
         }
-        context.paint_caption(painter, format!("{:+.0}, {:+.0} px", offset.x, offset.y));
+        let Vec2 { x, y } = offset;
+        context.paint_caption(painter, format!("Let go to move them by {x:+.0}, {y:+.0} px"));
     }
 }
 
-/// The boxes of those that are nearest to `grabbed`, and one round all.
-fn outlines(tab: &Tab, grabbed: Entity, movers: &[Mover]) -> Vec<Rect> {
-    let world = tab.world();
-    let hand = world.placement(grabbed).unwrap_or_default().position;
-    let distance = |area: &Rect| area.center().distance_squared(hand);
-    let bounds = |mover: &Mover| picking::bounds(tab, world.entity(&mover.id)?);
-    let mut boxes: Vec<_> = movers.iter().filter_map(bounds).collect();
-    let all = boxes.iter().copied().reduce(Rect::union);
-    if boxes.len() > MOST_OUTLINES {
-        boxes.select_nth_unstable_by(MOST_OUTLINES, |a, b| distance(a).total_cmp(&distance(b)));
-        boxes.truncate(MOST_OUTLINES);
+impl StandIn {
+    fn of(tab: &Tab, movers: &[Mover]) -> Self {
+        let bounds = |mover: &Mover| picking::bounds(tab, tab.world().entity(&mover.id)?);
+        let mut each: Vec<_> = movers.iter().filter_map(bounds).collect();
+        let all = each.iter().copied().reduce(Rect::union).unwrap_or_default();
+        let visible = tab.screen().view.visible();
+        each.retain(|area| area.intersects(visible));
+        if each.len() > picking::MOST_OUTLINES {
+            each.clear();
+        }
+        Self { all, each }
     }
-    boxes.extend(all);
-    boxes
 }

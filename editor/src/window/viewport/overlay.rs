@@ -10,10 +10,10 @@ use levelsmith_runtime::sim::{Entity, Figure, Guide, GuideKind, World};
 use lucide_icons::Icon;
 
 use crate::ui::{Palette, paint_icon, paint_legibly};
-use crate::workspace::picking::{MARKER_RADIUS, outline, paint_arrow};
+use crate::workspace::picking::{MARKER_RADIUS, MOST_OUTLINES, outline, paint_arrow};
 use crate::workspace::{Tab, picking};
 
-/// Past this many, markers, guides and outlines are only clutter.
+/// Past this many, markers and guides are only clutter.
 const MOST_ENTITIES: usize = 2000;
 
 /// Past this many, the names of markers would cover each other.
@@ -33,14 +33,14 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
     let is_crowded = markers.len() > MOST_ENTITIES;
     markers.retain(|(_, at)| !is_crowded && visible.contains(*at));
     markers.retain(|(entity, _)| shows_all || picking::shows_marker(tab, *entity));
-    let selected: Vec<_> = if tab.selection.len() <= MOST_ENTITIES {
+    let selected: Vec<_> = if tab.selection.len() <= MOST_OUTLINES {
         tab.selected().map(|(_, entity)| entity).collect()
     } else {
         let shown =
             markers.iter().map(|(entity, _)| *entity).chain(picking::sprites_near(tab, visible));
         shown
             .filter(|entity| tab.selection.contains(&world.id(*entity)))
-            .take(MOST_ENTITIES)
+            .take(MOST_OUTLINES + 1)
             .collect()
     };
 
@@ -70,7 +70,11 @@ pub fn paint(painter: &Painter, tab: &Tab, shows_all: bool, is_playing: bool) {
         paint_notes(painter, screen, world);
     }
     let color = Palette::DARK.accent.gamma_multiply(if is_playing { 0.45 } else { 1.0 });
-    selected.into_iter().for_each(|entity| outline(painter, tab, entity, color));
+    if selected.len() <= MOST_OUTLINES {
+        selected.into_iter().for_each(|entity| outline(painter, tab, entity, color));
+    } else if !is_playing && let Some(all) = tab.selection_bounds() {
+        picking::paint_area(painter, tab, all, color);
+    }
 }
 
 fn paint_name(painter: &Painter, marker: egui::Pos2, name: &str) {

@@ -318,7 +318,7 @@ impl Tab {
             Mode::Attached(attached) => return attached.apply(&transaction),
         }
         if let Some(ids) = transaction.selection {
-            self.selection = ids.into_iter().collect();
+            self.select(ids);
         }
         Ok(())
     }

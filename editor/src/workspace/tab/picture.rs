@@ -1,14 +1,16 @@
 //! What a tab keeps to draw its world, and to find things in it by place.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 use levelsmith_player::{EguiBackend, Screen};
 use levelsmith_runtime::Rect;
 use levelsmith_runtime::render::{NodeSet, RenderSystem};
+use levelsmith_runtime::schema::EntityId;
 use levelsmith_runtime::sim::{Entity, World};
 
 use super::markers::Markers;
 use super::{Mode, Revision, Tab};
+use crate::workspace::picking;
 
 #[derive(Default)]
 pub struct Picture {
@@ -16,6 +18,8 @@ pub struct Picture {
     render_system: RenderSystem,
     backend: EguiBackend,
     markers: RefCell<Markers>,
+    /// The box round the selection, and the world that it was found in.
+    selected: Cell<Option<(Revision, Option<Rect>)>>,
 }
 
 impl Picture {
@@ -42,6 +46,22 @@ impl Tab {
             self.picture.markers.borrow_mut().near(self.world(), area).take(most).collect();
         found.sort_unstable();
         found
+    }
+
+    pub(crate) fn select(&mut self, ids: impl IntoIterator<Item = EntityId>) {
+        self.selection = ids.into_iter().collect();
+        self.picture.selected.take();
+    }
+
+    /// The box round what is selected.
+    pub(crate) fn selection_bounds(&self) -> Option<Rect> {
+        let known = self.picture.selected.get().filter(|(seen, _)| *seen == self.revision);
+        let found = known.unwrap_or_else(|| {
+            let each = self.selected().filter_map(|(_, entity)| picking::bounds(self, entity));
+            (self.revision, each.reduce(Rect::union))
+        });
+        self.picture.selected.set(Some(found));
+        found.1
     }
 
     /// The world as last drawn.
