@@ -21,7 +21,7 @@ def output(*command, **options):
 def build(target, features):
     # Otherwise it would need Microsoft's C runtime installed.
     static = {"RUSTFLAGS": "-C target-feature=+crt-static"} if target.endswith("-msvc") else {}
-    command = ["cargo", "build", "--release", "--locked", "--features", features, "--message-format", "json-render-diagnostics"]
+    command = ["cargo", "build", "--profile", "archive", "--locked", "--features", features, "--message-format", "json-render-diagnostics"]
     messages = map(json.loads, output(*command, env=os.environ | static).splitlines())
     return next(Path(it["executable"]) for it in messages if it.get("executable"))
 
