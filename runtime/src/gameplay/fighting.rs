@@ -4,7 +4,7 @@ use glam::Vec2;
 use hecs::Without;
 
 use super::{Collider, Health, Metrics, Player, Progress, Projectile, Team, Weapon, priority};
-use crate::basics::collision::{Convex, Obstacles, Solid};
+use crate::basics::collision::{Obstacles, Solid};
 use crate::schema::{Field, Registry};
 use crate::sim::{Entity, System, World};
 
@@ -78,7 +78,7 @@ fn has_foe(world: &World) -> bool {
         eyes.iter().any(|&(player, eye, reach)| {
             eye.distance(at) <= reach
                 && !are_allies(world, player, foe)
-                && walls.is_clear(Convex::point(eye).bounds(), at - eye, hides)
+                && walls.sees(eye, at, hides)
         })
     })
 }

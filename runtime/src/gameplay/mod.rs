@@ -4,6 +4,7 @@
 //! The components of [`basics`](crate::basics) can be named from here too.
 
 mod ai;
+mod area_list;
 mod bot;
 mod bursts;
 mod charge;

@@ -17,7 +17,7 @@ use crate::{Outcome, ensure};
 
 pub const ENTITIES: usize = 100_000;
 const FRAMES: usize = 120;
-const ROUNDS: usize = 3;
+pub const ROUNDS: usize = 3;
 
 /// Something that a user does. It gives the seconds of each frame.
 type Activity = fn(&mut Driver) -> Outcome<Vec<f64>>;

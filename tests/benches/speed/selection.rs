@@ -5,12 +5,10 @@ use std::path::Path;
 use egui::{Key, Modifiers, PointerButton, vec2};
 
 use crate::driver::Driver;
-use crate::frames::{ENTITIES, editing, open_close_up, write_scene};
+use crate::frames::{ENTITIES, ROUNDS, editing, open_close_up, write_scene};
 use crate::levels::{self, MIDDLE_WALL};
 use crate::report::{self, Figure, median};
 use crate::{Outcome, ensure};
-
-const ROUNDS: usize = 3;
 
 const WORKS: [&str; 5] = [
     "A frame of dragging 100,000 selected entities",

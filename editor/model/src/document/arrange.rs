@@ -75,8 +75,8 @@ impl Mover {
             carrier(world, entity).is_some() && carriers(world, &world.id(entity)).any(is_moved)
         };
         let is_own = |entity: &Entity| world.holder_id(*entity).is_none() && !follows(*entity);
-        let own = || entities.iter().copied().filter(is_own);
-        let mut movers: Vec<_> = own().filter_map(|entity| Self::of(world, entity)).collect();
+        let own: Vec<_> = entities.iter().copied().filter(is_own).collect();
+        let mut movers: Vec<_> = own.iter().filter_map(|entity| Self::of(world, *entity)).collect();
         // Tiles with no place of their own need one, to stay under what stands on them.
         let unplaced = |entity| {
             let is_unplaced = world.has::<TileLayer>(entity) && !world.has::<Transform>(entity);
@@ -84,7 +84,7 @@ impl Mover {
             is_unplaced.then(|| Self { id: world.id(entity), start: Vec2::ZERO, own, parent: None })
         };
         if !movers.is_empty() {
-            movers.extend(own().filter_map(unplaced));
+            movers.extend(own.into_iter().filter_map(unplaced));
         }
         movers
     }

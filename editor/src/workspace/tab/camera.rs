@@ -2,7 +2,7 @@
 
 use egui::{PointerButton, Pos2, Response};
 use levelsmith_player::{Screen, follow_as_if};
-use levelsmith_runtime::{Rect, Vec2};
+use levelsmith_runtime::Vec2;
 
 use super::Tab;
 use crate::play::Camera;
@@ -72,9 +72,7 @@ pub fn place(tab: &mut Tab, area: egui::Rect, covered: f32, pixels_per_point: f3
         look(tab, Camera { center, zoom: FIRST_ZOOM });
     } else if let Some(framing) = framing {
         tab.backend();
-        let selection = tab.selected().filter(|_| framing == Framing::Selection);
-        let bounds =
-            selection.filter_map(|(_, entity)| picking::bounds(tab, entity)).reduce(Rect::union);
+        let bounds = if framing == Framing::Selection { tab.selection_bounds() } else { None };
         let closest = if bounds.is_some() { CLOSEST_FRAMING } else { FIRST_ZOOM };
         let view = Screen::framing(
             area,

@@ -171,7 +171,7 @@ impl World {
 
     /// Whether such a wall lies on the straight line between two points.
     pub fn has_wall_between(&self, from: Vec2, to: Vec2) -> bool {
-        !Obstacles::walls(self).is_clear(Convex::point(from).bounds(), to - from, |_| true)
+        !Obstacles::walls(self).sees(from, to, |_| true)
     }
 }
 
@@ -278,6 +278,11 @@ impl Obstacles {
         let grids = [&self.terrain.0, &self.statics.grid].into_iter();
         let grids = grids.chain(self.bodies.iter().map(|bodies| &bodies.0));
         Probe { obstacles: self, vicinities: grids.filter_map(Grid::vicinity).collect() }
+    }
+
+    /// Whether nothing that `counts` lies on the straight line between two points.
+    pub(crate) fn sees(&self, from: Vec2, to: Vec2, counts: impl Fn(&Solid) -> bool) -> bool {
+        self.is_clear(Convex::point(from).bounds(), to - from, counts)
     }
 
     /// Whether a body that fills `shape` can move by `motion` without meeting what `counts`.

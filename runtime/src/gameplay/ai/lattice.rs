@@ -57,7 +57,7 @@ impl<'a> Lattice<'a> {
 
     /// Whether no wall lies on the straight line between two positions.
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
-        self.walls.is_clear(Convex::point(from).bounds(), to - from, |_| true)
+        self.walls.sees(from, to, |_| true)
     }
 
     /// Whether the body can walk straight from one position to another.

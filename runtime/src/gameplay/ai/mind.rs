@@ -6,7 +6,7 @@ use super::body::{Body, bodies};
 use super::field::Answer;
 use super::ways::{Goal, Ways};
 use super::{Behavior, Enemy, Lattice};
-use crate::basics::collision::{Convex, Obstacles, Solid, area_of};
+use crate::basics::collision::{Obstacles, Solid, area_of};
 use crate::basics::noise;
 use crate::gameplay::player::turn;
 use crate::gameplay::{Delivery, Facing, FireMode, Input, Player, Weapon};
@@ -93,10 +93,8 @@ impl Mind<'_> {
         let was_hit = self.body.was_hit;
         let reach = if enemy.is_alert || was_hit { GIVES_UP_AT } else { 1.0 };
         let sight = enemy.sight * if enemy.behavior == Behavior::Turret { 1.0 } else { reach };
-        let eye = Convex::point(self.here).bounds();
         let blinds = |wall: &Solid| self.body.is_blinded_by(wall);
-        let sees =
-            distance <= sight && self.lattice.walls.is_clear(eye, player - self.here, blinds);
+        let sees = distance <= sight && self.lattice.walls.sees(self.here, player, blinds);
         self.is_hidden = distance <= sight && !sees;
         enemy.sighted_ticks = if sees { enemy.sighted_ticks.saturating_add(1) } else { 0 };
         let remembers = enemy.is_alert && distance <= enemy.sight * reach;

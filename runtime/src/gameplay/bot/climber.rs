@@ -220,8 +220,8 @@ fn search(me: &Me<'_>, body: Body, goals: Vec<crate::Rect>) -> Search {
     let cost_of = |damage: f32| if damage >= health { 100_000 } else { 300 + 20 * damage as u32 };
     for (area, damage) in harmful_ground(world) {
         // A stepping stone leaves no margin, so being near costs far less than being in it.
-        search.shun(area.expanded(Vec2::splat(0.75)), cost_of(damage));
-        search.shun(area.expanded(MARGIN), NEAR_MISS_COST);
+        search.traps.push(area.expanded(Vec2::splat(0.75)), cost_of(damage));
+        search.traps.push(area.expanded(MARGIN), NEAR_MISS_COST);
     }
     for entity in world.in_order::<&Hazard>() {
         let Some(hazard) = world.get::<Hazard>(entity).filter(|it| it.damage > 0.0) else {
@@ -248,7 +248,7 @@ fn search(me: &Me<'_>, body: Body, goals: Vec<crate::Rect>) -> Search {
     let is_wanted = |area: &crate::Rect| goals.iter().any(|goal| goal.contains(area.center()));
     let exits =
         world.in_order::<&Exit>().into_iter().filter_map(|it| super::errand::covered_by(world, it));
-    exits.filter(|area| !is_wanted(area)).for_each(|area| search.shun(area, 600));
+    exits.filter(|area| !is_wanted(area)).for_each(|area| search.traps.push(area, 600));
     search
 }
 

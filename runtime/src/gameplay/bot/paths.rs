@@ -12,9 +12,9 @@ use super::sight::Me;
 use crate::Rect;
 use crate::basics::collision::Solid;
 use crate::gameplay::ai::{Lattice, STRAIGHT};
+use crate::gameplay::area_list::AreaList;
 use crate::gameplay::{Door, Health, Keyring, Opening};
 use crate::sim::Entity;
-use crate::spatial::SpatialIndex;
 
 /// Costs are in pixels of walking. A locked door costs more than any walk, since it takes a key.
 pub(super) const KEY_COST: f32 = 1e6;
@@ -53,10 +53,8 @@ impl Toll {
 pub(super) struct Flood<'a> {
     me: &'a Me<'a>,
     lattice: Lattice<'a>,
-    /// As areas for the player's middle.
-    tolls: Vec<Toll>,
-    /// A level of lava has thousands.
-    toll_places: SpatialIndex<usize>,
+    /// The cost of each, as an area for the player's middle.
+    tolls: AreaList<f32>,
     bounds: Rect,
     firepower: f32,
     points: HashMap<IVec2, Point>,
@@ -95,18 +93,13 @@ impl<'a> Flood<'a> {
         let size = me.body.size();
         let for_middle = |toll: &Toll| {
             let touching = toll.area.expanded(size / 2.0 + TOUCH);
-            let close = Toll { area: touching.expanded(Vec2::splat(4.0)), cost: CLOSE_COST };
-            [Toll { area: touching, ..*toll }, close]
+            [(touching, toll.cost), (touching.expanded(Vec2::splat(4.0)), CLOSE_COST)]
         };
         let bounds = me.obstacles.extent().into_iter().fold(bounds.union(me.body), Rect::union);
-        let tolls: Vec<_> = tolls.iter().flat_map(for_middle).collect();
-        let mut toll_places = SpatialIndex::default();
-        tolls.iter().zip(0..).for_each(|(toll, place)| toll_places.insert(place, toll.area));
         let mut flood = Self {
             me,
             lattice: Lattice::new(&me.obstacles, step, size),
-            tolls,
-            toll_places,
+            tolls: tolls.iter().flat_map(for_middle).collect(),
             bounds: bounds.expanded(size + 3.0 * step),
             firepower: firepower(me),
             points: HashMap::default(),
@@ -211,9 +204,9 @@ impl<'a> Flood<'a> {
 
     fn ground(&self, point: IVec2) -> Option<Ground> {
         let position = self.lattice.position(point);
-        let near = self.toll_places.near(Rect::centered(position, Vec2::ONE));
-        let tolls = near.map(|place| self.tolls[place]).filter(|it| it.area.contains(position));
-        let toll = tolls.map(|toll| toll.cost).fold(0.0, f32::max);
+        let near = self.tolls.near(Rect::centered(position, Vec2::ONE));
+        let tolls = near.filter(|(area, _)| area.contains(position));
+        let toll = tolls.map(|(_, cost)| cost).fold(0.0, f32::max);
         let ground = Cell::new(Ground { toll, is_in_lock: false });
         let stops = |solid: &Solid| {
             let passage = || self.passage(solid.entity?, ground.get());

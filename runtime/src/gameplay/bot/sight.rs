@@ -7,7 +7,7 @@ use hecs::Or;
 
 use super::Mind;
 use crate::Rect;
-use crate::basics::collision::{Convex, Obstacles, Solid, area_of, mounts, moves};
+use crate::basics::collision::{Obstacles, Solid, area_of, mounts, moves};
 use crate::gameplay::fighting::{VIEW, are_allies};
 use crate::gameplay::ground::harmful_ground;
 use crate::gameplay::{
@@ -85,7 +85,7 @@ impl<'w> Me<'w> {
     }
 
     pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
-        self.obstacles.is_clear(Convex::point(from).bounds(), to - from, |it| self.is_opaque(it))
+        self.obstacles.sees(from, to, |it| self.is_opaque(it))
     }
 
     /// Whether `entity`, whose middle is `at`, shows. Of one that is mounted, what sticks out does.

@@ -9,8 +9,8 @@ use hecs::{EntityRef, Or, Without};
 use super::{Climbable, Ledge};
 use crate::Rect;
 use crate::basics::collision::{Contact, Convex, Obstacles, Solid, area_of, is_mobile, zone};
+use crate::gameplay::area_list::AreaList;
 use crate::gameplay::{Collider, Door, Input, Owner, Surface, Velocity};
-use crate::render::SpatialIndex;
 use crate::schema::Registry;
 use crate::sim::{Derived, Entity, TICK_SECONDS, World};
 use crate::tiles::{TileAreas, TileLayer};
@@ -29,40 +29,33 @@ pub(in crate::gameplay) struct Platform {
 }
 
 /// The ledges and ladders that stay where they are.
-#[derive(Default)]
 struct Fixtures {
     /// Each with whether it is a ladder.
-    all: Vec<(Rect, bool)>,
-    index: SpatialIndex<usize>,
+    all: AreaList<bool>,
     extent: Option<Rect>,
 }
 
 impl Derived for Fixtures {
     fn build(world: &World) -> Self {
-        let mut fixtures = Self::default();
+        let mut all = Vec::new();
         for entity in world.in_order::<Or<&Ledge, &Climbable>>() {
             let ladder = world.get::<Climbable>(entity).and_then(|it| zone(world, entity, it.size));
             let is_fixed_ledge = world.has::<Ledge>(entity) && !is_mobile(world, entity);
             let ledge = is_fixed_ledge.then(|| area_of(world, entity)).flatten();
-            fixtures.all.extend(ladder.map(|area| (area.bounds(), true)));
-            fixtures.all.extend(ledge.map(|area| (area.bounds(), false)));
+            all.extend(ladder.map(|area| (area.bounds(), true)));
+            all.extend(ledge.map(|area| (area.bounds(), false)));
         }
-        fixtures
-            .all
-            .extend(world.tile_areas::<Climbable>().all().iter().map(|it| (it.bounds, true)));
+        all.extend(world.tile_areas::<Climbable>().all().iter().map(|it| (it.bounds, true)));
         // Each cell of a column is a ledge, and only the top one of a block would carry.
         for ledge in world.tile_areas::<Ledge>().all() {
             let height = world.get::<TileLayer>(ledge.layer).map_or(f32::MAX, |it| it.cell_size.y);
             let Rect { min, max } = ledge.bounds;
             let tops = (0..((max.y - min.y) / height).round().max(1.0) as u32)
                 .map(|it| max.y - it as f32 * height);
-            fixtures.all.extend(tops.map(|top| (Rect { min, max: max.with_y(top) }, false)));
+            all.extend(tops.map(|top| (Rect { min, max: max.with_y(top) }, false)));
         }
-        for (place, (area, _)) in fixtures.all.iter().enumerate() {
-            fixtures.index.insert(place, *area);
-        }
-        fixtures.extent = fixtures.all.iter().map(|(area, _)| *area).reduce(Rect::union);
-        fixtures
+        let extent = all.iter().map(|(area, _)| *area).reduce(Rect::union);
+        Self { all: all.into_iter().collect(), extent }
     }
 
     fn depends_on(entity: EntityRef<'_>, _: &Registry) -> bool {
@@ -171,8 +164,7 @@ impl Course {
             min: Vec2::new(body.min.x, feet - drop),
             max: Vec2::new(body.max.x, feet + 1.0),
         };
-        let near = (!self.fixtures.all.is_empty()).then(|| self.fixtures.index.near(below));
-        let fixed = near.into_iter().flatten().map(|place| self.fixtures.all[place]);
+        let fixed = self.fixtures.all.near(below);
         let fixed =
             fixed.filter(|(_, is_ladder)| with_ladders || !is_ladder).map(|(area, _)| (area, 0.0));
         let moving =
@@ -187,14 +179,12 @@ impl Course {
             min: Vec2::new(middle, body.min.y - 1.0),
             max: Vec2::new(middle, body.center().y),
         };
-        let near = (!self.fixtures.all.is_empty()).then(|| self.fixtures.index.near(spine))?;
-        let ladders =
-            near.map(|place| self.fixtures.all[place]).filter(|(_, is_ladder)| *is_ladder);
+        let ladders = self.fixtures.all.near(spine).filter(|(_, is_ladder)| *is_ladder);
         ladders.map(|(area, _)| area).reduce(Rect::union)
     }
 
     pub(super) fn has_ladder_in(&self, area: Rect) -> bool {
-        self.fixtures.index.near(area).any(|place| self.fixtures.all[place].1)
+        self.fixtures.all.near(area).any(|(_, is_ladder)| is_ladder)
     }
 
     /// How far the platform that `body` stood on has moved on this tick.

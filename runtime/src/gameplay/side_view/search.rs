@@ -9,9 +9,9 @@ use glam::{IVec2, Vec2};
 use super::course::{Course, Platform, shifted};
 use super::{Body, Footing, Wish};
 use crate::Rect;
+use crate::gameplay::area_list::AreaList;
 use crate::gameplay::{Shuttle, Transform};
 use crate::sim::{Entity, World, ticks_in};
-use crate::spatial::SpatialIndex;
 
 /// How far ahead the shuttles are followed.
 const HORIZON: usize = 7200;
@@ -60,9 +60,8 @@ struct Node {
 pub(in crate::gameplay) struct Search {
     pub course: Course,
     pub dangers: Vec<Danger>,
-    /// What touching each of `traps` is worth in ticks.
-    trap_costs: Vec<u32>,
-    traps: SpatialIndex<usize>,
+    /// What hurts and stays where it is, each with what touching it is worth in ticks.
+    pub traps: AreaList<u32>,
     /// What each platform covers on each tick from now. With none, it stays as it is.
     tracks: Vec<Vec<Rect>>,
     /// The areas in which it matters when a body is there, each with the ticks of a round.
@@ -82,8 +81,7 @@ impl Search {
         Self {
             course,
             dangers: Vec::new(),
-            trap_costs: Vec::new(),
-            traps: SpatialIndex::default(),
+            traps: AreaList::default(),
             tracks: Vec::new(),
             timed: Vec::new(),
             nodes: vec![Node {
@@ -97,12 +95,6 @@ impl Search {
             seen: HashSet::default(),
             goals,
         }
-    }
-
-    /// Has a touch of `area`, which stays where it is, be worth `cost` ticks.
-    pub fn shun(&mut self, area: Rect, cost: u32) {
-        self.traps.insert(self.trap_costs.len(), area);
-        self.trap_costs.push(cost);
     }
 
     /// Has the platforms go on as they will.
@@ -265,10 +257,7 @@ impl Search {
                     harm
                 };
             }
-            if !self.trap_costs.is_empty() {
-                harm =
-                    self.traps.near(body.area).map(|it| self.trap_costs[it]).fold(harm, u32::max);
-            }
+            harm = self.traps.near(body.area).map(|(_, cost)| cost).fold(harm, u32::max);
             if body.area.max.y < self.course.abyss {
                 return None;
             }
